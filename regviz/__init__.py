@@ -1,0 +1,10 @@
+"""regviz: how noise gives a likelihood, the likelihood a loss, and descent the fit."""
+
+from regviz.api import descend, fit, loss
+from regviz.core.checks import InputError
+from regviz.core.data import Dataset
+from regviz.core.descent import Trajectory
+from regviz.core.fitting import Fit
+from regviz.core.simulation import simulate
+
+__all__ = ["Dataset", "Fit", "InputError", "Trajectory", "descend", "fit", "loss", "simulate"]

@@ -1,0 +1,114 @@
+"""The functions that `import regviz` offers over the core."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from regviz.core import descent
+from regviz.core.arrays import Array
+from regviz.core.checks import InputError
+from regviz.core.data import Dataset, Label
+from regviz.core.descent import Trajectory
+from regviz.core.fitting import Fit, report
+from regviz.core.problem import Problem
+from regviz.core.solvers import solve
+
+
+def descend(
+    data: Dataset,
+    model: str,
+    optimizer: str = "gd",
+    learning_rate: float = 0.5,
+    steps: int = 100,
+    start: ArrayLike | None = None,
+    l2: float = 0.0,
+    l1: float = 0.0,
+    reference: Label | None = None,
+    *,
+    batch_size: int | None = None,
+    seed: int = 0,
+    degree: int = 1,
+    standardize: bool = False,
+    penalize_intercept: bool = False,
+) -> Trajectory:
+    """Run an optimizer from `start` (zeros by default) and keep every step.
+
+    A `batch_size` makes the steps stochastic, and `seed` shuffles the batches. With
+    `standardize`, the steps and the penalty act on standardized features; `start` and the
+    returned weights are still in the data's own units.
+    """
+    problem = Problem.of(
+        data,
+        model,
+        l2=l2,
+        l1=l1,
+        reference=reference,
+        degree=degree,
+        standardize=standardize,
+        penalize_intercept=penalize_intercept,
+    )
+    first = np.zeros(problem.objective.shape) if start is None else problem.weights(start, "start")
+    if first.ndim != 2:
+        raise InputError(f"start must be one set of weights, of shape {problem.objective.shape}.")
+    working = problem.design.working(first)
+    return descent.descend(problem, optimizer, learning_rate, steps, working, batch_size, seed)
+
+
+def fit(
+    data: Dataset,
+    model: str,
+    l2: float = 0.0,
+    l1: float = 0.0,
+    reference: Label | None = None,
+    degree: int = 1,
+    *,
+    standardize: bool = False,
+    penalize_intercept: bool = False,
+) -> Fit:
+    """Find the weights that minimise mean loss + (l2 / 2) ‖W‖² + l1 ‖W‖₁, or say why none do.
+
+    `reference` is the softmax class whose weights are held at zero. `degree` adds every
+    product of features up to that degree. With `standardize`, the penalty acts on
+    standardized features.
+    """
+    problem = Problem.of(
+        data,
+        model,
+        l2=l2,
+        l1=l1,
+        reference=reference,
+        degree=degree,
+        standardize=standardize,
+        penalize_intercept=penalize_intercept,
+    )
+    return report(problem, solve(problem))
+
+
+def loss(
+    data: Dataset,
+    model: str,
+    weights: ArrayLike,
+    l2: float = 0.0,
+    l1: float = 0.0,
+    *,
+    degree: int = 1,
+    standardize: bool = False,
+    penalize_intercept: bool = False,
+) -> Array:
+    """The objective at weights of shape `(..., outputs, d + 1)`, as an array of shape `(...)`.
+
+    One set of weights gives one number. Memory does not grow with grid × rows.
+    """
+    problem = Problem.of(
+        data,
+        model,
+        l2=l2,
+        l1=l1,
+        degree=degree,
+        standardize=standardize,
+        penalize_intercept=penalize_intercept,
+    )
+    with np.errstate(over="ignore", invalid="ignore"):
+        values = problem.objective.value(problem.design.working(problem.weights(weights)))
+    if not np.isfinite(values).all():
+        raise InputError("The loss at these weights is too large for a float. Use smaller ones.")
+    return values[()]

@@ -1,0 +1,27 @@
+"""Array types, and the tiles in which large computations are cut."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+Indices = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+# 256 kB of floats: a tile and its temporaries stay in the processor's cache.
+TILE_CELLS = 32_768
+
+
+def tiles(count: int, cells_each: int) -> Iterator[slice]:
+    """Cut `count` items of `cells_each` floats into slices that fit the cache."""
+    size = max(1, TILE_CELLS // max(1, cells_each))
+    return (slice(start, start + size) for start in range(0, count, size))
+
+
+def freeze(*arrays: NDArray[Any] | None) -> None:
+    """Make arrays read-only, so that cached results can be shared."""
+    for array in arrays:
+        if array is not None:
+            array.flags.writeable = False

@@ -1,0 +1,79 @@
+"""The limits on input, and the checks that turn bad input into a clear message."""
+
+import math
+from collections.abc import Iterable, Mapping
+from numbers import Integral, Real
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from regviz.core.arrays import Array
+
+MAX_FEATURES = 50
+MAX_CLASSES = 10
+MAX_DEGREE = 10
+# Sums of squares of numbers up to this size still fit in a float.
+MAX_MAGNITUDE = 1e100
+
+T = TypeVar("T")
+
+
+class InputError(ValueError):
+    """Input that regviz cannot use. The message names the cause and what to do."""
+
+
+def listing(names: Iterable[object], most: int = 12) -> str:
+    """Join names as a sentence would: "a, b and c"."""
+    words = [str(name) for name in names]
+    if len(words) > most:
+        words = [*words[:most], f"{len(words) - most} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def plural(count: int, noun: str) -> str:
+    """A count with its noun: "1 row", "1,200 rows"."""
+    return f"{count:,} {noun}" + ("" if count == 1 else "s")
+
+
+def look_up(registry: Mapping[str, T], key: object, what: str) -> T:
+    """The registry's entry for `key`."""
+    if not isinstance(key, str) or key not in registry:
+        raise InputError(f"There is no {what} called {key!r}. The choices are {listing(registry)}.")
+    return registry[key]
+
+
+def number(value: object, name: str, low: float = 0, high: float = math.inf) -> float:
+    """A finite number from `low` to `high`."""
+    if not isinstance(value, Real) or not math.isfinite(value) or not low <= float(value) <= high:
+        raise InputError(f"{name} must be a finite number{_span(low, high)}, not {value!r}.")
+    return float(value)
+
+
+def whole(value: object, name: str, low: int = 0, high: float = math.inf) -> int:
+    """A whole number from `low` to `high`."""
+    if not isinstance(value, Integral) or not low <= int(value) <= high:
+        raise InputError(f"{name} must be a whole number{_span(low, high)}, not {value!r}.")
+    return int(value)
+
+
+def numbers(values: ArrayLike, name: str) -> Array:
+    """A new array of finite floats."""
+    try:
+        if np.iscomplexobj(values):
+            raise TypeError("complex numbers")
+        array = np.array(values, dtype=float)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"{name} must hold real numbers, in rows of equal length.") from error
+    largest = max(array.max(initial=0), -array.min(initial=0))
+    if not math.isfinite(largest):
+        raise InputError(f"{name} has missing or infinite values. Leave those rows out.")
+    if largest > MAX_MAGNITUDE:
+        raise InputError(f"{name} has values beyond ±{MAX_MAGNITUDE:g}. Use larger units.")
+    return array
+
+
+def _span(low: float, high: float) -> str:
+    if high < math.inf:
+        return f" from {low:,} to {high:,}"
+    return f" of at least {low:,}" if low > -math.inf else ""

@@ -1,0 +1,84 @@
+"""The QR factor of the design matrix: which columns are independent, and least squares."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import solve_triangular
+
+from regviz.core.arrays import Array, tiles
+
+# Columns of unit length are dependent when some mix of them is shorter than this.
+DEPENDENT = 1e-13
+
+
+@dataclass(frozen=True, eq=False)
+class Columns:
+    """The columns of X that carry something new, earliest first, and how the others follow.
+
+    `X[:, kept] * scale = Q R`. The scales are powers of two, which round nothing.
+    """
+
+    kept: list[int]
+    follows: dict[int, list[int]]  # each other column: the kept ones of which it is a mix
+    scale: Array
+    R: Array
+    projected: Array  # Qᵀ y
+
+    @classmethod
+    def of(cls, X: Array, y: Array | None = None) -> "Columns":
+        """Factor X, and carry y along for `least_squares`."""
+        n, count = X.shape
+        scale = np.ldexp(1.0, -np.frexp(np.maximum(X.max(axis=0), -X.min(axis=0)))[1])
+        R = np.zeros((count + 1, count + 1))
+        for rows in tiles(n, count + 1):  # the R factor of [R; more rows] is that of all so far
+            part = X[rows]
+            stack = np.zeros((count + 1 + len(part), count + 1), order="F")
+            stack[: count + 1], stack[count + 1 :, :count] = R, part * scale
+            if y is not None:
+                stack[count + 1 :, count] = y[rows]
+            R = np.linalg.qr(stack, mode="r")
+
+        lengths = np.linalg.norm(R[:, :count], axis=0)
+        unit = R[:, :count] / np.where(lengths > 0, lengths, 1.0)
+        kept, follows = list(range(count)), {}
+        if not _independent(unit):
+            kept = []
+            for j in range(count):
+                if len(kept) < n and _independent(unit[:, [*kept, j]]):
+                    kept.append(j)
+                else:
+                    mix = np.abs(np.linalg.lstsq(unit[:, kept], unit[:, j], rcond=None)[0])
+                    follows[j] = [i for i, share in zip(kept, mix, strict=True) if share > 1e-7]
+            R = np.linalg.qr(R[:, [*kept, count]], mode="r")
+        rank = len(kept)
+        return cls(kept, follows, scale[kept], R[:rank, :rank], R[:rank, rank])
+
+    def whitening(self) -> Array:
+        """T, `(d + 1, rank)`, such that X T has orthonormal columns. T Tᵀ is (XᵀX)⁻¹."""
+        T = np.zeros((len(self.kept) + len(self.follows), len(self.kept)))
+        T[self.kept] = self.scale[:, None] * solve_triangular(self.R, np.eye(len(self.kept)))
+        return T
+
+    def least_squares(self, X: Array, y: Array) -> Array:
+        """The w that minimises ‖X w − y‖, with zeros for the dependent columns.
+
+        XᵀX is never formed. A small or ill-conditioned fit is refined, with its residuals
+        in extended precision, which wins back the digits that QR lost.
+        """
+        w = solve_triangular(self.R, self.projected)
+        refine = X.size <= 20_000 or np.linalg.cond(self.R) > 1e3
+        for _ in range(2 if refine else 0):
+            slope = np.zeros(len(w), dtype=np.longdouble)
+            for rows in tiles(len(X), len(w)):
+                part = (X[rows][:, self.kept] * self.scale).astype(np.longdouble)
+                slope += (y[rows] - part @ w) @ part
+            half = solve_triangular(self.R, slope.astype(float), trans="T")
+            w = w + solve_triangular(self.R, half)
+        weights = np.zeros(X.shape[1])
+        weights[self.kept] = w * self.scale
+        return weights
+
+
+def _independent(unit: Array) -> bool:
+    singular = np.linalg.svd(unit, compute_uv=False)
+    return bool(singular[-1] > DEPENDENT * singular[0])

@@ -1,0 +1,31 @@
+"""Separate random streams, so that changing one thing leaves the others as they were.
+
+Links promise the same data in every release. `RandomState` is the generator whose
+streams NumPy has frozen, and the numbers below must never change.
+"""
+
+from enum import IntEnum
+
+import numpy as np
+
+from regviz.core import checks
+
+MAX_SEED = 2**32 - 1
+
+
+class Stream(IntEnum):
+    """What the random numbers are for."""
+
+    FEATURES = 0
+    NOISE = 1
+    OUTLIERS = 2
+    BATCHES = 3
+    HOLDOUT = 4
+    STARTS = 5
+    REPEATS = 6
+    PROBE = 7
+
+
+def stream(seed: int, purpose: Stream, index: int = 0) -> np.random.RandomState:
+    """The `index`-th stream for this purpose."""
+    return np.random.RandomState([checks.whole(seed, "seed", 0, MAX_SEED), int(purpose), index])
