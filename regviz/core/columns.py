@@ -62,18 +62,15 @@ class Columns:
     def least_squares(self, X: Array, y: Array) -> Array:
         """The w that minimises ‖X w − y‖, with zeros for the dependent columns.
 
-        XᵀX is never formed. A small or ill-conditioned fit is refined, with its residuals
-        in extended precision, which wins back the digits that QR lost.
+        XᵀX is never formed. A small or ill-conditioned fit is refined, with the slope
+        Xᵀ(y − X w) in extra precision, which wins back the digits that QR lost.
         """
         w = solve_triangular(self.R, self.projected)
-        refine = X.size <= 20_000 or np.linalg.cond(self.R) > 1e3
-        for _ in range(2 if refine else 0):
-            slope = np.zeros(len(w), dtype=np.longdouble)
-            for rows in tiles(len(X), len(w)):
-                part = (X[rows][:, self.kept] * self.scale).astype(np.longdouble)
-                slope += (y[rows] - part @ w) @ part
-            half = solve_triangular(self.R, slope.astype(float), trans="T")
-            w = w + solve_triangular(self.R, half)
+        if X.size <= 20_000 or np.linalg.cond(self.R) > 1e3:
+            halves = _split(X[:, self.kept] * self.scale, len(X))
+            for _ in range(2):
+                half = solve_triangular(self.R, _slope(*halves, y, w), trans="T")
+                w = w + solve_triangular(self.R, half)
         weights = np.zeros(X.shape[1])
         weights[self.kept] = w * self.scale
         return weights
@@ -82,3 +79,23 @@ class Columns:
 def _independent(unit: Array) -> bool:
     singular = np.linalg.svd(unit, compute_uv=False)
     return bool(singular[-1] > DEPENDENT * singular[0])
+
+
+def _split(values: Array, terms: int) -> tuple[Array, Array]:
+    """values = head + tail. Heads have so few bits that `terms` products of two add up exactly."""
+    bits = (53 - terms.bit_length()) // 2
+    exponent = np.frexp(np.abs(values).max())[1] - bits
+    head = np.ldexp(np.rint(np.ldexp(values, -exponent)), exponent)
+    return head, values - head
+
+
+def _slope(X_head: Array, X_tail: Array, y: Array, w: Array) -> Array:
+    """Xᵀ(y − X w), where nearly everything cancels. Only the small tails suffer rounding."""
+    w_head, w_tail = _split(w, len(y))
+    fitted = X_head @ w_head
+    rough = y - fitted
+    lost = (y - (rough - (rough - y))) - (fitted + (rough - y))  # what that subtraction rounded off
+    rest = lost - (X_head @ w_tail + X_tail @ w)
+    head = _split(rough + rest, len(y))[0]
+    tail = (rough - head) + rest
+    return np.asarray(head @ X_head + (tail @ X_head + (head + tail) @ X_tail))
