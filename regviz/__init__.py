@@ -6,5 +6,17 @@ from regviz.core.data import Dataset
 from regviz.core.descent import Trajectory
 from regviz.core.fitting import Fit
 from regviz.core.simulation import simulate
+from regviz.experiment import Experiment, from_link
 
-__all__ = ["Dataset", "Fit", "InputError", "Trajectory", "descend", "fit", "loss", "simulate"]
+__all__ = [
+    "Dataset",
+    "Experiment",
+    "Fit",
+    "InputError",
+    "Trajectory",
+    "descend",
+    "fit",
+    "from_link",
+    "loss",
+    "simulate",
+]

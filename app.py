@@ -1,0 +1,5 @@
+"""Start regviz with `streamlit run app.py`."""
+
+from regviz.ui.shell import main
+
+main()

@@ -1,0 +1,32 @@
+"""Bounds on the work of one request, so that no visitor stalls a shared server.
+
+They count operations and not seconds, so a link gives the same picture on every machine.
+What they cut is part of what a link shows: they may be raised only with a new link key.
+"""
+
+import math
+
+from regviz.core.objective import Objective
+
+# In units of one score put through a loss: about ten nanoseconds.
+RUN_WORK = 15_000_000
+GRID_WORK = 15_000_000
+
+
+def pass_work(objective: Objective) -> int:
+    """The work of one pass over the rows."""
+    return objective.targets.size * (1 + objective.shape[1] // 16)
+
+
+def steps(objective: Objective, wanted: int, optimizer: str) -> int:
+    """How many of the wanted steps may be taken."""
+    work = pass_work(objective)
+    if optimizer == "newton":  # a Hessian, its eigenvalues and a line search
+        size = math.prod(objective.shape)
+        work = work * (4 + size // 2) + size**3 // 40 + 20_000
+    return min(wanted, max(5, RUN_WORK // work))
+
+
+def grid(objective: Objective) -> int:
+    """The number of rows of a surface's grid, which is half as wide again."""
+    return int(min(41, max(9, math.sqrt(GRID_WORK / 1.5 / pass_work(objective)))))

@@ -1,0 +1,233 @@
+"""The one pipeline: scenario → data → problem → optimum, trajectory and surface."""
+
+from collections.abc import Callable, Hashable
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from regviz import budget, links
+from regviz.core import descent, grids, redundancy
+from regviz.core.arrays import Array
+from regviz.core.checks import InputError
+from regviz.core.data import Dataset
+from regviz.core.descent import Trajectory
+from regviz.core.fitting import Fit, report
+from regviz.core.geometry import View
+from regviz.core.grids import Plane, Surface, Window
+from regviz.core.objective import Objective
+from regviz.core.optimizers import OPTIMIZERS
+from regviz.core.problem import Problem
+from regviz.core.simulation import simulate
+from regviz.core.solvers import Solution, solve
+from regviz.forms import tidy
+from regviz.scenario import DataSettings, DescentSettings, ModelSettings, Scenario
+
+T = TypeVar("T")
+Cache = Callable[..., Any]  # cache(function, *arguments) stands in for function(*arguments)
+
+
+class Experiment:
+    """The numbers that a scenario stands for, each worked out when first asked for.
+
+    Every costly stage goes through `cache` with just the settings that it needs.
+    """
+
+    def __init__(self, scenario: Scenario, cache: Cache | None = None) -> None:
+        self.scenario = scenario
+        self.cache = cache
+        self.notes: list[str] = []  # the settings that were cut or set aside, so far
+
+    def remember(self, function: Callable[..., T], *arguments: Hashable) -> T:
+        """`function(*arguments)`, from the cache if there is one."""
+        result: T = self.cache(function, *arguments) if self.cache else function(*arguments)
+        return result
+
+    def variant(self, **settings: Any) -> "Experiment":
+        """The same experiment with some other settings."""
+        return Experiment(self.scenario.change(**settings), self.cache)
+
+    def note(self, sentence: str) -> None:
+        """Tell the user, once."""
+        if sentence not in self.notes:
+            self.notes.append(sentence)
+
+    @cached_property
+    def data(self) -> Dataset:
+        """The rows that are fitted."""
+        return self.remember(_simulated, self.scenario.data, self.scenario.model.model)
+
+    @cached_property
+    def problem(self) -> Problem:
+        """The data under the model."""
+        return self.remember(_problem, self.data, self.scenario.model)
+
+    @property
+    def objective(self) -> Objective:
+        """What descent minimises."""
+        return self.problem.objective
+
+    @cached_property
+    def view(self) -> View:
+        """The features that charts of the data draw."""
+        return View.of(self.problem, tuple(range(self.data.X.shape[1])))
+
+    @cached_property
+    def solution(self) -> Solution:
+        """The optimum, in working weights."""
+        return self.remember(solve, self.problem)
+
+    @cached_property
+    def fit(self) -> Fit:
+        """The optimum, with its report."""
+        return self.remember(report, self.problem, self.solution)
+
+    @cached_property
+    def descent(self) -> DescentSettings:
+        """The descent settings as they are really used."""
+        return self.usable(self.scenario.descent)
+
+    @cached_property
+    def run(self) -> Trajectory:
+        """The descent."""
+        return self.descend(self.descent)
+
+    def descend(self, settings: DescentSettings) -> Trajectory:
+        """Any descent on this problem. The settings must be `usable`."""
+        return self.remember(_run, self.problem, self.solution, settings, self.scenario.data.seed)
+
+    def usable(self, settings: DescentSettings) -> DescentSettings:
+        """Settle the defaults, and set aside what does not suit this problem."""
+        optimizer, objective = settings.optimizer, self.objective
+        batch = settings.batch if settings.batch < len(objective.X) else 0
+        try:
+            OPTIMIZERS[optimizer].check(objective, stochastic=batch > 0)
+        except InputError as error:
+            self.note(f"{error} Plain gradient descent is shown instead.")
+            optimizer = "gd"
+        steps = budget.steps(objective, settings.steps, optimizer)
+        if steps < settings.steps and optimizer != "newton":
+            self.note(
+                f"With so many rows, the run is cut from {settings.steps:,} to {steps:,} steps."
+            )
+        start = tuple(self.shaped("start", settings.start, np.zeros(objective.shape)).ravel())
+        return DescentSettings(optimizer, settings.lr or self.scenario.rate, batch, start, steps)
+
+    def shaped(self, key: str, values: tuple[float, ...] | None, default: Array) -> Array:
+        """A setting that is a list of numbers, in the shape of its default."""
+        if values is not None and len(values) == default.size:
+            return np.reshape(values, default.shape)
+        if values is not None:
+            self.note(links.notice(key, f"{default.size} numbers for this model and data"))
+        return default
+
+    @cached_property
+    def anchor(self) -> Array:
+        """The optimum that the run is heading for or, with none, where the run stopped."""
+        path = self.run.working_weights
+        last = path[0] if self.run.status == "diverged" else path[-1]
+        if self.solution.status == "no_optimum":
+            return np.asarray(last)
+        # Rounded, so that rounding along the run does not make a new surface.
+        like = np.round(redundancy.mean_row(last), 9)[None]
+        return redundancy.nearest_optimum(self.objective, self.solution.weights, like)
+
+    @property
+    def optimum(self) -> Array | None:
+        """The star."""
+        return None if self.solution.status == "no_optimum" else self.anchor
+
+    @cached_property
+    def truth(self) -> Array | None:
+        """The true weights, if known, at the run's place in the softmax valley."""
+        truth = self.problem.true_weights()
+        return None if truth is None else redundancy.align(self.objective, truth, self.anchor)
+
+    @cached_property
+    def axes(self) -> tuple[int, int]:
+        """The places, among the flattened weights, of the two on the surface's axes."""
+        free, view = np.flatnonzero(self.objective.free).tolist(), self.scenario.view
+        usual = free[1:3] if self.objective.shape[1] > 2 else free[:2]
+        across = view.across if view.across in free else usual[0]
+        up = next(place for place in (view.up, *usual[::-1]) if place in free and place != across)
+        for key, place in (("across", view.across), ("up", view.up)):
+            if place is not None and place not in free:
+                self.note(links.notice(key, "the place of a weight that can move"))
+        return int(across or 0), int(up or 0)
+
+    @cached_property
+    def plane(self) -> Plane:
+        """The slice that the surface shows."""
+        return Plane.of_weights(self.anchor, *self.axes)
+
+    @cached_property
+    def window(self) -> Window:
+        """The part of the plane in view. Dragging the start inside it does not move it."""
+        zero = redundancy.align(self.objective, np.zeros_like(self.anchor), self.anchor)
+        center = zero if self.optimum is None else self.optimum
+        sights = [zero, self.anchor] + ([] if self.truth is None else [self.truth])
+        points = self.plane.project(np.array(sights))
+        if self.optimum is None:
+            points = np.ceil(np.abs(points - points[0]) + 0.5) + points[0]
+        window = Window.around(self.plane.project(center), points)
+        return window.holding(self.plane.project(self.run.working_weights[:1]))
+
+    def surface(self, plane: Plane, window: Window) -> Surface:
+        """The objective over a window of a plane."""
+        rows = budget.grid(self.objective)
+        return self.remember(grids.surface, self.objective, plane, window, rows)
+
+    def moved(self, weights: Array, x: float, y: float) -> tuple[float, ...]:
+        """The weights, with the two on the surface's axes set to a dragged point.
+
+        Softmax's other classes make up for the change, so the mean row, and the star with
+        it, stays where it is.
+        """
+        result, chosen = weights.copy(), np.zeros(weights.shape, dtype=bool)
+        result.flat[list(self.axes)] = tidy(x, self.window.reach), tidy(y, self.window.reach)
+        chosen.flat[list(self.axes)] = True
+        for j in range(weights.shape[1] if self.objective.redundant else 0):
+            others = np.flatnonzero(~chosen[:, j])
+            for place, k in enumerate(others):
+                share = (weights[:, j].sum() - result[:, j].sum()) / (len(others) - place)
+                last = place == len(others) - 1
+                result[k, j] += share if last else tidy(share, self.window.reach)
+        return tuple(float(f"{value:.12g}") + 0.0 for value in np.round(result.ravel(), 12))
+
+
+def from_link(url: str) -> Experiment:
+    """The very numbers that the app shows at this address: `.data`, `.run`, `.fit`, `.notes`."""
+    if not isinstance(url, str):
+        raise InputError("A link is text, such as 'https://…/?model=logistic&n=200'.")
+    try:
+        page, query = links.split(url)
+    except ValueError as error:
+        raise InputError(f"{url!r} is not an address: {error}.") from error
+    scenario, notices = links.read(query, page)
+    experiment = Experiment(scenario)
+    experiment.notes += notices
+    _ = experiment.run  # a link that cannot be run says so now
+    return experiment
+
+
+def _simulated(data: DataSettings, model: str) -> Dataset:
+    truth = Scenario(data, ModelSettings(model)).true_weights
+    return simulate(model, truth, data.n, data.seed, noise=data.noise, labels=data.labels)
+
+
+def _problem(data: Dataset, model: ModelSettings) -> Problem:
+    return Problem.of(data, model.model, l2=model.l2)
+
+
+def _run(problem: Problem, solution: Solution, run: DescentSettings, seed: int) -> Trajectory:
+    start = np.reshape(run.start or (), problem.objective.shape)
+    return descent.descend(
+        problem,
+        run.optimizer,
+        run.lr or 0,
+        run.steps,
+        start,
+        run.batch or None,
+        seed,
+        lambda _: solution,
+    )

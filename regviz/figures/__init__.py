@@ -1,0 +1,1 @@
+"""Results → scenes for the stage. No Streamlit and no model maths here."""

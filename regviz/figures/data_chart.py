@@ -1,0 +1,181 @@
+"""The data, with a model over it. The picture depends on the kind of label, not the family."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from regviz.core.arrays import Array, Indices
+from regviz.core.checks import listing
+from regviz.core.families import Kind
+from regviz.core.geometry import View, span
+from regviz.core.metrics import true_classes
+from regviz.figures import look
+from regviz.figures.scene import Chart, Figure, Mark
+
+CURVE_POINTS = 64
+BANDS = (0.5, 0.75, 0.9)
+LANE = 0.055  # with many classes and one feature, each class's rows lie in a lane below zero
+
+
+def data_chart(
+    view: View,
+    path: Array,
+    truth: Array | None = None,
+    step: int = 0,
+    extra: Sequence[Mark] = (),
+    key: str = "data",
+) -> Chart:
+    """The rows, and the model at each of the `(steps, outputs, d + 1)` working weights."""
+    problem, kind = view.problem, view.problem.family.kind
+    rows, caption = look.drawn_rows(len(problem.data.y))
+    if len(view.shown) == 1:
+        what, model = "curve", _curves(view, path, step, rows)
+        caption += "Each class's rows lie in a lane below 0. " * (kind is Kind.MANY_CLASSES)
+    elif kind is Kind.NUMBER:
+        what, model = "plane", _sheet(view, path, step, rows)
+        caption += "Drag to turn it. "
+    else:
+        what, model = "decision regions", _regions(view, path, step)
+        if kind is Kind.TWO_CLASSES:
+            caption += "The shade deepens where a class passes 50%, 75% and 90%. "
+    if view.held:
+        names = problem.data.feature_names
+        held = listing((f"{names[j]} = {look.number(at, 2)}" for j, at in view.held.items()), 4)
+        caption += f"The model is drawn with the other features at their means: {held}."
+    under = [mark for mark in model if mark.kind in ("area", "drops", "sheet")]
+    over = [mark for mark in model if mark.kind not in ("area", "drops", "sheet")]
+    dashed = [] if truth is None else outline(view, truth, dashed=True, label="true model")
+    return Chart(
+        key,
+        "Data and model",
+        f"{len(problem.data.y):,} rows of data, with the model's {what}.",
+        figure(view),
+        [*under, *points(view, rows), *dashed, *over, *extra],
+        caption=caption.strip(),
+    )
+
+
+def figure(view: View) -> Figure:
+    """The axes."""
+    data, kind = view.problem.data, view.problem.family.kind
+    axes = [
+        look.axis(data.feature_names[j], at) for j, at in zip(view.shown, view.ranges, strict=True)
+    ]
+    if kind is Kind.NUMBER:
+        axes.append(look.axis(data.target_name, span(view.problem.objective.targets)))
+    elif len(axes) == 1:
+        many, classes = kind is Kind.MANY_CLASSES, view.problem.classes
+        title = "probability" + ("" if many else f" of {look.class_name(classes[1])}")
+        low = -LANE * (len(classes) + 1) if many else -0.08
+        axes.append(look.axis(title, (low, 1.08), tickvals=[0, 0.25, 0.5, 0.75, 1]))
+    return look.flat(*axes) if len(axes) == 2 else look.solid(*axes)
+
+
+def places(view: View) -> Array:
+    """Where each row is drawn: `(2, n)`, or `(3, n)` for a number over two features."""
+    problem, kind = view.problem, view.problem.family.kind
+    features, targets = problem.data.X[:, view.shown].T, problem.objective.targets
+    if kind is not Kind.NUMBER and len(features) == 2:
+        return features
+    heights = -LANE * (1 + true_classes(targets)) if kind is Kind.MANY_CLASSES else targets[0]
+    return np.vstack([features, heights])
+
+
+def points(view: View, rows: Indices, at: Array | None = None, **style: Any) -> list[Mark]:
+    """The rows as marks, one for each class. `at` puts them elsewhere than their `places`."""
+    problem, at = view.problem, places(view) if at is None else at
+    style = {"size": 8 if len(rows) <= 150 else 6, "opacity": 0.85} | style
+    if not problem.classes:
+        return [Mark("points", *at[..., rows], color=look.COLORS[0], **style)]
+    members = true_classes(problem.objective.targets)[rows]
+    return [
+        Mark(
+            "points",
+            *at[..., rows[members == k]],
+            label=look.class_name(label),
+            **look.class_look(problem, k) | style,
+        )
+        for k, label in enumerate(problem.classes)
+    ]
+
+
+def rings(view: View, rows: Indices, label: str) -> Mark:
+    """A ring around some rows; `(steps, count)` of them move. Row −1 is none."""
+    at = np.where(rows < 0, np.nan, places(view)[:, rows])
+    return Mark("points", *at, color="accent", hollow=True, size=19, width=2.5, label=label)
+
+
+def outline(view: View, weights: Array, **style: Any) -> list[Mark]:
+    """One model as lines alone, to lay over another."""
+    problem = view.problem
+    if len(view.shown) == 1:
+        x = view.ticks(CURVE_POINTS * 2)
+        means = view.means(weights, x)
+        if len(means) == 1 or "color" in style:
+            pen_up = np.full((len(means), 1), np.nan)
+            return [
+                Mark(
+                    "line", np.tile([*x, np.nan], len(means)), np.c_[means, pen_up].ravel(), **style
+                )
+            ]
+        colors = [look.class_look(problem, k)["color"] for k in range(len(means))]
+        return [Mark("line", x, y, color=c, **style) for y, c in zip(means, colors, strict=True)]
+    if problem.classes:
+        return [look.shape("line", view.boundaries(weights[None])[0], **style)]
+    rim = view.grid(2)[[0, 1, 3, 2, 0]]
+    return [Mark("line", *rim.T, view.means(weights, rim)[0], **style)]
+
+
+def _curves(view: View, path: Array, step: int, rows: Indices) -> list[Mark]:
+    problem = view.problem
+    straight = not problem.classes and problem.design.degree == 1
+    x = view.ticks(2 if straight else CURVE_POINTS * (1 if len(path) > 1 else 4))
+    frames = look.keyframes(len(path), len(x) * path.shape[1], step)
+    means = view.means(path[frames], x)
+    if path.shape[1] > 1:
+        return [
+            Mark("line", x, means[:, k], width=3.5, keyframes=frames, **look.class_look(problem, k))
+            for k in range(path.shape[1])
+        ]
+    model = Mark("line", x, means[:, 0], color="accent", width=3.5, keyframes=frames, label="model")
+    drops = Mark(
+        "drops", *places(view)[:, rows], color="accent", width=1, opacity=0.35, text="model"
+    )
+    return [replace(drops, label="residuals"), model]
+
+
+def _sheet(view: View, path: Array, step: int, rows: Indices) -> list[Mark]:
+    problem = view.problem
+    grid = view.grid(2 if problem.design.degree == 1 else 14)
+    frames = look.keyframes(len(path), len(grid) + 3 * len(rows), step)
+    style: dict[str, Any] = {"color": "accent", "keyframes": frames}
+    heights = view.means(path[frames], grid)[:, 0]
+    sheet = Mark("sheet", *grid.T, heights, opacity=0.4, label="model", **style)
+    if view.held:  # the rows are not in the slice that the sheet shows
+        return [sheet]
+    x, y, z = places(view)[:, rows]
+    fitted = problem.scores(path[frames], problem.data.X[rows])[:, 0]
+    lines = look.strokes(x, x), look.strokes(y, y), look.strokes(z, fitted)
+    return [sheet, Mark("line", *lines, width=1, opacity=0.6, label="residuals", **style)]
+
+
+def _regions(view: View, path: Array, step: int) -> list[Mark]:
+    problem, count = view.problem, len(view.problem.classes)
+    frames = look.keyframes(len(path), max(66, count * (5 * count + 3)), step)
+    if path.shape[1] == 1:
+        levels = np.abs(problem.family.noise.quantile(np.array(BANDS)))
+        polygons = view.bands(path[frames], np.r_[-levels, levels])
+        owners, opacity = np.repeat([0, 1], len(BANDS)), 0.11
+    else:
+        polygons, owners, opacity = view.regions(path[frames]), np.arange(count), 0.2
+    areas = [
+        look.shape(
+            "area", polygons[:, i], opacity=opacity, keyframes=frames, **look.class_look(problem, k)
+        )
+        for i, k in enumerate(owners)
+    ]
+    edges = view.boundaries(path[frames])
+    style: dict[str, Any] = {"color": "accent", "width": 3, "label": "model's boundary"}
+    return [*areas, look.shape("line", edges, keyframes=frames, **style)]

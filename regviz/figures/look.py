@@ -1,0 +1,138 @@
+"""One look for each thing, on every page, and the Plotly figures that marks are drawn over."""
+
+import html
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from regviz.core.arrays import Array, Indices
+from regviz.core.data import Label, subscript
+from regviz.core.problem import Problem
+from regviz.figures.scene import Figure, Mark
+
+# Okabe and Ito's colors, then two more for a ninth and tenth class.
+COLORS = (
+    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#c9bb1e", "#808080"),
+    *("#8c564b", "#6b8e23"),
+)
+SYMBOLS = (
+    *("circle", "square", "up", "diamond", "down", "plus", "left", "right", "hexagon", "pentagon"),
+)
+GOLD = "#ffd21f"
+MOST_POINTS = 400
+FRAME_FLOATS = 40_000  # about 200 kB for the bulky marks of one chart
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def number(value: float, digits: int = 3) -> str:
+    """As the stage writes numbers: fixed decimals, or a power of ten when tiny or huge."""
+    size = abs(value)
+    if math.isinf(size):
+        return "∞"
+    if size >= 1e6 or 0 < size < 10.0**-digits:
+        return power_of_ten(math.log10(size), "−" if value < 0 else "")
+    decimals = max(0, digits - max(0, len(str(int(size))) - 2))
+    return f"{value + 0.0:.{decimals}f}".replace("-", "−")
+
+
+def power_of_ten(log10: float, sign: str = "") -> str:
+    """A number given by its logarithm, which may be far beyond a float's range."""
+    exponent = math.floor(log10 + 0.0022)  # 9.96 rounds up to the next power
+    return f"{sign}{10 ** (log10 - exponent):.1f}×10{str(exponent).translate(_SUPERSCRIPTS)}"
+
+
+def class_name(label: Label) -> str:
+    """A bare number needs the word before it."""
+    return label if isinstance(label, str) else f"class {label}"
+
+
+def class_place(problem: Problem, k: int) -> int:
+    """The place of a class's color and shape. It stays when a simulated class is absent."""
+    return k if problem.data.true_weights is None else int(problem.classes[k])
+
+
+def class_look(problem: Problem, k: int) -> dict[str, Any]:
+    """The color and shape of the k-th class."""
+    place = class_place(problem, k)
+    return {"color": COLORS[place], "symbol": SYMBOLS[place]}
+
+
+def weight_name(problem: Problem, place: int, brief: bool = False) -> str:
+    """The name of one of the flattened weights: "w₁ (x)", or "w₁ (x) of class 2"."""
+    k, j = divmod(place, problem.objective.shape[1])
+    name = f"w{subscript(j)}" + ("" if brief else f" ({problem.design.names[j]})")
+    many = problem.objective.shape[0] > 1
+    return f"{name} of {class_name(problem.classes[k])}" if many else name
+
+
+def star(*place: float, label: str = "optimum") -> Mark:
+    """The optimum."""
+    return point(*place, symbol="star", color=GOLD, size=20, label=label)
+
+
+def truth_ring(*place: float) -> Mark:
+    """The true weights."""
+    return point(*place, hollow=True, dashed=True, size=17, label="true weights")
+
+
+def point(*place: float, **style: Any) -> Mark:
+    """One point, in two or three dimensions."""
+    return Mark("points", [place[0]], [place[1]], list(place[2:]) or None, **style)
+
+
+def shape(kind: Any, points: Array, **style: Any) -> Mark:
+    """A mark from `(..., points, 2)` coordinates."""
+    return Mark(kind, points[..., 0], points[..., 1], **style)
+
+
+def strokes(starts: ArrayLike, ends: ArrayLike) -> Array:
+    """One coordinate of many separate segments, `(..., count)` → `(..., 3 × count)`."""
+    first, second = np.broadcast_arrays(np.asarray(starts, float), np.asarray(ends, float))
+    return np.stack([first, second, first * np.nan], axis=-1).reshape(*first.shape[:-1], -1)
+
+
+def keyframes(count: int, floats_each: int, step: int, most: int = 2001) -> Indices:
+    """The steps to send of a bulky mark: dense early on, and always the paused `step`."""
+    room = min(most, max(12, FRAME_FLOATS // floats_each))
+    if count <= room:
+        return np.arange(count)
+    spaced = np.round(np.linspace(0, 1, room) ** 2 * (count - 1)).astype(np.intp)
+    return np.union1d(spaced, [min(step, count - 1)])
+
+
+def drawn_rows(n: int, most: int = MOST_POINTS) -> tuple[Indices, str]:
+    """The rows to draw, and the sentence that owns up to a subsample."""
+    if n <= most:
+        return np.arange(n), ""
+    return np.linspace(0, n - 1, most).astype(np.intp), f"Drawn: {most} of {n:,} rows. "
+
+
+def axis(title: str, limits: Sequence[float] | Array, **more: Any) -> dict[str, Any]:
+    """An axis that holds still. Plotly reads titles as HTML, so they are escaped."""
+    text = html.escape(title if len(title) <= 48 else f"{title[:47]}…", quote=False)
+    return {"title": {"text": text}, "range": [float(end) for end in limits], **more}
+
+
+def flat(x: dict[str, Any], y: dict[str, Any], *traces: dict[str, Any]) -> Figure:
+    """A figure in two dimensions."""
+    return {"data": list(traces), "layout": {"xaxis": x, "yaxis": y}}
+
+
+def same_scale(x: dict[str, Any], y: dict[str, Any], *traces: dict[str, Any]) -> Figure:
+    """A figure in which a unit is as long across as it is up."""
+    domain = {"constrain": "domain"}
+    return flat(x | domain, y | domain | {"scaleanchor": "x"}, *traces)
+
+
+def solid(x: dict[str, Any], y: dict[str, Any], z: dict[str, Any], *traces: Any) -> Figure:
+    """A figure in three dimensions."""
+    return {"data": list(traces), "layout": {"scene": {"xaxis": x, "yaxis": y, "zaxis": z}}}
+
+
+def round_up(value: float) -> float:
+    """The next round number, so that an axis seldom changes."""
+    unit = 10.0 ** math.floor(math.log10(value)) if value > 1e-300 else 1.0
+    return next(unit * step for step in (1, 1.5, 2, 3, 4, 6, 8, 10.1) if unit * step >= value)

@@ -1,0 +1,1 @@
+"""The Redundancy page's scenes, one for each tab."""

@@ -1,0 +1,146 @@
+"""Shift: drag ψ, and every class's weights move while no prediction does."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from regviz.core import redundancy
+from regviz.core.arrays import Array
+from regviz.core.data import subscript
+from regviz.core.grids import Window
+from regviz.experiment import Experiment
+from regviz.figures import look
+from regviz.figures.data_chart import data_chart
+from regviz.figures.scene import Board, Chart, Control, Handle, Mark, Readout, Scene
+from regviz.forms import PAIR
+from regviz.scenario import WEIGHTS
+
+
+def scene(experiment: Experiment) -> Scene:
+    """Everything on screen is computed afresh from the shifted weights."""
+    problem, objective = experiment.problem, experiment.objective
+    fitted = experiment.solution.weights
+    if experiment.solution.status == "no_optimum":
+        fitted = experiment.variant(start=None).anchor
+    psi = experiment.shaped("psi", experiment.scenario.view.psi, np.zeros(fitted.shape[1]))
+    shifted = redundancy.shift(fitted, psi)
+    before, after = (problem.family.mean(objective.scores(w)) for w in (fitted, shifted))
+    loss = objective.loss(shifted[None])
+    columns = [1, 2] if len(psi) > 2 else [0, 1]
+
+    def set_psi(places: list[int], values: tuple[float, ...]) -> Mapping[str, Any]:
+        moved = psi.copy()
+        moved[places] = values
+        return {"psi": tuple(moved.tolist())}
+
+    readouts = [
+        Readout("loss", look.number(loss[0], 6), "The mean loss of the shifted weights."),
+        Readout(
+            "largest change in any probability",
+            look.number(float(np.abs(after - before).max())),
+            "Over all rows and classes. Anything near 10⁻¹⁶ is the computer's rounding.",
+        ),
+    ]
+    if objective.has_penalty:
+        penalty = look.number(float(objective.penalty(shifted)))
+        readouts.append(Readout("penalty", penalty, "A penalty does notice the shift."))
+    about = "The part of ψ that is subtracted from every class's intercept."
+    intercept = Control(
+        "slider", "psi_0", "ψ₀ (intercept)", about, psi[0], low=-5, high=5, step=0.05
+    )
+    return Scene(
+        [
+            _weights_chart(experiment, fitted, psi, columns),
+            replace(
+                data_chart(experiment.view, shifted[None]),
+                title="Predictions from the shifted weights",
+            ),
+            _table(experiment, shifted, psi),
+            _probabilities(experiment, objective.scores(shifted)[:, 0], before[:, 0], after[:, 0]),
+        ],
+        hint="Drag the ring to subtract one vector ψ from every class's weights: wₖ ← wₖ − ψ. "
+        "Watch what does not change.",
+        controls=[intercept] if 0 not in columns else [],
+        readouts=readouts,
+        notes=[*experiment.solution.notes, *problem.data.notes],
+        losses=loss,
+        actions={
+            "psi_0": lambda text: set_psi([0], WEIGHTS.read(text)[:1]),
+            "psi_at": lambda text: set_psi(columns, tuple(-at for at in PAIR.read(text))),
+        },
+    )
+
+
+def _weights_chart(experiment: Experiment, fitted: Array, psi: Array, columns: list[int]) -> Chart:
+    problem = experiment.problem
+    old, new = fitted[:, columns], redundancy.shift(fitted, psi)[:, columns]
+    around = np.argsort(np.arctan2(*(old - old.mean(axis=0)).T))
+    loop, moved = np.r_[around, around[0]], -psi[columns]
+    marks = [
+        look.shape(
+            "line", old[loop], color="muted", width=1, opacity=0.6, label="before the shift"
+        ),
+        look.shape("area", new[loop], color="accent", opacity=0.1),
+        look.shape("line", new[loop], color="accent"),
+        Mark("arrow", [0, moved[0]], [0, moved[1]], label="−ψ"),
+    ]
+    for k, label in enumerate(problem.classes):
+        marks.append(look.point(*new[k], size=17, **look.class_look(problem, k)))
+        marks.append(Mark("text", new[k, :1], new[k, 1:], text=look.class_name(label)))
+    ranges = Window.around(np.zeros(2), 1.2 * old).holding(moved[None]).ranges
+    names = [f"w{subscript(j)} ({problem.design.names[j]})" for j in columns]
+    buttons = [
+        Control(
+            "button",
+            "psi",
+            f"Pin {look.class_name(label)}",
+            "Make this class's weights zero.",
+            WEIGHTS.write(tuple(row)),
+        )
+        for label, row in zip(problem.classes, fitted, strict=True)
+    ]
+    mean = WEIGHTS.write(tuple(np.round(redundancy.mean_row(fitted), 12)))
+    return Chart(
+        "weights",
+        "Each class's weights",
+        "One point for each class. They move together as one rigid shape.",
+        look.same_scale(
+            *(look.axis(name, at, zerolinewidth=3) for name, at in zip(names, ranges, strict=True))
+        ),
+        marks,
+        handles=[Handle("psi_at", "Shift ψ", *moved, anywhere=True)],
+        controls=[
+            *buttons,
+            Control(
+                "button", "psi", "Sum to zero", "Make each column of weights sum to zero.", mean
+            ),
+        ],
+    )
+
+
+def _table(experiment: Experiment, shifted: Array, psi: Array) -> Board:
+    problem = experiment.problem
+    names = [*(look.class_name(label) for label in problem.classes), "sum", "ψ"]
+    values = np.round([*shifted, shifted.sum(axis=0), psi], 3)
+    return Board(
+        "table",
+        "The weights move",
+        columns=["weights of", *problem.design.names],
+        rows=[[name, *map(look.number, row)] for name, row in zip(names, values, strict=True)],
+    )
+
+
+def _probabilities(experiment: Experiment, scores: Array, before: Array, after: Array) -> Board:
+    problem = experiment.problem
+    return Board(
+        "probabilities",
+        f"The probabilities stay: row {problem.data.row_numbers[0]}",
+        columns=["class", "score now", "probability before", "probability now"],
+        rows=[
+            [look.class_name(label), look.number(z), look.number(p, 6), look.number(q, 6)]
+            for label, z, p, q in zip(problem.classes, scores, before, after, strict=True)
+        ],
+        caption="Every score drops by the same ψ·x, and exp(−ψ·x) cancels in exp(zₖ) / Σₗ exp(zₗ).",
+    )

@@ -1,0 +1,162 @@
+"""What a page puts on the stage: charts, boards of numbers, controls and a player.
+
+A scene is plain data. An array with one row for each step moves with the playhead.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, Literal
+
+from numpy.typing import ArrayLike
+
+from regviz.core.arrays import Array, Indices
+
+Figure = dict[str, Any]  # a Plotly figure as a plain dict, which skips Plotly's slow validation
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A shape in data coordinates, drawn over a chart's Plotly figure.
+
+    Coordinates are `(points,)`, or `(steps, points)` to move. NaN lifts the pen.
+
+    - `line`, `area`, `points`: as named. `arrow`: from each even point to the next.
+    - `drops`: a vertical line from each point to the line whose `label` is `text`.
+    - `text`: the words in `text`, beside the point.
+    - `sheet`: in 3D, a square grid of points.
+    """
+
+    kind: Literal["line", "area", "points", "arrow", "drops", "text", "sheet"]
+    x: ArrayLike
+    y: ArrayLike
+    z: ArrayLike | None = None
+    _: KW_ONLY
+    color: str = "ink"  # a CSS color, or ink, muted, accent or paper from the theme
+    width: float = 2.0
+    size: float = 8.0
+    opacity: float = 1.0
+    dashed: bool = False
+    hollow: bool = False
+    symbol: str = "circle"
+    label: str = ""  # its entry in the legend
+    text: str = ""
+    trail: bool = False  # point t appears at step t
+    head: bool = False  # only point t shows at step t
+    keyframes: Indices | None = None  # the steps that the rows stand for, if not all of them
+    during: tuple[int, int] | None = None  # the first and last step at which it shows
+
+
+@dataclass(frozen=True)
+class Handle:
+    """A point that can be dragged, or moved with the arrow keys. It reports "x,y" as `key`."""
+
+    key: str
+    label: str
+    x: float
+    y: float
+    _: KW_ONLY
+    moves: Literal["x", "y", "xy"] = "xy"  # along one axis, it reports that number alone
+    anywhere: bool = False  # a click anywhere on the chart brings it there
+    quiet: bool = False  # no ring around it until it is used
+
+
+@dataclass(frozen=True)
+class Live:
+    """A number for each step, inside a piece of text."""
+
+    values: ArrayLike
+    digits: int = 3
+    brackets: bool = False  # around a negative value
+    names: Sequence[str] | None = None  # show the name at each value's place instead
+
+
+Text = str | Live | Sequence[str | Live]
+
+
+@dataclass(frozen=True)
+class Control:
+    """A control on the stage. It reports its value, as a link would write it, as `key`."""
+
+    kind: Literal["slider", "menu", "switch", "button"]
+    key: str
+    label: str
+    help: str
+    value: float | str = ""
+    _: KW_ONLY
+    low: float = 0.0
+    high: float = 1.0
+    step: float = 0.01
+    log: bool = False  # a slider over powers of ten
+    zero: bool = False  # whose left end is exactly 0
+    options: Sequence[tuple[str, str]] = ()  # value and label, for a menu or a switch
+    disabled: bool = False
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A Plotly figure for what stands still, and marks for what moves."""
+
+    key: str
+    title: str
+    alt: str
+    figure: Figure
+    marks: Sequence[Mark]
+    _: KW_ONLY
+    caption: str = ""
+    handles: Sequence[Handle] = ()
+    controls: Sequence[Control] = ()
+    tap: str = ""  # the key under which a click reports "x,y"
+    short: bool = False
+
+
+@dataclass(frozen=True)
+class Board:
+    """Lines of text, then a table. The first cell of each row is its heading."""
+
+    key: str
+    title: str
+    lines: Sequence[Text] = ()
+    _: KW_ONLY
+    columns: Sequence[str] = ()
+    rows: Sequence[Sequence[Text]] = ()
+    caption: Text = ""
+    controls: Sequence[Control] = ()
+    reveal: bool = False  # line t appears at step t
+    wide: bool = False
+
+
+@dataclass(frozen=True)
+class Readout:
+    """A headline number."""
+
+    label: str
+    value: Text
+    help: str
+
+
+@dataclass(frozen=True)
+class Player:
+    """The transport controls."""
+
+    last: int  # the last step
+    speed: float = 15.0  # steps a second, at 1×
+    caption: Text = ""  # in place of "step 12 / 200"
+
+
+# Turns a reported value that is not itself a setting into settings.
+Action = Callable[[str], Mapping[str, Any]]
+
+
+@dataclass(frozen=True)
+class Scene:
+    """One view. The first two panels come before the notes, and the others after."""
+
+    panels: Sequence[Chart | Board]
+    _: KW_ONLY
+    hint: str = ""  # one sentence on what to try
+    controls: Sequence[Control] = ()
+    readouts: Sequence[Readout] = ()
+    notes: Sequence[str] = ()
+    player: Player | None = None
+    losses: Array | None = None  # for the `data-loss` attribute: one for each step
+    actions: Mapping[str, Action] = field(default_factory=dict)

@@ -1,0 +1,75 @@
+"""This step in numbers: the update rule, and the rows that pull hardest."""
+
+import numpy as np
+
+from regviz.core.metrics import Pulls
+from regviz.core.optimizers import OPTIMIZERS
+from regviz.experiment import Experiment
+from regviz.figures import look
+from regviz.figures.scene import Board, Live, Text
+
+
+def step_board(experiment: Experiment, pulls: Pulls) -> Board:
+    """The table is for the weight on the surface's vertical axis, and is the same for all models."""
+    problem, run, place = experiment.problem, experiment.run, experiment.axes[1]
+    objective, family = problem.objective, problem.family
+    output, column = divmod(place, objective.shape[1])
+    numbers = np.where(pulls.rows < 0, np.nan, problem.data.row_numbers[pulls.rows])
+    cells = [
+        pulls.predictions,
+        pulls.labels,
+        pulls.slopes,
+        pulls.features,
+        pulls.slopes * pulls.features,
+    ]
+    digits = [2, 0 if problem.classes else 2, 2, 2, 2]
+    rows: list[list[Text]] = [
+        [
+            Live(numbers[:, rank], 0),
+            *(Live(cell[:, rank], d) for cell, d in zip(cells, digits, strict=True)),
+        ]
+        for rank in range(min(pulls.rows.shape[1], experiment.descent.batch or len(objective.X)))
+    ]
+    whole = "this batch" if run.batches else f"all {len(objective.X):,} rows"
+    rows.append([f"mean of {whole}", Live(pulls.mean)])
+
+    name = look.weight_name(problem, place, brief=True)
+    caption = f"Pull = ({family.slope_formula}) × feature. Its mean is the gradient for {name}"
+    if objective.l2 and objective.penalized[column]:
+        caption += ", less the penalty's part, L2 × w"
+    if objective.shape[0] > 1:
+        caption += f"; the label is 1 for a row of {look.class_name(problem.classes[output])}"
+    return Board(
+        "numbers",
+        "This step in numbers",
+        [
+            OPTIMIZERS[experiment.descent.optimizer].rule,
+            *(_update(experiment, p) for p in experiment.axes),
+        ],
+        columns=[
+            "row",
+            "prediction",
+            "label",
+            "error",
+            problem.design.names[column] if column else "1",
+            "pull",
+        ],
+        rows=rows,
+        caption=f"{caption}.",
+    )
+
+
+def _update(experiment: Experiment, place: int) -> Text:
+    run, settings = experiment.run, experiment.descent
+    now, gradient, move = (
+        values.reshape(len(values), -1)[:, place]
+        for values in (run.working_weights, run.gradients, run.moves)
+    )
+    name, rate = look.weight_name(experiment.problem, place, brief=True), settings.lr or 0.0
+    result: list[str | Live] = [" = ", Live(now + move)]
+    if settings.optimizer == "newton":
+        return [f"{name} ← ", Live(now), " − ", Live(-move, brackets=True), *result]
+    stride = Live(gradient if settings.optimizer == "gd" else -move / rate, brackets=True)
+    if experiment.objective.l1:
+        return [f"{name} ← shrink(", Live(now), f" − {rate:g} × ", stride, ")", *result]
+    return [f"{name} ← ", Live(now), f" − {rate:g} × ", stride, *result]

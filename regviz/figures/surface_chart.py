@@ -1,0 +1,133 @@
+"""A surface over two weights, as contours or in 3D."""
+
+from typing import Any
+
+import numpy as np
+
+from regviz.core.arrays import Array
+from regviz.core.checks import listing
+from regviz.core.geometry import span
+from regviz.core.grids import Surface
+from regviz.experiment import Experiment
+from regviz.figures import look
+from regviz.figures.scene import Control, Figure, Mark
+
+RINGS = 12
+# Translucent, so that it suits a light page and a dark one.
+_SHADES = [[0, "rgba(70,140,200,0.62)"], [1, "rgba(70,140,200,0.02)"]]
+
+
+def contours(surface: Surface, names: tuple[str, str], depth: Array | None = None) -> Figure:
+    """Level lines, most strongly shaded where `depth` is 0 and palest where it is 1.
+
+    By default the levels are even in √(value − lowest), which spaces a bowl's rings evenly.
+    """
+    if depth is None:
+        depth = np.sqrt((surface.values - surface.values.min()) / (np.ptp(surface.values) or 1.0))
+    trace = {
+        "type": "contour",
+        "x": surface.x,
+        "y": surface.y,
+        "z": depth,
+        "contours": {"start": 0.6 / RINGS, "end": 1, "size": 1 / RINGS, "coloring": "heatmap"},
+        "zmin": 0,
+        "zmax": 1,
+        "colorscale": _SHADES,
+        "line": {"color": "rgba(110,140,175,0.75)", "width": 1},
+        "showscale": False,
+    }
+    x, y = _axes(surface, names, showgrid=False, zeroline=False)
+    return look.same_scale(x, y, trace)
+
+
+def landscape(surface: Surface, names: tuple[str, str], height: str = "loss") -> Figure:
+    """The same surface, to be turned in space."""
+    trace = {
+        "type": "surface",
+        "x": surface.x,
+        "y": surface.y,
+        "z": surface.values,
+        "colorscale": [[0, "#3f86c4"], [1, "#d5e5f3"]],
+        "opacity": 0.7,
+        "showscale": False,
+        "contours": {"z": {"show": True, "color": "#5d7ea3", "highlight": False}},
+    }
+    return look.solid(*_axes(surface, names), look.axis(height, span(surface.values, 0.02)), trace)
+
+
+def dimension_switch(experiment: Experiment) -> Control:
+    """Contours or 3D."""
+    options = [("contours", "Contours"), ("3d", "3D")]
+    about = "Look at the surface from above, or turn it in space."
+    return Control(
+        "switch", "surface", "View", about, experiment.scenario.view.surface, options=options
+    )
+
+
+def axis_names(experiment: Experiment) -> tuple[str, str]:
+    """The weights on the two axes."""
+    across, up = (look.weight_name(experiment.problem, place) for place in experiment.axes)
+    return across, up
+
+
+def axis_menus(experiment: Experiment) -> list[Control]:
+    """A menu for each axis, when there are more than two weights to choose from."""
+    free = np.flatnonzero(experiment.objective.free).tolist()
+    if len(free) <= 2:
+        return []
+    options = [(str(place), look.weight_name(experiment.problem, place)) for place in free]
+    return [
+        Control(
+            "menu", key, key.title(), f"The weight on the {side} axis.", str(at), options=options
+        )
+        for key, side, at in zip(
+            ("across", "up"), ("horizontal", "vertical"), experiment.axes, strict=True
+        )
+    ]
+
+
+def slice_caption(experiment: Experiment, held: Array, where: str) -> str:
+    """Which weights the picture holds fixed, if any."""
+    free = np.flatnonzero(experiment.objective.free).tolist()
+    others = [place for place in free if place not in experiment.axes]
+    if not others:
+        return ""
+    problem, columns = experiment.problem, held.shape[1]
+    if len(others) <= 2:
+        names = [
+            f"{look.weight_name(problem, p, True)} = {look.number(held.flat[p], 2)}" for p in others
+        ]
+    else:
+        rows = sorted({place // columns for place in experiment.axes})
+        names = [look.weight_name(problem, p, True) for p in others if p // columns in rows]
+        if len(names) < len(others):
+            names.append("the other classes' weights")
+    return f"A slice, with {listing(names, 4)} held at {where}."
+
+
+def landmarks(experiment: Experiment, raised: bool = False) -> list[Mark]:
+    """The true weights and the optimum, where they exist. `raised` puts them on a 3D surface."""
+    marks = []
+    for weights, mark in ((experiment.truth, look.truth_ring), (experiment.optimum, look.star)):
+        if weights is not None:
+            marks.append(mark(*on_surface(experiment, weights, raised)))
+    return marks
+
+
+def on_surface(experiment: Experiment, weights: Array, raised: bool) -> Array:
+    """Where weights are drawn, coordinate first: `(2, ...)`, or `(3, ...)` if `raised`."""
+    place = experiment.plane.project(weights)
+    if raised:
+        height = experiment.objective.value(
+            experiment.plane.weights(place, experiment.objective.shape)
+        )
+        place = np.concatenate([place, height[..., None]], axis=-1)
+    return np.moveaxis(place, -1, 0)
+
+
+def _axes(
+    surface: Surface, names: tuple[str, str], **more: Any
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    return look.axis(names[0], surface.x[[0, -1]], **more), look.axis(
+        names[1], surface.y[[0, -1]], **more
+    )

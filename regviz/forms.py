@@ -1,0 +1,124 @@
+"""The forms that a setting can take: its range, and how it is written in a link."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+
+class Form(ABC):
+    """Text ↔ value. `read` raises ValueError for text that is not `expected`."""
+
+    @property
+    @abstractmethod
+    def expected(self) -> str:
+        """What is allowed, to finish the sentence "It must be …"."""
+
+    @abstractmethod
+    def read(self, text: str) -> Any:
+        """The value that this text stands for."""
+
+    def write(self, value: Any) -> str:
+        """Text that reads back as exactly this value."""
+        return str(value)
+
+
+@dataclass(frozen=True)
+class Number(Form):
+    low: float
+    high: float
+
+    @property
+    def expected(self) -> str:
+        return f"a number from {self.low:g} to {self.high:g}"
+
+    def read(self, text: str) -> float:
+        if not self.low <= (value := float(text)) <= self.high:
+            raise ValueError(text)
+        return value
+
+    def write(self, value: float) -> str:
+        return repr(float(value) + 0.0).removesuffix(".0").replace("e+", "e")
+
+
+@dataclass(frozen=True)
+class Whole(Form):
+    low: int
+    high: int
+
+    @property
+    def expected(self) -> str:
+        return f"a whole number from {self.low:,} to {self.high:,}"
+
+    def read(self, text: str) -> int:
+        if not (value := Number(self.low, self.high).read(text)).is_integer():
+            raise ValueError(text)
+        return int(value)
+
+
+@dataclass(frozen=True)
+class OneOf(Form):
+    keys: Collection[str]
+
+    @property
+    def expected(self) -> str:
+        return f"one of {', '.join(self.keys)}"
+
+    def read(self, text: str) -> str:
+        if (key := text.strip().lower()) not in self.keys:
+            raise ValueError(text)
+        return key
+
+
+class Flag(Form):
+    expected = "0 or 1"
+
+    def read(self, text: str) -> bool:
+        return OneOf(("0", "1", "false", "true")).read(text) in ("1", "true")
+
+    def write(self, value: bool) -> str:
+        return str(int(value))
+
+
+class Name(Form):
+    """Text of the user's own, such as a class label."""
+
+    expected = "a name of at most 200 characters"
+
+    def read(self, text: str) -> str:
+        if not 0 < len(text) <= 200:
+            raise ValueError(text)
+        return text
+
+
+@dataclass(frozen=True)
+class Several(Form):
+    """A tuple of values of one form."""
+
+    item: Form
+    most: int
+    least: int = 1
+    separator: str = ","
+
+    @property
+    def expected(self) -> str:
+        count = self.most if self.least == self.most else f"up to {self.most}"
+        return f'{count} values with "{self.separator}" between them, each {self.item.expected}'
+
+    def read(self, text: str) -> tuple[Any, ...]:
+        parts = text.split(self.separator) if text else []
+        if not self.least <= len(parts) <= self.most:
+            raise ValueError(text)
+        return tuple(self.item.read(part) for part in parts)
+
+    def write(self, value: tuple[Any, ...]) -> str:
+        return self.separator.join(self.item.write(item) for item in value)
+
+
+def tidy(value: float, span: float) -> float:
+    """Round a dragged value to about a thousandth of the span, to keep links short."""
+    return round(float(value), 3 - math.ceil(math.log10(span))) + 0.0
+
+
+PAIR = Several(Number(-1e15, 1e15), 2, 2)  # a point on a chart

@@ -1,0 +1,154 @@
+"""Every setting, with its default and its range. A field's name is its key in a link.
+
+Links leave defaults out, so a default here is a promise: it must never change. A default
+of None depends on other settings, and the property that works it out is promised too.
+"""
+
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, TypeVar
+
+import numpy as np
+
+from regviz.core.arrays import Array
+from regviz.core.families import FAMILIES, Family, Kind
+from regviz.core.optimizers import OPTIMIZERS
+from regviz.core.streams import MAX_SEED
+from regviz.forms import Form, Name, Number, OneOf, Several, Whole
+
+MAX_ROWS = 10_000
+MAX_STEPS = 2_000
+MAX_WEIGHTS = 510
+WEIGHTS = Several(Number(-1e15, 1e15), MAX_WEIGHTS)
+
+T = TypeVar("T")
+
+
+def setting(default: T, form: Form) -> T:
+    """Declare a field that links can carry."""
+    return field(default=default, metadata={"form": form})
+
+
+@dataclass(frozen=True)
+class DataSettings:
+    """Where the rows come from."""
+
+    features: int | None = setting(None, Whole(1, 2))
+    classes: int = setting(3, Whole(2, 6))
+    n: int = setting(100, Whole(2, MAX_ROWS))
+    weights: tuple[float, ...] | None = setting(None, Several(Number(-1000, 1000), 18))
+    noise: float = setting(1.0, Number(0, 10))
+    seed: int = setting(0, Whole(0, MAX_SEED))
+    labels: int = setting(0, Whole(0, MAX_SEED))
+
+
+@dataclass(frozen=True)
+class ModelSettings:
+    """What is fitted to them."""
+
+    model: str = setting("linear", OneOf(FAMILIES))
+    l2: float = setting(0.0, Number(0, 1000))
+
+
+@dataclass(frozen=True)
+class DescentSettings:
+    """How the fit is searched for."""
+
+    optimizer: str = setting("gd", OneOf(OPTIMIZERS))
+    lr: float | None = setting(None, Number(1e-12, 1000))
+    batch: int = setting(0, Whole(0, 512))  # 0 is the full batch
+    start: tuple[float, ...] | None = setting(None, WEIGHTS)
+    steps: int = setting(200, Whole(1, MAX_STEPS))
+
+
+@dataclass(frozen=True)
+class ViewSettings:
+    """What is on screen. These change no data, fit or run."""
+
+    tab: str | None = setting(None, Name())
+    step: int = setting(0, Whole(0, MAX_STEPS))
+    surface: str = setting("contours", OneOf(("contours", "3d")))
+    across: int | None = setting(None, Whole(0, MAX_WEIGHTS - 1))
+    up: int | None = setting(None, Whole(0, MAX_WEIGHTS - 1))
+    psi: tuple[float, ...] | None = setting(None, WEIGHTS)
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """All that a link holds."""
+
+    data: DataSettings = DataSettings()
+    model: ModelSettings = ModelSettings()
+    descent: DescentSettings = DescentSettings()
+    view: ViewSettings = ViewSettings()
+
+    def __getitem__(self, key: str) -> Any:
+        return getattr(getattr(self, PARTS[key]), key)
+
+    def set(self, **values: Any) -> "Scenario":
+        """The scenario with these settings, named by their keys."""
+        parts: dict[str, Any] = {}
+        for key, value in values.items():
+            part = PARTS[key]
+            parts[part] = replace(parts.get(part, getattr(self, part)), **{key: value})
+        return replace(self, **parts)
+
+    def change(self, **values: Any) -> "Scenario":
+        """Like `set`, but what described weights of another shape goes back to its default."""
+        changed = self.set(**values)
+        if changed._shape() == self._shape():
+            return changed
+        stale = [*SHAPED, *(["lr"] if changed.family.kind is not self.family.kind else [])]
+        return changed.set(**{key: DEFAULT[key] for key in stale if key not in values})
+
+    def on_page(self, page: str) -> "Scenario":
+        """The scenario as this page shows it: Redundancy is about softmax alone."""
+        if page != "redundancy" or self.family.kind is Kind.MANY_CLASSES:
+            return self
+        return self.change(model="softmax")
+
+    def _shape(self) -> tuple[object, ...]:
+        return self.family.kind, self.true_shape
+
+    @property
+    def family(self) -> Family:
+        """The model that is fitted."""
+        return FAMILIES[self.model.model]
+
+    @property
+    def true_shape(self) -> tuple[int, int]:
+        """The shape of the weights that make simulated data."""
+        many = self.family.kind is Kind.MANY_CLASSES
+        return self.data.classes if many else 1, 1 + (self.data.features or (2 if many else 1))
+
+    @property
+    def true_weights(self) -> Array:
+        """The weights that make simulated data."""
+        outputs, columns = self.true_shape
+        if self.data.weights is not None:
+            return np.reshape(self.data.weights, self.true_shape)
+        if outputs == 1:
+            intercept = 1.0 if self.family.kind is Kind.NUMBER else 0.5
+            return np.array([[intercept, 2.0, -1.0][:columns]])
+        if columns == 2:  # each class has a stretch of x to itself
+            slopes = np.linspace(-1, 1, outputs) * (1 + outputs / 3)
+            intercepts = -(slopes**2) / (2 * slopes[-1])
+            return np.round(np.column_stack([intercepts - intercepts.mean(), slopes]), 1) + 0.0
+        angles = np.radians(35) + 2 * np.pi * np.arange(outputs) / outputs  # a wedge each
+        return np.round(2 * np.column_stack([0 * angles, np.cos(angles), np.sin(angles)]), 1) + 0.0
+
+    @property
+    def rate(self) -> float:
+        """The learning rate."""
+        usual = {Kind.NUMBER: 0.05, Kind.TWO_CLASSES: 0.5, Kind.MANY_CLASSES: 1.0}
+        return self.descent.lr or usual[self.family.kind]
+
+
+DEFAULT = Scenario()
+PARTS = {f.name: part.name for part in fields(DEFAULT) for f in fields(getattr(DEFAULT, part.name))}
+FORMS: dict[str, Form] = {
+    f.name: f.metadata["form"]
+    for part in fields(DEFAULT)
+    for f in fields(getattr(DEFAULT, part.name))
+}
+# The settings that only make sense for weights of one shape.
+SHAPED = ("weights", "start", "across", "up", "psi", "step")

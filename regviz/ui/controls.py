@@ -1,0 +1,54 @@
+"""Streamlit widgets that each show one setting, and change it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import streamlit as st
+
+from regviz.ui import session
+
+
+def bound(
+    key: str, value: Any = None, on_change: Callable[[Any], None] | None = None
+) -> dict[str, Any]:
+    """The arguments that tie a widget to a setting. The scenario, not the widget, is in charge.
+
+    `value` is shown in place of the setting's own, and `on_change` replaces setting it.
+    """
+    name = f"set_{key}"
+    value = session.visit().scenario[key] if value is None else value
+    if name not in st.session_state or st.session_state[name] != value:
+        st.session_state[name] = value
+    apply = on_change or (lambda new: session.change(**{key: new}))
+    return {"key": name, "on_change": lambda: apply(st.session_state[name])}
+
+
+def stops(label: str, key: str, values: Sequence[float], about: str, **more: Any) -> None:
+    """A slider over round values, and over whatever other value a link has set."""
+    options = sorted({*values, session.visit().scenario[key]})
+    more = {"format_func": lambda value: f"{value:,g}"} | more
+    st.select_slider(label, options, help=about, **bound(key), **more)
+
+
+def choice(
+    label: str, key: str, titles: Mapping[Any, str], about: str, value: Any = None, **more: Any
+) -> None:
+    """A row of buttons, of which one is chosen."""
+    st.segmented_control(
+        label,
+        list(titles),
+        format_func=titles.__getitem__,
+        required=True,
+        help=about,
+        width="stretch",
+        **bound(key, value, more.pop("on_change", None)),
+        **more,
+    )
+
+
+def menu(
+    label: str, key: str, titles: Mapping[Any, str], about: str, value: Any = None, **more: Any
+) -> None:
+    """A drop-down list."""
+    binding = bound(key, value, more.pop("on_change", None))
+    st.selectbox(label, list(titles), format_func=titles.__getitem__, help=about, **binding, **more)

@@ -1,0 +1,88 @@
+"""One visitor's scenario, kept in step with the address."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from secrets import token_hex
+from typing import Any
+
+import streamlit as st
+
+from regviz import links
+from regviz.experiment import Experiment
+from regviz.scenario import DEFAULT, SHAPED, Scenario
+
+
+@dataclass
+class Visit:
+    """What the server keeps for one browser tab."""
+
+    scenario: Scenario = DEFAULT
+    page: str | None = None
+    notices: list[str] = field(default_factory=list)  # about the link that was opened
+    address: dict[str, str] | None = None  # the query that the browser should have
+    places: dict[str | None, dict[str, Any]] = field(default_factory=dict)  # on other pages
+    borrowed: dict[str, Any] = field(default_factory=dict)
+    epoch: str = ""  # changes when something other than the player moves the playhead
+    edited: bool = False  # a control, not the address, started this run
+    dragging: bool = False
+
+
+def visit() -> Visit:
+    """This visitor's state."""
+    if "visit" not in st.session_state:
+        st.session_state["visit"] = Visit()
+    state: Visit = st.session_state["visit"]
+    return state
+
+
+def arrive(page: str) -> None:
+    """Read the address if it is new: on a first visit, or after the browser's Back button."""
+    state, query = visit(), st.query_params.to_dict()
+    turned = state.page is not None and page != state.page
+    if turned and not query:  # Streamlit drops the query on a change of page
+        state.places[state.page] = {key: state.scenario[key] for key in ("tab", "step")}
+        # What one page had to change for itself is put back on leaving it.
+        before = state.scenario.change(**state.borrowed)
+        after, keys = before.on_page(page), ("model", "features", "lr", *SHAPED)
+        state.borrowed = {key: before[key] for key in keys if after != before}
+        jump(after.set(**state.places.get(page, {"tab": None, "step": 0})))
+    elif state.page is None or (query != state.address and not state.edited):
+        scenario, notices = links.read(query, page)
+        jump(scenario)
+        state.notices, state.borrowed = notices, {}
+    state.page, state.address, state.edited, state.dragging = page, query, False, False
+
+
+def change(**settings: Any) -> None:
+    """Change some settings. Call it from a control's callback."""
+    state = visit()
+    changed = state.scenario.change(**settings)
+    if "step" not in settings and changed.view.step != state.scenario.view.step:
+        state.epoch = token_hex(4)
+    state.scenario, state.edited, state.notices = changed, True, []
+
+
+def jump(scenario: Scenario) -> None:
+    """Go to another scenario, playhead and all."""
+    state = visit()
+    state.scenario, state.epoch, state.edited, state.notices = scenario, token_hex(4), True, []
+
+
+def write_address() -> None:
+    """Make the address describe the screen. Each write is an entry in the browser's history."""
+    state = visit()
+    state.edited = False
+    if not state.dragging and (query := links.write(state.scenario)) != state.address:
+        st.query_params.from_dict(query)
+        state.address = query
+
+
+def experiment() -> Experiment:
+    """The numbers for this visitor's scenario."""
+    return Experiment(visit().scenario, _shared_cache)
+
+
+@lru_cache(maxsize=400)
+def _shared_cache(function: Callable[..., Any], *arguments: Hashable) -> Any:
+    return function(*arguments)

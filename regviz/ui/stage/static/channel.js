@@ -1,0 +1,74 @@
+// Reports changes to Python: one request in flight, and the latest value wins.
+
+const SETTLE_MS = 300;
+const QUIET_MS = 100;
+const LOST_MS = 6000;
+
+export class Channel {
+  pending = {};
+  inFlight = null;
+  due = null; // null, or whether the next report is final
+  unsettled = false;
+  send = null; // stays null in a saved page, which has no server
+
+  /** Report a value that is still changing. The address is written once it settles. */
+  drag(changes) {
+    this.hold(changes, SETTLE_MS);
+    this.due = false;
+    this.flush();
+  }
+
+  /** Report a value only once it has stopped changing. */
+  hold(changes, wait = QUIET_MS) {
+    Object.assign(this.pending, changes);
+    this.unsettled = true;
+    clearTimeout(this.settling);
+    this.settling = setTimeout(() => this.settle(), wait);
+  }
+
+  commit(changes) {
+    this.hold(changes);
+    this.settle();
+  }
+
+  settle() {
+    clearTimeout(this.settling);
+    if (!this.unsettled) return;
+    this.unsettled = false;
+    this.due = true;
+    this.flush();
+  }
+
+  /** Whether the scene on screen already reflects every reported value of this key. */
+  caughtUp(key) {
+    return !(key in this.pending || (this.inFlight && key in this.inFlight.changes));
+  }
+
+  flush() {
+    if (this.inFlight || this.due === null || !this.send) return;
+    const id = Math.random().toString(36).slice(2);
+    this.inFlight = { id, changes: this.pending, final: this.due };
+    this.pending = {};
+    this.due = null;
+    this.transmit();
+  }
+
+  // Python applies each id once, so a report that may have been lost can be sent again.
+  transmit() {
+    this.send(this.inFlight);
+    this.retrying = setTimeout(() => this.transmit(), LOST_MS);
+  }
+
+  acknowledge(id) {
+    if (id !== this.inFlight?.id) return;
+    clearTimeout(this.retrying);
+    this.inFlight = null;
+    this.flush();
+  }
+
+  close() {
+    clearTimeout(this.settling);
+    clearTimeout(this.retrying);
+    this.send = null;
+  }
+}

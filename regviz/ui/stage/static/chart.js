@@ -1,0 +1,144 @@
+// One chart: a Plotly figure that stands still, and the marks and handles over it.
+
+import { Controls } from "./controls.js";
+import { html, setText } from "./dom.js";
+import { Handles } from "./handles.js";
+import { Layer, swatch } from "./layer.js";
+import { traceAt } from "./solid.js";
+import { dress } from "./theme.js";
+
+const CONFIG = { displayModeBar: false, showSendToCloud: false, scrollZoom: false };
+
+export class Chart {
+  kept = {}; // the user's zoom or camera, which outlives a change of settings
+
+  constructor(stage) {
+    this.stage = stage;
+    this.title = html("h2");
+    this.switches = new Controls(stage);
+    this.controls = new Controls(stage);
+    this.plot = html("div", { class: "rv-plot", role: "img" });
+    this.layer = new Layer();
+    this.handles = new Handles(stage.channel, this.layer, () => this.refresh());
+    this.frame = html("div", { class: "rv-frame" }, this.plot, this.layer.node, this.handles.parent);
+    this.legend = html("ul", { class: "rv-legend" });
+    this.caption = html("p", { class: "rv-caption" });
+    const header = html("div", { class: "rv-header" }, this.title, this.switches.parent, this.menu());
+    this.node = html("section", { class: "rv-panel" }, header, this.frame, this.legend, this.caption, this.controls.parent);
+  }
+
+  menu() {
+    const item = (name, onclick) => html("button", { type: "button", onclick }, name);
+    const menu = html(
+      "details",
+      { class: "rv-more", onfocusout: (event) => (menu.open &&= menu.contains(event.relatedTarget)) },
+      html("summary", { "aria-label": "Chart options", title: "Zoom this chart." }, "⋯"),
+      html(
+        "div",
+        { onmousedown: (event) => event.preventDefault() },
+        item("Zoom in", () => this.zoom(0.6)),
+        item("Zoom out", () => this.zoom(1 / 0.6)),
+        item("Whole view", () => this.zoom(null)),
+      ),
+    );
+    return menu;
+  }
+
+  get solid() {
+    return "scene" in this.spec.figure.layout;
+  }
+
+  update(spec) {
+    const { theme } = this.stage;
+    this.spec = spec;
+    this.node.dataset.panel = spec.key;
+    this.node.classList.toggle("rv-short", spec.short);
+    this.plot.setAttribute("aria-label", spec.alt);
+    setText(this.title, spec.title);
+    setText(this.caption, spec.caption);
+    this.switches.update(spec.controls.filter((control) => control.kind === "switch"));
+    this.controls.update(spec.controls.filter((control) => control.kind !== "switch"));
+    const labelled = new Map(spec.marks.filter((mark) => mark.label).map((mark) => [mark.label, mark]));
+    this.legend.replaceChildren(...[...labelled.values()].map((mark) => swatch(mark, theme)));
+    const axes = JSON.stringify(spec.figure.layout.scene ?? spec.figure.layout, (key, value) => (key === "range" ? 0 : value));
+    if (axes !== this.axes) this.kept = {}; // other axes: the old zoom means nothing
+    this.axes = axes;
+  }
+
+  /** Bring the figure and the marks up to date. Plotly is called only if the figure changed. */
+  refresh() {
+    this.stale = true;
+    this.refreshing ??= (async () => {
+      while (this.stale && !this.gone) {
+        this.stale = false;
+        await null;
+        await this.render();
+      }
+    })().finally(() => (this.refreshing = null));
+    return this.refreshing;
+  }
+
+  async render() {
+    const { spec, solid } = this;
+    const { theme, player } = this.stage;
+    const [width, height] = [this.frame.clientWidth, this.frame.clientHeight];
+    if (!width || !height) return;
+    const layout = dress(spec.figure.layout, theme, width, height);
+    if (solid) Object.assign(layout.scene, this.kept);
+    // Axes hold still under a dragging pointer.
+    else for (const [name, range] of Object.entries(this.handles.dragging ? this.ranges : this.kept)) layout[name].range = [...range];
+
+    const look = JSON.stringify([spec.digest, layout]);
+    if (solid || look !== this.look) {
+      const started = performance.now();
+      const marks = solid ? spec.marks.map((mark) => traceAt(mark, player.step, theme)) : [];
+      if (solid !== this.wasSolid) window.Plotly.purge(this.plot);
+      await window.Plotly.react(this.plot, [...spec.figure.data, ...marks], layout, { ...CONFIG, staticPlot: !solid });
+      if (solid !== this.wasSolid) this.plot.on("plotly_relayout", (change) => this.onRelayout(change));
+      // A 3D redraw is slow, so it rests for a while and lets the other charts play.
+      this.restUntil = performance.now() + 3 * (performance.now() - started);
+      Object.assign(this, { look, wasSolid: solid });
+    }
+    if (this.gone) return;
+    this.layer.update(solid ? [] : spec.marks, theme);
+    if (!solid) {
+      this.ranges = { xaxis: this.plot._fullLayout.xaxis.range, yaxis: this.plot._fullLayout.yaxis.range };
+      this.layer.align(this.plot);
+      this.layer.draw(player.step);
+    }
+    this.handles.show(spec.handles, spec.tap);
+  }
+
+  draw(step) {
+    if (!this.solid) return this.layer.draw(step);
+    const { playing } = this.stage.player;
+    if (playing && (this.refreshing || performance.now() < this.restUntil)) return;
+    return this.refresh();
+  }
+
+  onRelayout(change) {
+    const { xaxis, yaxis } = this.plot._fullLayout;
+    if (change["scene.camera"]) this.kept = { camera: change["scene.camera"] };
+    if (this.solid) return;
+    this.kept = { xaxis: [...xaxis.range], yaxis: [...yaxis.range] };
+    this.refresh();
+  }
+
+  zoom(factor) {
+    if (!factor) this.kept = {};
+    else if (this.solid) {
+      const { camera } = this.plot._fullLayout.scene;
+      const eye = Object.fromEntries(Object.entries(camera.eye).map(([name, value]) => [name, value * factor]));
+      this.kept = { camera: { ...camera, eye } };
+    } else {
+      const about = ([low, high]) => [-1, 1].map((side) => (low + high + side * factor * (high - low)) / 2);
+      this.kept = { xaxis: about(this.ranges.xaxis), yaxis: about(this.ranges.yaxis) };
+    }
+    this.refresh();
+  }
+
+  destroy() {
+    this.gone = true;
+    Promise.resolve(this.refreshing).then(() => window.Plotly.purge(this.plot)); // frees WebGL
+  }
+}

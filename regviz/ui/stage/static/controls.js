@@ -1,0 +1,113 @@
+// Sliders, menus, switches and buttons. Each reports its value under its key.
+
+import { Keyed, html, setText } from "./dom.js";
+import { formatNumber } from "./numbers.js";
+
+class Slider {
+  constructor(channel) {
+    this.channel = channel;
+    this.name = html("span");
+    this.output = html("span", { class: "rv-value", "aria-hidden": true });
+    this.input = html("input", {
+      type: "range",
+      oninput: () => {
+        const value = this.valueAt(this.input.valueAsNumber);
+        this.show(value);
+        channel.drag({ [this.spec.key]: String(value) });
+      },
+      onpointerdown: () => (this.held = true),
+      onpointercancel: () => (this.held = false),
+      onpointerup: () => {
+        this.held = false;
+        channel.settle();
+      },
+    });
+    this.node = html("label", { class: "rv-slider" }, this.name, this.input, this.output);
+  }
+
+  valueAt(position) {
+    if (!this.spec.log) return position;
+    const atZero = this.spec.zero && position <= Number(this.input.min);
+    return atZero ? 0 : Number((10 ** position).toPrecision(3));
+  }
+
+  show(value) {
+    const tiny = value !== 0 && Math.abs(value) < 1e-4;
+    const text = tiny ? formatNumber(value, 3) : String(Number(value.toPrecision(4))).replace("-", "−");
+    setText(this.output, text);
+    this.input.setAttribute("aria-valuetext", text);
+  }
+
+  update(spec) {
+    this.spec = spec;
+    this.node.title = spec.help;
+    this.input.disabled = spec.disabled;
+    this.input.setAttribute("aria-label", spec.label);
+    setText(this.name, spec.label);
+    if (this.held || !this.channel.caughtUp(spec.key)) return;
+    const place = (value) => (spec.log ? Math.log10(value || spec.low) : value);
+    const position = place(spec.value);
+    this.input.min = Math.min(place(spec.low), Math.floor(position / spec.step + 1e-6) * spec.step);
+    this.input.max = Math.max(place(spec.high), position);
+    this.input.step = spec.step;
+    this.input.value = position;
+    this.show(spec.value);
+  }
+}
+
+class Menu {
+  constructor(channel) {
+    this.channel = channel;
+    this.name = html("span");
+    this.select = html("select", { onchange: () => channel.commit({ [this.key]: this.select.value }) });
+    this.node = html("label", { class: "rv-menu" }, this.name, this.select);
+  }
+
+  update({ key, label, help, options, value }) {
+    this.key = key;
+    this.node.title = help;
+    this.select.setAttribute("aria-label", label);
+    setText(this.name, label);
+    if (this.listed !== JSON.stringify(options)) {
+      this.listed = JSON.stringify(options);
+      this.select.replaceChildren(...options.map(([value, text]) => html("option", { value }, text)));
+    }
+    if (this.channel.caughtUp(key)) this.select.value = value;
+  }
+}
+
+class Button {
+  constructor(channel) {
+    const onclick = () => channel.commit({ [this.spec.key]: this.spec.value });
+    this.node = html("button", { type: "button", onclick });
+  }
+
+  update(spec) {
+    this.spec = spec;
+    this.node.title = spec.help;
+    this.node.disabled = Boolean(spec.disabled);
+    if ("pressed" in spec) this.node.setAttribute("aria-pressed", spec.pressed);
+    setText(this.node, spec.label);
+  }
+}
+
+class Switch {
+  constructor(channel) {
+    this.node = html("div", { class: "rv-switch", role: "group" });
+    this.buttons = new Keyed(this.node, () => new Button(channel), (spec) => spec.value);
+  }
+
+  update({ key, label, help, options, value: chosen }) {
+    this.node.setAttribute("aria-label", label);
+    this.buttons.update(options.map(([value, label]) => ({ key, value, label, help, pressed: value === chosen })));
+  }
+}
+
+const KINDS = { slider: Slider, menu: Menu, switch: Switch, button: Button };
+
+export class Controls extends Keyed {
+  constructor(stage) {
+    const identity = (spec) => `${spec.kind} ${spec.key} ${spec.label}`;
+    super(html("div", { class: "rv-controls" }), (spec) => new KINDS[spec.kind](stage.channel), identity);
+  }
+}

@@ -1,0 +1,134 @@
+// Points that the user drags. A finger drags only from a handle, so the page still scrolls.
+
+import { Keyed, clamp, html } from "./dom.js";
+import { formatNumber } from "./numbers.js";
+
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+class Handle {
+  constructor(owner) {
+    this.owner = owner;
+    this.node = html("div", {
+      class: "rv-handle",
+      role: "slider",
+      tabindex: 0,
+      onpointerdown: (event) => this.grab(event, false),
+      onpointermove: (event) => this.grip && this.follow(event),
+      onlostpointercapture: () => this.release(),
+      onkeydown: (event) => this.nudge(event),
+    });
+  }
+
+  update(spec) {
+    this.spec = spec;
+    this.node.title = `${spec.label}: drag it, or use the arrow keys`;
+    this.node.setAttribute("aria-label", spec.label);
+    this.node.classList.toggle("rv-quiet", spec.quiet);
+    if (!this.grip && this.owner.channel.caughtUp(spec.key)) this.values = { x: spec.x, y: spec.y };
+    this.place();
+  }
+
+  pixel(name) {
+    const axis = this.owner.layer[name];
+    return clamp(axis.toPixel(this.values[name]), 0, axis.length);
+  }
+
+  place() {
+    const { x, y } = this.owner.layer;
+    const moving = [...this.spec.moves].map((name) => this.values[name]);
+    this.node.style.left = `${x.offset + this.pixel("x")}px`;
+    this.node.style.top = `${y.offset + this.pixel("y")}px`;
+    this.node.setAttribute("aria-valuenow", moving[0]);
+    this.node.setAttribute("aria-valuetext", moving.map((value) => formatNumber(value, 2)).join(", "));
+  }
+
+  moveTo(pixels) {
+    for (const name of this.spec.moves) this.values[name] = this.owner.valueAt(name, pixels[name]);
+    this.place();
+    this.owner.channel.drag({ [this.spec.key]: [...this.spec.moves].map((name) => this.values[name]).join() });
+  }
+
+  grab(event, jump) {
+    if (event.button) return;
+    event.stopPropagation();
+    event.preventDefault();
+    const at = this.owner.pointer(event);
+    this.grip = jump ? { x: 0, y: 0 } : { x: at.x - this.pixel("x"), y: at.y - this.pixel("y") };
+    this.node.setPointerCapture(event.pointerId);
+    this.node.focus({ preventScroll: true });
+    if (jump) this.follow(event);
+  }
+
+  follow(event) {
+    const at = this.owner.pointer(event);
+    this.moveTo({ x: at.x - this.grip.x, y: at.y - this.grip.y });
+  }
+
+  release() {
+    this.grip = null;
+    this.owner.channel.settle();
+    this.owner.onRelease();
+  }
+
+  nudge(event) {
+    const direction = ARROWS[event.key];
+    if (!direction) return;
+    event.preventDefault();
+    const { x, y } = this.owner.layer;
+    const share = event.shiftKey ? 0.1 : 0.02;
+    this.moveTo({
+      x: this.pixel("x") + direction[0] * share * x.length,
+      y: this.pixel("y") + direction[1] * share * y.length,
+    });
+  }
+}
+
+export class Handles extends Keyed {
+  constructor(channel, layer, onRelease) {
+    super(html("div", { class: "rv-handles" }), () => new Handle(this));
+    Object.assign(this, { channel, layer, onRelease });
+    this.parent.addEventListener("pointerdown", (event) => {
+      this.touched = event.pointerType === "touch";
+      if (!this.touched && this.inside(event)) this.roaming?.grab(event, true);
+    });
+    this.parent.addEventListener("click", (event) => {
+      if (event.target !== this.parent || !this.inside(event)) return;
+      const at = this.pointer(event);
+      if (this.tap) channel.commit({ [this.tap]: [this.valueAt("x", at.x), this.valueAt("y", at.y)].join() });
+      else if (this.touched) this.roaming?.moveTo(at);
+    });
+  }
+
+  get roaming() {
+    return [...this].find((handle) => handle.spec.anywhere);
+  }
+
+  get dragging() {
+    return [...this].some((handle) => handle.grip);
+  }
+
+  show(specs, tap) {
+    this.tap = tap;
+    this.update(specs);
+    this.parent.hidden = !specs.length && !tap;
+    this.parent.classList.toggle("rv-pointing", Boolean(tap || this.roaming));
+  }
+
+  pointer(event) {
+    const box = this.layer.node.getBoundingClientRect();
+    return { x: event.clientX - box.left, y: event.clientY - box.top };
+  }
+
+  inside(event) {
+    const { x, y } = this.pointer(event);
+    return x >= 0 && y >= 0 && x <= this.layer.x.length && y <= this.layer.y.length;
+  }
+
+  /** The value at a pixel, rounded to what a pixel can tell apart. */
+  valueAt(name, pixel) {
+    const axis = this.layer[name];
+    const value = axis.toValue(clamp(pixel, 0, axis.length));
+    const decimals = Math.ceil(-Math.log10(Math.abs(axis.toValue(1) - axis.toValue(0))));
+    return Number(value.toFixed(clamp(decimals, 0, 100)));
+  }
+}

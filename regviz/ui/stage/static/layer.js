@@ -1,0 +1,106 @@
+// The marks of a flat chart: an SVG layer aligned to Plotly's axes.
+// Plotly takes tens of milliseconds to redraw; changing a path takes a fraction of one.
+
+import { html, svg } from "./dom.js";
+import { markAt, moves } from "./numbers.js";
+import { PATHS } from "./paths.js";
+
+function paint(mark, theme) {
+  const color = theme.color(mark.color);
+  const width = mark.width * theme.scale;
+  if (mark.kind === "area" || mark.kind === "sheet") {
+    return { fill: color, "fill-opacity": mark.opacity, "fill-rule": "evenodd" };
+  }
+  if (mark.kind === "points" && !mark.hollow) {
+    const edge = mark.symbol === "star" ? theme.ink : theme.paper;
+    const stroke = mark.size < 5 ? "none" : edge;
+    return { fill: color, "fill-opacity": mark.opacity, stroke, "stroke-width": 0.8 * theme.scale };
+  }
+  const dash = mark.kind === "points" ? [1.6, 1.4] : [3.5, 2.5];
+  return {
+    fill: "none",
+    stroke: color,
+    "stroke-width": width,
+    "stroke-opacity": mark.opacity,
+    "stroke-linejoin": "round",
+    "stroke-dasharray": mark.dashed ? dash.map((part) => part * width).join(" ") : undefined,
+  };
+}
+
+/** A mark's entry in the legend. */
+export function swatch(mark, theme) {
+  const kind = { drops: "line", sheet: "area" }[mark.kind] ?? mark.kind;
+  const [xs, ys] = {
+    points: [[12], [8]],
+    area: [[2, 22, 22, 2], [2, 2, 14, 14]],
+  }[kind] ?? [[1, 23], [8, 8]];
+  const small = { ...mark, size: Math.min(Math.max(mark.size, 9), 13), width: Math.min(mark.width, 2.5) };
+  const opacity = Math.max(mark.opacity, 0.45);
+  const style = paint({ ...small, opacity }, { ...theme, scale: 1 });
+  const picture = svg("svg", { viewBox: "0 0 24 16", "aria-hidden": true }, svg("path", { ...style, d: PATHS[kind](xs, ys, small) }));
+  return html("li", {}, picture, html("span", {}, mark.label));
+}
+
+/** Data ↔ pixels from the corner of the plot area, for one of Plotly's axes. */
+function scale(axis, upward) {
+  const log = axis.type === "log";
+  const [from, to] = upward ? [axis.range[1], axis.range[0]] : axis.range;
+  const perUnit = axis._length / (to - from);
+  return {
+    offset: axis._offset,
+    length: axis._length,
+    toPixel: (value) => ((log ? Math.log10(value) : value) - from) * perUnit,
+    toValue: (pixel) => (log ? 10 ** (from + pixel / perUnit) : from + pixel / perUnit),
+  };
+}
+
+export class Layer {
+  node = svg("svg", { class: "rv-layer", "aria-hidden": true });
+  items = [];
+
+  align(plot) {
+    this.x = scale(plot._fullLayout.xaxis, false);
+    this.y = scale(plot._fullLayout.yaxis, true);
+    const { x, y } = this;
+    this.node.style.cssText = `left:${x.offset}px;top:${y.offset}px;width:${x.length}px;height:${y.length}px`;
+  }
+
+  update(marks, theme) {
+    this.items = marks.map((mark) => {
+      const words = { fill: theme.color(mark.color), "font-size": 14 * theme.scale, "font-weight": 600, "font-family": theme.font };
+      const node = mark.kind === "text" ? svg("text", words, mark.text) : svg("path", paint(mark, theme));
+      if (mark.label) node.dataset.mark = mark.label;
+      const style = { symbol: mark.symbol, size: mark.size * theme.scale, width: mark.width * theme.scale };
+      const target = mark.kind === "drops" && marks.find((other) => other.label === mark.text);
+      return { mark, node, style, target, moving: moves(mark), drawn: false };
+    });
+    this.node.replaceChildren(...this.items.map((item) => item.node));
+  }
+
+  pixels(mark, step) {
+    const place = markAt(mark, step);
+    return place && { x: Float64Array.from(place.x).map(this.x.toPixel), y: Float64Array.from(place.y).map(this.y.toPixel) };
+  }
+
+  draw(step) {
+    for (const item of this.items) {
+      if (item.drawn && !item.moving) continue;
+      item.drawn = true;
+      const { mark, node, style, target } = item;
+      const place = this.pixels(mark, step);
+      if (mark.kind === "text") this.write(node, place);
+      else node.setAttribute("d", place ? PATHS[mark.kind](place.x, place.y, style, target && this.pixels(target, step)) : "");
+    }
+  }
+
+  // Words go on the side of their point that has more room.
+  write(node, place) {
+    const shown = place && Number.isFinite(place.x[0] + place.y[0]);
+    node.setAttribute("visibility", shown ? "visible" : "hidden");
+    if (!shown) return;
+    const leftward = place.x[0] > 0.62 * this.x.length;
+    node.setAttribute("text-anchor", leftward ? "end" : "start");
+    node.setAttribute("x", place.x[0] + (leftward ? -10 : 10));
+    node.setAttribute("y", Math.max(14, place.y[0] - 8));
+  }
+}

@@ -1,0 +1,48 @@
+// Reading the arrays in a scene, and writing numbers for people.
+
+const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+
+/** Fixed decimals, or a power of ten when tiny or huge. NaN is an empty place. */
+export function formatNumber(value, digits) {
+  if (!Number.isFinite(value)) return "";
+  const size = Math.abs(value);
+  if (size >= (digits ? 1e6 : 1e9) || (digits && size > 0 && size < 10 ** -digits)) {
+    const [mantissa, exponent] = value.toExponential(1).replace("+", "").split("e");
+    const raised = exponent.replace("-", "⁻").replace(/\d/g, (digit) => SUPERSCRIPTS[digit]);
+    return `${mantissa.replace("-", "−")}×10${raised}`;
+  }
+  const spare = Math.max(0, String(Math.floor(size)).length - 2);
+  return value.toFixed(Math.max(0, digits - spare)).replace("-", "−");
+}
+
+/** A typed array, or a list of them for an array with one row for each step. */
+function unpack({ dtype, bdata, columns }) {
+  const binary = atob(bdata);
+  const bytes = new Uint8Array(binary.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
+  const flat = dtype === "f4" ? new Float32Array(bytes.buffer) : new Float64Array(bytes.buffer);
+  if (!columns) return flat;
+  return Array.from({ length: flat.length / columns }, (_, row) =>
+    flat.subarray(row * columns, (row + 1) * columns),
+  );
+}
+
+export const parseScene = (json) =>
+  JSON.parse(json, (_, value) => (value?.bdata === undefined ? value : unpack(value)));
+
+/** The coordinates of a mark at a step, or null while it is hidden. */
+export function markAt(mark, step) {
+  if (mark.during && (step < mark.during[0] || step > mark.during[1])) return null;
+  const row = mark.keyframes ? mark.keyframes.findLastIndex((key) => key <= step) : step;
+  const pick = (values) => {
+    if (Array.isArray(values)) return values[Math.min(row, values.length - 1)];
+    if (!values || !(mark.trail || mark.head)) return values;
+    const last = Math.min(step, values.length - 1);
+    return values.subarray(mark.head ? last : 0, last + 1);
+  };
+  return { x: pick(mark.x), y: pick(mark.y), z: pick(mark.z) };
+}
+
+export const moves = (mark) =>
+  Boolean(mark.trail || mark.head || mark.during || mark.kind === "drops") ||
+  [mark.x, mark.y, mark.z].some(Array.isArray);

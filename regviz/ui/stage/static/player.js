@@ -1,0 +1,136 @@
+// The playhead and its buttons. Playing never talks to the server.
+
+import { clamp, html, setText, svg } from "./dom.js";
+import { textAt } from "./text.js";
+
+const SPEEDS = [0.25, 1, 4, 16];
+const ICONS = {
+  Reset: "M5 5h3v14H5zM20 5v14L9 12z",
+  "Step back": "M16 4l2 2-6 6 6 6-2 2-8-8z",
+  "Step forward": "M8 4L6 6l6 6-6 6 2 2 8-8z",
+  Play: "M7 4v16l13-8z",
+  Pause: "M6 5h4v14H6zM14 5h4v14h-4z",
+};
+const TYPING = "input:not([type=range]), textarea, select, [contenteditable], [role=dialog]";
+const USES_ARROWS = "input, [role=slider], [role=tab], [role=radio], [role=grid], canvas";
+const USES_SPACE = "button, summary, a, [role=tab], [role=option]";
+
+const icon = (name) =>
+  svg("svg", { viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: ICONS[name] }));
+
+export class Player {
+  step = 0;
+  playing = false;
+  spec = null;
+
+  constructor(stage) {
+    this.stage = stage;
+    const button = (name, title, onclick) => {
+      // A click leaves the focus on the stage, so that Space still means play.
+      const onmousedown = (event) => {
+        event.preventDefault();
+        stage.root.focus({ preventScroll: true });
+      };
+      return html("button", { type: "button", "aria-label": name, title, onclick, onmousedown }, icon(name));
+    };
+    this.toggler = button("Play", "Play or pause (Space)", () => this.toggle());
+    this.toggler.className = "rv-play";
+    this.slider = html("input", {
+      type: "range",
+      min: 0,
+      "aria-label": "Step",
+      title: "Drag to any step.",
+      oninput: () => this.seek(this.slider.valueAsNumber),
+    });
+    this.caption = html("span", { class: "rv-step" });
+    this.speed = html(
+      "select",
+      { "aria-label": "Speed", title: "How fast it plays." },
+      ...SPEEDS.map((value) => html("option", { value }, `${value}×`)),
+    );
+    this.speed.value = 1;
+    this.node = html(
+      "div",
+      { class: "rv-player", role: "group", "aria-label": "Player" },
+      button("Reset", "Go back to step 0", () => this.seek(0)),
+      button("Step back", "One step back (←)", () => this.seek(this.step - 1)),
+      this.toggler,
+      button("Step forward", "One step forward (→)", () => this.seek(this.step + 1)),
+      this.slider,
+      this.caption,
+      this.speed,
+    );
+    this.setPlaying(false);
+    document.addEventListener("keydown", this.onKey);
+  }
+
+  /** `step` is given when a link moves the playhead. Otherwise it stays where it is. */
+  update(spec, step) {
+    this.spec = spec;
+    this.node.hidden = !spec;
+    if (step !== undefined || !spec) this.setPlaying(false);
+    // A run that is cut short for a moment, as by a drag past the safe rate, keeps the place.
+    this.wanted = step ?? this.wanted ?? 0;
+    this.slider.max = spec?.last ?? 0;
+    this.step = Math.min(this.wanted, spec?.last ?? 0);
+  }
+
+  draw() {
+    if (!this.spec) return;
+    this.slider.value = this.step;
+    setText(this.caption, textAt(this.spec.caption, this.step) || `step ${this.step} / ${this.spec.last}`);
+  }
+
+  seek(step) {
+    this.setPlaying(false);
+    this.step = this.wanted = clamp(step, 0, this.spec.last);
+    this.stage.draw();
+    this.stage.channel.hold({ step: String(this.step) });
+  }
+
+  toggle() {
+    if (this.playing) return this.seek(this.step);
+    let position = this.step >= this.spec.last ? 0 : this.step;
+    let before = performance.now();
+    const tick = (now) => {
+      // With reduced motion, the picture changes twice a second instead of gliding.
+      const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+      if (!calm || now - before >= 500) {
+        position += (clamp(now - before, 0, 600) / 1000) * this.spec.speed * this.speed.value;
+        before = now;
+      }
+      if (position >= this.spec.last) return this.seek(this.spec.last);
+      this.frame = requestAnimationFrame(tick);
+      if (Math.floor(position) === this.step) return;
+      this.step = this.wanted = Math.floor(position);
+      this.stage.draw();
+    };
+    this.setPlaying(true);
+    this.frame = requestAnimationFrame(tick);
+  }
+
+  setPlaying(playing) {
+    cancelAnimationFrame(this.frame);
+    const name = playing ? "Pause" : "Play";
+    this.playing = playing;
+    if (this.toggler.textContent === name) return;
+    this.toggler.setAttribute("aria-label", name);
+    this.toggler.replaceChildren(icon(name), name);
+  }
+
+  onKey = (event) => {
+    const within = (selector) => event.target.closest?.(selector);
+    if (!this.spec || event.defaultPrevented || within(TYPING)) return;
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    const move = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (move && !within(USES_ARROWS)) this.seek(this.step + move);
+    else if (event.key === " " && !within(USES_SPACE)) this.toggle();
+    else return;
+    event.preventDefault();
+  };
+
+  destroy() {
+    this.setPlaying(false);
+    document.removeEventListener("keydown", this.onKey);
+  }
+}

@@ -1,0 +1,99 @@
+// The stage: it shows a scene from Python and moves it with the playhead.
+// It knows charts, marks, handles, controls and text. It knows no regression.
+
+import { Channel } from "./channel.js";
+import { Chart } from "./chart.js";
+import { Controls } from "./controls.js";
+import { Keyed, html, setText } from "./dom.js";
+import { parseScene } from "./numbers.js";
+import { Player } from "./player.js";
+import { Board, LiveTexts } from "./text.js";
+import { readTheme } from "./theme.js";
+
+export class Stage {
+  channel = new Channel();
+  scenes = 0;
+  draws = 0;
+
+  constructor(parent) {
+    this.player = new Player(this);
+    this.controls = new Controls(this);
+    this.hint = html("p", { class: "rv-hint" });
+    this.readouts = html("div", { class: "rv-readouts" });
+    this.notes = html("div", { class: "rv-notes", role: "status" });
+    const make = (spec) => new (spec.figure ? Chart : Board)(this);
+    const identity = (spec) => `${spec.key} ${Boolean(spec.figure)}`;
+    this.rows = [0, 1].map(() => new Keyed(html("div", { class: "rv-panels" }), make, identity));
+    this.root = html(
+      "div",
+      { class: "rv-stage", "data-stage": "", tabindex: -1 },
+      this.hint,
+      this.player.node,
+      html("div", { class: "rv-bar" }, this.controls.parent, this.readouts),
+      this.rows[0].parent,
+      this.notes,
+      this.rows[1].parent,
+    );
+    parent.append(this.root);
+    this.resizes = new ResizeObserver(() => this.scene && this.refresh());
+  }
+
+  get panels() {
+    return this.rows.flatMap((row) => [...row]);
+  }
+
+  /** Show what Python sent: a scene, and where it stands in the conversation. */
+  show(json) {
+    const { scene, step, epoch, answers } = parseScene(json);
+    this.scene = scene;
+    this.channel.acknowledge(answers);
+    this.theme = readTheme(this.root);
+    this.player.update(scene.player, epoch === this.epoch ? undefined : step);
+    this.epoch = epoch;
+    setText(this.hint, scene.hint);
+    this.controls.update(scene.controls);
+    this.texts = new LiveTexts();
+    const readout = ({ label, value, help }) => html("span", { title: help }, `${label} `, this.texts.add(html("b"), value));
+    this.readouts.replaceChildren(...scene.readouts.map(readout));
+    if (this.notes.textContent !== scene.notes.join("")) {
+      this.notes.replaceChildren(...scene.notes.map((note) => html("p", {}, note)));
+    }
+    this.rows[0].update(scene.panels.slice(0, 2));
+    this.rows[1].update(scene.panels.slice(2));
+    for (const panel of this.panels) if (panel.frame) this.resizes.observe(panel.frame);
+    const count = ++this.scenes;
+    return this.refresh().then(() => (this.root.dataset.scenes = count));
+  }
+
+  refresh() {
+    this.theme = readTheme(this.root);
+    return this.paint((panel, step) => (panel.refresh ? panel.refresh() : panel.draw(step)));
+  }
+
+  draw() {
+    return this.paint((panel, step) => panel.draw(step));
+  }
+
+  // The attributes are set only when every chart shows the step that they name.
+  async paint(drawPanel) {
+    const { step } = this.player;
+    const { losses } = this.scene;
+    const turn = ++this.draws;
+    this.player.draw();
+    this.texts.draw(step);
+    const waits = this.panels.map((panel) => drawPanel(panel, step) ?? (this.player.playing ? null : panel.refreshing)).filter(Boolean);
+    if (waits.length) await Promise.all(waits);
+    if (turn !== this.draws) return;
+    if (losses) this.root.dataset.loss = losses[Math.min(step, losses.length - 1)].toPrecision(15);
+    else delete this.root.dataset.loss;
+    this.root.dataset.step = step;
+  }
+
+  destroy() {
+    this.channel.close();
+    this.player.destroy();
+    this.resizes.disconnect();
+    for (const row of this.rows) row.update([]);
+    this.root.remove();
+  }
+}

@@ -1,0 +1,57 @@
+// Colors and sizes, read from the page, and the Plotly layout that follows from them.
+
+export function readTheme(root) {
+  const style = getComputedStyle(root);
+  const [red, green, blue] = style.color.match(/[\d.]+/g).map(Number);
+  const dark = red + green + blue > 384;
+  const theme = {
+    dark,
+    ink: style.color,
+    paper: style.backgroundColor,
+    muted: dark ? "#a3abbd" : "#5b6478",
+    accent: dark ? "#be95ff" : "#6929c4",
+    grid: dark ? "#272d3b" : "#e8eaf0",
+    font: style.fontFamily,
+    scale: parseFloat(style.fontSize) / 16,
+  };
+  root.style.setProperty("--rv-muted", theme.muted);
+  root.style.setProperty("--rv-accent", theme.accent);
+  return { ...theme, color: (name) => theme[name] ?? name };
+}
+
+export function dress(layout, theme, width, height) {
+  const { scale } = theme;
+  const common = {
+    width,
+    height,
+    showlegend: false,
+    paper_bgcolor: "rgba(0,0,0,0)",
+    plot_bgcolor: "rgba(0,0,0,0)",
+    font: { family: theme.font, size: 14 * scale, color: theme.ink },
+  };
+  const axis = (given, more) => ({
+    type: "linear",
+    gridcolor: theme.grid,
+    zerolinecolor: theme.grid,
+    exponentformat: "power",
+    ...more,
+    ...given,
+    range: [...given.range],
+    title: { ...given.title, font: { size: (layout.scene ? 13 : 15) * scale } },
+  });
+  if (layout.scene) {
+    const more = { showspikes: false, showbackground: false, nticks: 5, tickfont: { size: 11 * scale } };
+    const axes = Object.entries(layout.scene).map(([name, given]) => [name, axis(given, more)]);
+    const scene = {
+      ...Object.fromEntries(axes),
+      hovermode: false,
+      aspectmode: "manual",
+      aspectratio: { x: 1.2, y: 1.2, z: 0.85 },
+      camera: { eye: { x: -0.85, y: -1.75, z: 0.85 }, center: { x: 0, y: 0, z: -0.25 } },
+    };
+    return { ...common, scene, margin: { l: 0, r: 0, t: 0, b: 0 } };
+  }
+  const more = { showline: true, mirror: true, linecolor: theme.grid, nticks: 8, tickfont: { color: theme.muted } };
+  const margin = { l: 58 * scale, r: 6, t: 4, b: 44 * scale };
+  return { ...common, margin, xaxis: axis(layout.xaxis, more), yaxis: axis(layout.yaxis, more) };
+}
