@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from numbers import Integral, Real
 from typing import TypeVar
 
@@ -45,9 +46,10 @@ def look_up(registry: Mapping[str, T], key: object, what: str) -> T:
 
 def number(value: object, name: str, low: float = 0, high: float = math.inf) -> float:
     """A finite number from `low` to `high`."""
-    if not isinstance(value, Real) or not math.isfinite(value) or not low <= float(value) <= high:
-        raise InputError(f"{name} must be a finite number{_span(low, high)}, not {value!r}.")
-    return float(value)
+    with suppress(OverflowError):  # an int can be too large for a float
+        if isinstance(value, Real) and math.isfinite(value) and low <= float(value) <= high:
+            return float(value)
+    raise InputError(f"{name} must be a finite number{_span(low, high)}, not {value!r}.")
 
 
 def whole(value: object, name: str, low: int = 0, high: float = math.inf) -> int:

@@ -25,8 +25,12 @@ class Columns:
     projected: Array  # Qᵀ y
 
     @classmethod
-    def of(cls, X: Array, y: Array | None = None) -> "Columns":
-        """Factor X, and carry y along for `least_squares`."""
+    def of(cls, X: Array, y: Array | None = None, removed: Array | None = None) -> "Columns":
+        """Factor X, and carry y along for `least_squares`.
+
+        `removed` is what centering took from each column, when the first is the intercept's.
+        Dependence is judged with it put back, since the data was rounded at that size.
+        """
         n, count = X.shape
         scale = np.ldexp(1.0, -np.frexp(np.maximum(X.max(axis=0), -X.min(axis=0)))[1])
         R = np.zeros((count + 1, count + 1))
@@ -38,8 +42,11 @@ class Columns:
                 stack[count + 1 :, count] = y[rows]
             R = np.linalg.qr(stack, mode="r")
 
-        lengths = np.linalg.norm(R[:, :count], axis=0)
-        unit = R[:, :count] / np.where(lengths > 0, lengths, 1.0)
+        unit = R[:, :count].copy()
+        if removed is not None:
+            unit += np.outer(R[:, 0] / scale[0], removed * scale)
+        lengths = np.linalg.norm(unit, axis=0)
+        unit /= np.where(lengths > 0, lengths, 1.0)
         kept, follows = list(range(count)), {}
         if not _independent(unit):
             kept = []

@@ -141,7 +141,7 @@ def _as_labels(y: ArrayLike, name: str) -> NDArray[Any]:
         items = labels.tolist()
         if not all(isinstance(item, str | int | float | np.generic) for item in items):
             raise InputError(f"{name} has labels that are missing, or neither numbers nor text.")
-        if any(item != item for item in items):
+        if any(isinstance(item, float | np.floating) and math.isnan(item) for item in items):
             raise InputError(f"{name} has missing values. Leave those rows out.")
         labels = np.array(items)
     if labels.dtype.kind in "biu":

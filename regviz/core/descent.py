@@ -129,11 +129,20 @@ def _grows(
         return True
     if unstable and not stochastic:
         return bool(losses[-1] > max(losses[0], losses[-3:].max(initial=0) * (1 - 1e-12)))
-    # No formula covers mini-batches: ask for a large rise that is still going on.
+    if objective.family.bounded_slope:
+        return bool(unstable and losses[-1] > losses[0])
+    could_grow = stochastic or rate * objective.max_curvature > method.stability
+    return could_grow and _keeps_rising(losses, quadratic)
+
+
+def _keeps_rising(losses: Array, quadratic: bool) -> bool:
+    """Where no formula gives the limit, ask for a large rise that is still going on."""
     logs = np.log(np.maximum(losses, 1e-300))
     level = [part.mean() for part in np.array_split(logs, min(4, len(logs)))]
-    risen = level[-1] > max(logs[0] + np.log(100), level[-2])
-    return bool(risen and (stochastic or unstable) and objective.family.max_curvature < np.inf)
+    if quadratic:
+        return bool(level[-1] > max(logs[0] + np.log(100), level[-2]))
+    # Probit can also bounce high for ever, so it must have kept on doubling.
+    return bool(level[-1] > max(logs[0], 0) + np.log(100) and min(np.diff(level)) > np.log(2))
 
 
 def _why_diverged(problem: Problem, method: Optimizer, rate: float, stochastic: bool) -> str:

@@ -36,6 +36,7 @@ class Family(ABC):
     slope_formula: str = "prediction − label"  # ∂loss/∂z
     max_curvature: float  # no eigenvalue of ∂²loss/∂z² is larger; infinite at a kink
     quadratic: bool = False
+    bounded_slope: bool = True  # ∂loss/∂z has a limit, so the loss alone cannot blow descent up
 
     @abstractmethod
     def label(self, hidden: Array) -> Array:
@@ -112,7 +113,7 @@ class Binary(Family):
 class Linear(Regression):
     key, title, noise = "linear", "Linear", noise.Gaussian()
     loss_formula = "½ (z − y)²"
-    max_curvature, quadratic = 1.0, True
+    max_curvature, quadratic, bounded_slope = 1.0, True, False
 
     def loss(self, scores: Array, targets: Array) -> Array:
         return 0.5 * (scores - targets)[..., 0, :] ** 2
@@ -190,7 +191,12 @@ class Softmax(Family):
         scores -= scores.max(axis=-2, keepdims=True)
         behind = -(scores.reshape(*scores.shape[:-2], -1) @ targets.ravel())
         total = np.exp(scores, out=scores).sum(axis=-2)
-        return np.asarray((behind + np.log(total, out=total).sum(axis=-1)) / scores.shape[-1])
+        result = np.asarray((behind + np.log(total, out=total).sum(axis=-1)) / scores.shape[-1])
+        if (tiny := result < 1e-5).any():  # adding the top class's 1 rounded these losses away
+            odds = scores[tiny]
+            against = (odds * (1 - targets)).sum(axis=-2) / (odds * targets).sum(axis=-2)
+            result[tiny] = np.log1p(against).mean(axis=-1)
+        return result
 
 
 class Laplace(Regression):
@@ -247,7 +253,7 @@ class Probit(Binary):
     key, title, noise = "probit", "Probit", noise.Gaussian()
     mean_formula, loss_formula = "Φ(z)", "−log Φ(s z), with s = 2y − 1"
     slope_formula = "−s φ(z) / Φ(s z)"
-    max_curvature = 1.0
+    max_curvature, bounded_slope = 1.0, False
 
     def loss(self, scores: Array, targets: Array) -> Array:
         return -np.asarray(log_ndtr((2 * targets - 1) * scores))[..., 0, :]

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtri, stdtrit
 
 from regviz.core.arrays import Array, Indices, freeze
+from regviz.core.checks import InputError
 from regviz.core.data import Label, as_features
 from regviz.core.families import Kind, Regression
 from regviz.core.metrics import predicted_classes, true_classes
@@ -45,7 +46,10 @@ class Fit:
         """`(n,)` means or probabilities of the second class; for softmax, `(n, classes)`."""
         problem = self._problem
         rows = as_features(X, problem.data.X.shape[1])
-        means = problem.family.mean(problem.scores(self._working, rows))
+        with np.errstate(over="ignore", invalid="ignore"):
+            means = problem.family.mean(problem.scores(self._working, rows))
+        if not np.isfinite(means).all():
+            raise InputError("X is too large to predict from. Give it in the units of the data.")
         return means.T if problem.family.kind is Kind.MANY_CLASSES else np.asarray(means[0])
 
 

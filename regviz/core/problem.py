@@ -46,8 +46,8 @@ class Problem:
             family,
             design.matrix(data.X),
             targets_of(data, family, classes),
-            checks.number(l2, "l2", 0, 1e100),
-            checks.number(l1, "l1", 0, 1e100),
+            _strength(l2, "l2"),
+            _strength(l1, "l1"),
             _reference_row(reference, family, classes),
             penalize_intercept,
         )
@@ -92,12 +92,19 @@ class Problem:
         return self.design.working(padded)
 
 
+def _strength(penalty: float, name: str) -> float:
+    strength = checks.number(penalty, name, 0, checks.MAX_MAGNITUDE)
+    if 0 < strength < 1 / checks.MAX_MAGNITUDE:
+        raise InputError(f"{name} = {strength:g} is too small to compute with. Use 0.")
+    return strength
+
+
 def _reference_row(reference: Label | None, family: Family, classes: list[Label]) -> int | None:
     if reference is None:
         return None
     if family.kind is not Kind.MANY_CLASSES:
         raise InputError(f"Only softmax has a reference class. Leave it out for {family.key}.")
     for row, label in enumerate(classes):
-        if label == reference or str(label) == str(reference):
+        if np.array_equal(label, reference) or str(label) == str(reference):
             return row
     raise InputError(f"The reference {reference!r} is not one of the classes {listing(classes)}.")

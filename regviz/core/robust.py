@@ -11,6 +11,29 @@ from regviz.core.families import Huber
 from regviz.core.objective import Objective
 
 
+def laplace(objective: Objective) -> tuple[Array, bool]:
+    """The optimum of the Laplace loss, and whether it is the only one.
+
+    The solvers work to a share of the largest error, so a wild label would drown the rest.
+    Only its side of the fit matters: bring it nearer, and solve again.
+    """
+    y = objective.targets
+    spread = np.median(np.abs(y - np.median(y)))
+    for _ in range(20):
+        if objective.l2:
+            weights = penalized_deviations(objective)
+            unique = intercept_is_unique(objective, weights)
+        else:
+            weights, unique = least_deviations(objective)
+        fitted = objective.scores(weights)
+        errors = np.abs(objective.targets - fitted)
+        reach = 1000 * (spread + np.median(errors))
+        if spread == 0 or errors.max() <= 10 * reach:
+            break
+        objective = replace(objective, targets=np.clip(y, fitted - reach, fitted + reach))
+    return weights, unique
+
+
 def least_deviations(objective: Objective) -> tuple[Array, bool]:
     """The weights that minimise Σ |error| + n l1 ‖w‖₁, and whether they alone do.
 
@@ -51,6 +74,7 @@ def huber(objective: Objective, delta: float) -> Array:
     """
     weights = np.zeros(objective.shape)
     width = max(delta, float(np.abs(objective.targets).max()))
+    rounding = 1e-15 * float(np.median(np.abs(objective.targets)))  # no finer δ can be seen
     while True:
         # The loss is δ |error| far out; the penalties keep in proportion to it.
         share = width / delta
@@ -58,7 +82,7 @@ def huber(objective: Objective, delta: float) -> Array:
             objective, family=Huber(width), l2=objective.l2 * share, l1=objective.l1 * share
         )
         weights, _ = newton.minimize(stage, weights)
-        if width == delta:
+        if width <= max(delta, rounding):
             return weights
         worst = float(np.abs(objective.scores(weights) - objective.targets).max())
         width = max(delta, min(width, worst) / 4)
@@ -66,8 +90,21 @@ def huber(objective: Objective, delta: float) -> Array:
 
 def penalized_deviations(objective: Objective) -> Array:
     """Laplace with L2, which no linear programme covers: huber(e) / δ → |e| as δ → 0."""
-    delta = 1e-11 * (float(np.abs(objective.targets).max()) or 1.0)
-    return huber(replace(objective, l2=objective.l2 * delta, l1=objective.l1 * delta), delta)
+    middle = 0.0 if objective.penalize_intercept else np.median(objective.targets)
+    y = objective.targets - middle
+    delta = 1e-11 * (float(np.abs(y).max()) or 1.0)
+    smooth = replace(objective, targets=y, l2=objective.l2 * delta, l1=objective.l1 * delta)
+    weights = huber(smooth, delta)
+    weights[:, 0] += middle
+    return weights
+
+
+def intercept_is_unique(objective: Objective, weights: Array) -> bool:
+    """Under Laplace with L2 the slopes are unique, and a free intercept is a median."""
+    errors = np.sort((objective.targets - objective.scores(weights))[0])
+    middle = errors[len(errors) // 2] - errors[(len(errors) - 1) // 2]
+    blur = 1e-10 * np.ptp(objective.targets) + 1e-14 * np.abs(objective.targets).max()
+    return objective.penalize_intercept or bool(middle <= blur)
 
 
 def huber_is_unique(objective: Objective, weights: Array, delta: float) -> bool:
@@ -75,10 +112,10 @@ def huber_is_unique(objective: Objective, weights: Array, delta: float) -> bool:
     errors = (objective.targets - objective.scores(weights))[0]
     edge = np.abs(np.abs(errors) - delta) <= 1e-9 * delta
     inside = (np.abs(errors) < delta) & ~edge
-    held = np.diag(objective.penalized * ((objective.l2 > 0) | (objective.l1 > 0)))
-    return _pinned_down(
-        np.vstack([objective.X[inside], held]), objective.X[edge] * np.sign(errors[edge, None])
-    )
+    loose = objective.X[:, objective.penalized * objective.has_penalty == 0]
+    if not loose.size:  # a penalty holds every weight
+        return True
+    return _pinned_down(loose[inside], loose[edge] * np.sign(errors[edge, None]))
 
 
 def _pinned_down(fixed: Array, one_sided: Array) -> bool:
@@ -90,6 +127,8 @@ def _pinned_down(fixed: Array, one_sided: Array) -> bool:
     both = np.vstack([fixed, one_sided])
     if not len(both) or Columns.of(both).follows:
         return False
+    sizes = np.abs(both).max(axis=0)  # the solver's tolerances are absolute
+    fixed, one_sided = fixed / sizes, one_sided / sizes
     slack = linprog(
         one_sided.sum(axis=0),
         A_ub=one_sided,

@@ -40,7 +40,7 @@ def solve(problem: Problem) -> Solution:
 def _plain(problem: Problem) -> tuple[Array, Status, list[str], Array]:
     objective, family = problem.objective, problem.family
     X, y = objective.X, objective.targets[0]
-    columns = Columns.of(X, y)
+    columns = Columns.of(X, y, removed=problem.design.center / problem.design.spread)
     T, notes = columns.whitening(), causes.dependence(problem, columns.follows)
     if family.quadratic:
         weights = columns.least_squares(X, y)[None]
@@ -77,9 +77,7 @@ def _minimum(objective: Objective) -> tuple[Array, bool]:
     """An optimum that is known to exist, and whether the loss has no flat bottom there."""
     family = objective.family
     if isinstance(family, Laplace):
-        if objective.l2:
-            return robust.penalized_deviations(objective), True
-        return robust.least_deviations(objective)
+        return robust.laplace(objective)
     if isinstance(family, Huber):
         weights = robust.huber(objective, family.delta)
         return weights, robust.huber_is_unique(objective, weights, family.delta)
@@ -95,7 +93,7 @@ def _tied_columns(centered: Objective, weights: Array, X: Array) -> dict[int, li
     """Dependence among the columns that L1 uses or is about to: they can trade weight freely."""
     pulls = np.abs(centered.gradient(weights))
     for row, pull in zip(weights, pulls, strict=True):
-        tight = (row != 0) | (np.abs(pull / centered.l1 - 1) < 1e-7) | (centered.penalized == 0)
+        tight = (row != 0) | np.isclose(pull, centered.l1, 1e-7, 0) | (centered.penalized == 0)
         used = np.flatnonzero(tight).tolist()
         if used and (follows := Columns.of(X[:, used]).follows):
             return {used[j]: [used[i] for i in others] for j, others in follows.items()}
