@@ -1,0 +1,115 @@
+"""When there is no single optimum, the fit says so and names the cause."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy.optimize import linprog
+
+import regviz
+
+
+def separation_by_programme(X, y):
+    """Count the margins that one direction can lift to 1 while it lowers none."""
+    count, rows = y.max() + 1, np.c_[np.ones(len(y)), X]
+    unit = np.eye(count)
+    A = np.array(
+        [
+            np.outer(unit[own] - unit[k], x).ravel()
+            for x, own in zip(rows, y, strict=True)
+            for k in range(count)
+            if k != own
+        ]
+    )
+    m, d = A.shape
+    bounds = [(None, None)] * d + [(0, 1)] * m
+    result = linprog(
+        np.r_[np.zeros(d), -np.ones(m)], np.c_[-A, np.eye(m)], np.zeros(m), bounds=bounds
+    )
+    return {0: "none", m: "complete"}.get(round(-result.fun), "quasi")
+
+
+@pytest.mark.parametrize(("model", "count"), [("logistic", 2), ("probit", 2), ("softmax", 3)])
+def test_separation_agrees_with_a_linear_programme(model, count):
+    rng, seen = np.random.default_rng(len(model)), Counter()
+    for table in range(70):
+        n, d = rng.integers(7, 22), rng.integers(1, 4)
+        X = rng.integers(-1, 2, (n, d)) if table % 2 else rng.normal(size=(n, d))
+        hidden = 2 * X @ rng.normal(size=(d, count)) + rng.gumbel(size=(n, count))
+        y = np.unique(hidden.argmax(axis=1), return_inverse=True)[1]
+        if not y.any():
+            continue
+        expected = separation_by_programme(X, y)
+        seen[expected] += 1
+        best = regviz.fit(regviz.Dataset(X * 10.0 ** rng.integers(-6, 7, d), y), model)
+        assert (best.status == "no_optimum") == (expected != "none"), table
+        assert expected == "none" or f"({expected}" in best.notes[0], table
+    assert min(seen[kind] for kind in ("none", "quasi", "complete")) >= 5
+
+
+def test_the_separating_column_and_class_are_named():
+    X = np.c_[[1, 2, 1, 2, 1, 2, 2, 1, 1], [0, 1, 0.5, 5, 6, 7, 6, 5, 7]]
+    data = regviz.Dataset(X, list("aaabbbccc"), feature_names=["sepal", "petal"])
+    best = regviz.fit(data, "softmax")
+    assert (best.status, best.standard_errors) == ("no_optimum", None)
+    assert "Class a is separable from the rest by petal" in best.notes[0]
+    assert_allclose(best.predict(X)[:3, 0], 1, atol=1e-6)
+    assert regviz.fit(data, "softmax", l2=0.01).status == "optimum"
+
+
+@pytest.mark.parametrize("model", ["logistic", "probit", "softmax"])
+@pytest.mark.parametrize("overlap", [1e-2, 1e-6])
+def test_large_weights_are_no_false_alarm(model, overlap):
+    x = np.array([-3, -2, -1, overlap, -overlap, 1, 2, 3]) / 1000
+    best = regviz.fit(regviz.Dataset(x, [0, 0, 0, 0, 1, 1, 1, 1]), model)
+    assert best.status == "optimum"
+    assert best.weights[-1, 1] > 1000
+
+
+@pytest.mark.parametrize("units", [(1e-12, 1e12), (1e-60, 1), (1e60, 1e60)])
+def test_units_change_only_the_weights(model, units, sample):
+    data = sample(model, 61)
+    plain, best = regviz.fit(data, model), regviz.fit(regviz.Dataset(data.X * units, data.y), model)
+    assert (best.status, best.notes) == ("optimum", [])
+    assert_allclose(best.weights * [1, *units], plain.weights, rtol=1e-8)
+    assert_allclose(best.standard_errors * [1, *units], plain.standard_errors, rtol=1e-8)
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+@pytest.mark.parametrize(
+    ("extra", "cause"),
+    [
+        (lambda X: np.full(len(X), 0.1), "c is constant"),
+        (lambda X: np.zeros(len(X)), "c is constant"),
+        (lambda X: 1000 * X[:, 1], "b and c are collinear"),
+        (lambda X: 1.8 * X[:, 0] + 32, "a and c are collinear"),
+        (lambda X: 0.1 * X[:, 0] + 1e5, "a and c are collinear"),
+        (lambda X: X[:, 0] - X[:, 1] / 3, "a, b and c are collinear"),
+    ],
+)
+def test_a_dependent_column_is_named(model, extra, cause, standardize, sample):
+    data = sample(model, 61)
+    wide = regviz.Dataset(np.c_[data.X, extra(data.X)], data.y, feature_names="abc")
+    best = regviz.fit(wide, model, standardize=standardize)
+    assert (best.status, best.standard_errors) == ("not_unique", None)
+    assert best.notes[0].startswith(cause)
+    assert_allclose(best.predict(wide.X), regviz.fit(data, model).predict(data.X), atol=1e-8)
+
+
+def test_l2_cures_twin_columns_and_l1_does_not(model, sample):
+    data = sample(model, 61)
+    twins = regviz.Dataset(data.X[:, [0, 1, 0]], data.y)
+    ridge = regviz.fit(twins, model, l2=0.1)
+    assert ridge.status == "optimum"
+    assert_allclose(ridge.weights[:, 1], ridge.weights[:, 3], atol=1e-5)
+    assert regviz.fit(twins, model, l1=0.01).status == "not_unique"
+
+
+@pytest.mark.parametrize("model", ["linear", "laplace", "huber"])
+def test_fewer_rows_than_weights(model):
+    X, y = np.random.default_rng(0).normal(size=(3, 5)), [4, 9, 5]
+    best = regviz.fit(regviz.Dataset(X, y), model)
+    assert (best.status, best.standard_errors) == ("not_unique", None)
+    assert "3 rows cannot determine 6" in best.notes[0]
+    assert_allclose(best.predict(X), y)
