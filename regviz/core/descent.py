@@ -141,8 +141,8 @@ def _keeps_rising(losses: Array, quadratic: bool) -> bool:
     level = [part.mean() for part in np.array_split(logs, min(4, len(logs)))]
     if quadratic:
         return bool(level[-1] > max(logs[0] + np.log(100), level[-2]))
-    # Probit can also bounce high for ever, so it must have kept on doubling.
-    return bool(level[-1] > max(logs[0], 0) + np.log(100) and min(np.diff(level)) > np.log(2))
+    # Probit can also overshoot once and then bounce, so measure its rise from after that.
+    return bool(level[-1] > max(max(level[0], 0) + np.log(1000), level[-2]))
 
 
 def _why_diverged(problem: Problem, method: Optimizer, rate: float, stochastic: bool) -> str:

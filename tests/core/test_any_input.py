@@ -3,7 +3,6 @@
 import warnings
 
 import numpy as np
-import pytest
 
 import regviz
 from regviz.core.families import FAMILIES, Kind
