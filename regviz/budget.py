@@ -6,11 +6,14 @@ What they cut is part of what a link shows: they may be raised only with a new l
 
 import math
 
+from regviz.core.families import Family, Kind
 from regviz.core.objective import Objective
 
 # In units of one score put through a loss: about ten nanoseconds.
 RUN_WORK = 15_000_000
 GRID_WORK = 15_000_000
+REPEATS_WORK = 130_000_000
+REPEATS = 300
 
 
 def pass_work(objective: Objective) -> int:
@@ -30,3 +33,10 @@ def steps(objective: Objective, wanted: int, optimizer: str) -> int:
 def grid(objective: Objective) -> int:
     """The number of rows of a surface's grid, which is half as wide again."""
     return int(min(41, max(9, math.sqrt(GRID_WORK / 1.5 / pass_work(objective)))))
+
+
+def repeats(family: Family, n: int, shape: tuple[int, int]) -> int:
+    """How many times a simulated experiment of this size is fitted again."""
+    passes = 5 if family.quadratic else 40 if family.kind is not Kind.NUMBER else 100
+    work = passes * (n + 2500) * (1 + shape[0]) // 2 + 150_000
+    return int(min(REPEATS, max(10, REPEATS_WORK // work)))

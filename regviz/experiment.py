@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from regviz import budget, links
-from regviz.core import descent, grids, redundancy
+from regviz.core import descent, grids, redundancy, repeats
 from regviz.core.arrays import Array
 from regviz.core.checks import InputError
 from regviz.core.data import Dataset
@@ -18,10 +18,10 @@ from regviz.core.grids import Plane, Surface, Window
 from regviz.core.objective import Objective
 from regviz.core.optimizers import OPTIMIZERS
 from regviz.core.problem import Problem
-from regviz.core.simulation import simulate
 from regviz.core.solvers import Solution, solve
 from regviz.forms import tidy
-from regviz.scenario import DataSettings, DescentSettings, ModelSettings, Scenario
+from regviz.scenario import DescentSettings, ModelSettings, Scenario
+from regviz.sources import simulated
 
 T = TypeVar("T")
 Cache = Callable[..., Any]  # cache(function, *arguments) stands in for function(*arguments)
@@ -36,6 +36,7 @@ class Experiment:
     def __init__(self, scenario: Scenario, cache: Cache | None = None) -> None:
         self.scenario = scenario
         self.cache = cache
+        self.progress: Callable[[float], None] = lambda share: None  # hears how long work goes
         self.notes: list[str] = []  # the settings that were cut or set aside, so far
 
     def remember(self, function: Callable[..., T], *arguments: Hashable) -> T:
@@ -45,7 +46,9 @@ class Experiment:
 
     def variant(self, **settings: Any) -> "Experiment":
         """The same experiment with some other settings."""
-        return Experiment(self.scenario.change(**settings), self.cache)
+        other = Experiment(self.scenario.set(**settings), self.cache)
+        other.notes, other.progress = self.notes, self.progress
+        return other
 
     def note(self, sentence: str) -> None:
         """Tell the user, once."""
@@ -55,7 +58,7 @@ class Experiment:
     @cached_property
     def data(self) -> Dataset:
         """The rows that are fitted."""
-        return self.remember(_simulated, self.scenario.data, self.scenario.model.model)
+        return self.remember(simulated, self.scenario.data, self.scenario.model.model)
 
     @cached_property
     def problem(self) -> Problem:
@@ -110,11 +113,12 @@ class Experiment:
             self.note(
                 f"With so many rows, the run is cut from {settings.steps:,} to {steps:,} steps."
             )
-        start = tuple(self.shaped("start", settings.start, np.zeros(objective.shape)).ravel())
+        start = tuple(self.shaped("start", np.zeros(objective.shape), settings).ravel())
         return DescentSettings(optimizer, settings.lr or self.scenario.rate, batch, start, steps)
 
-    def shaped(self, key: str, values: tuple[float, ...] | None, default: Array) -> Array:
+    def shaped(self, key: str, default: Array, settings: object = None) -> Array:
         """A setting that is a list of numbers, in the shape of its default."""
+        values = getattr(settings, key) if settings else self.scenario[key]
         if values is not None and len(values) == default.size:
             return np.reshape(values, default.shape)
         if values is not None:
@@ -138,10 +142,19 @@ class Experiment:
         return None if self.solution.status == "no_optimum" else self.anchor
 
     @cached_property
+    def learnable(self) -> Array:
+        """The working weights of the true model, which for classes are w over the noise level."""
+        truth = repeats.learnable(
+            self.problem.family, self.scenario.true_weights, self.scenario.data.noise
+        )
+        return self.problem.adopt(truth)
+
+    @cached_property
     def truth(self) -> Array | None:
-        """The true weights, if known, at the run's place in the softmax valley."""
-        truth = self.problem.true_weights()
-        return None if truth is None else redundancy.align(self.objective, truth, self.anchor)
+        """The true model, if known, at the run's place in the softmax valley."""
+        if self.data.true_weights is None:
+            return None
+        return redundancy.align(self.objective, self.learnable, self.anchor)
 
     @cached_property
     def axes(self) -> tuple[int, int]:
@@ -208,11 +221,6 @@ def from_link(url: str) -> Experiment:
     experiment.notes += notices
     _ = experiment.run  # a link that cannot be run says so now
     return experiment
-
-
-def _simulated(data: DataSettings, model: str) -> Dataset:
-    truth = Scenario(data, ModelSettings(model)).true_weights
-    return simulate(model, truth, data.n, data.seed, noise=data.noise, labels=data.labels)
 
 
 def _problem(data: Dataset, model: ModelSettings) -> Problem:

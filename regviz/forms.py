@@ -121,4 +121,5 @@ def tidy(value: float, span: float) -> float:
     return round(float(value), 3 - math.ceil(math.log10(span))) + 0.0
 
 
-PAIR = Several(Number(-1e15, 1e15), 2, 2)  # a point on a chart
+ONE = Number(-1e15, 1e15)
+PAIR = Several(ONE, 2, 2)  # a point on a chart

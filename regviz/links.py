@@ -18,7 +18,7 @@ def read(query: Mapping[str, str], page: str = "") -> tuple[Scenario, list[str]]
                 values[key] = FORMS[key].read(text)
             except ValueError:
                 notices.append(notice(key, FORMS[key].expected))
-    scenario = DEFAULT.on_page(page).set(**values).on_page(page)
+    scenario = DEFAULT.set(tab=values.get("tab")).on_page(page).set(**values).on_page(page)
     count = math.prod(scenario.true_shape)
     if scenario.data.weights is not None and len(scenario.data.weights) != count:
         notices.append(notice("weights", f"{count} numbers for this model"))

@@ -11,14 +11,15 @@ import numpy as np
 
 from regviz.core.arrays import Array
 from regviz.core.families import FAMILIES, Family, Kind
+from regviz.core.noise import NOISES, Noise
 from regviz.core.optimizers import OPTIMIZERS
 from regviz.core.streams import MAX_SEED
-from regviz.forms import Form, Name, Number, OneOf, Several, Whole
+from regviz.forms import ONE, PAIR, Form, Name, Number, OneOf, Several, Whole
 
 MAX_ROWS = 10_000
 MAX_STEPS = 2_000
 MAX_WEIGHTS = 510
-WEIGHTS = Several(Number(-1e15, 1e15), MAX_WEIGHTS)
+WEIGHTS = Several(ONE, MAX_WEIGHTS)
 
 T = TypeVar("T")
 
@@ -39,6 +40,8 @@ class DataSettings:
     noise: float = setting(1.0, Number(0, 10))
     seed: int = setting(0, Whole(0, MAX_SEED))
     labels: int = setting(0, Whole(0, MAX_SEED))
+    errors: str | None = setting(None, OneOf(NOISES))
+    outliers: float = setting(0.0, Number(0, 0.5))
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,13 @@ class ViewSettings:
     across: int | None = setting(None, Whole(0, MAX_WEIGHTS - 1))
     up: int | None = setting(None, Whole(0, MAX_WEIGHTS - 1))
     psi: tuple[float, ...] | None = setting(None, WEIGHTS)
+    probe: tuple[float, ...] | None = setting(None, Several(ONE, 2))
+    repeat: str = setting("labels", OneOf(("labels", "sample")))
+    hand: tuple[float, ...] | None = setting(None, WEIGHTS)
+    sd: float | None = setting(None, Number(1e-15, 1e15))
+    row: int = setting(1, Whole(1, 100_000))
+    score: float = setting(-4.0, Number(-8, 8))
+    outlier: tuple[float, ...] | None = setting(None, PAIR)
 
 
 @dataclass(frozen=True)
@@ -97,14 +107,22 @@ class Scenario:
         changed = self.set(**values)
         if changed._shape() == self._shape():
             return changed
-        stale = [*SHAPED, *(["lr"] if changed.family.kind is not self.family.kind else [])]
+        stale = [
+            *SHAPED,
+            *(["lr", "errors"] if changed.family.kind is not self.family.kind else []),
+        ]
         return changed.set(**{key: DEFAULT[key] for key in stale if key not in values})
 
     def on_page(self, page: str) -> "Scenario":
-        """The scenario as this page shows it: Redundancy is about softmax alone."""
-        if page != "redundancy" or self.family.kind is Kind.MANY_CLASSES:
+        """The scenario as this page shows it, since some views suit one kind of label alone."""
+        needed = self.needs(page)
+        if needed is None or FAMILIES[needed].kind is self.family.kind:
             return self
-        return self.change(model="softmax")
+        return self.change(model=needed)
+
+    def needs(self, page: str) -> str | None:
+        """A model of the kind that the view insists on, if it does."""
+        return NEEDS.get(page) or NEEDS.get(f"{page}/{self.view.tab}")
 
     def _shape(self) -> tuple[object, ...]:
         return self.family.kind, self.true_shape
@@ -113,6 +131,11 @@ class Scenario:
     def family(self) -> Family:
         """The model that is fitted."""
         return FAMILIES[self.model.model]
+
+    @property
+    def errors(self) -> Noise:
+        """The noise that makes simulated data. By default, the one that the model assumes."""
+        return NOISES[self.data.errors] if self.data.errors else self.family.noise
 
     @property
     def true_shape(self) -> tuple[int, int]:
@@ -132,9 +155,11 @@ class Scenario:
         if columns == 2:  # each class has a stretch of x to itself
             slopes = np.linspace(-1, 1, outputs) * (1 + outputs / 3)
             intercepts = -(slopes**2) / (2 * slopes[-1])
-            return np.round(np.column_stack([intercepts - intercepts.mean(), slopes]), 1) + 0.0
-        angles = np.radians(35) + 2 * np.pi * np.arange(outputs) / outputs  # a wedge each
-        return np.round(2 * np.column_stack([0 * angles, np.cos(angles), np.sin(angles)]), 1) + 0.0
+            truth = np.column_stack([intercepts - intercepts.mean(), slopes])
+        else:  # each class has a wedge of the plane
+            angles = np.radians(35) + 2 * np.pi * np.arange(outputs) / outputs
+            truth = 2 * np.column_stack([0 * angles, np.cos(angles), np.sin(angles)])
+        return np.asarray(np.round(truth, 1) + 0.0, dtype=float)
 
     @property
     def rate(self) -> float:
@@ -151,4 +176,6 @@ FORMS: dict[str, Form] = {
     for f in fields(getattr(DEFAULT, part.name))
 }
 # The settings that only make sense for weights of one shape.
-SHAPED = ("weights", "start", "across", "up", "psi", "step")
+SHAPED = ("weights", "start", "across", "up", "psi", "probe", "hand", "sd", "outlier", "step")
+# The views that are about one kind of label, by page or by page and tab, with a model for each.
+NEEDS = {"redundancy": "softmax", "likelihood/signs": "logistic", "likelihood/outlier": "linear"}

@@ -36,7 +36,8 @@ class View:
 
     def ticks(self, count: int, axis: int = 0) -> Array:
         """Evenly spaced values along one drawn feature."""
-        return np.linspace(*self.ranges[axis], count)
+        low, high = self.ranges[axis]
+        return np.linspace(float(low), float(high), count)
 
     def rows(self, points: Array) -> Array:
         """`(count, shown)` points as whole rows of features."""

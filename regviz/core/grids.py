@@ -34,7 +34,8 @@ class Window:
     @property
     def ranges(self) -> Array:
         """`[[left, right], [bottom, top]]`."""
-        return np.array([[self.x], [self.y]]) + np.outer([ASPECT, 1], [-self.reach, self.reach])
+        reaches = np.outer([ASPECT, 1], [-self.reach, self.reach])
+        return np.asarray(reaches + np.array([[self.x], [self.y]]))
 
 
 @dataclass(frozen=True, eq=False)

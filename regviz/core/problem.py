@@ -83,12 +83,14 @@ class Problem:
     def true_weights(self) -> Array | None:
         """The weights that made the data, as working weights for the classes that occur."""
         truth = self.data.true_weights
-        if truth is None:
-            return None
+        return None if truth is None else self.adopt(truth)
+
+    def adopt(self, weights: Array) -> Array:
+        """Weights shaped like a simulation's true ones, as working weights of this problem."""
         if self.family.kind is Kind.MANY_CLASSES:
-            truth = truth[[int(label) for label in self.classes]]
+            weights = weights[[int(label) for label in self.classes]]
         padded = np.zeros(self.objective.shape)
-        padded[:, : truth.shape[1]] = truth
+        padded[:, : weights.shape[1]] = weights
         return self.design.working(padded)
 
 

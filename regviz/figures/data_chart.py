@@ -125,7 +125,7 @@ def outline(view: View, weights: Array, **style: Any) -> list[Mark]:
     if problem.classes:
         return [look.shape("line", view.boundaries(weights[None])[0], **style)]
     rim = view.grid(2)[[0, 1, 3, 2, 0]]
-    return [Mark("line", *rim.T, view.means(weights, rim)[0], **style)]
+    return [Mark("line", rim[:, 0], rim[:, 1], view.means(weights, rim)[0], **style)]
 
 
 def _curves(view: View, path: Array, step: int, rows: Indices) -> list[Mark]:
@@ -152,7 +152,7 @@ def _sheet(view: View, path: Array, step: int, rows: Indices) -> list[Mark]:
     frames = look.keyframes(len(path), len(grid) + 3 * len(rows), step)
     style: dict[str, Any] = {"color": "accent", "keyframes": frames}
     heights = view.means(path[frames], grid)[:, 0]
-    sheet = Mark("sheet", *grid.T, heights, opacity=0.4, label="model", **style)
+    sheet = Mark("sheet", grid[:, 0], grid[:, 1], heights, opacity=0.4, label="model", **style)
     if view.held:  # the rows are not in the slice that the sheet shows
         return [sheet]
     x, y, z = places(view)[:, rows]

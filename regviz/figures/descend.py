@@ -140,7 +140,7 @@ def _loss_chart(experiment: Experiment) -> Chart:
     return Chart(
         "loss",
         "Loss by step",
-        f"The loss goes from {look.number(losses[0])} to {look.number(losses[-1])} in {last} steps.",
+        f"The loss runs from {look.number(losses[0])} to {look.number(losses[-1])}.",
         look.flat(
             look.axis("step", (-0.02 * last, 1.03 * last)), look.axis("loss", (-0.04 * top, top))
         ),

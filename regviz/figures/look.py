@@ -40,8 +40,20 @@ def number(value: float, digits: int = 3) -> str:
 
 def power_of_ten(log10: float, sign: str = "") -> str:
     """A number given by its logarithm, which may be far beyond a float's range."""
+    if abs(log10) > 1e9:  # its leading digits are lost
+        return f"10^({number(log10)})"
     exponent = math.floor(log10 + 0.0022)  # 9.96 rounds up to the next power
     return f"{sign}{10 ** (log10 - exponent):.1f}×10{str(exponent).translate(_SUPERSCRIPTS)}"
+
+
+def from_log(log: float) -> str:
+    """A probability or a density, from its natural logarithm. It cannot underflow."""
+    return number(math.exp(log)) if abs(log) < 6 else power_of_ten(log / math.log(10))
+
+
+def plain(words: str) -> str:
+    """Words for a Plotly figure, which would read them as HTML."""
+    return html.escape(words if len(words) <= 48 else f"{words[:47]}…", quote=False)
 
 
 def class_name(label: Label) -> str:
@@ -111,9 +123,8 @@ def drawn_rows(n: int, most: int = MOST_POINTS) -> tuple[Indices, str]:
 
 
 def axis(title: str, limits: Sequence[float] | Array, **more: Any) -> dict[str, Any]:
-    """An axis that holds still. Plotly reads titles as HTML, so they are escaped."""
-    text = html.escape(title if len(title) <= 48 else f"{title[:47]}…", quote=False)
-    return {"title": {"text": text}, "range": [float(end) for end in limits], **more}
+    """An axis that holds still."""
+    return {"title": {"text": plain(title)}, "range": [float(end) for end in limits], **more}
 
 
 def flat(x: dict[str, Any], y: dict[str, Any], *traces: dict[str, Any]) -> Figure:

@@ -107,6 +107,7 @@ class Chart:
     controls: Sequence[Control] = ()
     tap: str = ""  # the key under which a click reports "x,y"
     short: bool = False
+    wide: bool = False
 
 
 @dataclass(frozen=True)
@@ -149,7 +150,7 @@ Action = Callable[[str], Mapping[str, Any]]
 
 @dataclass(frozen=True)
 class Scene:
-    """One view. The first two panels come before the notes, and the others after."""
+    """One view. The first row of panels comes before the notes, and the others after."""
 
     panels: Sequence[Chart | Board]
     _: KW_ONLY

@@ -10,7 +10,7 @@ from regviz.figures.scene import Board, Live, Text
 
 
 def step_board(experiment: Experiment, pulls: Pulls) -> Board:
-    """The table is for the weight on the surface's vertical axis, and is the same for all models."""
+    """The table is for the weight on the surface's vertical axis."""
     problem, run, place = experiment.problem, experiment.run, experiment.axes[1]
     objective, family = problem.objective, problem.family
     output, column = divmod(place, objective.shape[1])

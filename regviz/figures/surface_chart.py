@@ -1,5 +1,6 @@
 """A surface over two weights, as contours or in 3D."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -111,6 +112,9 @@ def landmarks(experiment: Experiment, raised: bool = False) -> list[Mark]:
     for weights, mark in ((experiment.truth, look.truth_ring), (experiment.optimum, look.star)):
         if weights is not None:
             marks.append(mark(*on_surface(experiment, weights, raised)))
+    if experiment.truth is not None and experiment.problem.classes:
+        scaled = experiment.scenario.data.noise >= 0.01 and experiment.scenario.data.noise != 1
+        marks[0] = replace(marks[0], label=marks[0].label + " ÷ noise level" * scaled)
     return marks
 
 

@@ -25,6 +25,8 @@ def bound(
 
 def stops(label: str, key: str, values: Sequence[float], about: str, **more: Any) -> None:
     """A slider over round values, and over whatever other value a link has set."""
+    if session.staged(key):
+        return
     options = sorted({*values, session.visit().scenario[key]})
     more = {"format_func": lambda value: f"{value:,g}"} | more
     st.select_slider(label, options, help=about, **bound(key), **more)

@@ -10,6 +10,7 @@ import streamlit as st
 
 from regviz import links
 from regviz.experiment import Experiment
+from regviz.figures.views import VIEWS, chosen
 from regviz.scenario import DEFAULT, SHAPED, Scenario
 
 
@@ -42,16 +43,21 @@ def arrive(page: str) -> None:
     turned = state.page is not None and page != state.page
     if turned and not query:  # Streamlit drops the query on a change of page
         state.places[state.page] = {key: state.scenario[key] for key in ("tab", "step")}
-        # What one page had to change for itself is put back on leaving it.
-        before = state.scenario.change(**state.borrowed)
-        after, keys = before.on_page(page), ("model", "features", "lr", *SHAPED)
-        state.borrowed = {key: before[key] for key in keys if after != before}
-        jump(after.set(**state.places.get(page, {"tab": None, "step": 0})))
+        turn(page, **state.places.get(page, {"tab": None, "step": 0}))
     elif state.page is None or (query != state.address and not state.edited):
         scenario, notices = links.read(query, page)
         jump(scenario)
         state.notices, state.borrowed = notices, {}
     state.page, state.address, state.edited, state.dragging = page, query, False, False
+
+
+def turn(page: str, tab: str | None, step: int) -> None:
+    """Go to another view. What the last one had to change for itself is put back."""
+    state = visit()
+    before = state.scenario.change(**state.borrowed).set(tab=tab)
+    after, keys = before.on_page(page), ("model", "features", "lr", "errors", *SHAPED)
+    state.borrowed = {key: before[key] for key in keys if after != before}
+    jump(after.set(step=step))
 
 
 def change(**settings: Any) -> None:
@@ -76,6 +82,12 @@ def write_address() -> None:
     if not state.dragging and (query := links.write(state.scenario)) != state.address:
         st.query_params.from_dict(query)
         state.address = query
+
+
+def staged(key: str) -> bool:
+    """Whether the view on screen has its own control for this setting."""
+    page = visit().page or ""
+    return page in VIEWS and key in VIEWS[page][chosen(page, visit().scenario.view.tab)].owns
 
 
 def experiment() -> Experiment:

@@ -9,7 +9,12 @@ from threadpoolctl import threadpool_limits
 from regviz.ui import session, sidebar, text
 
 HERE = Path(__file__).parent
-PAGES = {"descend": "Descend", "redundancy": "Redundancy"}
+PAGES = {
+    "descend": "Descend",
+    "noise": "Noise",
+    "likelihood": "Likelihood",
+    "redundancy": "Redundancy",
+}
 
 
 def main() -> None:

@@ -6,6 +6,7 @@ import streamlit as st
 
 from regviz.core.data import subscript
 from regviz.core.families import FAMILIES, Kind
+from regviz.core.noise import NOISES
 from regviz.core.streams import MAX_SEED
 from regviz.scenario import Scenario
 from regviz.ui import controls, session
@@ -22,6 +23,8 @@ def show() -> None:
             _data(scenario)
         with st.expander("True weights"):
             _true_weights(scenario)
+        with st.expander("Noise in the data"):
+            _noise(scenario)
         with st.expander("Descent"):
             _descent()
         with st.expander("Penalty"):
@@ -40,8 +43,20 @@ def _model(scenario: Scenario) -> None:
         {usual[each].key: usual[each].title for each in Kind},
         "Predict a number, one of two classes, or one of several.",
         usual[kind].key,
-        disabled=session.visit().page == "redundancy",
+        disabled=scenario.needs(session.visit().page or "") is not None,
     )
+    kin = {key: f"{f.noise.title} ({key})" for key, f in FAMILIES.items() if f.kind is kind}
+    if len(kin) > 1:
+        controls.menu(
+            "Noise that the model assumes",
+            "assumed",
+            kin,
+            "It decides the loss. The data stays as it is.",
+            scenario.model.model,
+            on_change=lambda key: session.change(
+                model=key, errors=session.visit().scenario.errors.key
+            ),
+        )
 
 
 def _data(scenario: Scenario) -> None:
@@ -77,6 +92,17 @@ def _data(scenario: Scenario) -> None:
     )
     st.number_input(
         "Seed", 0, MAX_SEED, help="The same seed gives the same data.", **controls.bound("seed")
+    )
+
+
+def _noise(scenario: Scenario) -> None:
+    titles = {key: noise.title for key, noise in NOISES.items()}
+    about = "The noise that really makes the labels, whatever the model assumes."
+    controls.menu("Distribution", "errors", titles, about, scenario.errors.key)
+    about = "The share of rows whose error is ten times as large."
+    shares = (0.0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3)
+    controls.stops(
+        "Outliers", "outliers", shares, about, format_func=lambda share: f"{100 * share:g}%"
     )
 
 

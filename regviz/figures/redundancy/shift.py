@@ -24,7 +24,7 @@ def scene(experiment: Experiment) -> Scene:
     fitted = experiment.solution.weights
     if experiment.solution.status == "no_optimum":
         fitted = experiment.variant(start=None).anchor
-    psi = experiment.shaped("psi", experiment.scenario.view.psi, np.zeros(fitted.shape[1]))
+    psi = experiment.shaped("psi", np.zeros(fitted.shape[1]))
     shifted = redundancy.shift(fitted, psi)
     before, after = (problem.family.mean(objective.scores(w)) for w in (fitted, shifted))
     loss = objective.loss(shifted[None])

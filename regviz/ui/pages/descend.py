@@ -1,6 +1,5 @@
 """How does gradient descent find the fit?"""
 
-from regviz.figures import descend
-from regviz.ui import stage
+from regviz.ui import tabs
 
-stage.show(descend.scene)
+tabs.show("")

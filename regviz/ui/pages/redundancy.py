@@ -1,6 +1,5 @@
 """Why does softmax have many equally good answers, and what do we do about it?"""
 
-from regviz.figures.redundancy import shift
-from regviz.ui import stage
+from regviz.ui import tabs
 
-stage.show(shift.scene)
+tabs.show("redundancy")

@@ -11,7 +11,7 @@ from regviz.experiment import Experiment
 from regviz.figures.payload import encode
 from regviz.figures.scene import Action, Scene
 from regviz.scenario import FORMS
-from regviz.ui import session, text
+from regviz.ui import session, text, waiting
 from regviz.ui.stage import assets
 
 KEY = "stage"
@@ -23,7 +23,8 @@ def show(view: View) -> None:
     """Put a view of the visitor's experiment on the stage. A drag reruns only this."""
     state, experiment = session.visit(), session.experiment()
     try:
-        scene = view(experiment)
+        with waiting.shown() as experiment.progress:
+            scene = view(experiment)
     except InputError as error:
         st.warning(text.literal(str(error)))
     else:

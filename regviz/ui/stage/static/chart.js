@@ -53,6 +53,7 @@ export class Chart {
     this.spec = spec;
     this.node.dataset.panel = spec.key;
     this.node.classList.toggle("rv-short", spec.short);
+    this.node.classList.toggle("rv-wide", spec.wide);
     this.plot.setAttribute("aria-label", spec.alt);
     setText(this.title, spec.title);
     setText(this.caption, spec.caption);

@@ -58,8 +58,9 @@ export class Stage {
     if (this.notes.textContent !== scene.notes.join("")) {
       this.notes.replaceChildren(...scene.notes.map((note) => html("p", {}, note)));
     }
-    this.rows[0].update(scene.panels.slice(0, 2));
-    this.rows[1].update(scene.panels.slice(2));
+    const first = scene.panels[0].wide ? 1 : 2;
+    this.rows[0].update(scene.panels.slice(0, first));
+    this.rows[1].update(scene.panels.slice(first));
     for (const panel of this.panels) if (panel.frame) this.resizes.observe(panel.frame);
     const count = ++this.scenes;
     return this.refresh().then(() => (this.root.dataset.scenes = count));

@@ -1,0 +1,1 @@
+"""The Likelihood page's scenes, one for each tab."""

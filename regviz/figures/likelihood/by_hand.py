@@ -1,0 +1,74 @@
+"""Drag the model, and see how likely it makes each row."""
+
+import numpy as np
+
+from regviz.core import likelihood
+from regviz.experiment import Experiment
+from regviz.figures import data_chart, look
+from regviz.figures.likelihood.hand import Hand
+from regviz.figures.scene import Chart, Mark, Scene
+
+
+def scene(experiment: Experiment) -> Scene:
+    """The model in hand, beside each row's density or probability under it."""
+    hand = Hand.of(experiment)
+    chart, actions = hand.chart(*_bells(hand))
+    word = "probability" if experiment.problem.classes else "density"
+    return Scene(
+        [chart, _rows(hand, word)],
+        hint=f"Move the model to make the labels as likely as you can. Likelihood = the product of every row's {word}.",
+        controls=hand.controls(),
+        readouts=hand.readouts(),
+        notes=hand.experiment.solution.notes,
+        losses=hand.loss,
+        actions=actions,
+    )
+
+
+def _bells(hand: Hand) -> list[Mark]:
+    """The assumed noise, drawn sideways at a few places on a line."""
+    view, problem = hand.experiment.view, hand.experiment.problem
+    if problem.classes or len(view.shown) > 1:
+        return []
+    xs, errors = view.ticks(7)[[2, 3, 4]], np.linspace(-3.5, 3.5, 41)
+    widths = problem.family.noise.density(errors) * np.ptp(view.ranges) * 0.2
+    return [
+        Mark(
+            "area",
+            x + widths,
+            mean + hand.scale * errors,
+            color="accent",
+            opacity=0.22,
+            label="assumed noise",
+        )
+        for x, mean in zip(xs, view.means(hand.weights, xs)[0], strict=True)
+    ]
+
+
+def _rows(hand: Hand, word: str) -> Chart:
+    view, objective = hand.experiment.view, hand.experiment.objective
+    rows, caption = look.drawn_rows(len(objective.X))
+    x = hand.experiment.data.X[:, view.shown[0]]
+    chances = np.exp(likelihood.by_row(objective, hand.weights, hand.scale))
+    top = 1.0
+    if not view.problem.classes:
+        top = look.round_up(
+            float(objective.family.noise.density(np.zeros(1), min(hand.scale, hand.best_scale))[0])
+        )
+    stems = Mark(
+        "line",
+        look.strokes(x[rows], x[rows]),
+        look.strokes(0, chances[rows]),
+        color="muted",
+        width=1,
+        opacity=0.4,
+    )
+    across = look.axis(hand.experiment.data.feature_names[view.shown[0]], view.ranges[0])
+    return Chart(
+        "rows",
+        f"Each row's {word}",
+        f"The {word} of each row's own label under your model.",
+        look.flat(across, look.axis(f"{word} of its own label", (-0.04 * top, 1.05 * top))),
+        [stems, *data_chart.points(view, rows, np.array([x, chances]))],
+        caption=caption + "One row near zero pulls the whole product down.",
+    )

@@ -1,0 +1,108 @@
+"""From the noise to the loss and on to the gradient, one line at a time."""
+
+import numpy as np
+
+from regviz.core import likelihood
+from regviz.core.data import subscript
+from regviz.core.families import Kind
+from regviz.experiment import Experiment
+from regviz.figures import look
+from regviz.figures.likelihood.hand import Hand
+from regviz.figures.scene import Board, Live, Player, Scene
+
+SHOWN_ROWS = 7
+
+
+def scene(experiment: Experiment) -> Scene:
+    """The numbers are those of the model in hand, for one row."""
+    hand = Hand.of(experiment)
+    lines = [f"{place}. {line}" for place, line in enumerate(_lines(hand), 1)]
+    return Scene(
+        [Board("derivation", "From noise to gradient", lines, reveal=True), _design_matrix(hand)],
+        hint="Step forward for the next line. The numbers are those of your model from the first tab.",
+        controls=[hand.row_slider()],
+        player=Player(
+            len(lines) - 1, 0.4, ["line ", Live(np.arange(len(lines)) + 1, 0), f" / {len(lines)}"]
+        ),
+        losses=hand.loss,
+    )
+
+
+def _lines(hand: Hand) -> list[str]:
+    plain, i, number = hand.experiment, hand.row, look.number
+    objective, family = plain.objective, plain.objective.family
+    k, j = divmod(plain.axes[1], objective.shape[1])
+    scores, targets = objective.scores(hand.weights), objective.targets
+    logs, n = likelihood.by_row(objective, hand.weights, hand.scale), len(objective.X)
+    slope, x = family.gradient(scores, targets)[k, i], objective.X[i, j]
+    terms = [
+        f"{number(w, 2)} × {_factor(value)}"
+        for w, value in zip(hand.weights[k], objective.X[i], strict=True)
+    ]
+    score = " + ".join(terms[:3]).replace("+ −", "− ") + " + …" * (len(terms) > 3)
+    z, w = "z" + subscript(k) * (len(scores) > 1), f"w{subscript(j)}"
+    noise, chance = (
+        f"{family.noise.title} noise ε, of density {family.noise.formula}",
+        look.from_log(logs[i]),
+    )
+    scale = f" with scale s = {number(hand.scale, 2)}" if likelihood.has_scale(objective) else ""
+    story, row = {
+        Kind.NUMBER: (
+            f"Assume y = z + s ε, for {noise}.",
+            f"So its label {number(targets[0, i], 2)} has density p((y − z) / s) / s = {chance},{scale or ' with s = 1'}.",
+        ),
+        Kind.TWO_CLASSES: (
+            f"Assume y = 1 when z + ε ≥ 0, for {noise}.",
+            f"So P(y = 1) = P(ε ≥ −z) = {family.mean_formula} = {number(family.mean(scores)[0, i])}. "
+            f"Its label is {targets[0, i]:.0f}, which has probability {chance}.",
+        ),
+        Kind.MANY_CLASSES: (
+            f"Assume that the class with the largest zₖ + εₖ wins, for {noise}.",
+            f"So P(class k) = {family.mean_formula}. Its own, {look.class_name(plain.problem.classes[targets[:, i].argmax()])}, has probability {chance}.",
+        ),
+    }[family.kind]
+    return [
+        story,
+        f"Row {plain.data.row_numbers[i]} has the score {z} = w·x = {score} = {number(scores[k, i], 2)}.",
+        row,
+        f"The errors are independent, so the likelihood is the product over all {n:,} rows: {look.from_log(logs.sum())}.",
+        f"A logarithm makes that a sum, {number(logs.sum(), 2)}, with its peak at the same weights.",
+        f"Change the sign and drop the constants: the row's loss is {family.loss_formula} = "
+        f"{number(family.loss(scores, targets)[i])}. The mean over rows is {number(hand.loss[0])}.",
+        f"Its slope in the score is ∂loss/∂{z} = {family.slope_formula} = {number(slope)}.",
+        f"By the chain rule, ∂loss/∂{w} = ∂loss/∂{z} × ∂{z}/∂{w} = slope × feature = "
+        f"{number(slope)} × {_factor(x)} = {number(slope * x)}.",
+        f"The mean of that over all rows is the gradient: {number(objective.gradient(hand.weights)[k, j])} "
+        f"for {look.weight_name(plain.problem, plain.axes[1], brief=True)}.",
+    ]
+
+
+def _factor(value: float) -> str:
+    text = "1" if value == 1 else look.number(value, 2)
+    return f"({text})" if value < 0 else text
+
+
+def _design_matrix(hand: Hand) -> Board:
+    plain = hand.experiment
+    objective, data = plain.objective, plain.data
+    k = plain.axes[1] // objective.shape[1]
+    first = max(0, min(hand.row - SHOWN_ROWS // 2, len(data.y) - SHOWN_ROWS))
+    scores, names = objective.scores(hand.weights), plain.problem.design.names[1:4]
+    slopes = objective.family.gradient(scores, objective.targets)
+    return Board(
+        "design",
+        "The design matrix X",
+        columns=["row", "ones", *names, "score z", "label", "slope"],
+        rows=[
+            [
+                f"{data.row_numbers[i]}{' ◀' * (i == hand.row)}",
+                "1",
+                *(look.number(value, 2) for value in (*objective.X[i, 1:4], scores[k, i])),
+                look.number(objective.targets[k, i], 0 if plain.problem.classes else 2),
+                look.number(slopes[k, i], 2),
+            ]
+            for i in range(first, min(first + SHOWN_ROWS, len(data.y)))
+        ],
+        caption=f"X has {len(data.y):,} rows and {objective.shape[1]} columns. The column of ones makes the "
+        "intercept a weight like any other: z = X w, and gradient = Xᵀ slope / n.",
+    )

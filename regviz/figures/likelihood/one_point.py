@@ -1,0 +1,124 @@
+"""One row's target and predicted distributions, and the cross-entropy between them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from regviz.core import likelihood
+from regviz.core.geometry import span
+from regviz.core.metrics import true_classes
+from regviz.experiment import Experiment
+from regviz.figures import data_chart, look
+from regviz.figures.likelihood.hand import Hand
+from regviz.figures.scene import Chart, Mark, Readout, Scene
+from regviz.forms import PAIR
+
+
+def scene(experiment: Experiment) -> Scene:
+    """Click a point to pick it."""
+    hand = Hand.of(experiment)
+    view, i = hand.experiment.view, hand.row
+    ring = data_chart.rings(view, np.array([i]), f"row {view.problem.data.row_numbers[i]}")
+    chart = data_chart.data_chart(view, hand.weights[None], extra=[ring])
+    log = float(likelihood.by_row(hand.experiment.objective, hand.weights, hand.scale)[i])
+    about = "The target puts everything on the row's own label, so only that term is left."
+
+    def nearest(text: str) -> dict[str, int]:
+        at = data_chart.places(view)[:2]
+        sizes = [[np.ptp(chart.figure["layout"][axis]["range"])] for axis in ("xaxis", "yaxis")]
+        return {"row": 1 + int(np.hypot(*((at - np.c_[list(PAIR.read(text))]) / sizes)).argmin())}
+
+    flat = "xaxis" in chart.figure["layout"]
+    return Scene(
+        [
+            replace(chart, title="Pick a point", tap="row_at" * flat),
+            (_bars if view.problem.classes else _density)(hand),
+        ],
+        hint="Pick a point. Its cross-entropy is −Σ target × log(predicted): large when the model is surprised.",
+        controls=[hand.row_slider()],
+        readouts=[
+            Readout("cross-entropy", f"−log {look.from_log(log)} = {look.number(-log)}", about)
+        ],
+        losses=hand.loss,
+        actions={"row_at": nearest},
+    )
+
+
+def _bars(hand: Hand) -> Chart:
+    problem, objective = hand.experiment.problem, hand.experiment.objective
+    predicted = objective.family.mean(objective.scores(hand.weights))[:, hand.row]
+    if len(predicted) == 1:
+        predicted = np.r_[1 - predicted, predicted]
+    own, marks = true_classes(objective.targets)[hand.row], []
+    for k, p in enumerate(predicted):
+        for left, height, color, label in (
+            (k - 0.38, float(k == own), "muted", "target"),
+            (k + 0.02, p, "accent", "predicted"),
+        ):
+            marks.append(
+                Mark(
+                    "area",
+                    left + np.array([0, 0, 0.36, 0.36]),
+                    [0, height, height, 0],
+                    color=color,
+                    opacity=0.8,
+                    label=label,
+                )
+            )
+    ticks = [
+        f"{look.plain(look.class_name(label))}<br>{p:.1%}"
+        for label, p in zip(problem.classes, predicted, strict=True)
+    ]
+    across = look.axis(
+        "",
+        (-0.6, len(predicted) - 0.4),
+        tickvals=list(range(len(predicted))),
+        ticktext=ticks,
+        showgrid=False,
+    )
+    alt = "Bars for the target, all on one class, and for the predicted probabilities."
+    return Chart(
+        "distributions",
+        "Its two distributions",
+        alt,
+        look.flat(across, look.axis("probability", (0, 1.05))),
+        marks,
+    )
+
+
+def _density(hand: Hand) -> Chart:
+    objective = hand.experiment.objective
+    score, label = objective.scores(hand.weights)[0, hand.row], objective.targets[0, hand.row]
+    limits = span(objective.targets, 0.15)
+    y = np.union1d(np.linspace(*limits, 60), score + hand.scale * np.linspace(-4, 4, 81))
+    density = objective.family.noise.density(np.r_[y, label] - score, hand.scale)
+    top = look.round_up(1.1 * density.max())
+    marks = [
+        Mark(
+            "area",
+            np.r_[y[0], y, y[-1]],
+            np.r_[0, density[:-1], 0],
+            color="accent",
+            opacity=0.45,
+            label="predicted",
+        ),
+        Mark(
+            "arrow",
+            [label, label],
+            [0, 0.97 * top],
+            color="muted",
+            width=3,
+            label="target: all at its label",
+        ),
+        look.point(label, density[-1], color="accent", size=13),
+    ]
+    figure = look.flat(
+        look.axis(hand.experiment.data.target_name, limits), look.axis("density", (0, top))
+    )
+    return Chart(
+        "distributions",
+        "Its two distributions",
+        "The predicted density, and a spike at the label.",
+        figure,
+        marks,
+    )

@@ -1,0 +1,108 @@
+"""Other noise, other loss: one outlier, and three fitted lines."""
+
+import numpy as np
+
+from regviz.core.arrays import Array
+from regviz.core.data import Dataset
+from regviz.core.families import FAMILIES, Kind
+from regviz.core.geometry import span
+from regviz.core.problem import Problem
+from regviz.core.solvers import solve
+from regviz.experiment import Experiment
+from regviz.figures import look
+from regviz.figures.scene import Chart, Handle, Mark, Readout, Scene
+
+ROWS = 12  # few enough for one point to matter
+MODELS = [family for family in FAMILIES.values() if family.kind is Kind.NUMBER]
+COLORS = (look.COLORS[5], look.COLORS[2], look.COLORS[3], *look.COLORS[6:])
+WIDTHS = (4.0, 5.5, 2.5, 2.0, 2.0)  # a later line stays visible on top of an earlier one
+
+
+def rows_and_outlier(experiment: Experiment) -> tuple[Array, Array, Array]:
+    """The ordinary rows `(count, 2)`, the outlier, and the chart's ranges."""
+    x = experiment.data.X[:ROWS, experiment.view.shown[0]]
+    y = experiment.objective.targets[0, :ROWS]
+    # A Laplace line gives way once the outlier's leverage passes that of all the rest.
+    ranges = np.array(
+        [span(np.r_[x, x.mean() + 2 * np.abs(x - x.mean()).sum()], 0.03), span(y, 1.6)]
+    )
+    usual = np.array([x.max(), ranges[1] @ [0.92, 0.08]])
+    return np.column_stack([x, y]), np.clip(experiment.shaped("outlier", usual), *ranges.T), ranges
+
+
+def lines(points: Array) -> Array:
+    """Each model's intercept and slope on these `(count, 2)` points."""
+    data = Dataset(points[:, 0], points[:, 1])
+    return np.array([solve(Problem.of(data, family.key)).weights[0] for family in MODELS])
+
+
+def scene(experiment: Experiment) -> Scene:
+    """The drag above; the densities and the losses that explain it beside and below."""
+    rows, outlier, ranges = rows_and_outlier(experiment)
+    fitted, names = (
+        lines(np.vstack([rows, outlier])),
+        [f"{family.noise.title}" for family in MODELS],
+    )
+    styles = [
+        {"color": c, "width": w, "label": name}
+        for c, w, name in zip(COLORS, WIDTHS, names, strict=False)
+    ]
+    marks = [
+        *(
+            Mark("line", ranges[0], w[0] + w[1] * ranges[0], **style)
+            for w, style in zip(fitted, styles, strict=True)
+        ),
+        look.shape("points", rows, color=look.COLORS[0], size=9),
+        look.point(*outlier, color="accent", size=12, label="outlier"),
+    ]
+    data = experiment.data
+    axes = (
+        look.axis(data.feature_names[experiment.view.shown[0]], ranges[0]),
+        look.axis(data.target_name, ranges[1]),
+    )
+    drag = Chart(
+        "outlier",
+        f"The first {len(rows)} rows, and an outlier",
+        "Three fitted lines. The Gaussian one, least squares, chases the outlier.",
+        look.flat(*axes),
+        marks,
+        handles=[Handle("outlier", "Outlier", *outlier, anywhere=True)],
+        wide=True,
+        short=True,
+    )
+    errors = np.linspace(-4, 4, 161)
+    densities = [
+        Mark("line", errors, family.noise.density(errors), **style)
+        for family, style in zip(MODELS, styles, strict=True)
+    ]
+    losses = [
+        Mark("line", errors, family.loss(errors[None], np.zeros((1, 1))), **style)
+        for family, style in zip(MODELS, styles, strict=True)
+    ]
+    across = look.axis("error", (-4, 4))
+    return Scene(
+        [
+            drag,
+            Chart(
+                "densities",
+                "The noise that each line assumes",
+                "Laplace and Huber noise have heavier tails.",
+                look.flat(across, look.axis("density", (0, 0.55))),
+                densities,
+                short=True,
+            ),
+            Chart(
+                "losses",
+                "Its loss: −log density",
+                "The Gaussian loss grows as a square, the others as a line.",
+                look.flat(across, look.axis("loss", (0, 6))),
+                losses,
+                short=True,
+            ),
+        ],
+        hint="Drag the outlier up and down: only least squares (Gaussian) chases it. Then drag it far to the right.",
+        readouts=[
+            Readout(f"{name} slope", look.number(w[1], 2), "The slope of this fitted line.")
+            for name, w in zip(names, fitted, strict=True)
+        ],
+    )

@@ -1,0 +1,76 @@
+"""Why not squared error for classes: it barely pulls on a confidently wrong point."""
+
+import numpy as np
+
+from regviz.core import likelihood
+from regviz.core.arrays import Array
+from regviz.core.families import FAMILIES
+from regviz.experiment import Experiment
+from regviz.figures import look
+from regviz.figures.scene import Chart, Handle, Mark, Readout, Scene
+
+REACH = 8.0
+
+
+def both(scores: Array) -> Array:
+    """For a row with label 1: `[loss, pull][cross-entropy, squared error]` at each score."""
+    family, z = FAMILIES["logistic"], scores[None]
+    loss, slope = likelihood.squared_error(scores, 1.0)
+    return np.array(
+        [[family.loss(z, np.ones_like(z)), loss], [-family.gradient(z, np.ones_like(z))[0], -slope]]
+    )
+
+
+def scene(experiment: Experiment) -> Scene:
+    """One row whose label is 1, at a score that the student drags."""
+    score = experiment.scenario.view.score
+    z = np.linspace(-REACH, REACH, 161)
+    curves, here = both(z), both(np.array([score]))[..., 0]
+    looks = (
+        ("cross-entropy", "accent", "circle"),
+        ("squared error, ½ (σ(z) − 1)²", look.COLORS[5], "square"),
+    )
+    charts = []
+    for which, (key, title, height, top) in enumerate(
+        (("loss", "Loss", "loss", 8.2), ("pull", "Pull on the score", "−∂loss/∂z", 1.05))
+    ):
+        marks = [
+            Mark("line", [score, score], [-top, top], color="muted", width=1),
+            Mark("text", [-REACH], [0.62 * top], text="confidently wrong", color="muted"),
+        ]
+        for curve, value, (label, color, symbol) in zip(
+            curves[which], here[which], looks, strict=True
+        ):
+            marks += [
+                Mark("line", z, curve, color=color, width=3.5),
+                look.point(score, value, color=color, symbol=symbol, size=12, label=label),
+            ]
+        figure = look.flat(
+            look.axis("score z of a row with label 1", (-REACH, REACH)),
+            look.axis(height, (-0.05 * top, top)),
+        )
+        handle = Handle(
+            "score", f"Score on the {key} chart", score, here[which, 0], moves="x", anywhere=True
+        )
+        charts.append(
+            Chart(
+                key,
+                title,
+                f"The {key} of both losses against the score.",
+                figure,
+                marks,
+                handles=[handle],
+            )
+        )
+    return Scene(
+        charts,
+        hint="Drag the score to the left, where the model is sure and wrong. Squared error flattens out and lets go.",
+        readouts=[
+            Readout("cross-entropy pulls", look.number(here[1, 0]), "1 − σ(z): the error itself."),
+            Readout(
+                "squared error pulls",
+                look.number(here[1, 1]),
+                "(1 − σ(z)) × σ′(z), and σ′ vanishes far out.",
+            ),
+        ],
+    )

@@ -1,0 +1,1 @@
+"""The Noise page's scenes, one for each tab."""

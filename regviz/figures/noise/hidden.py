@@ -1,0 +1,89 @@
+"""What only a simulation knows: the true scores, and the hidden values y* around them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from regviz.core.arrays import Array
+from regviz.core.chance import Errors
+from regviz.core.checks import InputError
+from regviz.core.geometry import span
+from regviz.experiment import Experiment
+from regviz.figures import look
+from regviz.figures.scene import Figure, Mark
+
+
+@dataclass(frozen=True, eq=False)
+class Hidden:
+    """`scores` and `values` are `(outputs, n)`.
+
+    Rows are laid out `along` their one feature. With two features and one output they are
+    laid out along the score itself, so that the true model is still a line.
+    """
+
+    truth: Array
+    scores: Array
+    values: Array
+    along: Array
+    name: str
+    line: Array  # each output's score is line[:, 0] + line[:, 1] × along
+
+    @classmethod
+    def of(cls, experiment: Experiment) -> "Hidden":
+        """Raises InputError for data that was not simulated."""
+        data, truth = experiment.data, true_weights(experiment)
+        scores = truth[:, :1] + truth[:, 1:] @ data.X.T
+        values = np.reshape(data.y_star if data.y_star is not None else [], (len(data.y), -1)).T
+        if truth.shape == (1, 3):
+            return cls(truth, scores, values, scores[0], "true score z", np.array([[0.0, 1.0]]))
+        return cls(truth, scores, values, data.X[:, 0], data.feature_names[0], truth[:, :2])
+
+    def score(self, along: Array) -> Array:
+        """The first output's true score."""
+        return np.asarray(self.line[0, 0] + self.line[0, 1] * along)
+
+    @property
+    def ends(self) -> Array:
+        """The range of the horizontal axis."""
+        return np.array(span(self.along))
+
+    def figure(self, height: str) -> Figure:
+        """Axes that hold the scores, the hidden values and the cut."""
+        return look.flat(
+            look.axis(self.name, self.ends),
+            look.axis(height, span(np.r_[self.values[0], self.scores[0], 0], 0.1)),
+        )
+
+    def cut(self) -> Mark:
+        """The line at 0 that turns y* into a label."""
+        return Mark("line", self.ends, [0, 0], color="muted", width=2.5, label="cut at 0")
+
+
+def true_weights(experiment: Experiment) -> Array:
+    """The weights that made the data."""
+    if experiment.data.true_weights is None:
+        raise InputError(
+            "This view needs the true model, and only simulated data has one. "
+            "Choose Simulated on the Data page."
+        )
+    return experiment.data.true_weights
+
+
+def errors(experiment: Experiment) -> Errors:
+    """The noise that makes the data, which must not be zero for these views."""
+    true_weights(experiment)
+    settings = experiment.scenario.data
+    if settings.noise < 0.01:
+        raise InputError("The noise level is too low for any noise to show. Raise it under Data.")
+    return Errors(experiment.scenario.errors, settings.noise, settings.outliers)
+
+
+def mismatch(experiment: Experiment, consequence: str) -> list[str]:
+    """A note when the data's noise is not what the model assumes."""
+    scenario = experiment.scenario
+    if scenario.errors.key == scenario.family.noise.key and not scenario.data.outliers:
+        return []
+    made = scenario.errors.title + " noise" + (" with outliers" if scenario.data.outliers else "")
+    return [
+        f"{made} makes this data, but the model assumes plain {scenario.family.noise.title} noise: {consequence}"
+    ]

@@ -1,0 +1,217 @@
+"""The making of a data set, in four stages."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from regviz.core.arrays import Array, Indices
+from regviz.core.families import Kind
+from regviz.core.geometry import span
+from regviz.experiment import Experiment
+from regviz.figures import data_chart, look
+from regviz.figures.noise.hidden import Hidden
+from regviz.figures.scene import Board, Chart, Live, Mark, Player, Readout, Scene, Text
+
+STAGES = ("features", "score", "noise added", "label")
+LABELLING = {
+    Kind.NUMBER: "The label is y* itself: y = y*.",
+    Kind.TWO_CLASSES: "Cut at 0: y = 1 if y* ≥ 0, else 0. Then y* is thrown away.",
+    Kind.MANY_CLASSES: "The class with the largest y* is the label. Then y* is thrown away.",
+}
+RACERS = 10  # rows whose scores are drawn, with many classes
+
+
+def scene(experiment: Experiment) -> Scene:
+    """Features, score, noise, label."""
+    hidden, family = Hidden.of(experiment), experiment.problem.family
+    flipped = np.flatnonzero(family.label(hidden.scores) != family.label(hidden.values))
+    many = family.kind is Kind.MANY_CLASSES
+    panels: list[Chart | Board] = [
+        _races(experiment, hidden) if many else _line(experiment, hidden, flipped)
+    ]
+    if many or (family.kind is Kind.TWO_CLASSES and hidden.truth.shape[1] > 2):
+        panels.append(_labels(experiment, flipped))
+    readouts = []
+    if family.kind is not Kind.NUMBER:
+        about = "Rows whose label is not the one that their score alone would give."
+        readouts.append(
+            Readout(
+                "labels that the noise flipped", f"{len(flipped):,} of {len(hidden.along):,}", about
+            )
+        )
+    return Scene(
+        [*panels, _recipe(experiment, hidden)],
+        hint="Press Play to make this data set from nothing: y* = score + noise, and y* gives the label.",
+        player=Player(3, 0.6, Live(range(4), names=STAGES)),
+        readouts=readouts,
+    )
+
+
+def _line(experiment: Experiment, hidden: Hidden, flipped: Indices) -> Chart:
+    rows, caption = look.drawn_rows(len(hidden.along))
+    x, z, noisy = hidden.along[rows], hidden.scores[0, rows], hidden.values[0, rows]
+    figure, classes = hidden.figure("score, and y* = score + noise"), experiment.problem.classes
+    low, high = figure["layout"]["yaxis"]["range"]
+    floor, everywhere = (
+        np.full(len(x), low + 0.03 * (high - low)),
+        np.array([hidden.along, hidden.values[0]]),
+    )
+    marks = [
+        Mark("points", x, noisy, color="muted", opacity=0.15, during=(0, 1)),
+        Mark(
+            "line",
+            look.strokes(x, x),
+            look.strokes(z, noisy),
+            color="accent",
+            width=1.2,
+            opacity=0.6,
+            during=(2, 2),
+            label="noise",
+        ),
+        Mark(
+            "line",
+            hidden.ends,
+            hidden.score(hidden.ends),
+            dashed=True,
+            during=(1, 3),
+            label="true score",
+        ),
+        Mark("points", x, np.array([floor, z, noisy]), color="muted", during=(0, 2)),
+        *data_chart.points(experiment.view, rows, everywhere, during=(3, 3)),
+    ]
+    if classes:
+        marks += [
+            replace(hidden.cut(), during=(3, 3)),
+            _flips(everywhere[:, np.intersect1d(flipped, rows)]),
+        ]
+    alt = "The rows rise to the true line, scatter around it, and get their labels."
+    return Chart("making", "From score to label", alt, figure, marks, caption=caption)
+
+
+def _races(experiment: Experiment, hidden: Hidden) -> Chart:
+    z, noisy = hidden.scores[:, :RACERS], hidden.values[:, :RACERS]
+    count, rows = len(z), np.arange(z.shape[1])
+    x = 1 + rows + 0.6 * (np.arange(count)[:, None] / (count - 1) - 0.5)
+    low, high = span(np.r_[z, noisy], 0.1)
+    floor = np.full(len(rows), low + 0.04 * (high - low))
+    marks = []
+    for k in range(count):
+        color, symbol = look.COLORS[k], look.SYMBOLS[k]
+        marks += [
+            Mark(
+                "points",
+                x[k],
+                noisy[k],
+                color=color,
+                symbol=symbol,
+                size=10,
+                opacity=0.15,
+                during=(0, 1),
+            ),
+            Mark(
+                "line",
+                look.strokes(x[k], x[k]),
+                look.strokes(z[k], noisy[k]),
+                color=color,
+                during=(2, 3),
+            ),
+            Mark(
+                "points",
+                x[k],
+                np.array([floor, z[k], noisy[k]]),
+                color=color,
+                symbol=symbol,
+                size=10,
+                label=f"class {k}",
+            ),
+        ]
+    won = noisy.argmax(axis=0)
+    marks.append(
+        Mark(
+            "points",
+            x[won, rows],
+            noisy[won, rows],
+            hollow=True,
+            size=20,
+            during=(3, 3),
+            label="winner",
+        )
+    )
+    across = look.axis("row", (0.4, len(rows) + 0.6), dtick=1, showgrid=False)
+    figure = look.flat(across, look.axis("each class's score, and y*", (low, high)))
+    alt = "In each row every class has a score, noise is added to each, and the highest wins."
+    return Chart("making", f"The first {len(rows)} rows", alt, figure, marks)
+
+
+def _labels(experiment: Experiment, flipped: Indices) -> Chart:
+    view = experiment.view
+    rows, caption = look.drawn_rows(len(experiment.data.y))
+    at = data_chart.places(view)
+    unlabelled = at[:, rows] if len(view.shown) == 2 else at[:, rows] * [[1], [0]]
+    model = data_chart.outline(
+        view, experiment.learnable, dashed=True, during=(1, 3), label="true model"
+    )
+    marks = [
+        look.shape("points", unlabelled.T, color="muted", during=(0, 2)),
+        *model,
+        *data_chart.points(view, rows, during=(3, 3)),
+        _flips(at[:, np.intersect1d(flipped, rows)]),
+    ]
+    alt = "The rows, grey until they get their labels."
+    return Chart("data", "The data set", alt, data_chart.figure(view), marks, caption=caption)
+
+
+def _flips(at: Array) -> Mark:
+    return look.shape(
+        "points",
+        at.T,
+        color="accent",
+        hollow=True,
+        size=17,
+        during=(3, 3),
+        label="flipped by the noise",
+    )
+
+
+def _recipe(experiment: Experiment, hidden: Hidden) -> Board:
+    data, scenario = experiment.data, experiment.scenario
+    many = len(hidden.truth) > 1
+
+    def from_stage(stage: int, values: Array | list[str]) -> Text:
+        words = ", ".join(
+            value if isinstance(value, str) else look.number(round(value, 2), 2) for value in values
+        )
+        return Live(np.arange(4) >= stage, names=["", words])
+
+    terms = zip(hidden.truth[0], ["", *data.feature_names], strict=True)
+    score = (
+        " + ".join(f"{w:g} {name}".strip() for w, name in terms)
+        .replace("+ -", "− ")
+        .replace("-", "−")
+    )
+    return Board(
+        "recipe",
+        "The recipe",
+        [
+            f"1. Draw the features of {len(data.y):,} rows.",
+            f"2. Give {'each class' if many else 'each row'} its score: {'z₀' if many else 'z'} = {score}{', and so on' * many}.",
+            f"3. Add {scenario.errors.title} noise: y* = z + {scenario.data.noise:g} × ε.",
+            f"4. {LABELLING[scenario.family.kind]}",
+        ],
+        columns=["row", ", ".join(data.feature_names), "score z", "noise", "y*", "label y"],
+        rows=[
+            [
+                str(data.row_numbers[i]),
+                from_stage(0, data.X[i]),
+                from_stage(1, hidden.scores[:, i]),
+                from_stage(2, hidden.values[:, i] - hidden.scores[:, i]),
+                from_stage(2, hidden.values[:, i]),
+                from_stage(
+                    3, [str(data.y[i])] if experiment.problem.classes else data.y[i : i + 1]
+                ),
+            ]
+            for i in range(min(5, len(data.y)))
+        ],
+        reveal=True,
+        wide=many,
+    )

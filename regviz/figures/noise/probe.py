@@ -1,0 +1,152 @@
+"""A probe along x: the noise rides on the score, and its area becomes a probability."""
+
+import numpy as np
+
+from regviz.core import chance
+from regviz.core.arrays import Array
+from regviz.core.chance import Errors
+from regviz.core.families import Kind
+from regviz.core.geometry import span
+from regviz.experiment import Experiment
+from regviz.figures import data_chart, look
+from regviz.figures.noise import hidden as truth
+from regviz.figures.noise import race
+from regviz.figures.noise.hidden import Hidden
+from regviz.figures.scene import Chart, Handle, Mark, Readout, Scene
+
+
+def scene(experiment: Experiment) -> Scene:
+    """One output here; many classes race instead."""
+    if experiment.problem.family.kind is Kind.MANY_CLASSES:
+        return race.scene(experiment)
+    hidden, errors = Hidden.of(experiment), truth.errors(experiment)
+    at = np.clip(experiment.shaped("probe", np.array([hidden.ends @ [0.48, 0.52]])), *hidden.ends)
+    score = float(hidden.score(at)[0])
+    riding = _riding(experiment, hidden, errors, float(at[0]), score)
+    readouts = [Readout("score z", look.number(score, 2), "The true score at the probe.")]
+    if not experiment.problem.classes:
+        hint = "Drag the probe. The same noise density rides on the line everywhere: y = z + ε."
+        return Scene([riding, _histogram(hidden, errors)], hint=hint, readouts=readouts)
+    share = float(errors.above_cut(np.array(score)))
+    readouts.append(
+        Readout(
+            "shaded area = P(y = 1)", look.number(share), "The chance that y* lands above the cut."
+        )
+    )
+    return Scene(
+        [riding, _traced(experiment, hidden, errors, float(at[0]), share)],
+        hint="Drag the probe. The noise's area above the cut is P(y = 1) = P(ε ≥ −z), and it traces the curve.",
+        readouts=readouts,
+    )
+
+
+def _riding(
+    experiment: Experiment, hidden: Hidden, errors: Errors, at: float, score: float
+) -> Chart:
+    rows, caption = look.drawn_rows(len(hidden.along))
+    classes = experiment.problem.classes
+    figure = hidden.figure("hidden y*" if classes else "y")
+    low, high = figure["layout"]["yaxis"]["range"]
+    heights = np.union1d(
+        np.linspace(low, high, 60), [0, *(score + errors.scale * np.linspace(-5, 5, 81))]
+    )
+    widths = (
+        errors.density(heights - score) / errors.density(np.zeros(1)) * 0.22 * np.ptp(hidden.ends)
+    )
+
+    def shaded(part: Array, color: str, opacity: float, label: str = "") -> Mark:
+        y = heights[part]
+        return Mark(
+            "area",
+            np.r_[at, at + widths[part], at],
+            np.r_[y[0], y, y[-1]],
+            color=color,
+            opacity=opacity,
+            label=label,
+        )
+
+    marks = [
+        *data_chart.points(
+            experiment.view, rows, np.array([hidden.along, hidden.values[0]]), opacity=0.5
+        ),
+        Mark("line", hidden.ends, hidden.score(hidden.ends), dashed=True, label="true score"),
+        shaded(heights >= 0, look.COLORS[1], 0.6, "area above the cut")
+        if classes
+        else shaded(heights == heights, "accent", 0.2),
+        *([hidden.cut()] if classes else []),
+        Mark("line", [at, at], [low, high], color="accent", width=1),
+        Mark("line", at + widths, heights, color="accent", width=3, label="noise density"),
+    ]
+    return Chart(
+        "probe",
+        "The noise rides on the score",
+        "The noise's density, drawn sideways and centred on the true score at the probe.",
+        figure,
+        marks,
+        caption=caption,
+        handles=[Handle("probe", "Probe", at, score, moves="x", anywhere=True)],
+    )
+
+
+def _traced(
+    experiment: Experiment, hidden: Hidden, errors: Errors, at: float, share: float
+) -> Chart:
+    x, so_far = np.linspace(*hidden.ends, 150), np.linspace(hidden.ends[0], at, 150)
+    centers, shares = chance.observed_shares(hidden.along, experiment.objective.targets[0])
+    marks = [
+        Mark(
+            "line",
+            x,
+            errors.above_cut(hidden.score(x)),
+            dashed=True,
+            width=1.5,
+            label="true P(y = 1)",
+        ),
+        Mark(
+            "line",
+            so_far,
+            errors.above_cut(hidden.score(so_far)),
+            color="accent",
+            width=4,
+            label="traced by the probe",
+        ),
+        Mark("line", [at, at], [0, share], color=look.COLORS[1], width=6),
+        Mark("points", centers, shares, symbol="diamond", size=10, label="observed share of ones"),
+        look.point(at, share, color="accent", size=14),
+    ]
+    return Chart(
+        "sigmoid",
+        "That area, at every place",
+        "The area above the cut rises as an S-shaped curve, and the observed shares follow it.",
+        look.flat(look.axis(hidden.name, hidden.ends), look.axis("P(y = 1)", (-0.05, 1.05))),
+        marks,
+        caption=f"Each diamond pools about {len(hidden.along) // len(centers):,} neighbouring rows. More rows bring them closer.",
+    )
+
+
+def _histogram(hidden: Hidden, errors: Errors) -> Chart:
+    drawn = (hidden.values - hidden.scores)[0]
+    reach = span(np.array([-4.5, 4.5]) * errors.scale, 0)
+    counts, edges = np.histogram(drawn, int(np.clip(len(drawn) ** 0.5 * 1.5, 6, 45)), reach)
+    heights, x = counts / len(drawn) / np.diff(edges), np.linspace(*reach, 201)
+    density, outside = errors.density(x), len(drawn) - counts.sum()
+    marks = [
+        Mark(
+            "area",
+            np.repeat(edges, 2),
+            np.r_[0, np.repeat(heights, 2), 0],
+            color=look.COLORS[0],
+            opacity=0.45,
+            label="the rows' errors",
+        ),
+        Mark("line", x, density, color="accent", width=3, label="noise density"),
+    ]
+    top = look.round_up(1.05 * max(heights.max(), density.max()))
+    return Chart(
+        "errors",
+        "Every row's error, pooled",
+        "A histogram of the errors, which follows the noise's density.",
+        look.flat(look.axis("error ε = y − z", reach), look.axis("density", (0, top))),
+        marks,
+        caption=f"{outside:,} of the errors lie beyond this range." if outside else "",
+    )

@@ -1,0 +1,72 @@
+"""Classes reveal only the weights over the noise's scale c."""
+
+import numpy as np
+
+from regviz.core import repeats
+from regviz.core.geometry import span
+from regviz.experiment import Experiment
+from regviz.figures import look
+from regviz.figures.data_chart import data_chart
+from regviz.figures.noise import hidden
+from regviz.figures.scene import Chart, Control, Mark, Readout, Scene
+from regviz.repetition import refit
+
+SCALES = (0.35, 0.5, 0.7, 1.0, 1.4, 2.0, 2.8, 4.0)
+
+
+def scene(experiment: Experiment) -> Scene:
+    """The same points and the same draws of ε, at every scale."""
+    truth, scenario = repeats.pinned(hidden.true_weights(experiment)), experiment.scenario
+    family, scale = scenario.family, scenario.data.noise
+    place = (min(1, len(truth) - 1), 1)
+    name = "w₁" + " of class 1, with class 0 pinned" * (len(truth) > 1)
+    fitted = np.array([refit(experiment, noise=c)[place] for c in (*SCALES, scale)])
+    scales = np.linspace(0.2, 4.2, 120)
+    expected = np.array([repeats.learnable(family, truth, c)[place] for c in (*scales, scale)])
+    law = "true w₁ / c" if experiment.problem.classes else "true w₁"
+    marks = [
+        Mark("line", scales, expected[:-1], dashed=True, label=law),
+        Mark("points", SCALES, fitted[:-1], color="muted", size=9, label="fit at other scales"),
+        look.point(scale, fitted[-1], color="accent", size=16, label="this fit"),
+    ]
+    figure = look.flat(
+        look.axis("noise scale c", (0, 4.3)),
+        look.axis("fitted w₁", span(np.r_[0, 1.6 * expected[8:-1]])),
+    )
+    found = "no optimum" if np.isnan(fitted[-1]) else look.number(fitted[-1], 2)
+    return Scene(
+        [
+            data_chart(experiment.view, experiment.solution.weights[None], experiment.learnable),
+            Chart(
+                "scale",
+                "What the fit recovers",
+                f"The fitted slope follows {law}.",
+                figure,
+                marks,
+                caption=f"The slope {name}. More rows bring the fits closer.",
+            ),
+        ],
+        hint="Drag the scale c. Labels only say which side of the cut y* fell on, so the fit recovers w / c."
+        if experiment.problem.classes
+        else "Drag the scale c. A number shows its noise, so the fit still recovers w. Now choose Logistic.",
+        controls=[
+            Control(
+                "slider",
+                "noise",
+                "Noise scale c",
+                "The noise is multiplied by this.",
+                scale,
+                low=0.25,
+                high=4,
+                step=0.05,
+            )
+        ],
+        readouts=[
+            Readout("fitted w₁", found, "The slope that the unpenalised fit finds."),
+            Readout(law, look.number(expected[-1], 2), "What it tends to with many rows."),
+        ],
+        notes=[
+            *experiment.solution.notes,
+            *hidden.mismatch(experiment, "the fit may be off by a further factor."),
+        ],
+    )

@@ -1,0 +1,5 @@
+"""Why this loss?"""
+
+from regviz.ui import tabs
+
+tabs.show("likelihood")

@@ -1,0 +1,5 @@
+"""Where do labels come from?"""
+
+from regviz.ui import tabs
+
+tabs.show("noise")

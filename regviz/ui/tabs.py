@@ -1,0 +1,24 @@
+"""A page's views as tabs. Only the open one is computed."""
+
+import streamlit as st
+
+from regviz import links
+from regviz.figures.views import VIEWS, chosen
+from regviz.ui import controls, session, stage, text
+
+
+def show(page: str) -> None:
+    """Draw the page's tabs, and the stage of the one that is open."""
+    tabs, asked = VIEWS[page], session.visit().scenario.view.tab
+    key = chosen(page, asked)
+    if asked not in (None, key):
+        st.warning(text.literal(links.notice("tab", f"one of {', '.join(tabs)}")))
+    if len(tabs) == 1:
+        stage.show(tabs[key].scene)
+        return
+    keys = {tab.title: each for each, tab in tabs.items()}
+    binding = controls.bound(
+        f"tab_{page}", tabs[key].title, lambda title: session.turn(page, keys[title], 0)
+    )
+    with st.tabs(list(keys), **binding)[list(tabs).index(key)]:
+        stage.show(tabs[key].scene)
