@@ -1,0 +1,37 @@
+import pytest
+
+from regviz import forms
+from regviz.core.families import FAMILIES
+
+
+@pytest.fixture(params=list(FAMILIES))
+def model(request):
+    """Each registered model in turn."""
+    return request.param
+
+
+@pytest.fixture
+def draw_value():
+    """Draw a valid value of any form, so that tests cover settings that are added later."""
+    return _draw
+
+
+def _draw(form, random):
+    match form:
+        case forms.Whole(low, high):
+            return random.choice(
+                [low, high, *(min(high, low + random.randrange(k)) for k in (4, 99))]
+            )
+        case forms.Number(low, high):
+            modest = min(high, max(low, random.gauss(0, 2)))
+            return float(random.choice([low, high, random.uniform(low, high), modest, modest]))
+        case forms.OneOf(keys):
+            return random.choice(list(keys))
+        case forms.Several(item, most, least):
+            count = min(most, max(least, random.choice([1, 2, 3, 6, 9])))
+            return tuple(_draw(item, random) for _ in range(count))
+        case forms.Flag():
+            return random.random() < 0.5
+        case forms.Name():
+            return random.choice(["1", "a & b = c?", "ψ/#%+"])
+    raise NotImplementedError(form)

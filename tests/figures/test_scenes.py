@@ -1,0 +1,82 @@
+"""What holds for every scene, whatever the link."""
+
+import base64
+import json
+import re
+from itertools import product
+from random import Random
+
+import numpy as np
+import pytest
+from plotly import graph_objects
+
+import regviz
+from regviz import links
+from regviz.figures import descend
+from regviz.figures.payload import encode
+from regviz.figures.redundancy import shift
+from regviz.figures.scene import Chart, Mark, Scene
+from regviz.scenario import DEFAULT, FORMS
+
+SCENES = {"descend": descend.scene, "redundancy": shift.scene}
+
+
+def check(scene):
+    """The scene encodes, shows no NaN, and each mark has one row for each step that it names."""
+    text = encode(scene)
+    assert not re.search(r"\b(nan|inf)\b", re.sub(r'"bdata":"[^"]*"', "", text))
+    assert scene.losses is None or np.isfinite(scene.losses).all()
+    charts = [panel for panel in scene.panels if isinstance(panel, Chart)]
+    for chart in charts:
+        layout = chart.figure["layout"]
+        assert all(a["range"][0] < a["range"][1] for a in layout.get("scene", layout).values())
+        for mark in chart.marks:
+            steps = scene.player.last + 1 if scene.player else 1
+            rows = steps if mark.keyframes is None else len(mark.keyframes)
+            shapes = [np.shape(part) for part in (mark.x, mark.y, mark.z) if part is not None]
+            assert len({shape[-1] for shape in shapes}) == 1
+            assert all(shape[:-1] in ((), (rows,)) for shape in shapes)
+    return charts
+
+
+@pytest.mark.parametrize("page", SCENES)
+def test_every_figure_is_valid_plotly(page, model):
+    for features, surface in product((1, 2), ("contours", "3d")):
+        seen = regviz.from_link(f"{page}?model={model}&features={features}&surface={surface}")
+        scene = SCENES[page](seen)
+        assert len(encode(scene)) < 500_000
+        for chart in check(scene):
+            assert len(graph_objects.Figure(chart.figure).data) == len(chart.figure["data"])
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_any_link_is_drawn_or_refused_in_words(seed, draw_value):
+    random, drawn = Random(seed), 0
+    for _ in range(20):
+        keys = {"model", *random.sample(sorted(FORMS), len(FORMS) // 3)}
+        settings = {key: draw_value(FORMS[key], random) for key in sorted(keys)}
+        page = random.choice(["descend", *SCENES])
+        scenario = DEFAULT.set(**settings).on_page(page)
+        for key in keys & {"weights", "start"}:  # a wrong count would do nothing
+            fitted = np.resize(settings[key], np.prod(scenario.true_shape))
+            scenario = scenario.set(**{key: tuple(fitted)})
+        scenario = scenario.set(n=min(scenario["n"], 300), steps=min(scenario["steps"], 60))
+        link = f"{page}?{links.query_string(scenario)}"
+        try:
+            check(SCENES[page](regviz.from_link(link)))
+        except regviz.InputError:
+            continue
+        except Exception as error:
+            error.add_note(link)
+            raise
+        drawn += 1
+    assert drawn >= 10
+
+
+@pytest.mark.parametrize("values", [np.linspace(-1, 1, 50), 1e9 + np.arange(50.0), [1e200] * 50])
+def test_arrays_arrive_as_exactly_as_a_chart_can_show(values):
+    values = np.array([*values, np.nan])
+    chart = Chart("key", "", "", {"data": [], "layout": {}}, [Mark("line", values, values)])
+    packed = json.loads(encode(Scene([chart])))["scene"]["panels"][0]["marks"][0]["x"]
+    arrived = np.frombuffer(base64.b64decode(packed["bdata"]), f"<{packed['dtype']}")
+    assert arrived == pytest.approx(values, abs=1e-4 * np.ptp(values[:-1]), nan_ok=True)

@@ -1,0 +1,22 @@
+from pathlib import Path
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+@pytest.fixture
+def open_app():
+    """Run the app without a browser, on a page and with a link's settings."""
+
+    def start(page="descend", **query):
+        app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
+        app.query_params.update({key: str(value) for key, value in query.items()})
+        if page != "descend":
+            app.switch_page(f"regviz/ui/pages/{page}.py")
+        app.run()
+        assert not app.exception
+        return app
+
+    return start
