@@ -1,0 +1,149 @@
+"""From an input event to the first frame painted with the changed charts. Times are medians."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from statistics import median
+
+from playwright.sync_api import Browser, Page
+
+from benchmarks.browser import changing, chromium, cold_page, pixels, visit
+from benchmarks.report import Failure, Options, Row, seconds, sooner, within
+from benchmarks.servers import BASELINE, REGVIZ, Server, serve
+
+MODELS = ("linear", "logistic", "softmax")
+# Late in a long run the data chart hardly moves, and early on the path is short: so both.
+PLAYS = ("", "&n=2000", "&n=2000&steps=2000")
+# A link, the accessible name of a handle or slider, and how many times sooner than the baseline.
+DRAGS = (
+    *((f"/?model={model}", name, 5) for name in ("Start", "Learning rate") for model in MODELS),
+    ("/redundancy", "Shift ψ", 5),
+)
+
+# Milliseconds: the `total`, and the round `trip` from the request until the page has taken in the
+# last of the reply. A busy page lengthens that too.
+Sample = dict[str, float]
+
+
+def timed(page: Page, event: str, act: Callable[[], None], step: bool = False) -> Sample:
+    page.evaluate("([event, step]) => probe.arm(event, step)", [event, step])
+    act()
+    sample: Sample = page.evaluate("probe.result")
+    page.evaluate("probe.quiet()")
+    return sample
+
+
+def typical(samples: list[Sample], part: str = "total") -> float:
+    """The median in seconds, without the first sample, which warms the page up."""
+    return median(sample[part] for sample in samples[1:]) / 1000
+
+
+def row(what: str, samples: list[Sample], baseline: float, target: float) -> Row:
+    if trip := typical(samples, "trip"):
+        what += f" (round trip {seconds(trip)})"
+    return sooner(what, typical(samples), baseline, target)
+
+
+def steps(page: Page, count: int) -> list[Sample]:
+    page.locator("input[aria-label=Step]").focus()
+    press = partial(page.keyboard.press, "ArrowRight")
+    press()  # the baseline has no line at step 0
+    page.wait_for_selector(".js-line, .rv-layer path", state="attached")
+    page.evaluate("probe.quiet()")
+    with changing(page):
+        return [timed(page, "keydown", press, step=True) for _ in range(count)]
+
+
+def drags(page: Page, name: str, count: int) -> list[Sample]:
+    """The pointer stays down, and never returns to a place that the server may have cached."""
+    handle = page.locator("[data-stage]").get_by_role("slider", name=name, exact=True)
+    handle.scroll_into_view_if_needed()
+    if not (box := handle.bounding_box()):
+        raise Failure(f"{name} is not on screen")
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.evaluate("probe.quiet()")
+    with changing(page):
+        moves = [partial(page.mouse.move, x - 4 * i, y + i) for i in range(1, count + 1)]
+        samples = [timed(page, "pointermove", move) for move in moves]
+    page.mouse.up()
+    return samples
+
+
+def sidebar(page: Page, count: int) -> tuple[list[Sample], list[Sample]]:
+    """New data and a descent setting take turns, so that the server has cached neither."""
+    bar = page.get_by_test_id("stSidebar")
+    bar.get_by_text("Descent", exact=True).click()
+    page.evaluate("probe.quiet()")
+    data, descent = [], []
+    with changing(page):
+        for i in range(count):
+            data.append(timed(page, "click", bar.get_by_role("button", name="New labels").click))
+            bar.locator("input[aria-label=Steps]").focus()
+            press = partial(page.keyboard.press, "ArrowLeft" if i % 2 else "ArrowRight")
+            descent.append(timed(page, "keydown", press))
+    return data, descent
+
+
+def play(page: Page, link: str, duration: float) -> Row:
+    """Play at top speed for this many milliseconds, from the start again if the run ends."""
+    speed = page.get_by_label("Speed", exact=True)
+    speed.select_option(index=speed.locator("option").count() - 1)
+    idle = page.evaluate("probe.idleRate()")
+    plays: list[Sample] = []
+    with changing(page):
+        for _ in range(20):
+            plays.append(page.evaluate("(longest) => probe.play(longest)", duration))
+            page.evaluate("probe.quiet()")
+            if sum(each["time"] for each in plays) >= duration:
+                break
+            page.get_by_role("button", name="Reset", exact=True).click()
+            page.evaluate("probe.quiet()")
+    frames, time, sent = (sum(each[key] for each in plays) for key in ("frames", "time", "bytes"))
+    rate = 1000 * frames / time
+    return Row(
+        f"Play at top speed, `{link}`",
+        f"{rate:.1f} frames/s, {sent:,} bytes",
+        f"{idle:.1f} frames/s",
+        f"{rate / idle:.0%}",
+        "≥ 90%, no traffic",
+        rate >= 0.9 * idle and not sent,
+    )
+
+
+def first_chart(browser: Browser, server: Server, link: str) -> float:
+    with cold_page(browser) as page:
+        wait = visit(page, server, link)
+        pixels(page)
+    return wait
+
+
+def run(options: Options) -> Iterator[Row]:
+    count = 1 + options.count(15, 2)
+    with serve(REGVIZ) as ours, serve(BASELINE) as theirs, chromium() as browser:
+        with cold_page(browser) as page:
+            visit(page, theirs, "/")
+            samples = steps(page, count + 2)
+        baseline, trip = typical(samples), seconds(typical(samples, "trip"))
+        what = f"The baseline's step in Chromium {browser.version} (round trip {trip})"
+        yield Row(what, "", seconds(baseline))
+
+        with cold_page(browser) as page:
+            for model in MODELS:
+                visit(page, ours, f"/?model={model}")
+                yield row(f"Step to paint, {model}", steps(page, count), baseline, 15)
+                data, descent = sidebar(page, count)
+                yield row(f"Sidebar, Steps, {model}", descent, baseline, 2)
+                yield row(f"Sidebar, New labels, {model}", data, baseline, 1)
+            for link, name, target in DRAGS:
+                visit(page, ours, link, charts=1)
+                yield row(f"Drag {name}, `{link}`", drags(page, name, count), baseline, target)
+            for link in (f"/?model={model}{more}" for model in MODELS for more in PLAYS):
+                visit(page, ours, link)
+                yield play(page, link, options.count(8000 if "steps" in link else 3000, 600))
+
+        waits = [
+            (first_chart(browser, ours, "/?model=logistic"), first_chart(browser, theirs, "/"))
+            for _ in range(options.count(7, 1))
+        ]
+        yield within("First charts on a cold browser", *map(median, zip(*waits, strict=True)), 1.3)

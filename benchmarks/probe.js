@@ -1,0 +1,119 @@
+// Runs before the page's own scripts, and times regviz and the baseline in the same way.
+// Times are in milliseconds. "Painted" is the end of the page's work on a frame.
+
+(() => {
+  const PATIENCE = 30000;
+  const MARKS = ".rv-layer path, .scatterlayer .js-line, .scatterlayer .point:first-child, .hm image";
+  const traffic = { bytes: 0, last: 0, trips: [] };
+
+  window.WebSocket = class extends WebSocket {
+    constructor(...settings) {
+      super(...settings);
+      this.addEventListener("message", ({ data }) => {
+        traffic.bytes += data.byteLength ?? data.size;
+        traffic.last = performance.now();
+        if (traffic.trips.length) traffic.trips.at(-1).received = traffic.last;
+      });
+    }
+
+    send(data) {
+      traffic.bytes += data.byteLength;
+      traffic.last = performance.now();
+      traffic.trips.push({ sent: traffic.last, received: traffic.last });
+      super.send(data);
+    }
+  };
+  new PerformanceObserver((list) => {
+    for (const entry of list.getEntries()) traffic.bytes += entry.transferSize;
+  }).observe({ type: "resource" });
+
+  const frame = () => new Promise(requestAnimationFrame);
+  const stage = () => document.querySelector("[data-stage]")?.dataset ?? {};
+
+  /** For each chart, the geometry of its marks: empty if it is blank or has lost its contours. */
+  const picture = () =>
+    [...document.querySelectorAll(".js-plotly-plot")].map((plot) => {
+      const contoured = plot.data?.some((trace) => trace.type === "contour");
+      if (contoured && !plot.querySelector(".contour path")) return [];
+      const marks = (plot.closest(".rv-frame") ?? plot).querySelectorAll(MARKS);
+      return [...marks].map((mark) => mark.getAttribute("d") ?? mark.href?.baseVal).filter(Boolean);
+    });
+  const whole = (charts, count) => charts.length >= count && charts.every((marks) => marks.length);
+  const changes = (before, after) =>
+    before.map((marks, i) => marks.length !== after[i].length || marks.some((mark, j) => mark !== after[i][j]));
+
+  /** When the first frame in which `done` holds has been painted. */
+  async function painted(done, what) {
+    const deadline = performance.now() + PATIENCE;
+    do {
+      if (performance.now() > deadline) throw new Error(`${what} within ${PATIENCE / 1000} s`);
+      await frame();
+    } while (!done());
+    const { port1, port2 } = new MessageChannel(); // a message waits for the frame's paint
+    return new Promise((resolve) => {
+      port1.onmessage = () => resolve(performance.now());
+      port2.postMessage(null);
+    });
+  }
+
+  window.probe = {
+    /** From the start of the navigation. */
+    opened: (count) => painted(() => whole(picture(), count), "the charts were not drawn"),
+
+    /** Wait until the last input has had all its effects, the delayed report included. */
+    quiet() {
+      const start = performance.now();
+      const running = () => document.querySelector("[data-test-script-state=running]");
+      const still = () => performance.now() - Math.max(start, traffic.last) > 400;
+      return painted(() => still() && !running(), "the page did not come to rest");
+    },
+
+    /** Time the next event of this type. A step changes every chart; anything else, a scene. */
+    arm(type, step) {
+      const [before, { scenes }] = [picture(), stage()];
+      if (!whole(before, 1)) throw new Error("a chart is blank");
+      const done = () => {
+        if (!step && stage().scenes === scenes) return false;
+        const after = picture();
+        return whole(after, before.length) && changes(before, after)[step ? "every" : "some"](Boolean);
+      };
+      this.result = new Promise((resolve, reject) => {
+        const missing = setTimeout(() => reject(new Error(`no ${type} arrived`)), PATIENCE);
+        const time = async ({ timeStamp }) => {
+          clearTimeout(missing);
+          const total = (await painted(done, "the charts did not change")) - timeStamp;
+          const trip = traffic.trips.find(({ sent }) => sent > timeStamp);
+          return { total, trip: trip ? trip.received - trip.sent : 0 };
+        };
+        addEventListener(type, (event) => resolve(time(event)), { capture: true, once: true });
+      });
+    },
+
+    /** Frames a second with nothing to draw. */
+    async idleRate() {
+      const times = [];
+      while (times.length < 62) times.push(await frame());
+      return 1000 / times.slice(1).map((time, i) => time - times[i]).sort((a, b) => a - b)[30];
+    },
+
+    /** Play to the end, or for so long. Only frames that show a new step are counted. */
+    async play(longest) {
+      const button = (name) => document.querySelector(`.rv-player [aria-label=${name}]`);
+      const [before, { bytes }] = [picture(), traffic];
+      button("Play").click();
+      await frame();
+      const start = performance.now();
+      let [frames, { step }] = [0, stage()];
+      while (button("Pause") && performance.now() - start < longest) {
+        await frame();
+        if (stage().step !== step) frames += 1;
+        ({ step } = stage());
+      }
+      const result = { frames, time: performance.now() - start, bytes: traffic.bytes - bytes };
+      button("Pause")?.click();
+      const after = picture();
+      if (whole(after, before.length) && changes(before, after).every(Boolean)) return result;
+      throw new Error("a chart was blank or unchanged after play");
+    },
+  };
+})();
