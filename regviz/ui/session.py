@@ -1,5 +1,6 @@
 """One visitor's scenario, kept in step with the address."""
 
+import json
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -27,6 +28,7 @@ class Visit:
     epoch: str = ""  # changes when something other than the player moves the playhead
     edited: bool = False  # a control, not the address, started this run
     dragging: bool = False
+    turned: bool = False  # this run is the first on another page
 
 
 def visit() -> Visit:
@@ -49,6 +51,7 @@ def arrive(page: str) -> None:
         jump(scenario)
         state.notices, state.borrowed = notices, {}
     state.page, state.address, state.edited, state.dragging = page, query, False, False
+    state.turned = turned
 
 
 def turn(page: str, tab: str | None, step: int) -> None:
@@ -80,8 +83,15 @@ def write_address() -> None:
     state = visit()
     state.edited = False
     if not state.dragging and (query := links.write(state.scenario)) != state.address:
-        st.query_params.from_dict(query)
+        if state.turned:
+            # The new page has its entry already, and a second one would lead Back astray.
+            address = json.dumps(f"?{links.query_string(state.scenario)}")
+            script = f"<script>history.replaceState({{}}, '', {address})</script>"
+            st.html(script, unsafe_allow_javascript=True)
+        else:
+            st.query_params.from_dict(query)
         state.address = query
+    state.turned = False
 
 
 def staged(key: str) -> bool:
