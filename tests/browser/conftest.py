@@ -1,0 +1,106 @@
+"""One app server and one Chromium for each test process.
+
+Chromium is looked for on PATH, unless REGVIZ_CHROMIUM names it.
+"""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.tab import PATIENCE, Tab
+
+ROOT = Path(__file__).resolve().parents[2]
+NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--enable-unsafe-swiftshader",
+    "--renderer-process-limit=1",  # no spare processes, which run at a low priority
+]
+
+
+@pytest.fixture(scope="session")
+def browser():
+    chosen = os.environ.get("REGVIZ_CHROMIUM")
+    path = next(filter(None, map(shutil.which, [chosen] if chosen else NAMES)), None)
+    if path is None:
+        stop = pytest.fail if os.environ.get("CI") else pytest.skip
+        stop("No Chromium was found: install it, or set REGVIZ_CHROMIUM to its path.")
+    expect.set_options(timeout=1000 * PATIENCE)
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=path, args=FLAGS)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture(scope="session")
+def server(browser, tmp_path_factory):
+    """The app's address. It asks for the browser so as not to start without one."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        host, port = probe.getsockname()
+    log = tmp_path_factory.mktemp("server") / "log.txt"
+    flags = [f"--server.address={host}", f"--server.port={port}", "--server.headless=true"]
+    command = [sys.executable, "-m", "streamlit", "run", "app.py", *flags]
+    with log.open("w") as out, subprocess.Popen(command, cwd=ROOT, stdout=out, stderr=out) as app:
+        try:
+            deadline = time.monotonic() + PATIENCE
+            while not listening(host, port):
+                if app.poll() is not None or time.monotonic() > deadline:
+                    pytest.fail(f"The app did not start:\n{log.read_text()}")
+                time.sleep(0.1)
+            yield f"http://{host}:{port}"
+        finally:
+            app.terminate()
+            try:
+                app.wait(10)
+            except subprocess.TimeoutExpired:
+                app.kill()
+
+
+def listening(host, port):
+    with socket.socket() as probe:
+        return probe.connect_ex((host, port)) == 0
+
+
+@pytest.fixture(scope="session")
+def profile(browser):
+    """Tabs share one profile, whose cache spares each of them loading Streamlit anew."""
+    return browser.new_context(viewport={"width": 1366, "height": 768})
+
+
+@pytest.fixture
+def tab(profile, server):
+    """A laptop's tab. A JavaScript error, an exception or a foreign request fails the test."""
+    yield from watched(Tab(profile.new_page(), server))
+
+
+@pytest.fixture
+def phone(browser, server):
+    """The same, 390 px wide and with a touch screen."""
+    size = {"width": 390, "height": 844}
+    with browser.new_context(viewport=size, has_touch=True, is_mobile=True) as context:
+        yield from watched(Tab(context.new_page(), server))
+
+
+def watched(tab):
+    yield tab
+    try:
+        faults = tab.faults()
+    finally:
+        tab.page.close()
+    assert faults == []
+
+
+@pytest.fixture(params=["linear", "logistic", "softmax"])
+def model(request):
+    """One model of each kind, since a browser is slow and the stage knows no regression."""
+    return request.param

@@ -1,0 +1,67 @@
+import pytest
+from playwright.sync_api import expect
+
+
+def test_a_reload_restores_the_scenario_and_the_paused_step(tab):
+    tab.open()
+    with tab.redrawing():
+        tab.sidebar.get_by_text("Logistic", exact=True).click()
+    with tab.redrawing():
+        tab.button("New sample").click()
+    tab.drag("Start", 40, -30)
+    tab.slide("Step", 0.1)
+    query, step, loss, path = tab.query, tab.step, tab.loss, tab.path("surface", "path")
+    assert query.keys() == {"model", "seed", "start", "step"}
+    tab.reload()
+    assert (tab.query, tab.step, tab.loss, tab.path("surface", "path")) == (query, step, loss, path)
+
+
+def test_back_and_forward_walk_through_the_changes(tab):
+    tab.open("?model=logistic&step=5")
+    seen = [(tab.query, tab.step, tab.loss)]
+    with tab.redrawing():
+        tab.button("New sample").click()
+    seen.append((tab.query, tab.step, tab.loss))
+    tab.click("Step forward")
+    seen.append((tab.query, tab.step, tab.loss))
+    assert len({loss for *_, loss in seen}) == 3
+    for go, place in [("back", 1), ("back", 0), ("forward", 1)]:
+        with tab.redrawing():
+            tab.page.evaluate(f"history.{go}()")
+        assert (tab.query, tab.step, tab.loss) == seen[place]
+
+
+def test_the_scenario_survives_a_change_of_page(tab):
+    tab.open("?n=50&lr=0.2&start=1,-1&step=9")
+    query, loss = tab.query, tab.loss
+    tab.turn_to("Redundancy")
+    assert tab.query == {"model": "softmax", "n": "50"}
+    assert tab.loss == pytest.approx(tab.experiment.solution.value, rel=1e-12)
+    tab.turn_to("Descend")
+    assert (tab.query, tab.step, tab.loss) == (query, 9, loss)
+
+    # Each change of page is one entry in the history.
+    tab.page.evaluate("history.back()")
+    expect(tab.slider("Shift ψ")).to_be_visible()
+    tab.settle()
+    assert tab.query == {"model": "softmax", "n": "50"}
+    tab.page.evaluate("history.back()")
+    tab.wait_for_step(9)
+    tab.settle()
+    assert (tab.query, tab.loss) == (query, loss)
+
+    tab.turn_to("Redundancy")
+    with tab.redrawing():
+        tab.button("New sample").click()
+    assert tab.query == {"model": "softmax", "n": "50", "seed": "1"}
+
+
+def test_bad_values_get_a_notice_and_their_defaults(tab):
+    tab.open("?model=logistic&seed=inf&n=-4&lr=nan&start=1,2,3&utm_source=slides")
+    assert len(tab.notices) == 3
+    for key in ("seed", "n", "lr"):
+        assert any(f"“{key}”" in notice for notice in tab.notices)
+    assert "“start”" in tab.notes
+    assert tab.query["model"] == "logistic"
+    assert not {"seed", "n", "lr"} & tab.query.keys()
+    assert tab.loss == pytest.approx(tab.experiment.run.losses[0], rel=1e-12)
