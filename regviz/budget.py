@@ -21,13 +21,15 @@ def pass_work(objective: Objective) -> int:
     return objective.targets.size * (1 + objective.shape[1] // 16)
 
 
-def steps(objective: Objective, wanted: int, optimizer: str) -> int:
-    """How many of the wanted steps may be taken."""
+def steps(objective: Objective, wanted: int, optimizer: str, runs: int = 1) -> int:
+    """How many of the wanted steps may be taken, by each of several runs."""
     work = pass_work(objective)
     if optimizer == "newton":  # a Hessian, its eigenvalues and a line search
         size = math.prod(objective.shape)
-        work = work * (4 + size // 2) + size**3 // 40 + 20_000
-    return min(wanted, max(5, RUN_WORK // work))
+        work = work * (4 + size // 2) + size**3 // 40
+        if work * runs * 50 <= RUN_WORK:  # it stops by then, and later steps cost nothing
+            return wanted
+    return min(wanted, max(5, RUN_WORK // (work * runs)))
 
 
 def grid(objective: Objective) -> int:

@@ -1,6 +1,7 @@
 """The one pipeline: scenario → data → problem → optimum, trajectory and surface."""
 
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -21,7 +22,7 @@ from regviz.core.problem import Problem
 from regviz.core.solvers import Solution, solve
 from regviz.forms import tidy
 from regviz.scenario import DescentSettings, ModelSettings, Scenario
-from regviz.sources import simulated
+from regviz.sources import simulated, split
 
 T = TypeVar("T")
 Cache = Callable[..., Any]  # cache(function, *arguments) stands in for function(*arguments)
@@ -56,14 +57,36 @@ class Experiment:
             self.notes.append(sentence)
 
     @cached_property
+    def _rows(self) -> tuple[Dataset, Dataset | None]:
+        settings = self.scenario.data
+        whole = self.remember(simulated, replace(settings, holdout=0.0), self.scenario.model.model)
+        return self.remember(split, whole, settings.holdout, settings.seed)
+
+    @property
     def data(self) -> Dataset:
         """The rows that are fitted."""
-        return self.remember(simulated, self.scenario.data, self.scenario.model.model)
+        return self._rows[0]
+
+    @cached_property
+    def held_out(self) -> Dataset | None:
+        """The rows that are kept back to test the fit, if any."""
+        rows, classes = self._rows[1], self.problem.classes
+        if rows is None or not classes or (known := np.isin(rows.y, classes)).all():
+            return rows
+        self.note("The test loss leaves out held-out rows of a class that the fit has never seen.")
+        return rows.rows(np.flatnonzero(known)) if known.any() else None
 
     @cached_property
     def problem(self) -> Problem:
         """The data under the model."""
-        return self.remember(_problem, self.data, self.scenario.model)
+        settings = replace(self.scenario.model, standardize=self.scenario.standardize)
+        if settings.reference is not None:
+            plain = self.remember(_problem, self.data, replace(settings, reference=None))
+            if plain.objective.redundant and settings.reference in map(str, plain.classes):
+                return self.remember(_problem, self.data, settings)
+            self.note(links.notice("reference", "a class that occurs in a softmax model's data"))
+            return plain
+        return self.remember(_problem, self.data, settings)
 
     @property
     def objective(self) -> Objective:
@@ -80,6 +103,12 @@ class Experiment:
         """The optimum, in working weights."""
         return self.remember(solve, self.problem)
 
+    @property
+    def settled(self) -> Array:
+        """Weights to show at rest: the optimum or, with none, a lightly penalised fit."""
+        found = self.solution.status != "no_optimum"
+        return (self if found else self.variant(l2=0.003)).solution.weights
+
     @cached_property
     def fit(self) -> Fit:
         """The optimum, with its report."""
@@ -95,6 +124,17 @@ class Experiment:
         """The descent."""
         return self.descend(self.descent)
 
+    @cached_property
+    def race(self) -> list[tuple[DescentSettings, Trajectory]]:
+        """The runs that are kept beside it."""
+        kept = [
+            self.usable(
+                DescentSettings(optimizer, lr, batch, start or None, self.scenario.descent.steps)
+            )
+            for optimizer, lr, batch, start in self.scenario.descent.race
+        ]
+        return [(settings, self.descend(settings)) for settings in kept]
+
     def descend(self, settings: DescentSettings) -> Trajectory:
         """Any descent on this problem. The settings must be `usable`."""
         return self.remember(_run, self.problem, self.solution, settings, self.scenario.data.seed)
@@ -108,10 +148,12 @@ class Experiment:
         except InputError as error:
             self.note(f"{error} Plain gradient descent is shown instead.")
             optimizer = "gd"
-        steps = budget.steps(objective, settings.steps, optimizer)
-        if steps < settings.steps and optimizer != "newton":
+        steps = budget.steps(
+            objective, settings.steps, optimizer, 1 + len(self.scenario.descent.race)
+        )
+        if steps < settings.steps:
             self.note(
-                f"With so many rows, the run is cut from {settings.steps:,} to {steps:,} steps."
+                f"To keep the server quick, the run is cut from {settings.steps:,} to {steps:,} steps."
             )
         start = tuple(self.shaped("start", np.zeros(objective.shape), settings).ravel())
         return DescentSettings(optimizer, settings.lr or self.scenario.rate, batch, start, steps)
@@ -183,7 +225,12 @@ class Experiment:
         if self.optimum is None:
             points = np.ceil(np.abs(points - points[0]) + 0.5) + points[0]
         window = Window.around(self.plane.project(center), points)
-        return window.holding(self.plane.project(self.run.working_weights[:1]))
+        starts = [self.run.working_weights[0]]
+        starts += [
+            redundancy.align(self.objective, run.working_weights[0], self.anchor)
+            for _, run in self.race
+        ]
+        return window.holding(self.plane.project(np.array(starts)))
 
     def surface(self, plane: Plane, window: Window) -> Surface:
         """The objective over a window of a plane."""
@@ -224,7 +271,15 @@ def from_link(url: str) -> Experiment:
 
 
 def _problem(data: Dataset, model: ModelSettings) -> Problem:
-    return Problem.of(data, model.model, l2=model.l2)
+    return Problem.of(
+        data,
+        model.model,
+        l2=model.l2,
+        l1=model.l1,
+        reference=model.reference,
+        standardize=bool(model.standardize),
+        penalize_intercept=model.penalize_intercept,
+    )
 
 
 def _run(problem: Problem, solution: Solution, run: DescentSettings, seed: int) -> Trajectory:

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -114,6 +114,26 @@ class Several(Form):
 
     def write(self, value: tuple[Any, ...]) -> str:
         return self.separator.join(self.item.write(item) for item in value)
+
+
+@dataclass(frozen=True)
+class Record(Form):
+    """A tuple of values, each with a name and a form of its own."""
+
+    parts: Mapping[str, Form]
+
+    @property
+    def expected(self) -> str:
+        return ":".join(self.parts)
+
+    def read(self, text: str) -> tuple[Any, ...]:
+        pairs = zip(self.parts.values(), text.split(":"), strict=True)
+        return tuple(form.read(part) for form, part in pairs)
+
+    def write(self, value: tuple[Any, ...]) -> str:
+        return ":".join(
+            form.write(part) for form, part in zip(self.parts.values(), value, strict=True)
+        )
 
 
 def tidy(value: float, span: float) -> float:

@@ -40,7 +40,7 @@ def write(scenario: Scenario) -> dict[str, str]:
 
 def query_string(scenario: Scenario) -> str:
     """The part of the address after the question mark."""
-    return urlencode(write(scenario), safe=",:")
+    return urlencode(write(scenario), safe=",:;")
 
 
 def split(url: str) -> tuple[str, dict[str, str]]:

@@ -14,13 +14,24 @@ from regviz.core.families import FAMILIES, Family, Kind
 from regviz.core.noise import NOISES, Noise
 from regviz.core.optimizers import OPTIMIZERS
 from regviz.core.streams import MAX_SEED
-from regviz.forms import ONE, PAIR, Form, Name, Number, OneOf, Several, Whole
+from regviz.forms import ONE, PAIR, Flag, Form, Name, Number, OneOf, Record, Several, Whole
 
 MAX_ROWS = 10_000
 MAX_STEPS = 2_000
 MAX_WEIGHTS = 510
 WEIGHTS = Several(ONE, MAX_WEIGHTS)
+RATE, BATCH = Number(1e-12, 1000), Whole(0, 512)
+MAX_RACE = 4
+KEPT_RUN = Record(
+    {
+        "optimizer": OneOf(OPTIMIZERS),
+        "lr": RATE,
+        "batch": BATCH,
+        "start": Several(ONE, MAX_WEIGHTS, 0),
+    }
+)
 
+KeptRun = tuple[str, float, int, tuple[float, ...]]
 T = TypeVar("T")
 
 
@@ -38,10 +49,13 @@ class DataSettings:
     n: int = setting(100, Whole(2, MAX_ROWS))
     weights: tuple[float, ...] | None = setting(None, Several(Number(-1000, 1000), 18))
     noise: float = setting(1.0, Number(0, 10))
-    seed: int = setting(0, Whole(0, MAX_SEED))
+    seed: int = setting(1, Whole(0, MAX_SEED))
     labels: int = setting(0, Whole(0, MAX_SEED))
     errors: str | None = setting(None, OneOf(NOISES))
     outliers: float = setting(0.0, Number(0, 0.5))
+    correlation: float = setting(0.0, Number(-0.999, 0.999))
+    stretch: float = setting(1.0, Number(0.001, 1000))
+    holdout: float = setting(0.0, Number(0, 0.9))
 
 
 @dataclass(frozen=True)
@@ -50,6 +64,10 @@ class ModelSettings:
 
     model: str = setting("linear", OneOf(FAMILIES))
     l2: float = setting(0.0, Number(0, 1000))
+    l1: float = setting(0.0, Number(0, 1000))
+    reference: str | None = setting(None, Name())
+    penalize_intercept: bool = setting(False, Flag())
+    standardize: bool | None = setting(None, Flag())
 
 
 @dataclass(frozen=True)
@@ -57,10 +75,11 @@ class DescentSettings:
     """How the fit is searched for."""
 
     optimizer: str = setting("gd", OneOf(OPTIMIZERS))
-    lr: float | None = setting(None, Number(1e-12, 1000))
-    batch: int = setting(0, Whole(0, 512))  # 0 is the full batch
+    lr: float | None = setting(None, RATE)
+    batch: int = setting(0, BATCH)  # 0 is the full batch
     start: tuple[float, ...] | None = setting(None, WEIGHTS)
     steps: int = setting(200, Whole(1, MAX_STEPS))
+    race: tuple[KeptRun, ...] = setting((), Several(KEPT_RUN, MAX_RACE, 0, ";"))
 
 
 @dataclass(frozen=True)
@@ -79,6 +98,8 @@ class ViewSettings:
     sd: float | None = setting(None, Number(1e-15, 1e15))
     row: int = setting(1, Whole(1, 100_000))
     score: float = setting(-4.0, Number(-8, 8))
+    gap: bool = setting(False, Flag())
+    valley: tuple[float, ...] | None = setting(None, PAIR)
     outlier: tuple[float, ...] | None = setting(None, PAIR)
 
 
@@ -106,7 +127,9 @@ class Scenario:
         """Like `set`, but what described weights of another shape goes back to its default."""
         changed = self.set(**values)
         if changed._shape() == self._shape():
-            return changed
+            if changed.standardize == self.standardize:
+                return changed
+            return changed.set(**{key: DEFAULT[key] for key in WORKING if key not in values})
         stale = [
             *SHAPED,
             *(["lr", "errors"] if changed.family.kind is not self.family.kind else []),
@@ -146,9 +169,14 @@ class Scenario:
     @property
     def true_weights(self) -> Array:
         """The weights that make simulated data."""
-        outputs, columns = self.true_shape
         if self.data.weights is not None:
             return np.reshape(self.data.weights, self.true_shape)
+        truth = self._usual_weights()
+        truth[:, -1] /= self.data.stretch  # the same model, with one feature in other units
+        return truth
+
+    def _usual_weights(self) -> Array:
+        outputs, columns = self.true_shape
         if outputs == 1:
             intercept = 1.0 if self.family.kind is Kind.NUMBER else 0.5
             return np.array([[intercept, 2.0, -1.0][:columns]])
@@ -160,6 +188,11 @@ class Scenario:
             angles = np.radians(35) + 2 * np.pi * np.arange(outputs) / outputs
             truth = 2 * np.column_stack([0 * angles, np.cos(angles), np.sin(angles)])
         return np.asarray(np.round(truth, 1) + 0.0, dtype=float)
+
+    @property
+    def standardize(self) -> bool:
+        """Whether descent and the penalty work on standardized features."""
+        return bool(self.model.standardize)
 
     @property
     def rate(self) -> float:
@@ -176,6 +209,22 @@ FORMS: dict[str, Form] = {
     for f in fields(getattr(DEFAULT, part.name))
 }
 # The settings that only make sense for weights of one shape.
-SHAPED = ("weights", "start", "across", "up", "psi", "probe", "hand", "sd", "outlier", "step")
+SHAPED = (
+    "weights",
+    "start",
+    "across",
+    "up",
+    "psi",
+    "probe",
+    "hand",
+    "sd",
+    "outlier",
+    "valley",
+    "race",
+    "reference",
+    "step",
+)
+# The settings that hold working weights, which mean something else once standardized.
+WORKING = ("start", "hand", "psi", "valley")
 # The views that are about one kind of label, by page or by page and tab, with a model for each.
 NEEDS = {"redundancy": "softmax", "likelihood/signs": "logistic", "likelihood/outlier": "linear"}

@@ -58,3 +58,22 @@ def nearest_optimum(objective: Objective, optimum: Array, like: Array) -> Array:
         ordered, count = np.sort(optimum, axis=0), len(optimum)
         psi += objective.penalized * np.clip(wanted, ordered[(count - 1) // 2], ordered[count // 2])
     return shift(optimum, psi)
+
+
+def valley_directions(weights: Array, column: int) -> tuple[Array, Array]:
+    """Two orthogonal unit directions in one column: the redundant one, and a real one.
+
+    The first adds the same to every class. The second spreads the classes as `weights` does.
+    """
+    redundant, real = np.zeros_like(weights), np.zeros_like(weights)
+    redundant[:, column] = 1.0
+    real[:, column] = weights[:, column] - weights[:, column].mean()
+    if not np.abs(real).max() > 1e-9:
+        real[:, column] = np.linspace(-1, 1, len(weights))
+    return redundant / np.linalg.norm(redundant), real / np.linalg.norm(real)
+
+
+def largest_gap(objective: Objective, models: Array) -> Array:
+    """The most by which `(..., models, outputs, d + 1)` weights disagree on any probability."""
+    probabilities = objective.family.mean(objective.scores(models))
+    return np.asarray(np.ptp(probabilities, axis=-3).max(axis=(-2, -1)))

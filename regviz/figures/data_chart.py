@@ -8,6 +8,7 @@ import numpy as np
 
 from regviz.core.arrays import Array, Indices
 from regviz.core.checks import listing
+from regviz.core.data import Dataset
 from regviz.core.families import Kind
 from regviz.core.geometry import View, span
 from regviz.core.metrics import true_classes
@@ -107,25 +108,52 @@ def rings(view: View, rows: Indices, label: str) -> Mark:
     return Mark("points", *at, color="accent", hollow=True, size=19, width=2.5, label=label)
 
 
+def held_out(view: View, rows: Dataset) -> Mark:
+    """Rows that the fit does not see."""
+    problem = replace(view.problem, data=rows, objective=view.problem.loss_on(rows))
+    at = places(replace(view, problem=problem))[:, look.drawn_rows(len(rows.y))[0]]
+    return Mark(
+        "points",
+        *at,
+        color=look.COLORS[5],
+        symbol="diamond",
+        hollow=True,
+        size=7,
+        width=1.4,
+        label="held out",
+    )
+
+
 def outline(view: View, weights: Array, **style: Any) -> list[Mark]:
     """One model as lines alone, to lay over another."""
-    problem = view.problem
-    if len(view.shown) == 1:
+    if len(view.shown) == 1 and len(weights) > 1 and "color" not in style:
         x = view.ticks(CURVE_POINTS * 2)
-        means = view.means(weights, x)
-        if len(means) == 1 or "color" in style:
-            pen_up = np.full((len(means), 1), np.nan)
-            return [
-                Mark(
-                    "line", np.tile([*x, np.nan], len(means)), np.c_[means, pen_up].ravel(), **style
-                )
-            ]
-        colors = [look.class_look(problem, k)["color"] for k in range(len(means))]
-        return [Mark("line", x, y, color=c, **style) for y, c in zip(means, colors, strict=True)]
-    if problem.classes:
-        return [look.shape("line", view.boundaries(weights[None])[0], **style)]
+        colors = [look.class_look(view.problem, k)["color"] for k in range(len(weights))]
+        return [
+            Mark("line", x, y, color=c, **style)
+            for y, c in zip(view.means(weights, x), colors, strict=True)
+        ]
+    if len(view.shown) == 1 or view.problem.classes:
+        return [look.shape("line", _lines(view, weights[None], CURVE_POINTS * 2)[0], **style)]
     rim = view.grid(2)[[0, 1, 3, 2, 0]]
     return [Mark("line", rim[:, 0], rim[:, 1], view.means(weights, rim)[0], **style)]
+
+
+def moving_outline(view: View, path: Array, step: int, copies: int) -> Mark:
+    """A classifier's outline at each step, on a chart that holds several such `copies`."""
+    frames = look.keyframes(
+        len(path), copies * _lines(view, path[-1:], CURVE_POINTS // 2).size, step
+    )
+    return look.shape("line", _lines(view, path[frames], CURVE_POINTS // 2), keyframes=frames)
+
+
+def _lines(view: View, path: Array, count: int) -> Array:
+    """`(steps, points, 2)`: every output's curve over one feature, or the boundaries over two."""
+    if len(view.shown) == 2:
+        return view.boundaries(path)
+    x = view.ticks(count)
+    y = np.pad(view.means(path, x), ((0, 0), (0, 0), (0, 1)), constant_values=np.nan)
+    return np.stack(np.broadcast_arrays(np.r_[x, np.nan], y), axis=-1).reshape(len(path), -1, 2)
 
 
 def _curves(view: View, path: Array, step: int, rows: Indices) -> list[Mark]:
@@ -141,7 +169,12 @@ def _curves(view: View, path: Array, step: int, rows: Indices) -> list[Mark]:
         ]
     model = Mark("line", x, means[:, 0], color="accent", width=3.5, keyframes=frames, label="model")
     drops = Mark(
-        "drops", *places(view)[:, rows], color="accent", width=1, opacity=0.35, text="model"
+        "drops",
+        *places(view)[:, rows],
+        color="accent",
+        width=1,
+        opacity=0.2 if problem.classes else 0.4,
+        text="model",
     )
     return [replace(drops, label="residuals"), model]
 

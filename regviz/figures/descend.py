@@ -4,15 +4,16 @@ import math
 
 import numpy as np
 
-from regviz.core import metrics
+from regviz.core import curvature, metrics
 from regviz.core.arrays import Array
-from regviz.core.descent import Trajectory
-from regviz.core.families import Kind
+from regviz.core.descent import Trajectory, round_down
 from regviz.core.metrics import Pulls
 from regviz.core.objective import Objective
+from regviz.core.solvers import Solution
 from regviz.experiment import Experiment
-from regviz.figures import look, surface_chart
-from regviz.figures.data_chart import data_chart, rings
+from regviz.figures import look, race, surface_chart
+from regviz.figures.data_chart import data_chart, held_out, rings
+from regviz.figures.loss_chart import loss_chart
 from regviz.figures.scene import Chart, Control, Handle, Live, Mark, Player, Readout, Scene
 from regviz.figures.step_board import step_board
 from regviz.forms import PAIR
@@ -21,45 +22,56 @@ from regviz.forms import PAIR
 def scene(experiment: Experiment) -> Scene:
     """How does gradient descent find the fit?"""
     run, problem, view = experiment.run, experiment.problem, experiment.view
-    pulls, accuracy = experiment.remember(_by_step, problem.objective, run, experiment.axes[1])
-    pulling = [rings(view, pulls.rows, "pull hardest")]
-    step, family = experiment.scenario.view.step, problem.family
+    pulls = experiment.remember(_pulls, problem.objective, run, experiment.axes[1])
+    extra, path, test_losses = [rings(view, pulls.rows, "pull hardest")], run.working_weights, None
     readouts = [
         Readout("loss", Live(run.losses, 4), "The mean loss of the rows, plus any penalty.")
     ]
-    if accuracy is not None:
+    if experiment.held_out is not None:
+        test_losses = problem.loss_on(experiment.held_out).loss(path)
+        readouts.append(
+            Readout(
+                "test loss",
+                Live(test_losses, 4),
+                "The mean loss of the held-out rows, which descent never sees.",
+            )
+        )
+        extra.append(held_out(view, experiment.held_out))
+    if problem.classes:
+        accuracy = experiment.remember(_accuracy, problem.objective, run)
         about = "The share of rows whose most probable class is their own."
         readouts.append(Readout("accuracy", [Live(100 * accuracy, 0), "%"], about))
     return Scene(
         [
-            data_chart(view, run.working_weights, experiment.truth, step, pulling),
+            data_chart(view, path, experiment.truth, experiment.scenario.view.step, extra),
             _surface(experiment),
-            _loss_chart(experiment),
+            loss_chart(experiment, test_losses),
             step_board(experiment, pulls),
         ],
         hint="Press Play. Then drag the start on the loss surface, or the learning rate. "
-        f"Here each row's loss is {family.loss_formula}, where z = w·x is its score.",
-        controls=[rate_slider(experiment)],
+        f"Each row's loss is {problem.family.loss_formula}, for its score z = w·x.",
+        controls=[_rate_slider(experiment), *race.buttons(experiment)],
         readouts=readouts,
         notes=[*run.notes, *problem.data.notes],
-        player=Player(len(run.losses) - 1),
+        player=Player(
+            max(len(each.losses) for each in [run, *(kept for _, kept in experiment.race)]) - 1
+        ),
         losses=run.losses,
         actions={
-            "start_at": lambda text: {
-                "start": experiment.moved(run.working_weights[0], *PAIR.read(text))
-            }
+            "start_at": lambda text: {"start": experiment.moved(path[0], *PAIR.read(text))},
+            "keep": lambda _: race.keep(experiment),
         },
     )
 
 
-def rate_slider(experiment: Experiment) -> Control:
-    """The learning rate, over a range that takes in both safe and unsafe rates."""
+def _rate_slider(experiment: Experiment) -> Control:
+    """Its range takes in both safe and unsafe rates."""
     safe = min(experiment.objective.safe_rate or 1.0, 1.0)
     return Control(
         "slider",
         "lr",
         "Learning rate",
-        "How far each step goes: the gradient is multiplied by this.",
+        "How far each step goes: the gradient is multiplied by this. Newton has no use for it.",
         experiment.scenario.rate,
         low=max(1e-12, 10.0 ** math.floor(math.log10(safe) - 2.5)),
         high=100 if experiment.problem.classes else 10,
@@ -68,33 +80,66 @@ def rate_slider(experiment: Experiment) -> Control:
     )
 
 
-def _by_step(objective: Objective, run: Trajectory, place: int) -> tuple[Pulls, Array | None]:
-    path = run.working_weights
-    pulls = metrics.hardest_pulls(objective, path, divmod(place, objective.shape[1]), run.batches)
-    return pulls, None if objective.family.kind is Kind.NUMBER else metrics.accuracy(
-        objective, path
-    )
+def _pulls(objective: Objective, run: Trajectory, place: int) -> Pulls:
+    weight = divmod(place, objective.shape[1])
+    return metrics.hardest_pulls(objective, run.working_weights, weight, run.batches)
+
+
+def _accuracy(objective: Objective, run: Trajectory) -> Array:
+    return metrics.accuracy(objective, run.working_weights)
+
+
+def _steepness(experiment: Experiment) -> list[Readout]:
+    """What the surface's shape means for full-batch gradient descent."""
+    if not experiment.objective.safe_rate:  # a loss with kinks has no curvature to speak of
+        return []
+    about = "Below this rate, full-batch gradient descent never raises the loss: 2 / λmax."
+    facts = [
+        Readout("safe rate: below", f"{round_down(experiment.objective.safe_rate):.3g}", about)
+    ]
+    if experiment.optimum is not None:
+        about = (
+            "Steepest over gentlest curvature at the optimum. The larger, the slower the descent."
+        )
+        facts.append(
+            Readout(
+                "condition number",
+                look.number(
+                    experiment.remember(_condition, experiment.objective, experiment.solution), 1
+                ),
+                about,
+            )
+        )
+    return facts
+
+
+def _condition(objective: Objective, solution: Solution) -> float:
+    return curvature.condition(objective, solution.weights)
 
 
 def _surface(experiment: Experiment) -> Chart:
     run, names = experiment.run, surface_chart.axis_names(experiment)
     surface = experiment.surface(experiment.plane, experiment.window)
     raised = experiment.scenario.view.surface == "3d"
+    marks = surface_chart.landmarks(experiment, raised)
+    for rival in race.rivals(experiment):
+        marks += look.travelled(
+            surface_chart.on_surface(experiment, rival.path, raised), **rival.style
+        )
     path = surface_chart.on_surface(experiment, run.working_weights, raised)
-    marks = [
-        *surface_chart.landmarks(experiment, raised),
-        Mark("line", *path, color="accent", width=2.5, trail=True, label="path"),
+    marks += [
         Mark("points", *path, color="accent", size=4.5, trail=True),
         Mark("arrow", *_arrow(experiment, raised), width=2.5, label="−gradient"),
-        Mark("points", *path, color="accent", size=13, head=True),
+        *look.travelled(path, color="accent", label="this run"),
     ]
     where = "the last step" if experiment.optimum is None else "the optimum"
     caption = surface_chart.slice_caption(experiment, experiment.anchor, where)
     caption = f"{caption} The path is a projection." if caption else "Each point is a whole model."
+    caption += " The features are standardized." * experiment.problem.design.standardized
     start = Handle("start_at", "Start", path[0, 0], path[1, 0], anywhere=True)
     return Chart(
         "surface",
-        "Loss surface",
+        "Loss + penalty" if experiment.objective.has_penalty else "Loss surface",
         f"The loss over {names[0]} and {names[1]}, with the path of descent.",
         (surface_chart.landscape if raised else surface_chart.contours)(surface, names),
         marks,
@@ -104,6 +149,7 @@ def _surface(experiment: Experiment) -> Chart:
             surface_chart.dimension_switch(experiment),
             *surface_chart.axis_menus(experiment),
         ],
+        readouts=_steepness(experiment),
     )
 
 
@@ -118,32 +164,4 @@ def _arrow(experiment: Experiment, raised: bool) -> Array:
     ends = np.stack([tails, tails + downhill / np.where(sizes > 0, sizes, 1) * lengths], axis=1)
     return surface_chart.on_surface(
         experiment, plane.weights(ends, experiment.objective.shape), raised
-    )
-
-
-def _loss_chart(experiment: Experiment) -> Chart:
-    losses = experiment.run.losses
-    steps, last = np.arange(len(losses)), max(1, len(losses) - 1)
-    marks = [
-        Mark("line", steps, losses, color="accent", opacity=0.25),
-        Mark("line", steps, losses, color="accent", width=3, trail=True, label="loss"),
-        Mark("points", steps, losses, color="accent", size=11, head=True),
-    ]
-    best = experiment.solution.value
-    if experiment.optimum is not None:
-        label = f"optimum's loss, {look.number(best, 4)}"
-        marks[:0] = [
-            Mark("line", [0, last], [best, best], color="muted", width=1.5),
-            look.star(last, best, label=label),
-        ]
-    top = look.round_up(1.02 * min(losses.max(), 8 * max(losses[0], best)))
-    return Chart(
-        "loss",
-        "Loss by step",
-        f"The loss runs from {look.number(losses[0])} to {look.number(losses[-1])}.",
-        look.flat(
-            look.axis("step", (-0.02 * last, 1.03 * last)), look.axis("loss", (-0.04 * top, top))
-        ),
-        marks,
-        short=True,
     )

@@ -3,6 +3,7 @@
 import html
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,11 @@ COLORS = (
 )
 SYMBOLS = (
     *("circle", "square", "up", "diamond", "down", "plus", "left", "right", "hexagon", "pentagon"),
+)
+# Runs that are compared with each other, where no classes are drawn beside them.
+RUNS: tuple[dict[str, Any], ...] = tuple(
+    {"color": COLORS[color], "symbol": symbol}
+    for color, symbol in ((5, "square"), (2, "up"), (3, "diamond"), (0, "down"))
 )
 GOLD = "#ffd21f"
 MOST_POINTS = 400
@@ -98,6 +104,14 @@ def point(*place: float, **style: Any) -> Mark:
 def shape(kind: Any, points: Array, **style: Any) -> Mark:
     """A mark from `(..., points, 2)` coordinates."""
     return Mark(kind, points[..., 0], points[..., 1], **style)
+
+
+def travelled(path: Array, **style: Any) -> list[Mark]:
+    """A `(2 or 3, steps)` path as far as the playhead, with a marker at its head."""
+    line = Mark(
+        "line", path[0], path[1], path[2] if len(path) > 2 else None, **{"width": 2.5} | style
+    )
+    return [replace(line, trail=True, label=""), replace(line, kind="points", size=12, head=True)]
 
 
 def strokes(starts: ArrayLike, ends: ArrayLike) -> Array:

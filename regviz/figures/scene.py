@@ -93,6 +93,15 @@ class Control:
 
 
 @dataclass(frozen=True)
+class Readout:
+    """A headline number."""
+
+    label: str
+    value: Text
+    help: str
+
+
+@dataclass(frozen=True)
 class Chart:
     """A Plotly figure for what stands still, and marks for what moves."""
 
@@ -105,6 +114,7 @@ class Chart:
     caption: str = ""
     handles: Sequence[Handle] = ()
     controls: Sequence[Control] = ()
+    readouts: Sequence[Readout] = ()  # that stay the same at every step
     tap: str = ""  # the key under which a click reports "x,y"
     short: bool = False
     wide: bool = False
@@ -124,15 +134,6 @@ class Board:
     controls: Sequence[Control] = ()
     reveal: bool = False  # line t appears at step t
     wide: bool = False
-
-
-@dataclass(frozen=True)
-class Readout:
-    """A headline number."""
-
-    label: str
-    value: Text
-    help: str
 
 
 @dataclass(frozen=True)

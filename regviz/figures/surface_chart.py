@@ -8,7 +8,8 @@ import numpy as np
 from regviz.core.arrays import Array
 from regviz.core.checks import listing
 from regviz.core.geometry import span
-from regviz.core.grids import Surface
+from regviz.core.grids import Plane, Surface
+from regviz.core.objective import Objective
 from regviz.experiment import Experiment
 from regviz.figures import look
 from regviz.figures.scene import Control, Figure, Mark
@@ -119,12 +120,15 @@ def landmarks(experiment: Experiment, raised: bool = False) -> list[Mark]:
 
 
 def on_surface(experiment: Experiment, weights: Array, raised: bool) -> Array:
+    """`lifted`, on the experiment's own plane."""
+    return lifted(experiment.objective, experiment.plane, weights, raised)
+
+
+def lifted(objective: Objective, plane: Plane, weights: Array, raised: bool) -> Array:
     """Where weights are drawn, coordinate first: `(2, ...)`, or `(3, ...)` if `raised`."""
-    place = experiment.plane.project(weights)
+    place = plane.project(weights)
     if raised:
-        height = experiment.objective.value(
-            experiment.plane.weights(place, experiment.objective.shape)
-        )
+        height = objective.value(plane.weights(place, objective.shape))
         place = np.concatenate([place, height[..., None]], axis=-1)
     return np.moveaxis(place, -1, 0)
 

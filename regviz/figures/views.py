@@ -5,15 +5,24 @@ from dataclasses import dataclass
 
 from regviz.experiment import Experiment
 from regviz.figures import descend
-from regviz.figures.likelihood import by_hand, derivation, one_point, outlier, peak, signs, squares
+from regviz.figures.likelihood import (
+    by_hand,
+    derivation,
+    one_point,
+    outlier,
+    peak,
+    prior,
+    signs,
+    squares,
+)
 from regviz.figures.noise import making, probe, repeats, scale
-from regviz.figures.redundancy import shift
+from regviz.figures.redundancy import binary, hessian, newton, picks, reference, shift, valley
 from regviz.figures.scene import Scene
 
 
 @dataclass(frozen=True)
 class Tab:
-    """One view. `owns` names the sidebar's settings that it puts on the stage instead."""
+    """One view. `owns` names the sidebar's settings that it stages or ignores."""
 
     title: str
     scene: Callable[[Experiment], Scene]
@@ -37,8 +46,17 @@ VIEWS: dict[str, dict[str, Tab]] = {
         "signs": Tab("Labels ±1", signs.scene),
         "squares": Tab("Why not squares?", squares.scene),
         "outlier": Tab("Other noise", outlier.scene),
+        "prior": Tab("Prior", prior.scene, ("l2", "l1")),
     },
-    "redundancy": {"shift": Tab("Shift", shift.scene)},
+    "redundancy": {
+        "shift": Tab("Shift", shift.scene),
+        "valley": Tab("Valley", valley.scene, ("l2", "l1", "reference")),
+        "hessian": Tab("Hessian", hessian.scene, ("l2", "l1", "reference", "penalize_intercept")),
+        "newton": Tab("Newton", newton.scene, ("l2", "l1", "penalize_intercept")),
+        "reference": Tab("Reference class", reference.scene, ("l2", "l1", "reference")),
+        "picks": Tab("L2 or L1", picks.scene, ("l2", "l1", "reference")),
+        "binary": Tab("Binary fits", binary.scene, ("l2", "l1", "reference")),
+    },
 }
 
 

@@ -48,6 +48,12 @@ def choice(
     )
 
 
+def toggle(label: str, key: str, about: str, value: bool | None = None) -> None:
+    """A switch."""
+    if not session.staged(key):
+        st.toggle(label, help=about, **bound(key, value))
+
+
 def menu(
     label: str, key: str, titles: Mapping[Any, str], about: str, value: Any = None, **more: Any
 ) -> None:

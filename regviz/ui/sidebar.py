@@ -4,10 +4,13 @@ from functools import partial
 
 import streamlit as st
 
+from regviz.core.checks import InputError
 from regviz.core.data import subscript
 from regviz.core.families import FAMILIES, Kind
 from regviz.core.noise import NOISES
+from regviz.core.optimizers import OPTIMIZERS
 from regviz.core.streams import MAX_SEED
+from regviz.figures.penalty import ABOUT
 from regviz.scenario import Scenario
 from regviz.ui import controls, session
 
@@ -19,18 +22,20 @@ def show() -> None:
     scenario = session.visit().scenario
     with st.sidebar:
         _model(scenario)
-        with st.expander("Data", expanded=True):
-            _data(scenario)
-        with st.expander("True weights"):
-            _true_weights(scenario)
-        with st.expander("Noise in the data"):
-            _noise(scenario)
-        with st.expander("Descent"):
-            _descent()
-        with st.expander("Penalty"):
-            controls.stops(
-                "L2", "l2", PENALTIES, "Adds (L2 / 2) × the sum of the squared slopes to the loss."
-            )
+        sections = {
+            "Data": _data,
+            "True weights": _true_weights,
+            "Noise in the data": _noise,
+            "Features": _features,
+            "Descent": _descent,
+            "Penalty": _penalty,
+        }
+        for title, draw in sections.items():
+            # A closed section is not drawn: each widget costs time on every run.
+            section = st.expander(title, title == "Data", key=f"open_{title}", on_change="rerun")
+            if section.open:
+                with section:
+                    draw(scenario)
 
 
 def _model(scenario: Scenario) -> None:
@@ -45,7 +50,11 @@ def _model(scenario: Scenario) -> None:
         usual[kind].key,
         disabled=scenario.needs(session.visit().page or "") is not None,
     )
-    kin = {key: f"{f.noise.title} ({key})" for key, f in FAMILIES.items() if f.kind is kind}
+    kin = {
+        key: f.noise.title + f" ({key})" * (f.noise.key != key)
+        for key, f in FAMILIES.items()
+        if f.kind is kind
+    }
     if len(kin) > 1:
         controls.menu(
             "Noise that the model assumes",
@@ -101,9 +110,7 @@ def _noise(scenario: Scenario) -> None:
     controls.menu("Distribution", "errors", titles, about, scenario.errors.key)
     about = "The share of rows whose error is ten times as large."
     shares = (0.0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3)
-    controls.stops(
-        "Outliers", "outliers", shares, about, format_func=lambda share: f"{100 * share:g}%"
-    )
+    controls.stops("Outliers", "outliers", shares, about, format_func=_percent)
 
 
 def _true_weights(scenario: Scenario) -> None:
@@ -129,7 +136,54 @@ def _true_weights(scenario: Scenario) -> None:
             )
 
 
-def _descent() -> None:
+def _features(scenario: Scenario) -> None:
+    if scenario.true_shape[1] > 2:
+        about = "How closely the two features move together. It makes the valley narrow."
+        controls.stops(
+            "Correlation", "correlation", (-0.9, -0.5, 0.0, 0.5, 0.8, 0.9, 0.95, 0.99), about
+        )
+    about = "The last feature is multiplied by this, as if it were measured in smaller units."
+    controls.stops(
+        "Bad scaling",
+        "stretch",
+        (1.0, 2.0, 3.0, 5.0, 10.0, 30.0, 100.0),
+        about,
+        format_func=lambda by: f"×{by:g}",
+    )
+    about = "Descend on features that are shifted to mean 0 and scaled to standard deviation 1."
+    controls.toggle("Standardize", "standardize", about, scenario.standardize)
+    about = "This share of the rows is not fitted, and gives the test loss."
+    controls.stops(
+        "Held-out rows", "holdout", (0.0, 0.1, 0.2, 0.3, 0.5), about, format_func=_percent
+    )
+
+
+def _penalty(scenario: Scenario) -> None:
+    for key in ("l2", "l1"):
+        controls.stops(key.upper(), key, PENALTIES, ABOUT[key])
+    controls.toggle("Penalise the intercepts", "penalize_intercept", ABOUT["penalize_intercept"])
+    if scenario.family.kind is Kind.MANY_CLASSES and not session.staged("reference"):
+        try:
+            labels = [str(label) for label in session.experiment().problem.classes]
+        except InputError:  # the page says what is wrong
+            return
+        controls.menu(
+            "Reference class",
+            "reference",
+            {"": "none"} | {label: label for label in labels},
+            ABOUT["reference"],
+            scenario.model.reference if scenario.model.reference in labels else "",
+            on_change=lambda label: session.change(reference=label or None),
+        )
+
+
+def _percent(share: float) -> str:
+    return f"{100 * share:g}%"
+
+
+def _descent(scenario: Scenario) -> None:
+    titles = {key: optimizer.title for key, optimizer in OPTIMIZERS.items()}
+    controls.menu("Optimizer", "optimizer", titles, "The rule that turns the gradient into a step.")
     controls.stops(
         "Rows in each step",
         "batch",

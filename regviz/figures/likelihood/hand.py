@@ -31,7 +31,7 @@ class Hand:
     @classmethod
     def of(cls, experiment: Experiment, guess: Array | None = None) -> "Hand":
         """Until it is moved, the model is `guess`, or a poor guess that leaves room to improve."""
-        plain = experiment.variant(l2=0.0)
+        plain = experiment.variant(l2=0.0, l1=0.0)
         best = plain.solution.weights
         if guess is None:
             guess = best * np.r_[1.0, np.full(best.shape[1] - 1, 0.35)]

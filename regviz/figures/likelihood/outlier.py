@@ -24,7 +24,7 @@ def rows_and_outlier(experiment: Experiment) -> tuple[Array, Array, Array]:
     y = experiment.objective.targets[0, :ROWS]
     # A Laplace line gives way once the outlier's leverage passes that of all the rest.
     ranges = np.array(
-        [span(np.r_[x, x.mean() + 2 * np.abs(x - x.mean()).sum()], 0.03), span(y, 1.6)]
+        [span(np.r_[x, x.mean() + 1.5 * np.abs(x - x.mean()).sum()], 0.03), span(y, 1.6)]
     )
     usual = np.array([x.max(), ranges[1] @ [0.92, 0.08]])
     return np.column_stack([x, y]), np.clip(experiment.shaped("outlier", usual), *ranges.T), ranges

@@ -72,7 +72,7 @@ def _riding(
         Mark("line", hidden.ends, hidden.score(hidden.ends), dashed=True, label="true score"),
         shaded(heights >= 0, look.COLORS[1], 0.6, "area above the cut")
         if classes
-        else shaded(heights == heights, "accent", 0.2),
+        else shaded(np.isfinite(heights), "accent", 0.2),
         *([hidden.cut()] if classes else []),
         Mark("line", [at, at], [low, high], color="accent", width=1),
         Mark("line", at + widths, heights, color="accent", width=3, label="noise density"),

@@ -37,8 +37,14 @@ def scene(experiment: Experiment) -> Scene:
             f"{failed} of {plural(len(result.fits), 'repeat')} had no optimum, because their classes "
             "were separable or one was missing. They are left out. More rows or more noise make that rarer."
         )
-    if experiment.objective.has_penalty or experiment.problem.design.degree > 1:
-        notes.append("These repeats fit the plain model: no penalty, and degree 1.")
+    if (
+        experiment.objective.has_penalty
+        or experiment.problem.design.degree > 1
+        or experiment.held_out
+    ):
+        notes.append(
+            "These repeats fit the plain model: no penalty, degree 1 and no rows held out."
+        )
     share = f"{inside.mean():.0%} of {len(fits)}" if len(fits) else "none to count"
     options = [("labels", "New labels, same X"), ("sample", "New X too")]
     about = "What is drawn again for each repeat."

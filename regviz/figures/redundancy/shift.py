@@ -21,9 +21,7 @@ from regviz.scenario import WEIGHTS
 def scene(experiment: Experiment) -> Scene:
     """Everything on screen is computed afresh from the shifted weights."""
     problem, objective = experiment.problem, experiment.objective
-    fitted = experiment.solution.weights
-    if experiment.solution.status == "no_optimum":
-        fitted = experiment.variant(start=None).anchor
+    fitted = experiment.settled
     psi = experiment.shaped("psi", np.zeros(fitted.shape[1]))
     shifted = redundancy.shift(fitted, psi)
     before, after = (problem.family.mean(objective.scores(w)) for w in (fitted, shifted))

@@ -10,7 +10,7 @@ from regviz.core.checks import InputError
 from regviz.experiment import Experiment
 from regviz.figures.payload import encode
 from regviz.figures.scene import Action, Scene
-from regviz.scenario import FORMS
+from regviz.scenario import DEFAULT, FORMS
 from regviz.ui import session, text, waiting
 from regviz.ui.stage import assets
 
@@ -55,7 +55,10 @@ def _receive(report: Mapping[str, Any] | None, actions: Mapping[str, Action]) ->
     state.dragging, state.edited = not report["final"], True
     for key, value in report["changes"].items():
         try:
-            settings = actions[key](value) if key in actions else {key: FORMS[key].read(value)}
+            if key in actions:
+                settings = actions[key](value)
+            else:
+                settings = {key: FORMS[key].read(value) if value else DEFAULT[key]}
         except (KeyError, ValueError):  # out of range, or from a scene that has since gone
             continue
         session.change(**settings)

@@ -23,8 +23,9 @@ export class Chart {
     this.frame = html("div", { class: "rv-frame" }, this.plot, this.layer.node, this.handles.parent);
     this.legend = html("ul", { class: "rv-legend" });
     this.caption = html("p", { class: "rv-caption" });
+    this.readouts = html("div", { class: "rv-readouts" });
     const header = html("div", { class: "rv-header" }, this.title, this.switches.parent, this.menu());
-    this.node = html("section", { class: "rv-panel" }, header, this.frame, this.legend, this.caption, this.controls.parent);
+    this.node = html("section", { class: "rv-panel" }, header, this.frame, this.legend, this.readouts, this.caption, this.controls.parent);
   }
 
   menu() {
@@ -57,6 +58,8 @@ export class Chart {
     this.plot.setAttribute("aria-label", spec.alt);
     setText(this.title, spec.title);
     setText(this.caption, spec.caption);
+    const readout = ({ label, value, help }) => html("span", { title: help }, `${label} `, html("b", {}, value));
+    this.readouts.replaceChildren(...spec.readouts.map(readout));
     this.switches.update(spec.controls.filter((control) => control.kind === "switch"));
     this.controls.update(spec.controls.filter((control) => control.kind !== "switch"));
     const labelled = new Map(spec.marks.filter((mark) => mark.label).map((mark) => [mark.label, mark]));

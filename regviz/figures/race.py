@@ -1,0 +1,66 @@
+"""The runs that are kept to race against the current one."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from regviz.core import redundancy
+from regviz.core.arrays import Array
+from regviz.core.descent import Trajectory
+from regviz.core.optimizers import OPTIMIZERS
+from regviz.experiment import Experiment
+from regviz.figures import look
+from regviz.figures.scene import Control
+from regviz.scenario import MAX_RACE, DescentSettings
+
+
+@dataclass(frozen=True, eq=False)
+class Rival:
+    """A kept run. Its `path` is shifted to the current run's place in the softmax valley."""
+
+    run: Trajectory
+    path: Array
+    style: dict[str, Any]
+
+
+def rivals(experiment: Experiment) -> list[Rival]:
+    """Each kept run, on the current data and for the current number of steps."""
+    result = []
+    for i, (settings, run) in enumerate(experiment.race):
+        path = run.working_weights
+        end = path[0] if run.status == "diverged" else path[-1]
+        psi = redundancy.mean_row(end - experiment.anchor) * redundancy.level_columns(
+            experiment.objective
+        )
+        label = f"{'ABCD'[i]}: {describe(settings)}" + " (diverged)" * (run.status == "diverged")
+        result.append(
+            Rival(run, redundancy.shift(path, np.asarray(psi)), look.RUNS[i] | {"label": label})
+        )
+    return result
+
+
+def describe(settings: DescentSettings) -> str:
+    """ "Momentum, rate 0.1, batch 8"."""
+    parts = [OPTIMIZERS[settings.optimizer].title]
+    if settings.optimizer != "newton":
+        parts.append(f"rate {settings.lr:g}")
+    return ", ".join(parts + [f"batch {settings.batch}"] * bool(settings.batch))
+
+
+def buttons(experiment: Experiment) -> list[Control]:
+    """Keep the current run; clear the kept ones."""
+    kept = len(experiment.scenario.descent.race)
+    about = (
+        f"Keep this run on the charts, then change a setting to race against it. Up to {MAX_RACE}."
+    )
+    keep = Control("button", "keep", "Keep run", about, "1", disabled=kept == MAX_RACE)
+    return [keep] + [Control("button", "race", "Clear", "Remove the kept runs.")] * bool(kept)
+
+
+def keep(experiment: Experiment) -> Mapping[str, Any]:
+    """The action of "Keep run"."""
+    now, race = experiment.descent, experiment.scenario.descent.race
+    run = (now.optimizer, now.lr, now.batch, now.start if any(now.start or ()) else ())
+    return {"race": (*race, run)[:MAX_RACE]}

@@ -1,0 +1,107 @@
+"""Which point of the valley each penalty picks: L2 the mean, L1 the median."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from regviz.core import redundancy
+from regviz.core.geometry import span
+from regviz.experiment import Experiment
+from regviz.figures import look
+from regviz.figures.scene import Chart, Control, Handle, Mark, Readout, Scene
+from regviz.forms import ONE
+
+COLUMN = 1  # the first slope
+LOOKS = {"l2": ("L2", "accent", "mean"), "l1": ("L1", look.COLORS[5], "median")}
+
+
+def scene(experiment: Experiment) -> Scene:
+    """Slide along the valley's floor, where only the penalty can tell the points apart."""
+    plain = experiment.variant(reference=None, l1=0.0, l2=0.0)
+    fitted, problem = plain.settled, plain.problem
+    column = fitted[:, COLUMN : COLUMN + 1]
+    psi = plain.shaped(
+        "psi", 0.4 * float(np.abs(column).max()) * (np.arange(fitted.shape[1]) == COLUMN)
+    )
+    ends = span(np.r_[column[:, 0], psi[COLUMN]], 0.25)
+    slides = np.r_[np.union1d(np.linspace(*ends, 80), column), psi[COLUMN]]
+    picks = {"l2": redundancy.mean_row(column)[0], "l1": redundancy.median_row(column)[0]}
+    marks, readouts, buttons = [], [], []
+    for key, (name, color, where) in LOOKS.items():
+        one_column = replace(
+            plain.objective,
+            X=plain.objective.X[:, :1],
+            penalize_intercept=True,
+            l2=float(key == "l2"),
+            l1=float(key == "l1"),
+        )
+        sizes = one_column.penalty(redundancy.shift(column, np.r_[slides, picks[key]][:, None]))
+        marks += [
+            Mark(
+                "line",
+                slides[:-1],
+                sizes[:-2],
+                color=color,
+                width=3,
+                label=f"{name}: least at the {where}",
+            ),
+            look.star(picks[key], sizes[-1], label="its pick"),
+            look.point(psi[COLUMN], sizes[-2], color=color, size=11),
+        ]
+        readouts.append(
+            Readout(
+                f"{name} size",
+                look.number(sizes[-2]),
+                f"The {name} penalty of these weights, at strength 1.",
+            )
+        )
+        buttons.append(
+            Control(
+                "button",
+                "psi_1",
+                f"Go to {name}'s pick",
+                f"Make the {where} of the weights zero.",
+                ONE.write(round(picks[key], 12)),
+            )
+        )
+    top = look.round_up(1.05 * max(float(np.max(mark.y)) for mark in marks))
+    loss = plain.objective.loss(redundancy.shift(fitted, psi)[None])
+    curves = Chart(
+        "penalties",
+        "The penalties along the valley's floor",
+        "L2 is a parabola that is least at the mean. L1 is a bent line that is least at the median.",
+        look.flat(
+            look.axis("shift ψ₁ of every class's w₁", ends),
+            look.axis("penalty", (-0.06 * top, top)),
+        ),
+        [Mark("line", [psi[COLUMN]] * 2, [0, top], color="muted", width=1), *marks],
+        caption="With an even number of classes L1 has a flat stretch, and the fit takes its middle.",
+        handles=[Handle("psi_1", "Shift ψ₁", psi[COLUMN], 0, moves="x", anywhere=True)],
+    )
+    shifted, reach = redundancy.shift(fitted, psi)[:, COLUMN], ends[1] - ends[0]
+    lanes = [Mark("line", [0, 0], [-1, len(shifted)], color="muted")]
+    for k, w in enumerate(shifted):
+        style = look.class_look(problem, k)
+        lanes += [
+            Mark("line", [0, w], [k, k], width=4, **style),
+            look.point(w, k, size=17, label=look.class_name(problem.classes[k]), **style),
+        ]
+    figure = look.flat(
+        look.axis("w₁ − ψ₁", (-reach, reach)),
+        look.axis("", (-0.6, len(shifted) - 0.4), tickvals=[]),
+    )
+    caption = f"Their mean is {look.number(round(shifted.mean(), 3))} and their median {look.number(round(float(np.median(shifted)), 3))}."
+    return Scene(
+        [curves, Chart("weights", "Each class's w₁", caption, figure, lanes, caption=caption)],
+        hint="Drag the shift. The loss cannot choose, so the penalty does: L2 centres the mean on 0, and L1 the median.",
+        controls=buttons,
+        readouts=[
+            Readout("loss", look.number(loss[0], 6), "The same everywhere on the floor."),
+            *readouts,
+        ],
+        notes=plain.solution.notes,
+        losses=loss,
+        actions={
+            "psi_1": lambda text: {"psi": (*psi[:COLUMN], ONE.read(text), *psi[COLUMN + 1 :])}
+        },
+    )

@@ -1,0 +1,90 @@
+"""Reference class: the choice changes the weights, and under a penalty the predictions too."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from regviz.core import redundancy
+from regviz.core.arrays import Array
+from regviz.experiment import Experiment
+from regviz.figures import data_chart, look, penalty
+from regviz.figures.scene import Board, Chart, Readout, Scene
+
+
+def choices(experiment: Experiment) -> Array:
+    """The fit with each class as the reference, and then the symmetric fit."""
+    labels = [*map(str, experiment.problem.classes), None]
+    fits = []
+    for done, label in enumerate(labels):
+        experiment.progress(done / len(labels))
+        fits.append(experiment.variant(reference=label, l1=0.0).solution.weights)
+    return np.array(fits)
+
+
+def formula(weights: Array, names: Sequence[str]) -> str:
+    """One row of weights as "0.52 − 1.30 x₁ + …"."""
+    terms = [
+        f"{look.number(round(w, 2), 2)} {name}".strip()
+        for w, name in zip(weights, ["", *names[1:5]], strict=False)
+    ]
+    return " + ".join(terms).replace("+ −", "− ") + " + …" * (len(weights) > 5)
+
+
+def scene(experiment: Experiment) -> Scene:
+    """All K choices at once, and the log-odds of the chosen one."""
+    problem, view, fits = experiment.problem, experiment.view, choices(experiment)
+    names = [look.class_name(label) for label in problem.classes]
+    menu, chosen = penalty.reference_menu(experiment, optional=False)
+    row = chosen or 0
+    rows, caption = look.drawn_rows(len(problem.data.y))
+    marks = data_chart.points(view, rows, opacity=0.35)
+    for k, name in enumerate(names):
+        width = 2 + 5 * (len(names) - 1 - k) / (len(names) - 1)
+        marks += data_chart.outline(
+            view,
+            fits[k],
+            color=look.class_look(problem, k)["color"],
+            width=width + 1.5,
+            label=f"{name} pinned",
+        )
+    marks += data_chart.outline(view, fits[-1], color="ink", width=1.5, label="symmetric")
+    alt = "The boundaries of every choice of reference. They coincide when there is no penalty."
+    board = Board(
+        "odds",
+        f"Log-odds against {names[row]}",
+        [
+            *(
+                f"log(P({name}) / P({names[row]})) = {formula(fits[row, k], problem.design.names)}"
+                for k, name in enumerate(names)
+                if k != row
+            ),
+            "\nP(k) = exp(zₖ) / (1 + Σ exp(zₗ)), summed over the classes l other than the reference, whose score is 0.",
+        ],
+        caption="A penalty pulls the other classes toward the pinned one, so which one is pinned matters. "
+        "The symmetric fit pins none and penalises all alike.",
+    )
+    gap = look.number(float(redundancy.largest_gap(problem.objective, fits)))
+    notes = list(experiment.variant(reference=None, l1=0.0).solution.notes)
+    if len(names) == 2:
+        notes.append(
+            "With two classes both choices give the same predictions: the effect needs three or more. Only the symmetric fit differs, as if penalised by half."
+        )
+    return Scene(
+        [
+            Chart(
+                "data",
+                "Every choice, overlaid",
+                alt,
+                data_chart.figure(view),
+                marks,
+                caption=caption,
+            ),
+            board,
+        ],
+        hint="Change the reference: the weights change and the boundaries do not. Then drag the penalty up.",
+        controls=[penalty.slider(experiment), menu],
+        readouts=[
+            Readout("largest gap in probability", gap, "Between any two of these fits, on any row.")
+        ],
+        notes=notes,
+    )
