@@ -30,6 +30,8 @@ def _draw(form, random):
         case forms.Several(item, most, least):
             count = min(most, max(least, random.choice([1, 2, 3, 6, 9])))
             return tuple(_draw(item, random) for _ in range(count))
+        case forms.Record(parts):
+            return tuple(_draw(part, random) for part in parts.values())
         case forms.Flag():
             return random.random() < 0.5
         case forms.Name():
