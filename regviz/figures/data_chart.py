@@ -115,8 +115,7 @@ def held_out(view: View, rows: Dataset) -> Mark:
     return Mark(
         "points",
         *at,
-        color=look.COLORS[5],
-        symbol="diamond",
+        symbol="hexagon",
         hollow=True,
         size=7,
         width=1.4,

@@ -20,9 +20,7 @@ def loss_chart(experiment: Experiment, test_losses: Array | None) -> Chart:
     gap = experiment.scenario.view.gap and found
     curves = [(rival.run.losses, rival.style) for rival in race.rivals(experiment)]
     if test_losses is not None and not gap:
-        curves.append(
-            (test_losses, {"color": look.COLORS[5], "symbol": "diamond", "label": "test loss"})
-        )
+        curves.append((test_losses, {"color": "ink", "symbol": "hexagon", "label": "test loss"}))
     curves.append(
         (losses, {"color": "accent", "label": "loss" if test_losses is None else "training loss"})
     )

@@ -24,11 +24,11 @@ def show() -> None:
         _model(scenario)
         sections = {
             "Data": _data,
-            "True weights": _true_weights,
-            "Noise in the data": _noise,
-            "Features": _features,
             "Descent": _descent,
             "Penalty": _penalty,
+            "Features": _features,
+            "Noise in the data": _noise,
+            "True weights": _true_weights,
         }
         for title, draw in sections.items():
             # A closed section is not drawn: each widget costs time on every run.

@@ -24,7 +24,7 @@ def scene(experiment: Experiment) -> Scene:
     )
     far = plane.project(plain.settled)
 
-    ends = span(np.array([0, far[1], here[1]]) + [0, 0.05, -0.05], 0.45)
+    ends = span(np.array([0, far[1], here[1]]), 0.45)
     along = np.union1d(np.linspace(*ends, 240 if len(objective.X) < 20_000 else 40), [0, here[1]])
     weights = plane.weights(np.column_stack([np.full(len(along), here[0]), along]), objective.shape)
     data = likelihood.log_likelihood(objective, weights, hand.best_scale)

@@ -36,7 +36,7 @@ def scene(experiment: Experiment) -> Scene:
     ):
         marks = [
             Mark("line", [score, score], [-top, top], color="muted", width=1),
-            Mark("text", [-REACH], [0.62 * top], text="confidently wrong", color="muted"),
+            Mark("text", [-REACH], [0.25 * top], text="confidently wrong", color="muted"),
         ]
         for curve, value, (label, color, symbol) in zip(
             curves[which], here[which], looks, strict=True

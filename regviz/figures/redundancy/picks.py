@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from regviz.core import redundancy
+from regviz.core.data import subscript
 from regviz.core.geometry import span
 from regviz.experiment import Experiment
 from regviz.figures import look
 from regviz.figures.scene import Chart, Control, Handle, Mark, Readout, Scene
 from regviz.forms import ONE
 
-COLUMN = 1  # the first slope
 LOOKS = {"l2": ("L2", "accent", "mean"), "l1": ("L1", look.COLORS[5], "median")}
 
 
@@ -19,12 +19,12 @@ def scene(experiment: Experiment) -> Scene:
     """Slide along the valley's floor, where only the penalty can tell the points apart."""
     plain = experiment.variant(reference=None, l1=0.0, l2=0.0)
     fitted, problem = plain.settled, plain.problem
-    column = fitted[:, COLUMN : COLUMN + 1]
-    psi = plain.shaped(
-        "psi", 0.4 * float(np.abs(column).max()) * (np.arange(fitted.shape[1]) == COLUMN)
-    )
-    ends = span(np.r_[column[:, 0], psi[COLUMN]], 0.25)
-    slides = np.r_[np.union1d(np.linspace(*ends, 80), column), psi[COLUMN]]
+    # The slope on which the two penalties disagree most.
+    j = 1 + int(np.abs(redundancy.mean_row(fitted) - redundancy.median_row(fitted))[1:].argmax())
+    column, w_j, psi_j = fitted[:, j : j + 1], f"w{subscript(j)}", f"ψ{subscript(j)}"
+    psi = plain.shaped("psi", 0.4 * float(np.abs(column).max()) * (np.arange(fitted.shape[1]) == j))
+    ends = span(np.r_[column[:, 0], psi[j]], 0.25)
+    slides = np.r_[np.union1d(np.linspace(*ends, 80), column), psi[j]]
     picks = {"l2": redundancy.mean_row(column)[0], "l1": redundancy.median_row(column)[0]}
     marks, readouts, buttons = [], [], []
     for key, (name, color, where) in LOOKS.items():
@@ -46,7 +46,7 @@ def scene(experiment: Experiment) -> Scene:
                 label=f"{name}: least at the {where}",
             ),
             look.star(picks[key], sizes[-1], label="its pick"),
-            look.point(psi[COLUMN], sizes[-2], color=color, size=11),
+            look.point(psi[j], sizes[-2], color=color, size=11),
         ]
         readouts.append(
             Readout(
@@ -58,7 +58,7 @@ def scene(experiment: Experiment) -> Scene:
         buttons.append(
             Control(
                 "button",
-                "psi_1",
+                "slide",
                 f"Go to {name}'s pick",
                 f"Make the {where} of the weights zero.",
                 ONE.write(round(picks[key], 12)),
@@ -71,14 +71,14 @@ def scene(experiment: Experiment) -> Scene:
         "The penalties along the valley's floor",
         "L2 is a parabola that is least at the mean. L1 is a bent line that is least at the median.",
         look.flat(
-            look.axis("shift ψ₁ of every class's w₁", ends),
+            look.axis(f"shift {psi_j} of every class's {w_j}", ends),
             look.axis("penalty", (-0.06 * top, top)),
         ),
-        [Mark("line", [psi[COLUMN]] * 2, [0, top], color="muted", width=1), *marks],
+        [Mark("line", [psi[j]] * 2, [0, top], color="muted", width=1), *marks],
         caption="With an even number of classes L1 has a flat stretch, and the fit takes its middle.",
-        handles=[Handle("psi_1", "Shift ψ₁", psi[COLUMN], 0, moves="x", anywhere=True)],
+        handles=[Handle("slide", "Shift ψ", psi[j], 0, moves="x", anywhere=True)],
     )
-    shifted, reach = redundancy.shift(fitted, psi)[:, COLUMN], ends[1] - ends[0]
+    shifted, reach = redundancy.shift(fitted, psi)[:, j], ends[1] - ends[0]
     lanes = [Mark("line", [0, 0], [-1, len(shifted)], color="muted")]
     for k, w in enumerate(shifted):
         style = look.class_look(problem, k)
@@ -87,12 +87,12 @@ def scene(experiment: Experiment) -> Scene:
             look.point(w, k, size=17, label=look.class_name(problem.classes[k]), **style),
         ]
     figure = look.flat(
-        look.axis("w₁ − ψ₁", (-reach, reach)),
+        look.axis(f"{w_j} − {psi_j}", (-reach, reach)),
         look.axis("", (-0.6, len(shifted) - 0.4), tickvals=[]),
     )
     caption = f"Their mean is {look.number(round(shifted.mean(), 3))} and their median {look.number(round(float(np.median(shifted)), 3))}."
     return Scene(
-        [curves, Chart("weights", "Each class's w₁", caption, figure, lanes, caption=caption)],
+        [curves, Chart("weights", f"Each class's {w_j}", caption, figure, lanes, caption=caption)],
         hint="Drag the shift. The loss cannot choose, so the penalty does: L2 centres the mean on 0, and L1 the median.",
         controls=buttons,
         readouts=[
@@ -101,7 +101,5 @@ def scene(experiment: Experiment) -> Scene:
         ],
         notes=plain.solution.notes,
         losses=loss,
-        actions={
-            "psi_1": lambda text: {"psi": (*psi[:COLUMN], ONE.read(text), *psi[COLUMN + 1 :])}
-        },
+        actions={"slide": lambda text: {"psi": (*psi[:j], ONE.read(text), *psi[j + 1 :])}},
     )
