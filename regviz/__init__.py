@@ -7,6 +7,7 @@ from regviz.core.descent import Trajectory
 from regviz.core.fitting import Fit
 from regviz.core.simulation import simulate
 from regviz.experiment import Experiment, from_link
+from regviz.tables import read_table
 
 __all__ = [
     "Dataset",
@@ -18,5 +19,6 @@ __all__ = [
     "fit",
     "from_link",
     "loss",
+    "read_table",
     "simulate",
 ]

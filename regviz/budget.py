@@ -42,3 +42,10 @@ def repeats(family: Family, n: int, shape: tuple[int, int]) -> int:
     passes = 5 if family.quadratic else 40 if family.kind is not Kind.NUMBER else 100
     work = passes * (n + 2500) * (1 + shape[0]) // 2 + 150_000
     return int(min(REPEATS, max(10, REPEATS_WORK // work)))
+
+
+def rows(family: Family, outputs: int, columns: int) -> int:
+    """How many of a table's rows may be fitted."""
+    if family.kind is Kind.NUMBER and not family.quadratic:  # a linear programme, or many solves
+        return 150_000 // (columns + 10)
+    return min(300_000 // outputs, 2_000_000_000 // (outputs * columns) ** 2)

@@ -1,5 +1,6 @@
 """The one pipeline: scenario → data → problem → optimum, trajectory and surface."""
 
+import math
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import cached_property
@@ -7,12 +8,13 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from regviz import budget, links
+from regviz import budget, links, sources
 from regviz.core import descent, grids, redundancy, repeats
 from regviz.core.arrays import Array
-from regviz.core.checks import InputError
-from regviz.core.data import Dataset
+from regviz.core.checks import MAX_FEATURES, InputError
+from regviz.core.data import Dataset, Label, classes_of
 from regviz.core.descent import Trajectory
+from regviz.core.families import FAMILIES, Kind
 from regviz.core.fitting import Fit, report
 from regviz.core.geometry import View
 from regviz.core.grids import Plane, Surface, Window
@@ -21,8 +23,7 @@ from regviz.core.optimizers import OPTIMIZERS
 from regviz.core.problem import Problem
 from regviz.core.solvers import Solution, solve
 from regviz.forms import tidy
-from regviz.scenario import DescentSettings, ModelSettings, Scenario
-from regviz.sources import simulated, split
+from regviz.scenario import CANVAS, DescentSettings, Scenario
 
 T = TypeVar("T")
 Cache = Callable[..., Any]  # cache(function, *arguments) stands in for function(*arguments)
@@ -34,9 +35,12 @@ class Experiment:
     Every costly stage goes through `cache` with just the settings that it needs.
     """
 
-    def __init__(self, scenario: Scenario, cache: Cache | None = None) -> None:
+    def __init__(
+        self, scenario: Scenario, cache: Cache | None = None, upload: Dataset | None = None
+    ) -> None:
         self.scenario = scenario
         self.cache = cache
+        self.upload = upload
         self.progress: Callable[[float], None] = lambda share: None  # hears how long work goes
         self.notes: list[str] = []  # the settings that were cut or set aside, so far
 
@@ -47,7 +51,7 @@ class Experiment:
 
     def variant(self, **settings: Any) -> "Experiment":
         """The same experiment with some other settings."""
-        other = Experiment(self.scenario.set(**settings), self.cache)
+        other = Experiment(self.scenario.set(**settings), self.cache, self.upload)
         other.notes, other.progress = self.notes, self.progress
         return other
 
@@ -57,10 +61,41 @@ class Experiment:
             self.notes.append(sentence)
 
     @cached_property
+    def table(self) -> Dataset:
+        """All the rows."""
+        settings = replace(self.scenario.data, holdout=0.0)
+        if settings.source == "upload" and self.upload is not None:
+            return self.upload
+        return self.remember(sources.rows, settings, self.scenario.model.model)
+
+    @cached_property
+    def degree(self) -> int:
+        """The degree that was asked for, or the highest within the limit on columns."""
+        degree = wanted = self.scenario.model.degree
+        d = self.table.X.shape[1]
+        while degree > 1 and math.comb(d + degree, d) - 1 > MAX_FEATURES:
+            degree -= 1
+        if degree < wanted:
+            self.note(
+                f"{d} features at degree {wanted} would pass the limit of {MAX_FEATURES} columns, "
+                f"so the degree is {degree}."
+            )
+        return degree
+
+    @cached_property
     def _rows(self) -> tuple[Dataset, Dataset | None]:
-        settings = self.scenario.data
-        whole = self.remember(simulated, replace(settings, holdout=0.0), self.scenario.model.model)
-        return self.remember(split, whole, settings.holdout, settings.seed)
+        table, settings, family = self.table, self.scenario.data, self.scenario.family
+        if len(table.y) > 1000:
+            many = family.kind is Kind.MANY_CLASSES
+            outputs = len(self.remember(_classes, table, family.key)) if many else 1
+            columns = math.comb(table.X.shape[1] + self.degree, self.degree)
+            if (most := budget.rows(family, outputs, columns)) < len(table.y):
+                self.note(
+                    f"To keep the server quick, the app uses a random {most:,} of the "
+                    f"{len(table.y):,} rows. regviz.fit in Python takes them all."
+                )
+                table = self.remember(sources.thinned, table, most)
+        return self.remember(sources.split, table, settings.holdout, settings.seed)
 
     @property
     def data(self) -> Dataset:
@@ -79,14 +114,15 @@ class Experiment:
     @cached_property
     def problem(self) -> Problem:
         """The data under the model."""
-        settings = replace(self.scenario.model, standardize=self.scenario.standardize)
-        if settings.reference is not None:
-            plain = self.remember(_problem, self.data, replace(settings, reference=None))
-            if plain.objective.redundant and settings.reference in map(str, plain.classes):
-                return self.remember(_problem, self.data, settings)
+        model = self.scenario.model
+        plain = self.remember(
+            _plain, self.data, model.model, self.degree, self.scenario.standardize
+        )
+        labels = [str(label) for label in plain.classes] * plain.objective.redundant
+        row = labels.index(model.reference) if model.reference in labels else None
+        if model.reference is not None and row is None:
             self.note(links.notice("reference", "a class that occurs in a softmax model's data"))
-            return plain
-        return self.remember(_problem, self.data, settings)
+        return self.remember(_penalized, plain, model.l2, model.l1, row, model.penalize_intercept)
 
     @property
     def objective(self) -> Objective:
@@ -96,7 +132,12 @@ class Experiment:
     @cached_property
     def view(self) -> View:
         """The features that charts of the data draw."""
-        return View.of(self.problem, tuple(range(self.data.X.shape[1])))
+        count, asked = self.data.X.shape[1], self.scenario.view
+        wanted = [asked.show_x, asked.show_y, 0, 1] if count > 2 else [0, 1]
+        shown = tuple(dict.fromkeys(j for j in wanted if j < count))[:2]
+        if self.scenario.data.source == "drawn":
+            return View(self.problem, shown, np.tile([-CANVAS, CANVAS], (count, 1)))
+        return View.of(self.problem, shown, self.held_out)
 
     @cached_property
     def solution(self) -> Solution:
@@ -112,7 +153,9 @@ class Experiment:
     @cached_property
     def fit(self) -> Fit:
         """The optimum, with its report."""
-        return self.remember(report, self.problem, self.solution)
+        # Without a penalty, standardizing changes nothing but the last digits, for the worse.
+        exact = self if self.objective.has_penalty else self.variant(standardize=False)
+        return self.remember(report, exact.problem, exact.solution)
 
     @cached_property
     def descent(self) -> DescentSettings:
@@ -153,7 +196,8 @@ class Experiment:
         )
         if steps < settings.steps:
             self.note(
-                f"To keep the server quick, the run is cut from {settings.steps:,} to {steps:,} steps."
+                f"To keep the server quick, the run is cut from {settings.steps:,} to {steps:,} "
+                "steps."
             )
         start = tuple(self.shaped("start", np.zeros(objective.shape), settings).ravel())
         return DescentSettings(optimizer, settings.lr or self.scenario.rate, batch, start, steps)
@@ -190,6 +234,11 @@ class Experiment:
             self.problem.family, self.scenario.true_weights, self.scenario.data.noise
         )
         return self.problem.adopt(truth)
+
+    @property
+    def true_model(self) -> Array | None:
+        """`learnable`, or None for data that was not simulated."""
+        return None if self.data.true_weights is None else self.learnable
 
     @cached_property
     def truth(self) -> Array | None:
@@ -270,16 +319,19 @@ def from_link(url: str) -> Experiment:
     return experiment
 
 
-def _problem(data: Dataset, model: ModelSettings) -> Problem:
-    return Problem.of(
-        data,
-        model.model,
-        l2=model.l2,
-        l1=model.l1,
-        reference=model.reference,
-        standardize=bool(model.standardize),
-        penalize_intercept=model.penalize_intercept,
-    )
+def _classes(data: Dataset, model: str) -> list[Label]:
+    return classes_of(data, FAMILIES[model])
+
+
+def _plain(data: Dataset, model: str, degree: int, standardize: bool) -> Problem:
+    return Problem.of(data, model, degree=degree, standardize=standardize)
+
+
+def _penalized(plain: Problem, l2: float, l1: float, row: int | None, intercepts: bool) -> Problem:
+    """Every penalty shares one design matrix. One too small to compute with is none."""
+    l2, l1 = (strength * (strength > 1e-100) for strength in (l2, l1))
+    objective = replace(plain.objective, l2=l2, l1=l1, reference=row, penalize_intercept=intercepts)
+    return replace(plain, objective=objective)
 
 
 def _run(problem: Problem, solution: Solution, run: DescentSettings, seed: int) -> Trajectory:

@@ -5,11 +5,16 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
+from regviz.curriculum import LESSONS
 from regviz.scenario import DEFAULT, FORMS, Scenario
 
 
 def read(query: Mapping[str, str], page: str = "") -> tuple[Scenario, list[str]]:
     """The scenario, and a notice for each bad value. Unknown keys are ignored."""
+    if lesson := LESSONS.get(query.get("lesson", "").strip().lower()):
+        page = lesson.page
+        if "model" not in query:  # `write` always names the model, and then leaves nothing out
+            query = {**split(lesson.link)[1], **query}
     values: dict[str, Any] = {}
     notices = []
     for key, text in query.items():
@@ -34,6 +39,10 @@ def notice(key: str, expected: str) -> str:
 def write(scenario: Scenario) -> dict[str, str]:
     """The settings that differ from their defaults, the model first."""
     changed = [key for key in FORMS if scenario[key] != DEFAULT[key]]
+    if scenario.data.source == "upload" and "reference" in changed:
+        changed.remove("reference")  # it is a label from the file
+    if scenario.view.lesson and "model" not in changed:
+        changed.append("model")
     changed.sort(key=lambda key: key != "model")
     return {key: FORMS[key].write(scenario[key]) for key in changed}
 

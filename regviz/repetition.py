@@ -32,7 +32,8 @@ class Repetition:
         count, parts = budget.repeats(scenario.family, data.n, scenario.true_shape), []
         if count < budget.REPEATS:
             experiment.note(
-                f"These fits are slow, so the experiment is repeated {count} times, not {budget.REPEATS}."
+                f"These fits are slow, so the experiment is repeated {count} times, not "
+                f"{budget.REPEATS}."
             )
         for first in range(0, count, CHUNK):
             experiment.progress(first / count)

@@ -10,10 +10,12 @@ from typing import Any, TypeVar
 import numpy as np
 
 from regviz.core.arrays import Array
+from regviz.core.checks import MAX_DEGREE, MAX_FEATURES
 from regviz.core.families import FAMILIES, Family, Kind
 from regviz.core.noise import NOISES, Noise
 from regviz.core.optimizers import OPTIMIZERS
 from regviz.core.streams import MAX_SEED
+from regviz.curriculum import LESSONS
 from regviz.forms import ONE, PAIR, Flag, Form, Name, Number, OneOf, Record, Several, Whole
 
 MAX_ROWS = 10_000
@@ -30,7 +32,23 @@ KEPT_RUN = Record(
         "start": Several(ONE, MAX_WEIGHTS, 0),
     }
 )
+SOURCES = {
+    "simulated": "Simulated",
+    "penguins": "Penguins",
+    "tips": "Tips",
+    "iris": "Iris",
+    "drawn": "Draw",
+    "upload": "Your table",
+}
+MAX_POINTS, CANVAS = 200, 5.0  # drawn points lie within ±CANVAS
+PENS = ("0", "1", "2", "3", "4", "5", "erase")
+POINT = Record({"x": Number(-CANVAS, CANVAS), "y": Number(-CANVAS, CANVAS), "class": Whole(0, 5)})
+FIRST_POINTS = (
+    *((-3.0, -2.0, 0), (-2.0, 0.5, 0), (-1.0, -2.5, 0), (0.5, -1.5, 0), (1.0, 1.0, 0)),
+    *((3.0, 2.0, 1), (2.0, -0.5, 1), (1.0, 3.0, 1), (-1.0, 2.0, 1), (-0.5, -0.5, 1)),
+)
 
+Point = tuple[float, float, int]
 KeptRun = tuple[str, float, int, tuple[float, ...]]
 T = TypeVar("T")
 
@@ -44,6 +62,10 @@ def setting(default: T, form: Form) -> T:
 class DataSettings:
     """Where the rows come from."""
 
+    source: str = setting("simulated", OneOf(SOURCES))
+    target: str | None = setting(None, Name())  # of a real set; an upload's stays out of links
+    columns: tuple[str, ...] | None = setting(None, Several(Name(), MAX_FEATURES))
+    points: tuple[Point, ...] = setting(FIRST_POINTS, Several(POINT, MAX_POINTS, 0, ";"))
     features: int | None = setting(None, Whole(1, 2))
     classes: int = setting(3, Whole(2, 6))
     n: int = setting(100, Whole(2, MAX_ROWS))
@@ -63,6 +85,7 @@ class ModelSettings:
     """What is fitted to them."""
 
     model: str = setting("linear", OneOf(FAMILIES))
+    degree: int = setting(1, Whole(1, MAX_DEGREE))
     l2: float = setting(0.0, Number(0, 1000))
     l1: float = setting(0.0, Number(0, 1000))
     reference: str | None = setting(None, Name())
@@ -86,6 +109,10 @@ class DescentSettings:
 class ViewSettings:
     """What is on screen. These change no data, fit or run."""
 
+    lesson: str | None = setting(None, OneOf(LESSONS))
+    reveal: bool = setting(False, Flag())
+    present: bool = setting(False, Flag())
+    focus: str | None = setting(None, Name())
     tab: str | None = setting(None, Name())
     step: int = setting(0, Whole(0, MAX_STEPS))
     surface: str = setting("contours", OneOf(("contours", "3d")))
@@ -98,6 +125,9 @@ class ViewSettings:
     sd: float | None = setting(None, Number(1e-15, 1e15))
     row: int = setting(1, Whole(1, 100_000))
     score: float = setting(-4.0, Number(-8, 8))
+    show_x: int = setting(0, Whole(0, MAX_FEATURES - 1))
+    show_y: int = setting(1, Whole(0, MAX_FEATURES - 1))
+    pen: str = setting("0", OneOf(PENS))
     gap: bool = setting(False, Flag())
     valley: tuple[float, ...] | None = setting(None, PAIR)
     outlier: tuple[float, ...] | None = setting(None, PAIR)
@@ -134,6 +164,8 @@ class Scenario:
             *SHAPED,
             *(["lr", "errors"] if changed.family.kind is not self.family.kind else []),
         ]
+        if changed.true_shape == self.true_shape and changed.family.kind is self.family.kind:
+            stale.remove("weights")
         return changed.set(**{key: DEFAULT[key] for key in stale if key not in values})
 
     def on_page(self, page: str) -> "Scenario":
@@ -141,14 +173,20 @@ class Scenario:
         needed = self.needs(page)
         if needed is None or FAMILIES[needed].kind is self.family.kind:
             return self
-        return self.change(model=needed)
+        if self.data.source == "drawn" or (
+            self.family.kind is Kind.TWO_CLASSES and needed == "softmax"
+        ):
+            return self.change(model=needed)
+        return self.change(model=needed, source="simulated")  # a table's target would not suit
 
     def needs(self, page: str) -> str | None:
         """A model of the kind that the view insists on, if it does."""
         return NEEDS.get(page) or NEEDS.get(f"{page}/{self.view.tab}")
 
     def _shape(self) -> tuple[object, ...]:
-        return self.family.kind, self.true_shape
+        data, drawn = self.data, {point[2] for point in self.data.points}
+        table = data.source, data.target, data.columns, len(drawn) * (data.source == "drawn")
+        return self.family.kind, self.true_shape, table, self.model.degree
 
     @property
     def family(self) -> Family:
@@ -192,7 +230,8 @@ class Scenario:
     @property
     def standardize(self) -> bool:
         """Whether descent and the penalty work on standardized features."""
-        return bool(self.model.standardize)
+        usual = self.data.source not in ("simulated", "drawn") or self.model.degree > 1
+        return usual if self.model.standardize is None else self.model.standardize
 
     @property
     def rate(self) -> float:
@@ -211,6 +250,9 @@ FORMS: dict[str, Form] = {
 # The settings that only make sense for weights of one shape.
 SHAPED = (
     "weights",
+    "show_x",
+    "show_y",
+    "row",
     "start",
     "across",
     "up",

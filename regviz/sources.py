@@ -1,11 +1,79 @@
 """Data settings → rows."""
 
+from dataclasses import dataclass
+from functools import cached_property
+
 import numpy as np
 
+from regviz import tables
+from regviz.core.checks import InputError
 from regviz.core.data import Dataset
+from regviz.core.families import FAMILIES, Kind
 from regviz.core.simulation import simulate
 from regviz.core.streams import Stream, stream
-from regviz.scenario import DataSettings, ModelSettings, Scenario
+from regviz.scenario import DataSettings, ModelSettings, Point, Scenario
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A table, and the columns of it that are used."""
+
+    table: tables.Table
+    target: str
+    features: tuple[str, ...]
+
+    @cached_property
+    def data(self) -> Dataset:
+        """Those columns, ready to fit."""
+        return tables.to_dataset(self.table, self.target, self.features)
+
+
+def choice(data: DataSettings) -> Choice:
+    """The columns of a real set that these settings name."""
+    real = tables.SETS[data.source]
+    target = data.target or real.target
+    result = Choice(
+        real.table, target, data.columns or tuple(name for name in real.features if name != target)
+    )
+    for name in (target, *result.features):
+        if name not in result.table.columns:
+            raise InputError(
+                f"The link's “{'target' if name == target else 'columns'}” names {name}, which is "
+                "not a column of "
+                f"{real.title}. Choose the columns on the Data page."
+            )
+    return result
+
+
+def rows(data: DataSettings, model: str) -> Dataset:
+    """The rows that these settings stand for. An upload has none without its file."""
+    if data.source == "simulated":
+        return simulated(data, model)
+    if data.source == "drawn":
+        return _drawn(data.points, FAMILIES[model].kind)
+    if data.source == "upload":
+        raise InputError(
+            "This view was made from a file, which a link never holds: it needs the file. "
+            "Upload it on the Data page, or choose other data there."
+        )
+    return choice(data).data
+
+
+def _drawn(points: tuple[Point, ...], kind: Kind) -> Dataset:
+    if len(points) < 2:
+        raise InputError("Draw at least two points on the Data page.")
+    table = np.array(points)
+    if kind is Kind.NUMBER:
+        return Dataset(table[:, 0], table[:, 1])
+    return Dataset(table[:, :2], table[:, 2].astype(int), target_name="The drawing")
+
+
+def thinned(data: Dataset, most: int) -> Dataset:
+    """At most so many of the rows, chosen at random but always alike."""
+    n = len(data.y)
+    return (
+        data.rows(np.sort(stream(0, Stream.HOLDOUT, 1).permutation(n)[:most])) if n > most else data
+    )
 
 
 def simulated(data: DataSettings, model: str) -> Dataset:

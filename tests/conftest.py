@@ -16,7 +16,7 @@ def draw_value():
     return _draw
 
 
-def _draw(form, random):
+def _draw(form, random):  # noqa: PLR0911 - one for each form
     match form:
         case forms.Whole(low, high):
             return random.choice(

@@ -40,7 +40,7 @@ class Columns:
             stack[: count + 1], stack[count + 1 :, :count] = R, part * scale
             if y is not None:
                 stack[count + 1 :, count] = y[rows]
-            R = np.linalg.qr(stack, mode="r")
+            R = np.asarray(np.linalg.qr(stack, mode="r"))
 
         unit = R[:, :count].copy()
         if removed is not None:
@@ -56,7 +56,7 @@ class Columns:
                 else:
                     mix = np.abs(np.linalg.lstsq(unit[:, kept], unit[:, j], rcond=None)[0])
                     follows[j] = [i for i, share in zip(kept, mix, strict=True) if share > 1e-7]
-            R = np.linalg.qr(R[:, [*kept, count]], mode="r")
+            R = np.asarray(np.linalg.qr(R[:, [*kept, count]], mode="r"))
         rank = len(kept)
         return cls(kept, follows, scale[kept], R[:rank, :rank], R[:rank, rank])
 

@@ -15,7 +15,7 @@ ZERO = 1e-13
 
 def eigenvalues(objective: Objective, weights: Array) -> Array:
     """Of the Hessian over the weights that can move, smallest first."""
-    return np.linalg.eigvalsh(objective.hessian(weights))
+    return np.asarray(np.linalg.eigvalsh(objective.hessian(weights)))
 
 
 def condition(objective: Objective, weights: Array) -> float:
@@ -26,6 +26,11 @@ def condition(objective: Objective, weights: Array) -> float:
     level = objective.redundant * int(np.sum(objective.l2 * objective.penalized == 0))
     values = eigenvalues(objective, weights)[level:]
     return float(values[-1] / values[0]) if values[0] > 1e-16 * values[-1] > 0 else np.inf
+
+
+def textbook(hessian: Array, gradient: Array) -> Array:
+    """H⁻¹ g, whether or not H has an inverse."""
+    return np.asarray(np.linalg.solve(hessian, gradient))
 
 
 def pseudo_inverse(hessian: Array, gradient: Array) -> Array:
@@ -61,7 +66,9 @@ def full_newton(
             if step == steps:
                 break
             try:
-                weights.flat[objective.free] -= solve(hessian, gradient.ravel()[objective.free])
+                weights.reshape(-1)[objective.free] -= solve(
+                    hessian, gradient.ravel()[objective.free]
+                )
             except np.linalg.LinAlgError as error:
                 failure = f"step {step + 1} raised LinAlgError: {error}"
                 break

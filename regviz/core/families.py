@@ -245,7 +245,7 @@ class Huber(Regression):
     def variance(self, errors: Array, spare_rows: int) -> float:
         # Huber's sandwich, which holds whatever the scale of the real noise.
         pulls = np.clip(errors, -self.delta, self.delta)
-        inside = max(1, np.count_nonzero(pulls == errors)) / errors.size
+        inside = max(1, int(np.sum(pulls == errors))) / errors.size
         return float(np.sum(pulls**2) / spare_rows / inside**2)
 
 

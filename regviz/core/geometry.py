@@ -5,14 +5,18 @@ Shapes are `(..., points, 2)` arrays for many models at once. NaN lifts the pen.
 
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Any
 
+import contourpy
 import numpy as np
 
 from regviz.core.arrays import Array
+from regviz.core.data import Dataset
 from regviz.core.problem import Problem
 
 # Straight shapes run this far past the view, so that their cut edges stay out of sight.
 FAR = 8.0
+GRID = 56  # points a side, for curved shapes
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,9 +28,14 @@ class View:
     ranges: Array  # (shown, 2)
 
     @classmethod
-    def of(cls, problem: Problem, shown: tuple[int, ...]) -> "View":
-        """The view that holds every row."""
-        return cls(problem, shown, np.array([span(problem.data.X[:, j]) for j in shown]))
+    def of(cls, problem: Problem, shown: tuple[int, ...], more: Dataset | None = None) -> "View":
+        """The view that holds every row, and any `more`."""
+        tables = [problem.data.X] + ([] if more is None else [more.X])
+        return cls(
+            problem,
+            shown,
+            np.array([span(np.concatenate([X[:, j] for X in tables])) for j in shown]),
+        )
 
     @property
     def held(self) -> dict[int, float]:
@@ -61,6 +70,8 @@ class View:
 
     def regions(self, weights: Array) -> Array:
         """`(models, classes, points, 2)`: the polygon in which each class has the top score."""
+        if self.curved(weights):
+            return self._traced(self._leads(weights), filled=True)
         planes = self._planes(weights)
         count = planes.shape[1]
         polygons = np.broadcast_to(_BOX, (*planes.shape[:2], *_BOX.shape))
@@ -73,12 +84,17 @@ class View:
 
         A level of at least +0 means above it, and one of at most −0 below.
         """
+        if self.curved(weights):
+            past = self.scores(weights, self.grid(GRID)) - levels[:, None]
+            return self._traced(past * np.copysign(1, levels)[:, None], filled=True)
         planes = self._planes(weights)[:, 1:] - np.outer(levels, [1, 0, 0])
         boxes = np.broadcast_to(_BOX, (*planes.shape[:2], *_BOX.shape))
         return self._in_data_units(_clip(boxes, planes * np.copysign(1, levels)[:, None]))
 
     def boundaries(self, weights: Array) -> Array:
         """`(models, points, 2)`: the segments on which the top two classes tie."""
+        if self.curved(weights):
+            return self._traced(self._leads(weights), filled=False).reshape(len(weights), -1, 2)
         planes, pieces = self._planes(weights), []
         with np.errstate(all="ignore"):  # equal rows have no boundary, and give NaN
             for k, other in combinations(range(planes.shape[1]), 2):
@@ -94,6 +110,39 @@ class View:
                 t = np.where(low < high, [low, high, low * np.nan], np.nan).T
                 pieces.append(foot[:, None] + t[..., None] * along[:, None])
         return self._in_data_units(np.concatenate(pieces, axis=1))
+
+    def curved(self, weights: Array) -> bool:
+        """Whether any product of features has a weight."""
+        return bool(weights[..., 1 + self.problem.data.X.shape[1] :].any())
+
+    def _leads(self, weights: Array) -> Array:
+        """On the grid, each class's score less the best of the others'."""
+        scores = self.scores(weights, self.grid(GRID))
+        if scores.shape[1] == 1:
+            return scores
+        others = [np.delete(scores, k, axis=1).max(axis=1) for k in range(scores.shape[1])]
+        return scores - np.stack(others, axis=1)
+
+    def _traced(self, heights: Array, filled: bool) -> Array:
+        """The outlines of where `(..., GRID²)` heights are above 0, padded to one length."""
+        shapes = []
+        for field in heights.reshape(-1, GRID, GRID):
+            tracer = contourpy.contour_generator(
+                self.ticks(GRID),
+                self.ticks(GRID, 1),
+                field,
+                fill_type="ChunkCombinedOffset",
+                line_type="ChunkCombinedOffset",
+            )
+            traced: Any = tracer.filled(0, np.inf) if filled else tracer.lines(0)
+            (points,), (ends,) = traced
+            shapes.append(
+                np.empty((0, 2)) if points is None else np.insert(points, ends[1:], np.nan, axis=0)
+            )
+        result = np.full((len(shapes), max(1, *map(len, shapes)), 2), np.nan)
+        for padded, points in zip(result, shapes, strict=True):
+            padded[: len(points)] = points
+        return result.reshape(*heights.shape[:-1], -1, 2)
 
     def _planes(self, weights: Array) -> Array:
         """Each class's score as c + a u + b v, where the view is −1 ≤ u, v ≤ 1."""

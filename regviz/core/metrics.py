@@ -10,7 +10,7 @@ from regviz.core.objective import Objective
 
 def true_classes(targets: Array) -> Indices:
     """Each row's place among the sorted classes."""
-    return (targets[0] if len(targets) == 1 else targets.argmax(axis=0)).astype(np.intp)
+    return np.asarray(targets[0] if len(targets) == 1 else targets.argmax(axis=0), dtype=np.intp)
 
 
 def predicted_classes(scores: Array) -> Indices:

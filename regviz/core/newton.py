@@ -26,9 +26,8 @@ def direction(objective: Objective, weights: Array, gradient: Array) -> Array:
         move = _lasso(hessian, slope, here / unit, l1) * unit - here
     else:
         move = -_solve(hessian, slope) * unit
-    step = np.zeros(weights.size)
-    step[objective.free] = move
-    step = step.reshape(weights.shape)
+    step = np.zeros(weights.shape)
+    step.reshape(-1)[objective.free] = move
     if objective.redundant and not objective.l1:
         # Rounding must not carry the weights along the valley's flat floor.
         flat = objective.l2 * objective.penalized == 0

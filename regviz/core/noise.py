@@ -94,7 +94,7 @@ class Laplace(Noise):
         return np.where(errors < 0, tail, 1 - tail)
 
     def quantile(self, shares: Array) -> Array:
-        return np.sign(0.5 - shares) * np.log(2 * np.minimum(shares, 1 - shares))
+        return np.asarray(np.sign(0.5 - shares) * np.log(2 * np.minimum(shares, 1 - shares)))
 
 
 class Huber(Noise):
@@ -121,7 +121,7 @@ class Huber(Noise):
         outer = self._tail * np.exp(-self.delta * np.maximum(size - self.delta, 0))
         inner = math.sqrt(2 * math.pi) * np.maximum(ndtr(-size) - ndtr(-self.delta), 0)
         beyond = (outer + inner) / self._total
-        return np.where(errors < 0, beyond, 1 - beyond)
+        return np.asarray(np.where(errors < 0, beyond, 1 - beyond))
 
     def quantile(self, shares: Array) -> Array:
         area = np.minimum(shares, 1 - shares) * self._total
@@ -139,7 +139,7 @@ class Student(Noise):
         return -1.5 * np.log(2 + errors**2)
 
     def cdf(self, errors: Array) -> Array:
-        return 0.5 + errors / (2 * np.sqrt(2 + errors**2))
+        return np.asarray(0.5 + errors / (2 * np.sqrt(2 + errors**2)))
 
     def quantile(self, shares: Array) -> Array:
         return (2 * shares - 1) / np.sqrt(2 * shares * (1 - shares))

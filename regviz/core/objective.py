@@ -43,7 +43,7 @@ class Objective:
     @cached_property
     def penalized(self) -> Array:
         """1 for each column that the penalties act on, else 0."""
-        return np.r_[float(self.penalize_intercept), np.ones(self.shape[1] - 1)]
+        return np.array([float(self.penalize_intercept)] + [1.0] * (self.shape[1] - 1))
 
     @cached_property
     def free(self) -> Mask:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from regviz.core.arrays import Array
+from regviz.core.arrays import Array, Mask
 from regviz.core.checks import InputError
 from regviz.core.data import Dataset
 from regviz.core.families import Family, Kind, Regression
@@ -64,7 +64,7 @@ def predicted_covariance(family: Family, X: Array, truth: Array, scale: float, n
     return covariance
 
 
-def ellipse(center: Array, covariance: Array, points: Array) -> tuple[Array, Array]:
+def ellipse(center: Array, covariance: Array, points: Array) -> tuple[Array, Mask]:
     """The outline of the 95% ellipse, and whether each of `(count, 2)` points lies inside it."""
     variances, axes = np.linalg.eigh(covariance)
     radii = np.sqrt(CHI_SQUARED_95 * np.maximum(variances, 1e-200))

@@ -13,7 +13,7 @@ from regviz.core.families import Kind
 from regviz.core.geometry import View, span
 from regviz.core.metrics import true_classes
 from regviz.figures import look
-from regviz.figures.scene import Chart, Figure, Mark
+from regviz.figures.scene import Chart, Control, Figure, Mark
 
 CURVE_POINTS = 64
 BANDS = (0.5, 0.75, 0.9)
@@ -26,11 +26,10 @@ def data_chart(
     truth: Array | None = None,
     step: int = 0,
     extra: Sequence[Mark] = (),
-    key: str = "data",
 ) -> Chart:
     """The rows, and the model at each of the `(steps, outputs, d + 1)` working weights."""
     problem, kind = view.problem, view.problem.family.kind
-    rows, caption = look.drawn_rows(len(problem.data.y))
+    rows, caption = look.drawn_rows(len(problem.data.y))[0], ""
     if len(view.shown) == 1:
         what, model = "curve", _curves(view, path, step, rows)
         caption += "Each class's rows lie in a lane below 0. " * (kind is Kind.MANY_CLASSES)
@@ -41,21 +40,29 @@ def data_chart(
         what, model = "decision regions", _regions(view, path, step)
         if kind is Kind.TWO_CLASSES:
             caption += "The shade deepens where a class passes 50%, 75% and 90%. "
-    if view.held:
-        names = problem.data.feature_names
-        held = listing((f"{names[j]} = {look.number(at, 2)}" for j, at in view.held.items()), 4)
-        caption += f"The model is drawn with the other features at their means: {held}."
     under = [mark for mark in model if mark.kind in ("area", "drops", "sheet")]
     over = [mark for mark in model if mark.kind not in ("area", "drops", "sheet")]
     dashed = [] if truth is None else outline(view, truth, dashed=True, label="true model")
-    return Chart(
-        key,
-        "Data and model",
-        f"{len(problem.data.y):,} rows of data, with the model's {what}.",
-        figure(view),
-        [*under, *points(view, rows), *dashed, *over, *extra],
-        caption=caption.strip(),
-    )
+    alt = f"{len(problem.data.y):,} rows of data, with the model's {what}."
+    marks = [*under, *points(view, rows), *dashed, *over, *extra]
+    return chart(view, "Data and model", alt, marks, caption)
+
+
+def chart(view: View, title: str, alt: str, marks: Sequence[Mark], caption: str = "") -> Chart:
+    """Marks on the data's axes. It owns up to a subsample, and to features that are not drawn."""
+    names, menus = view.problem.data.feature_names, []
+    caption = look.drawn_rows(len(view.problem.data.y))[1] + caption
+    if view.held:
+        held = listing((f"{names[j]} = {at:.4g}" for j, at in view.held.items()), 4)
+        caption += f"The model is drawn with the other features at their means: {held}."
+        options = [(str(j), name) for j, name in enumerate(names)]
+        menus = [
+            Control("menu", key, label, "A feature to draw.", str(j), options=options)
+            for key, label, j in zip(
+                ("show_x", "show_y"), ("Draw", "against"), view.shown, strict=True
+            )
+        ]
+    return Chart("data", title, alt, figure(view), marks, caption=caption.strip(), controls=menus)
 
 
 def figure(view: View) -> Figure:
@@ -195,7 +202,8 @@ def _sheet(view: View, path: Array, step: int, rows: Indices) -> list[Mark]:
 
 def _regions(view: View, path: Array, step: int) -> list[Mark]:
     problem, count = view.problem, len(view.problem.classes)
-    frames = look.keyframes(len(path), max(66, count * (5 * count + 3)), step)
+    floats = 700 * count if view.curved(path) else max(66, count * (5 * count + 3))
+    frames = look.keyframes(len(path), floats, step)
     if path.shape[1] == 1:
         levels = np.abs(problem.family.noise.quantile(np.array(BANDS)))
         polygons = view.bands(path[frames], np.r_[-levels, levels])

@@ -48,7 +48,7 @@ def scene(experiment: Experiment) -> Scene:
             loss_chart(experiment, test_losses),
             step_board(experiment, pulls),
         ],
-        hint="Press Play. Then drag the start on the loss surface, or the learning rate. "
+        hint="Press Play. Then drag the start, or the learning rate. "
         f"Each row's loss is {problem.family.loss_formula}, for its score z = w·x.",
         controls=[_rate_slider(experiment), *race.buttons(experiment)],
         readouts=readouts,
@@ -128,6 +128,7 @@ def _surface(experiment: Experiment) -> Chart:
         )
     path = surface_chart.on_surface(experiment, run.working_weights, raised)
     marks += [
+        *[Mark("text", path[0, :1], path[1, :1], text="start", color="accent")] * (not raised),
         Mark("points", *path, color="accent", size=4.5, trail=True),
         Mark("arrow", *_arrow(experiment, raised), width=2.5, label="−gradient"),
         *look.travelled(path, color="accent", label="this run"),

@@ -68,8 +68,9 @@ def class_name(label: Label) -> str:
 
 
 def class_place(problem: Problem, k: int) -> int:
-    """The place of a class's color and shape. It stays when a simulated class is absent."""
-    return k if problem.data.true_weights is None else int(problem.classes[k])
+    """The place of a class's color and shape. Class 2 keeps its own when class 1 is absent."""
+    numbered = all(label in range(len(COLORS)) for label in problem.classes)
+    return int(problem.classes[k]) if numbered else k
 
 
 def class_look(problem: Problem, k: int) -> dict[str, Any]:
@@ -108,9 +109,8 @@ def shape(kind: Any, points: Array, **style: Any) -> Mark:
 
 def travelled(path: Array, **style: Any) -> list[Mark]:
     """A `(2 or 3, steps)` path as far as the playhead, with a marker at its head."""
-    line = Mark(
-        "line", path[0], path[1], path[2] if len(path) > 2 else None, **{"width": 2.5} | style
-    )
+    style = {"width": 2.5} | style
+    line = Mark("line", path[0], path[1], path[2] if len(path) > 2 else None, **style)
     return [replace(line, trail=True, label=""), replace(line, kind="points", size=12, head=True)]
 
 

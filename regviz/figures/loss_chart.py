@@ -35,7 +35,7 @@ def loss_chart(experiment: Experiment, test_losses: Array | None) -> Chart:
     for values, style in curves:
         place = np.array(
             [
-                np.arange(len(values)),
+                np.arange(len(values), dtype=float),
                 np.maximum(values - best, SMALLEST_GAP * size) if gap else values,
             ]
         )

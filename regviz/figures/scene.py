@@ -145,6 +145,15 @@ class Player:
     caption: Text = ""  # in place of "step 12 / 200"
 
 
+@dataclass(frozen=True)
+class Banner:
+    """A lesson's words, each line with its heading."""
+
+    title: str
+    lines: Sequence[tuple[str, str]]
+    controls: Sequence[Control]
+
+
 # Turns a reported value that is not itself a setting into settings.
 Action = Callable[[str], Mapping[str, Any]]
 
@@ -155,6 +164,8 @@ class Scene:
 
     panels: Sequence[Chart | Board]
     _: KW_ONLY
+    banner: Banner | None = None
+    presenting: bool = False
     hint: str = ""  # one sentence on what to try
     controls: Sequence[Control] = ()
     readouts: Sequence[Readout] = ()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from regviz.experiment import Experiment
 from regviz.figures import descend
+from regviz.figures.data import drawing, report
 from regviz.figures.likelihood import (
     by_hand,
     derivation,
@@ -27,6 +28,11 @@ class Tab:
     title: str
     scene: Callable[[Experiment], Scene]
     owns: tuple[str, ...] = ()
+
+
+def _data(experiment: Experiment) -> Scene:
+    drawn = experiment.scenario.data.source == "drawn"
+    return drawing.scene(experiment) if drawn else report.scene(experiment)
 
 
 # The keys are in links. Each page opens on its first tab.
@@ -57,6 +63,7 @@ VIEWS: dict[str, dict[str, Tab]] = {
         "picks": Tab("L2 or L1", picks.scene, ("l2", "l1", "reference")),
         "binary": Tab("Binary fits", binary.scene, ("l2", "l1", "reference")),
     },
+    "data": {"report": Tab("Fit", _data, ("degree",))},
 }
 
 

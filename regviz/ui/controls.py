@@ -5,6 +5,8 @@ from typing import Any
 
 import streamlit as st
 
+from regviz.core.checks import InputError
+from regviz.experiment import Experiment
 from regviz.ui import session
 
 
@@ -52,6 +54,21 @@ def toggle(label: str, key: str, about: str, value: bool | None = None) -> None:
     """A switch."""
     if not session.staged(key):
         st.toggle(label, help=about, **bound(key, value))
+
+
+def download(label: str, name: str, make: Callable[[Experiment], bytes], about: str) -> None:
+    """A file that is made on request, from what is on screen then."""
+    state = session.visit()
+
+    def content() -> bytes:
+        try:
+            return make(state.experiment())
+        except InputError as error:
+            return f"There is nothing to download. {error}".encode()
+
+    st.download_button(
+        label, content, name, help=about, on_click="ignore", icon=":material/download:"
+    )
 
 
 def menu(

@@ -1,9 +1,7 @@
 """One visitor's scenario, kept in step with the address."""
 
 import json
-from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from functools import lru_cache
 from secrets import token_hex
 from typing import Any
 
@@ -12,7 +10,12 @@ import streamlit as st
 from regviz import links
 from regviz.experiment import Experiment
 from regviz.figures.views import VIEWS, chosen
-from regviz.scenario import DEFAULT, SHAPED, Scenario
+from regviz.scenario import DEFAULT, SHAPED, Point, Scenario
+from regviz.sources import Choice
+from regviz.ui.cache import Cache
+
+SHARED = Cache(64_000_000)
+PRIVATE_BYTES = 150_000_000
 
 
 @dataclass
@@ -27,8 +30,23 @@ class Visit:
     borrowed: dict[str, Any] = field(default_factory=dict)
     epoch: str = ""  # changes when something other than the player moves the playhead
     edited: bool = False  # a control, not the address, started this run
-    dragging: bool = False
     turned: bool = False  # this run is the first on another page
+    dragging: bool = False
+    answered: str | None = None  # the stage's last report
+    outdated: bool = False  # the stage has changed something that is drawn outside it
+    drawings: list[tuple[Point, ...]] = field(default_factory=list)  # for Undo
+    upload: Choice | None = None
+    private: Cache = field(default_factory=lambda: Cache(PRIVATE_BYTES))
+
+    def keep(self, upload: Choice) -> None:
+        """Take an upload in place of the last, and forget all that came of that one."""
+        self.upload, self.private = upload, Cache(PRIVATE_BYTES)
+
+    def experiment(self) -> Experiment:
+        """The numbers for the scenario. An upload's never enter the cache that visitors share."""
+        if self.scenario.data.source == "upload" and self.upload is not None:
+            return Experiment(self.scenario, self.private, self.upload.data)
+        return Experiment(self.scenario, SHARED)
 
 
 def visit() -> Visit:
@@ -51,21 +69,38 @@ def arrive(page: str) -> None:
         jump(scenario)
         state.notices, state.borrowed = notices, {}
     state.page, state.address, state.edited, state.dragging = page, query, False, False
+    state.outdated = False
     state.turned = turned
 
 
 def turn(page: str, tab: str | None, step: int) -> None:
     """Go to another view. What the last one had to change for itself is put back."""
     state = visit()
-    before = state.scenario.change(**state.borrowed).set(tab=tab)
-    after, keys = before.on_page(page), ("model", "features", "lr", "errors", *SHAPED)
+    before = state.scenario.change(**state.borrowed).set(
+        tab=tab, lesson=None, reveal=False, focus=None
+    )
+    after, keys = before.on_page(page), ("model", "source", "features", "lr", "errors", *SHAPED)
     state.borrowed = {key: before[key] for key in keys if after != before}
     jump(after.set(step=step))
+    if after.data.source != before.data.source:
+        state.notices = [
+            "This view needs another kind of target, so it shows simulated data. Yours comes "
+            "back when you leave it."
+        ]
+
+
+def open_lesson(key: str) -> None:
+    """Go to a lesson's scenario. The shell then turns to its page."""
+    state = visit()
+    jump(links.read({"lesson": key})[0].set(present=state.scenario.view.present))
+    state.borrowed = {}
 
 
 def change(**settings: Any) -> None:
-    """Change some settings. Call it from a control's callback."""
+    """Change some settings. A function in place of a value gets the current one."""
     state = visit()
+    for key, value in settings.items():
+        settings[key] = value(state.scenario[key]) if callable(value) else value
     changed = state.scenario.change(**settings)
     if "step" not in settings and changed.view.step != state.scenario.view.step:
         state.epoch = token_hex(4)
@@ -102,9 +137,4 @@ def staged(key: str) -> bool:
 
 def experiment() -> Experiment:
     """The numbers for this visitor's scenario."""
-    return Experiment(visit().scenario, _shared_cache)
-
-
-@lru_cache(maxsize=400)
-def _shared_cache(function: Callable[..., Any], *arguments: Hashable) -> Any:
-    return function(*arguments)
+    return visit().experiment()

@@ -6,7 +6,9 @@ from pathlib import Path
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
-from regviz.ui import session, sidebar, text
+from regviz import links
+from regviz.curriculum import LESSONS
+from regviz.ui import session, share, sidebar, text
 
 HERE = Path(__file__).parent
 PAGES = {
@@ -14,6 +16,8 @@ PAGES = {
     "noise": "Noise",
     "likelihood": "Likelihood",
     "redundancy": "Redundancy",
+    "data": "Data",
+    "lessons": "Lessons",
 }
 
 
@@ -29,8 +33,16 @@ def main() -> None:
     ]
     page = st.navigation(pages, position="top")
     session.arrive(page.url_path)
+    scenario = session.visit().scenario
+    if scenario.view.lesson and (home := LESSONS[scenario.view.lesson].page) != page.url_path:
+        st.switch_page(
+            next(each for each in pages if each.url_path == home),
+            query_params=links.write(scenario),
+        )
     st.html(HERE / "shell.css")
-    sidebar.show()
+    if not scenario.view.present and page.url_path != "lessons":
+        sidebar.show()
+    share.buttons()
     with st.container(key="notices"):
         for notice in session.visit().notices:
             st.warning(text.literal(notice))

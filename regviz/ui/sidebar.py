@@ -4,14 +4,14 @@ from functools import partial
 
 import streamlit as st
 
-from regviz.core.checks import InputError
+from regviz.core.checks import MAX_DEGREE, InputError
 from regviz.core.data import subscript
 from regviz.core.families import FAMILIES, Kind
 from regviz.core.noise import NOISES
 from regviz.core.optimizers import OPTIMIZERS
 from regviz.core.streams import MAX_SEED
 from regviz.figures.penalty import ABOUT
-from regviz.scenario import Scenario
+from regviz.scenario import SOURCES, Scenario
 from regviz.ui import controls, session
 
 PENALTIES = (0.0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
@@ -27,9 +27,9 @@ def show() -> None:
             "Descent": _descent,
             "Penalty": _penalty,
             "Features": _features,
-            "Noise in the data": _noise,
-            "True weights": _true_weights,
         }
+        if scenario.data.source == "simulated":
+            sections |= {"Noise in the data": _noise, "True weights": _true_weights}
         for title, draw in sections.items():
             # A closed section is not drawn: each widget costs time on every run.
             section = st.expander(title, title == "Data", key=f"open_{title}", on_change="rerun")
@@ -39,16 +39,16 @@ def show() -> None:
 
 
 def _model(scenario: Scenario) -> None:
-    kind = scenario.family.kind
+    kind, fixed = scenario.family.kind, scenario.needs(session.visit().page or "") is not None
     # The first family of each kind stands for it.
     usual = {family.kind: family for family in reversed(FAMILIES.values())}
     controls.choice(
-        "Model",
+        "Model (fixed in this view)" if fixed else "Model",
         "model",
         {usual[each].key: usual[each].title for each in Kind},
         "Predict a number, one of two classes, or one of several.",
         usual[kind].key,
-        disabled=scenario.needs(session.visit().page or "") is not None,
+        disabled=fixed,
     )
     kin = {
         key: f.noise.title + f" ({key})" * (f.noise.key != key)
@@ -70,6 +70,15 @@ def _model(scenario: Scenario) -> None:
 
 def _data(scenario: Scenario) -> None:
     data = scenario.data
+    if data.source != "simulated":
+        st.caption(f"Source: {SOURCES[data.source]}. The Data page chooses it.")
+        st.button(
+            "Use simulated data",
+            help="Go back to data with a known truth.",
+            on_click=session.change,
+            kwargs={"source": "simulated", "target": None, "columns": None},
+        )
+        return
     with st.container(horizontal=True, gap="xsmall"):
         for label, about, settings in (
             (
@@ -137,19 +146,22 @@ def _true_weights(scenario: Scenario) -> None:
 
 
 def _features(scenario: Scenario) -> None:
-    if scenario.true_shape[1] > 2:
-        about = "How closely the two features move together. It makes the valley narrow."
+    about = "Adds every product of features up to this degree, so that the fit can curve."
+    controls.stops("Degree", "degree", range(1, MAX_DEGREE + 1), about)
+    if scenario.data.source == "simulated":
+        if scenario.true_shape[1] > 2:
+            about = "How closely the two features move together. It makes the valley narrow."
+            controls.stops(
+                "Correlation", "correlation", (-0.9, -0.5, 0.0, 0.5, 0.8, 0.9, 0.95, 0.99), about
+            )
+        about = "The last feature is multiplied by this, as if it were measured in smaller units."
         controls.stops(
-            "Correlation", "correlation", (-0.9, -0.5, 0.0, 0.5, 0.8, 0.9, 0.95, 0.99), about
+            "Bad scaling",
+            "stretch",
+            (1.0, 2.0, 3.0, 5.0, 10.0, 30.0, 100.0),
+            about,
+            format_func=lambda by: f"×{by:g}",
         )
-    about = "The last feature is multiplied by this, as if it were measured in smaller units."
-    controls.stops(
-        "Bad scaling",
-        "stretch",
-        (1.0, 2.0, 3.0, 5.0, 10.0, 30.0, 100.0),
-        about,
-        format_func=lambda by: f"×{by:g}",
-    )
     about = "Descend on features that are shifted to mean 0 and scaled to standard deviation 1."
     controls.toggle("Standardize", "standardize", about, scenario.standardize)
     about = "This share of the rows is not fitted, and gives the test loss."

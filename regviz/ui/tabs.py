@@ -13,7 +13,7 @@ def show(page: str) -> None:
     key = chosen(page, asked)
     if asked not in (None, key):
         st.warning(text.literal(links.notice("tab", f"one of {', '.join(tabs)}")))
-    if len(tabs) == 1:
+    if len(tabs) == 1 or session.visit().scenario.view.lesson:
         stage.show(tabs[key].scene)
         return
     keys = {tab.title: each for each, tab in tabs.items()}

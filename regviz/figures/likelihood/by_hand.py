@@ -16,7 +16,8 @@ def scene(experiment: Experiment) -> Scene:
     word = "probability" if experiment.problem.classes else "density"
     return Scene(
         [chart, _rows(hand, word)],
-        hint=f"Move the model to make the labels as likely as you can. Likelihood = the product of every row's {word}.",
+        hint="Move the model to make the labels as likely as you can. Likelihood = the product of "
+        f"every row's {word}.",
         controls=hand.controls(),
         readouts=hand.readouts(),
         notes=hand.experiment.solution.notes,

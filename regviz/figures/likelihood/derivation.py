@@ -19,7 +19,8 @@ def scene(experiment: Experiment) -> Scene:
     lines = [f"{place}. {line}" for place, line in enumerate(_lines(hand), 1)]
     return Scene(
         [Board("derivation", "From noise to gradient", lines, reveal=True), _design_matrix(hand)],
-        hint="Step forward for the next line. The numbers are those of your model from the first tab.",
+        hint="Step forward for the next line. The numbers are those of your model from the first "
+        "tab.",
         controls=[hand.row_slider()],
         player=Player(
             len(lines) - 1, 0.4, ["line ", Live(np.arange(len(lines)) + 1, 0), f" / {len(lines)}"]
@@ -41,40 +42,50 @@ def _lines(hand: Hand) -> list[str]:
     ]
     score = " + ".join(terms[:3]).replace("+ −", "− ") + " + …" * (len(terms) > 3)
     z, w = "z" + subscript(k) * (len(scores) > 1), f"w{subscript(j)}"
-    noise, chance = (
-        f"{family.noise.title} noise ε, of density {family.noise.formula}",
-        look.from_log(logs[i]),
-    )
-    scale = f" with scale s = {number(hand.scale, 2)}" if likelihood.has_scale(objective) else ""
-    story, row = {
-        Kind.NUMBER: (
-            f"Assume y = z + s ε, for {noise}.",
-            f"So its label {number(targets[0, i], 2)} has density p((y − z) / s) / s = {chance},{scale or ' with s = 1'}.",
-        ),
-        Kind.TWO_CLASSES: (
-            f"Assume y = 1 when z + ε ≥ 0, for {noise}.",
-            f"So P(y = 1) = P(ε ≥ −z) = {family.mean_formula} = {number(family.mean(scores)[0, i])}. "
-            f"Its label is {targets[0, i]:.0f}, which has probability {chance}.",
-        ),
-        Kind.MANY_CLASSES: (
-            f"Assume that the class with the largest zₖ + εₖ wins, for {noise}.",
-            f"So P(class k) = {family.mean_formula}. Its own, {look.class_name(plain.problem.classes[targets[:, i].argmax()])}, has probability {chance}.",
-        ),
-    }[family.kind]
+    story, row = _assumption(hand, look.from_log(logs[i]))
     return [
         story,
-        f"Row {plain.data.row_numbers[i]} has the score {z} = w·x = {score} = {number(scores[k, i], 2)}.",
+        f"Row {plain.data.row_numbers[i]} has the score {z} = w·x = {score} = "
+        f"{number(scores[k, i], 2)}.",
         row,
-        f"The errors are independent, so the likelihood is the product over all {n:,} rows: {look.from_log(logs.sum())}.",
-        f"A logarithm makes that a sum, {number(logs.sum(), 2)}, with its peak at the same weights.",
+        f"The errors are independent, so the likelihood is the product over all {n:,} rows: "
+        f"{look.from_log(logs.sum())}.",
+        f"A logarithm makes that a sum, {number(logs.sum(), 2)}, with its peak at the same "
+        "weights.",
         f"Change the sign and drop the constants: the row's loss is {family.loss_formula} = "
         f"{number(family.loss(scores, targets)[i])}. The mean over rows is {number(hand.loss[0])}.",
         f"Its slope in the score is ∂loss/∂{z} = {family.slope_formula} = {number(slope)}.",
         f"By the chain rule, ∂loss/∂{w} = ∂loss/∂{z} × ∂{z}/∂{w} = slope × feature = "
         f"{number(slope)} × {_factor(x)} = {number(slope * x)}.",
-        f"The mean of that over all rows is the gradient: {number(objective.gradient(hand.weights)[k, j])} "
+        "The mean of that over all rows is the gradient: "
+        f"{number(objective.gradient(hand.weights)[k, j])} "
         f"for {look.weight_name(plain.problem, plain.axes[1], brief=True)}.",
     ]
+
+
+def _assumption(hand: Hand, chance: str) -> tuple[str, str]:
+    """How labels are taken to arise, and what that says of the picked row."""
+    problem, i = hand.experiment.problem, hand.row
+    family, targets = problem.family, problem.objective.targets[:, i]
+    noise = f"{family.noise.title} noise ε, of density p(ε) = {family.noise.formula}"
+    if family.kind is Kind.NUMBER:
+        return (
+            f"Assume y = z + s ε, with s = {look.number(hand.scale, 2)}, for {noise}.",
+            f"So its label, {look.number(targets[0], 2)}, has density p((y − z) / s) / s = "
+            f"{chance}.",
+        )
+    if family.kind is Kind.TWO_CLASSES:
+        one = look.number(family.mean(problem.objective.scores(hand.weights))[0, i])
+        return (
+            f"Assume y = 1 when z + ε ≥ 0, for {noise}.",
+            f"So P(y = 1) = P(ε ≥ −z) = {family.mean_formula} = {one}. Its label is "
+            f"{targets[0]:.0f}, which has probability {chance}.",
+        )
+    own = look.class_name(problem.classes[targets.argmax()])
+    return (
+        f"Assume that the class with the largest zₖ + εₖ wins, for {noise}.",
+        f"So P(class k) = {family.mean_formula}. Its own, {own}, has probability {chance}.",
+    )
 
 
 def _factor(value: float) -> str:
@@ -103,6 +114,7 @@ def _design_matrix(hand: Hand) -> Board:
             ]
             for i in range(first, min(first + SHOWN_ROWS, len(data.y)))
         ],
-        caption=f"X has {len(data.y):,} rows and {objective.shape[1]} columns. The column of ones makes the "
+        caption=f"X has {len(data.y):,} rows and {objective.shape[1]} columns. The column of ones "
+        "makes the "
         "intercept a weight like any other: z = X w, and gradient = Xᵀ slope / n.",
     )

@@ -177,7 +177,9 @@ class Hand:
             )
             actions[f"weight_{place}"] = partial(self._set, place)
         chart = data_chart(view, self.weights[None], extra=[*extra, *marks])
-        return replace(chart, title="Your model", handles=handles, controls=controls), actions
+        return replace(
+            chart, title="Your model", handles=handles, controls=[*chart.controls, *controls]
+        ), actions
 
     def _lift(self, output: int, xs: Array, end: int, text: str) -> Mapping[str, Any]:
         """Tilt the score so that the curve passes through the dragged end, and the other stays."""

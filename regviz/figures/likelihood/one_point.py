@@ -34,7 +34,8 @@ def scene(experiment: Experiment) -> Scene:
             replace(chart, title="Pick a point", tap="row_at" * flat),
             (_bars if view.problem.classes else _density)(hand),
         ],
-        hint="Pick a point. Its cross-entropy is −Σ target × log(predicted): large when the model is surprised.",
+        hint="Pick a point. Its cross-entropy is −Σ target × log(predicted): large when the model "
+        "is surprised.",
         controls=[hand.row_slider()],
         readouts=[
             Readout("cross-entropy", f"−log {look.from_log(log)} = {look.number(-log)}", about)

@@ -1,5 +1,7 @@
 """Other noise, other loss: one outlier, and three fitted lines."""
 
+from typing import Any
+
 import numpy as np
 
 from regviz.core.arrays import Array
@@ -43,7 +45,7 @@ def scene(experiment: Experiment) -> Scene:
         lines(np.vstack([rows, outlier])),
         [f"{family.noise.title}" for family in MODELS],
     )
-    styles = [
+    styles: list[dict[str, Any]] = [
         {"color": c, "width": w, "label": name}
         for c, w, name in zip(COLORS, WIDTHS, names, strict=False)
     ]
@@ -100,7 +102,8 @@ def scene(experiment: Experiment) -> Scene:
                 short=True,
             ),
         ],
-        hint="Drag the outlier up and down: only least squares (Gaussian) chases it. Then drag it far to the right.",
+        hint="Drag the outlier up and down: only least squares (Gaussian) chases it. Then drag it "
+        "far to the right.",
         readouts=[
             Readout(f"{name} slope", look.number(w[1], 2), "The slope of this fitted line.")
             for name, w in zip(names, fitted, strict=True)

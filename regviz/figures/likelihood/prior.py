@@ -73,12 +73,14 @@ def scene(experiment: Experiment) -> Scene:
             *free,
             *stars,
         ],
-        caption=f"Stronger blue is more probable. {surface_chart.slice_caption(experiment, best, 'the penalised fit')}",
+        caption="Stronger blue is more probable. "
+        f"{surface_chart.slice_caption(experiment, best, 'the penalised fit')}",
         controls=surface_chart.axis_menus(experiment),
     )
     return Scene(
         [curves, posterior],
-        hint="Raise a penalty. L2 is a Gaussian prior on the weights, and L1 a Laplace prior, whose sharp peak can hold one at 0.",
+        hint="Raise a penalty. L2 is a Gaussian prior on the weights, and L1 a Laplace prior, "
+        "whose sharp peak can hold one at 0.",
         controls=[penalty.slider(experiment, "l2"), penalty.slider(experiment, "l1")],
         readouts=[
             Readout(

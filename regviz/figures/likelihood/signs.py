@@ -21,8 +21,10 @@ def scene(experiment: Experiment) -> Scene:
         "signs",
         "Two ways to write it",
         [
-            "With y in {0, 1}:\n   loss = −y log σ(z) − (1 − y) log(1 − σ(z))\n   gradient = (σ(z) − y) x",
-            "With s in {−1, +1}:\n   loss = log(1 + exp(−s z))\n   gradient = −s x / (1 + exp(+s z))",
+            "With y in {0, 1}:\n   loss = −y log σ(z) − (1 − y) log(1 − σ(z))\n   gradient = "
+            "(σ(z) − y) x",
+            "With s in {−1, +1}:\n   loss = log(1 + exp(−s z))\n   gradient = −s x / (1 + exp(+s "
+            "z))",
         ],
         columns=["", "labels {0, 1}", "labels {−1, +1}"],
         rows=[
@@ -35,7 +37,8 @@ def scene(experiment: Experiment) -> Scene:
     gap = look.number(float(np.abs(np.diff(numbers)).max()))
     return Scene(
         [chart, board],
-        hint="Move the model. With s = 2y − 1, both formulas always give the same loss and gradient.",
+        hint="Move the model. With s = 2y − 1, both formulas always give the same loss and "
+        "gradient.",
         readouts=[
             Readout("largest difference", gap, "Anything near 10⁻¹⁶ is the computer's rounding.")
         ],

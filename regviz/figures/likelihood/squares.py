@@ -64,7 +64,8 @@ def scene(experiment: Experiment) -> Scene:
         )
     return Scene(
         charts,
-        hint="Drag the score to the left, where the model is sure and wrong. Squared error flattens out and lets go.",
+        hint="Drag the score to the left, where the model is sure and wrong. Squared error "
+        "flattens out and lets go.",
         readouts=[
             Readout("cross-entropy pulls", look.number(here[1, 0]), "1 − σ(z): the error itself."),
             Readout(

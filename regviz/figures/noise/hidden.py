@@ -85,5 +85,6 @@ def mismatch(experiment: Experiment, consequence: str) -> list[str]:
         return []
     made = scenario.errors.title + " noise" + (" with outliers" if scenario.data.outliers else "")
     return [
-        f"{made} makes this data, but the model assumes plain {scenario.family.noise.title} noise: {consequence}"
+        f"{made} makes this data, but the model assumes plain {scenario.family.noise.title} "
+        f"noise: {consequence}"
     ]

@@ -41,7 +41,8 @@ def scene(experiment: Experiment) -> Scene:
         )
     return Scene(
         [*panels, _recipe(experiment, hidden)],
-        hint="Press Play to make this data set from nothing: y* = score + noise, and y* gives the label.",
+        hint="Press Play to make this data set from nothing: y* = score + noise, and y* gives the "
+        "label.",
         player=Player(3, 0.6, Live(range(4), names=STAGES)),
         readouts=readouts,
     )
@@ -145,7 +146,7 @@ def _races(experiment: Experiment, hidden: Hidden) -> Chart:
 
 def _labels(experiment: Experiment, flipped: Indices) -> Chart:
     view = experiment.view
-    rows, caption = look.drawn_rows(len(experiment.data.y))
+    rows, _ = look.drawn_rows(len(experiment.data.y))
     at = data_chart.places(view)
     unlabelled = at[:, rows] if len(view.shown) == 2 else at[:, rows] * [[1], [0]]
     model = data_chart.outline(
@@ -158,7 +159,7 @@ def _labels(experiment: Experiment, flipped: Indices) -> Chart:
         _flips(at[:, np.intersect1d(flipped, rows)]),
     ]
     alt = "The rows, grey until they get their labels."
-    return Chart("data", "The data set", alt, data_chart.figure(view), marks, caption=caption)
+    return data_chart.chart(view, "The data set", alt, marks)
 
 
 def _flips(at: Array) -> Mark:
@@ -194,7 +195,8 @@ def _recipe(experiment: Experiment, hidden: Hidden) -> Board:
         "The recipe",
         [
             f"1. Draw the features of {len(data.y):,} rows.",
-            f"2. Give {'each class' if many else 'each row'} its score: {'z₀' if many else 'z'} = {score}{', and so on' * many}.",
+            f"2. Give {'each class' if many else 'each row'} its score: {'z₀' if many else 'z'} = "
+            f"{score}{', and so on' * many}.",
             f"3. Add {scenario.errors.title} noise: y* = z + {scenario.data.noise:g} × ε.",
             f"4. {LABELLING[scenario.family.kind]}",
         ],

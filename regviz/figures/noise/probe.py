@@ -3,7 +3,7 @@
 import numpy as np
 
 from regviz.core import chance
-from regviz.core.arrays import Array
+from regviz.core.arrays import Array, Mask
 from regviz.core.chance import Errors
 from regviz.core.families import Kind
 from regviz.core.geometry import span
@@ -20,7 +20,7 @@ def scene(experiment: Experiment) -> Scene:
     if experiment.problem.family.kind is Kind.MANY_CLASSES:
         return race.scene(experiment)
     hidden, errors = Hidden.of(experiment), truth.errors(experiment)
-    at = np.clip(experiment.shaped("probe", np.array([hidden.ends @ [0.48, 0.52]])), *hidden.ends)
+    at = place(experiment)
     score = float(hidden.score(at)[0])
     riding = _riding(experiment, hidden, errors, float(at[0]), score)
     readouts = [Readout("score z", look.number(score, 2), "The true score at the probe.")]
@@ -35,9 +35,16 @@ def scene(experiment: Experiment) -> Scene:
     )
     return Scene(
         [riding, _traced(experiment, hidden, errors, float(at[0]), share)],
-        hint="Drag the probe. The noise's area above the cut is P(y = 1) = P(ε ≥ −z), and it traces the curve.",
+        hint="Drag the probe. The noise's area above the cut is P(y = 1) = P(ε ≥ −z), and it "
+        "traces the curve.",
         readouts=readouts,
     )
+
+
+def place(experiment: Experiment) -> Array:
+    """Where the probe is along the horizontal axis, as an array of one."""
+    ends = Hidden.of(experiment).ends
+    return np.clip(experiment.shaped("probe", np.array([ends @ [0.48, 0.52]])), ends[0], ends[1])
 
 
 def _riding(
@@ -54,7 +61,7 @@ def _riding(
         errors.density(heights - score) / errors.density(np.zeros(1)) * 0.22 * np.ptp(hidden.ends)
     )
 
-    def shaded(part: Array, color: str, opacity: float, label: str = "") -> Mark:
+    def shaded(part: Mask, color: str, opacity: float, label: str = "") -> Mark:
         y = heights[part]
         return Mark(
             "area",
@@ -91,7 +98,10 @@ def _riding(
 def _traced(
     experiment: Experiment, hidden: Hidden, errors: Errors, at: float, share: float
 ) -> Chart:
-    x, so_far = np.linspace(*hidden.ends, 150), np.linspace(hidden.ends[0], at, 150)
+    x, so_far = (
+        np.linspace(hidden.ends[0], hidden.ends[1], 150),
+        np.linspace(hidden.ends[0], at, 150),
+    )
     centers, shares = chance.observed_shares(hidden.along, experiment.objective.targets[0])
     marks = [
         Mark(
@@ -120,7 +130,8 @@ def _traced(
         "The area above the cut rises as an S-shaped curve, and the observed shares follow it.",
         look.flat(look.axis(hidden.name, hidden.ends), look.axis("P(y = 1)", (-0.05, 1.05))),
         marks,
-        caption=f"Each diamond pools about {len(hidden.along) // len(centers):,} neighbouring rows. More rows bring them closer.",
+        caption=f"Each diamond pools about {len(hidden.along) // len(centers):,} neighbouring rows. "
+        "More rows bring them closer.",
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from regviz.core import repeats
-from regviz.core.arrays import Array
+from regviz.core.arrays import Array, Mask
 from regviz.core.checks import plural
 from regviz.core.data import subscript
 from regviz.core.geometry import span
@@ -34,8 +34,10 @@ def scene(experiment: Experiment) -> Scene:
     notes = hidden.mismatch(experiment, "the ellipse need not hold 95% of the fits.")
     if failed := len(result.fits) - len(fits):
         notes.append(
-            f"{failed} of {plural(len(result.fits), 'repeat')} had no optimum, because their classes "
-            "were separable or one was missing. They are left out. More rows or more noise make that rarer."
+            f"{failed} of {plural(len(result.fits), 'repeat')} had no optimum, because their "
+            "classes "
+            "were separable or one was missing. They are left out. More rows or more noise make "
+            "that rarer."
         )
     if (
         experiment.objective.has_penalty
@@ -53,7 +55,8 @@ def scene(experiment: Experiment) -> Scene:
             _fan(experiment, fits[:FAN]),
             _cloud(cloud, inside, center, outline, places % columns, outputs > 1),
         ],
-        hint="The fit is not the truth: each repeat of the experiment gives another. Try more rows, or less noise.",
+        hint="The fit is not the truth: each repeat of the experiment gives another. Try more "
+        "rows, or less noise.",
         controls=[
             Control(
                 "switch",
@@ -77,7 +80,7 @@ def scene(experiment: Experiment) -> Scene:
 
 def _fan(experiment: Experiment, fits: Array) -> Chart:
     view, problem = experiment.view, experiment.problem
-    rows, caption = look.drawn_rows(len(problem.data.y))
+    rows, _ = look.drawn_rows(len(problem.data.y))
     marks = data_chart.points(view, rows, opacity=0.3)
     for fit in fits:
         marks += data_chart.outline(
@@ -92,13 +95,11 @@ def _fan(experiment: Experiment, fits: Array) -> Chart:
         view, experiment.learnable, dashed=True, width=3, label="true model"
     )
     alt = "Many fitted models, fanned out around the true one."
-    return Chart(
-        "fan", f"The first {len(fits)} fits", alt, data_chart.figure(view), marks, caption=caption
-    )
+    return data_chart.chart(view, f"The first {len(fits)} fits", alt, marks)
 
 
 def _cloud(
-    cloud: Array, inside: Array, center: Array, outline: Array, columns: Array, pinned: bool
+    cloud: Array, inside: Mask, center: Array, outline: Array, columns: Array, pinned: bool
 ) -> Chart:
     wide = center + 1.9 * (outline - center)
     ranges = np.array([span(wide[:, 0], 0), span(wide[:, 1], 0)])

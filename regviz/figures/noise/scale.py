@@ -46,9 +46,11 @@ def scene(experiment: Experiment) -> Scene:
                 caption=f"The slope {name}. More rows bring the fits closer.",
             ),
         ],
-        hint="Drag the scale c. Labels only say which side of the cut y* fell on, so the fit recovers w / c."
+        hint="Drag the scale c. Labels only say which side of the cut y* fell on, so the fit "
+        "recovers w / c."
         if experiment.problem.classes
-        else "Drag the scale c. A number shows its noise, so the fit still recovers w. Now choose Logistic.",
+        else "Drag the scale c. A number shows its noise, so the fit still recovers w. Now choose "
+        "Logistic.",
         controls=[
             Control(
                 "slider",

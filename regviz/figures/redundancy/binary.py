@@ -7,7 +7,7 @@ from regviz.core.pairs import pair_fit
 from regviz.experiment import Experiment
 from regviz.figures import data_chart, look, penalty
 from regviz.figures.redundancy.reference import formula
-from regviz.figures.scene import Board, Chart, Readout, Scene
+from regviz.figures.scene import Board, Readout, Scene
 
 
 def scene(experiment: Experiment) -> Scene:
@@ -24,17 +24,19 @@ def scene(experiment: Experiment) -> Scene:
         separate[k] = fit.weights[0]
         if fit.status == "no_optimum":
             notes.append(
-                f"On their own, {names[k]} and {names[row]} are separable, so that binary fit has no optimum."
+                f"On their own, {names[k]} and {names[row]} are separable, so that binary fit has "
+                "no optimum."
             )
 
-    rows, caption = look.drawn_rows(len(problem.data.y))
+    rows, _ = look.drawn_rows(len(problem.data.y))
     marks = [
         *data_chart.points(view, rows, opacity=0.45),
         *data_chart.outline(view, joint, color="accent", width=4, label="joint fit"),
         *data_chart.outline(view, separate, color="ink", label="separate binary fits"),
     ]
     lines = [
-        f"{names[k]} against {names[row]}\n   joint:  {formula(joint[k], columns)}\n   separate:  {formula(separate[k], columns)}"
+        f"{names[k]} against {names[row]}\n   joint:  {formula(joint[k], columns)}\n   separate:  "
+        f"{formula(separate[k], columns)}"
         for k in others
     ]
     compared = Board(
@@ -58,20 +60,20 @@ def scene(experiment: Experiment) -> Scene:
         f"Two classes alone: {names[row]} and {names[others[0]]}",
         columns=["fit", *columns[:5]],
         rows=[[name, *(look.number(w, 4) for w in weights[:5])] for name, weights in table.items()],
-        caption="Two-class softmax is logistic regression on the difference of its rows, at half the penalty.",
+        caption="Two-class softmax is logistic regression on the difference of its rows, at half the "
+        "penalty.",
         controls=[penalty.slider(experiment)],
     )
     gap = look.number(float(redundancy.largest_gap(problem.objective, np.array([joint, separate]))))
     alt = "The joint fit's boundaries, and those of the separate binary fits, close by."
     return Scene(
         [
-            Chart(
-                "data", "Joint or separate", alt, data_chart.figure(view), marks, caption=caption
-            ),
+            data_chart.chart(view, "Joint or separate", alt, marks),
             compared,
             two,
         ],
-        hint="Change the reference: separate binary fits move with it, and the joint fit does not. Below, raise the penalty.",
+        hint="Change the reference: separate binary fits move with it, and the joint fit does "
+        "not. Below, raise the penalty.",
         controls=[menu],
         readouts=[
             Readout(

@@ -55,7 +55,8 @@ def scene(experiment: Experiment) -> Scene:
             look.axis("size of the eigenvalue", (power - 20, power + 1), type="log", dtick=4),
         ),
         marks,
-        caption="Each grid line is 10,000 times the one below. In the shaded band, only rounding is left.",
+        caption="Each grid line is 10,000 times the one below. In the shaded band, only rounding is "
+        "left.",
     )
     columns = objective.shape[1]
     cases = [
@@ -81,7 +82,8 @@ def scene(experiment: Experiment) -> Scene:
         "How many zeros to expect",
         [
             "Hessian = mean of (diag p − p pᵀ) ⊗ x xᵀ",
-            "No eigenvalue is negative, so the loss is convex. A zero one is a direction in which it is level.",
+            "No eigenvalue is negative, so the loss is convex. A zero one is a direction in "
+            "which it is level.",
         ],
         columns=["with", "zeros"],
         rows=[[f"{case}{'  ◀ now' * now}", count] for case, count, now in cases],

@@ -1,6 +1,7 @@
 """Newton: the textbook method on a singular Hessian, beside its three cures."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -42,7 +43,7 @@ def _run(
     pseudo: bool = False,
 ) -> NewtonRun:
     objective = replace(plain, reference=reference, l2=l2, penalize_intercept=True)
-    solve = curvature.pseudo_inverse if pseudo else np.linalg.solve
+    solve = curvature.pseudo_inverse if pseudo else curvature.textbook
     return curvature.full_newton(objective, np.zeros(plain.shape), steps, solve)
 
 
@@ -54,7 +55,7 @@ def scene(experiment: Experiment) -> Scene:
     loss_marks: list[Mark] = []
     rows: list[list[Text]] = []
     for i, (name, run) in enumerate(methods.items()):
-        style = look.RUNS[i] | {"width": 5.5 - i, "label": name}
+        style: dict[str, Any] = look.RUNS[i] | {"width": 5.5 - i, "label": name}
         steps = np.arange(len(run.losses))
         for marks, values in (
             (drift_marks, np.maximum(run.drifts, FLOOR)),
@@ -80,7 +81,8 @@ def scene(experiment: Experiment) -> Scene:
         "How far each method slides along the valley.",
         look.flat(across, up),
         drift_marks,
-        caption="The distance that the classes' mean row has moved. A pinned class cannot slide. Below 10⁻¹⁴ is rounding.",
+        caption="The distance that the classes' mean row has moved. A pinned class cannot slide. "
+        "Below 10⁻¹⁴ is rounding.",
     )
     loss = Chart(
         "loss",
@@ -96,12 +98,15 @@ def scene(experiment: Experiment) -> Scene:
         ["w ← w − H⁻¹ g, from zero, with no safeguard"],
         columns=["method", "loss", "condition number", "drift"],
         rows=rows,
-        caption="A condition number near 10¹⁶ means a singular matrix: whether the solve raises an error or "
-        "wanders is decided by rounding. Try New labels. The penalty here acts on the intercepts too.",
+        caption="A condition number near 10¹⁶ means a singular matrix: whether the solve raises an "
+        "error or "
+        "wanders is decided by rounding. Try New labels. The penalty here acts on the intercepts "
+        "too.",
     )
     return Scene(
         [drift, board, loss],
-        hint="Step forward. Textbook Newton divides by the Hessian's zeros, and the three cures avoid that.",
+        hint="Step forward. Textbook Newton divides by the Hessian's zeros, and the three cures "
+        "avoid that.",
         controls=[
             replace(
                 penalty.slider(experiment),

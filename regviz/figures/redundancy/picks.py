@@ -69,7 +69,8 @@ def scene(experiment: Experiment) -> Scene:
     curves = Chart(
         "penalties",
         "The penalties along the valley's floor",
-        "L2 is a parabola that is least at the mean. L1 is a bent line that is least at the median.",
+        "L2 is a parabola that is least at the mean. L1 is a bent line that is least at the "
+        "median.",
         look.flat(
             look.axis(f"shift {psi_j} of every class's {w_j}", ends),
             look.axis("penalty", (-0.06 * top, top)),
@@ -90,10 +91,14 @@ def scene(experiment: Experiment) -> Scene:
         look.axis(f"{w_j} − {psi_j}", (-reach, reach)),
         look.axis("", (-0.6, len(shifted) - 0.4), tickvals=[]),
     )
-    caption = f"Their mean is {look.number(round(shifted.mean(), 3))} and their median {look.number(round(float(np.median(shifted)), 3))}."
+    caption = (
+        f"Their mean is {look.number(round(shifted.mean(), 3))} and their median "
+        f"{look.number(round(float(np.median(shifted)), 3))}."
+    )
     return Scene(
         [curves, Chart("weights", f"Each class's {w_j}", caption, figure, lanes, caption=caption)],
-        hint="Drag the shift. The loss cannot choose, so the penalty does: L2 centres the mean on 0, and L1 the median.",
+        hint="Drag the shift. The loss cannot choose, so the penalty does: L2 centres the mean on "
+        "0, and L1 the median.",
         controls=buttons,
         readouts=[
             Readout("loss", look.number(loss[0], 6), "The same everywhere on the floor."),

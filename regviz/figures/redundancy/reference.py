@@ -8,7 +8,7 @@ from regviz.core import redundancy
 from regviz.core.arrays import Array
 from regviz.experiment import Experiment
 from regviz.figures import data_chart, look, penalty
-from regviz.figures.scene import Board, Chart, Readout, Scene
+from regviz.figures.scene import Board, Readout, Scene
 
 
 def choices(experiment: Experiment) -> Array:
@@ -36,7 +36,7 @@ def scene(experiment: Experiment) -> Scene:
     names = [look.class_name(label) for label in problem.classes]
     menu, chosen = penalty.reference_menu(experiment, optional=False)
     row = chosen or 0
-    rows, caption = look.drawn_rows(len(problem.data.y))
+    rows, _ = look.drawn_rows(len(problem.data.y))
     marks = data_chart.points(view, rows, opacity=0.35)
     for k, name in enumerate(names):
         width = 2 + 5 * (len(names) - 1 - k) / (len(names) - 1)
@@ -58,30 +58,27 @@ def scene(experiment: Experiment) -> Scene:
                 for k, name in enumerate(names)
                 if k != row
             ),
-            "\nP(k) = exp(zₖ) / (1 + Σ exp(zₗ)), summed over the classes l other than the reference, whose score is 0.",
+            "\nP(k) = exp(zₖ) / (1 + Σ exp(zₗ)), summed over the classes l other than the "
+            "reference, whose score is 0.",
         ],
-        caption="A penalty pulls the other classes toward the pinned one, so which one is pinned matters. "
+        caption="A penalty pulls the other classes toward the pinned one, so which one is pinned "
+        "matters. "
         "The symmetric fit pins none and penalises all alike.",
     )
     gap = look.number(float(redundancy.largest_gap(problem.objective, fits)))
     notes = list(experiment.variant(reference=None, l1=0.0).solution.notes)
     if len(names) == 2:
         notes.append(
-            "With two classes both choices give the same predictions: the effect needs three or more. Only the symmetric fit differs, as if penalised by half."
+            "With two classes both choices give the same predictions: the effect needs three or "
+            "more. Only the symmetric fit differs, as if penalised by half."
         )
     return Scene(
         [
-            Chart(
-                "data",
-                "Every choice, overlaid",
-                alt,
-                data_chart.figure(view),
-                marks,
-                caption=caption,
-            ),
+            data_chart.chart(view, "Every choice, overlaid", alt, marks),
             board,
         ],
-        hint="Change the reference: the weights change and the boundaries do not. Then drag the penalty up.",
+        hint="Change the reference: the weights change and the boundaries do not. Then drag the "
+        "penalty up.",
         controls=[penalty.slider(experiment), menu],
         readouts=[
             Readout("largest gap in probability", gap, "Between any two of these fits, on any row.")

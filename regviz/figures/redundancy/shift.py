@@ -82,7 +82,8 @@ def _weights_chart(experiment: Experiment, fitted: Array, psi: Array, columns: l
         ),
         look.shape("area", new[loop], color="accent", opacity=0.1),
         look.shape("line", new[loop], color="accent"),
-        Mark("arrow", [0, moved[0]], [0, moved[1]], label="−ψ"),
+        Mark("arrow", [0, moved[0]], [0, moved[1]]),
+        Mark("text", moved[:1], moved[1:], text="−ψ", color="accent"),
     ]
     for k, label in enumerate(problem.classes):
         marks.append(look.point(*new[k], size=17, **look.class_look(problem, k)))

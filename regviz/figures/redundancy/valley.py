@@ -86,7 +86,8 @@ def scene(experiment: Experiment) -> Scene:
     )
     return Scene(
         [trough, _boundaries(free, paths), table],
-        hint="Press Play: four starts end at different weights with the same predictions. Then raise the penalty.",
+        hint="Press Play: four starts end at different weights with the same predictions. Then "
+        "raise the penalty.",
         controls=[penalty.slider(free)],
         readouts=[
             Readout(
@@ -101,10 +102,10 @@ def scene(experiment: Experiment) -> Scene:
 
 def _boundaries(experiment: Experiment, paths: Array) -> Chart:
     view, step = experiment.view, experiment.scenario.view.step
-    rows, caption = look.drawn_rows(len(experiment.data.y))
+    rows, _ = look.drawn_rows(len(experiment.data.y))
     marks = data_chart.points(view, rows, opacity=0.5)
     for i in range(paths.shape[1]):
         line = data_chart.moving_outline(view, paths[:, i], step, copies=paths.shape[1])
         marks.append(replace(line, color=look.RUNS[i]["color"], width=8 - 2 * i))
     alt = "The four models' predictions, which come to lie on top of each other."
-    return Chart("data", "Their predictions", alt, data_chart.figure(view), marks, caption=caption)
+    return data_chart.chart(view, "Their predictions", alt, marks)

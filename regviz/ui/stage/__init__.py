@@ -8,8 +8,10 @@ import streamlit as st
 
 from regviz.core.checks import InputError
 from regviz.experiment import Experiment
+from regviz.figures.arrangement import arranged
 from regviz.figures.payload import encode
 from regviz.figures.scene import Action, Scene
+from regviz.lessons.banner import with_lesson
 from regviz.scenario import DEFAULT, FORMS
 from regviz.ui import session, text, waiting
 from regviz.ui.stage import assets
@@ -18,47 +20,73 @@ KEY = "stage"
 View = Callable[[Experiment], Scene]
 
 
-@st.fragment
+@st.fragment(key="view")
 def show(view: View) -> None:
     """Put a view of the visitor's experiment on the stage. A drag reruns only this."""
     state, experiment = session.visit(), session.experiment()
+    if state.outdated:
+        st.rerun()
     try:
         with waiting.shown() as experiment.progress:
-            scene = view(experiment)
+            scene = composed(view, experiment)
     except InputError as error:
         st.warning(text.literal(str(error)))
     else:
-        scene = replace(scene, notes=list(dict.fromkeys([*experiment.notes, *scene.notes])))
         json = encode(
-            scene,
-            step=state.scenario.view.step,
-            epoch=state.epoch,
-            answers=st.session_state.get("answered"),
+            scene, step=state.scenario.view.step, epoch=state.epoch, answers=state.answered
         )
+        actions = scene.actions
         component = st.components.v2.component(
             "regviz_stage", js=assets.LOADER, isolate_styles=False
         )
         component(
             key=KEY,
             data={"folder": assets.folder(), "json": json},
-            on_report_change=lambda: _receive(st.session_state[KEY].get("report"), scene.actions),
+            on_report_change=lambda: _receive(st.session_state[KEY].get("report"), actions),
         )
     session.write_address()
 
 
+def composed(view: View, experiment: Experiment) -> Scene:
+    """The view's scene, with the experiment's notes and the lesson, arranged for the room."""
+    scene = with_lesson(view(experiment), experiment)
+    scene = replace(scene, notes=list(dict.fromkeys([*experiment.notes, *scene.notes])))
+    return arranged(scene, experiment.scenario)
+
+
 def _receive(report: Mapping[str, Any] | None, actions: Mapping[str, Action]) -> None:
     """Apply what the browser reports. Values are text, and are checked as a link's are."""
-    if not report or report["id"] == st.session_state.get("answered"):
-        return
-    st.session_state["answered"] = report["id"]
     state = session.visit()
-    state.dragging, state.edited = not report["final"], True
-    for key, value in report["changes"].items():
+    if not report or report["id"] == state.answered:
+        return
+    continuing, state.answered, state.edited = state.dragging, report["id"], True
+    for name, value in report["changes"].items():
+        key, _, click = name.partition(" ")  # clicks are numbered, so that each of them counts
+        before = state.scenario
         try:
-            if key in actions:
-                settings = actions[key](value)
-            else:
-                settings = {key: FORMS[key].read(value) if value else DEFAULT[key]}
+            _apply(key, value, actions)
         except (KeyError, ValueError):  # out of range, or from a scene that has since gone
             continue
-        session.change(**settings)
+        if (
+            key != "undo"
+            and state.scenario.data.points != before.data.points
+            and (click or not continuing)
+        ):
+            state.drawings = [*state.drawings[-49:], before.data.points]
+        # The sidebar and the tabs are outside this fragment.
+        state.outdated |= click != "" and (
+            key in ("lesson", "try") or state.scenario.family is not before.family
+        )
+    state.dragging = not report["final"]
+
+
+def _apply(key: str, value: str, actions: Mapping[str, Action]) -> None:
+    if key == "undo":
+        if drawings := session.visit().drawings:
+            session.change(points=drawings.pop())
+    elif key == "lesson" and value:
+        session.open_lesson(FORMS[key].read(value))
+    elif key in actions:
+        session.change(**actions[key](value))
+    else:
+        session.change(**{key: FORMS[key].read(value) if value else DEFAULT[key]})

@@ -6,6 +6,7 @@ const LOST_MS = 6000;
 
 export class Channel {
   pending = {};
+  clicks = 0;
   inFlight = null;
   due = null; // null, or whether the next report is final
   unsettled = false;
@@ -29,6 +30,11 @@ export class Channel {
   commit(changes) {
     this.hold(changes);
     this.settle();
+  }
+
+  /** Report a click. Unlike a value, it is not replaced by the next one. */
+  click(key, value) {
+    this.commit({ [`${key} ${++this.clicks}`]: value });
   }
 
   settle() {

@@ -4,6 +4,7 @@ import { Controls } from "./controls.js";
 import { html, setText } from "./dom.js";
 import { Handles } from "./handles.js";
 import { Layer, swatch } from "./layer.js";
+import { save } from "./save.js";
 import { traceAt } from "./solid.js";
 import { dress } from "./theme.js";
 
@@ -33,13 +34,15 @@ export class Chart {
     const menu = html(
       "details",
       { class: "rv-more", onfocusout: (event) => (menu.open &&= menu.contains(event.relatedTarget)) },
-      html("summary", { "aria-label": "Chart options", title: "Zoom this chart." }, "⋯"),
+      html("summary", { "aria-label": "Chart options", title: "Zoom or save this chart." }, "⋯"),
       html(
         "div",
         { onmousedown: (event) => event.preventDefault() },
         item("Zoom in", () => this.zoom(0.6)),
         item("Zoom out", () => this.zoom(1 / 0.6)),
         item("Whole view", () => this.zoom(null)),
+        item("Save as PNG", () => save(this, "png")),
+        item("Save as SVG", () => save(this, "svg")),
       ),
     );
     return menu;

@@ -78,7 +78,7 @@ class Menu {
 
 class Button {
   constructor(channel) {
-    const onclick = () => channel.commit({ [this.spec.key]: this.spec.value });
+    const onclick = () => channel.click(this.spec.key, this.spec.value);
     this.node = html("button", { type: "button", onclick });
   }
 

@@ -94,7 +94,7 @@ export class Handles extends Keyed {
     this.parent.addEventListener("click", (event) => {
       if (event.target !== this.parent || !this.inside(event)) return;
       const at = this.pointer(event);
-      if (this.tap) channel.commit({ [this.tap]: [this.valueAt("x", at.x), this.valueAt("y", at.y)].join() });
+      if (this.tap) channel.click(this.tap, [this.valueAt("x", at.x), this.valueAt("y", at.y)].join());
       else if (this.touched) this.roaming?.moveTo(at);
     });
   }

@@ -100,7 +100,7 @@ export class Layer {
     if (!shown) return;
     const leftward = place.x[0] > 0.62 * this.x.length;
     node.setAttribute("text-anchor", leftward ? "end" : "start");
-    node.setAttribute("x", place.x[0] + (leftward ? -10 : 10));
-    node.setAttribute("y", Math.max(14, place.y[0] - 8));
+    node.setAttribute("x", place.x[0] + (leftward ? -15 : 15));
+    node.setAttribute("y", Math.max(14, place.y[0] + 5));
   }
 }

@@ -7,8 +7,15 @@ import { Controls } from "./controls.js";
 import { Keyed, html, setText } from "./dom.js";
 import { parseScene } from "./numbers.js";
 import { Player } from "./player.js";
-import { Board, LiveTexts } from "./text.js";
+import { Banner, Board, LiveTexts } from "./text.js";
 import { readTheme } from "./theme.js";
+
+/** The distance from the top of the page, however far it is scrolled. */
+function topOf(node) {
+  let top = node.getBoundingClientRect().top;
+  for (let parent = node.parentElement; parent; parent = parent.parentElement) top += parent.scrollTop;
+  return Math.round(top);
+}
 
 export class Stage {
   channel = new Channel();
@@ -18,6 +25,7 @@ export class Stage {
   constructor(parent) {
     this.player = new Player(this);
     this.controls = new Controls(this);
+    this.banner = new Banner(this);
     this.hint = html("p", { class: "rv-hint" });
     this.readouts = html("div", { class: "rv-readouts" });
     this.notes = html("div", { class: "rv-notes", role: "status" });
@@ -27,11 +35,16 @@ export class Stage {
     this.root = html(
       "div",
       { class: "rv-stage", "data-stage": "", tabindex: -1 },
-      this.hint,
-      this.player.node,
-      html("div", { class: "rv-bar" }, this.controls.parent, this.readouts),
-      this.rows[0].parent,
-      this.notes,
+      html(
+        "div",
+        { class: "rv-screen" },
+        this.banner.node,
+        this.hint,
+        this.player.node,
+        html("div", { class: "rv-bar" }, this.controls.parent, this.readouts),
+        this.rows[0].parent,
+        this.notes,
+      ),
       this.rows[1].parent,
     );
     parent.append(this.root);
@@ -47,6 +60,10 @@ export class Stage {
     const { scene, step, epoch, answers } = parseScene(json);
     this.scene = scene;
     this.channel.acknowledge(answers);
+    this.root.classList.toggle("rv-presenting", scene.presenting);
+    this.root.classList.toggle("rv-teaching", Boolean(scene.banner));
+    if (scene.presenting) this.root.style.setProperty("--rv-top", `${topOf(this.root)}px`);
+    this.banner.update(scene.banner);
     this.theme = readTheme(this.root);
     this.player.update(scene.player, epoch === this.epoch ? undefined : step);
     this.epoch = epoch;

@@ -29,6 +29,25 @@ export class LiveTexts {
   }
 }
 
+export class Banner {
+  constructor(stage) {
+    this.title = html("h2");
+    this.controls = new Controls(stage);
+    this.lines = html("div", { "aria-live": "polite" });
+    const header = html("div", { class: "rv-header" }, this.title, this.controls.parent);
+    this.node = html("section", { class: "rv-banner", "aria-label": "Lesson" }, header, this.lines);
+  }
+
+  update(spec) {
+    this.node.hidden = !spec;
+    if (!spec) return;
+    setText(this.title, spec.title);
+    this.controls.update(spec.controls);
+    const lines = spec.lines.map(([heading, text]) => html("p", {}, html("b", {}, `${heading}: `), text));
+    if (this.lines.textContent !== lines.map((line) => line.textContent).join("")) this.lines.replaceChildren(...lines);
+  }
+}
+
 export class Board {
   constructor(stage) {
     this.title = html("h2");

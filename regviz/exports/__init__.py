@@ -1,0 +1,1 @@
+"""What can be downloaded: tables, a script and a page that plays on its own."""

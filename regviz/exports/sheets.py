@@ -1,0 +1,37 @@
+"""An experiment's numbers as CSV files."""
+
+import numpy as np
+
+from regviz import tables
+from regviz.experiment import Experiment
+from regviz.figures import look
+from regviz.figures.data.report import weight_rows
+
+
+def data_csv(experiment: Experiment) -> bytes:
+    """Every row, held out or not, with the features as the model sees them."""
+    data = experiment.table
+    rows = ([*x, y] for x, y in zip(data.X.tolist(), data.y.tolist(), strict=True))
+    return tables.to_csv([*data.feature_names, data.target_name], rows)
+
+
+def weights_csv(experiment: Experiment) -> bytes:
+    """The fit report. A cell is empty where its number is not defined."""
+    fit = experiment.fit
+    rows = (
+        [name, *("" if value is None else value for value in values), fit.status]
+        for name, values in weight_rows(fit)
+    )
+    return tables.to_csv(
+        ["weight", "estimate", "standard_error", "low_95", "high_95", "status"], rows
+    )
+
+
+def trajectory_csv(experiment: Experiment) -> bytes:
+    """The objective and the weights, in the data's own units, at each step."""
+    run = experiment.run
+    names = [look.weight_name(experiment.problem, place) for place in range(run.weights[0].size)]
+    numbers = np.column_stack([run.losses, run.weights.reshape(len(run.losses), -1)])
+    return tables.to_csv(
+        ["step", "loss", *names], ([step, *row] for step, row in enumerate(numbers.tolist()))
+    )

@@ -1,0 +1,162 @@
+"""Draw your own points, and the fit follows."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from regviz.core.checks import InputError
+from regviz.core.families import Kind
+from regviz.experiment import Experiment
+from regviz.figures import look
+from regviz.figures.data import report
+from regviz.figures.scene import Action, Board, Chart, Control, Handle, Mark, Scene
+from regviz.forms import PAIR
+from regviz.scenario import CANVAS, MAX_POINTS, PENS, Point
+
+Points = tuple[Point, ...]
+
+
+def scene(experiment: Experiment) -> Scene:
+    """The canvas stays usable when the points cannot be fitted yet."""
+    scenario = experiment.scenario
+    points, pen, numbers = (
+        scenario.data.points,
+        scenario.view.pen,
+        scenario.family.kind is Kind.NUMBER,
+    )
+    try:
+        fitted = report.scene(experiment)
+    except InputError as error:
+        fitted = Scene(
+            [_bare(points, numbers), Board("weights", "Weights", ["There is no fit yet."])],
+            notes=[str(error)],
+            controls=[report.degree_slider(experiment)],
+        )
+    chart = fitted.panels[0]
+    assert isinstance(chart, Chart)
+
+    erasing, label = pen == "erase", 0 if numbers or pen == "erase" else int(pen)
+    added: dict[str, Any] = {}
+    if not numbers and len({point[2] for point in points} | {label}) > 2:
+        added["model"] = "softmax"  # two classes no longer cover it
+    actions: dict[str, Action] = {
+        "draw": lambda text: (
+            {"points": partial(_without, text)}
+            if erasing
+            else {"points": partial(_with, text, label), **added}
+        ),
+        "erase_all": lambda _: {"points": ()},
+        "erase_last": lambda _: {"points": lambda now: now[:-1]},
+        **{f"point_{i}": partial(_moving, i) for i in range(len(points))},
+    }
+    pens = (
+        [("0", "adds a point")]
+        if numbers
+        else [(key, f"adds class {key}") for key in PENS if key != "erase"]
+    )
+    tool = Control(
+        "menu",
+        "pen",
+        "A click",
+        "What a click on the chart does.",
+        "0" if numbers and not erasing else pen,
+        options=[*pens, ("erase", "erases")],
+    )
+    full = len(points) == MAX_POINTS
+    buttons = [
+        Control(
+            "button",
+            "draw",
+            "Add at centre",
+            "Add a point that you can then move with the arrow keys.",
+            "0,0",
+            disabled=erasing or full,
+        ),
+        Control(
+            "button",
+            "erase_last",
+            "Remove last",
+            "Remove the newest point.",
+            "1",
+            disabled=not points,
+        ),
+        Control(
+            "button",
+            "erase_all",
+            "Clear",
+            "Remove every point. Undo brings them back.",
+            "1",
+            disabled=not points,
+        ),
+    ]
+    canvas = replace(
+        chart,
+        title=f"Your {len(points)} points",
+        figure=look.flat(
+            look.axis("x" if numbers else "x₁", (-CANVAS, CANVAS)),
+            look.axis("y" if numbers else "x₂", (-CANVAS, CANVAS)),
+        ),
+        tap="draw",
+        handles=[]
+        if erasing
+        else [
+            Handle(f"point_{i}", f"Point {i + 1}", x, y, quiet=True)
+            for i, (x, y, _) in enumerate(points)
+        ],
+        controls=buttons,
+    )
+    return replace(
+        fitted,
+        panels=[canvas, *fitted.panels[1:]],
+        hint="Click to add a point, and drag one to move it. The points travel in the link.",
+        controls=[
+            tool,
+            Control("button", "undo", "Undo", "Take back the last change to the points.", "1"),
+            *fitted.controls,
+        ],
+        notes=[
+            *([f"The limit is {MAX_POINTS} points. Erase one to add another."] * full),
+            *fitted.notes,
+        ],
+        actions=actions,
+    )
+
+
+def _bare(points: Points, numbers: bool) -> Chart:
+    marks = [
+        look.point(
+            x, y, color=look.COLORS[0 if numbers else k], symbol=look.SYMBOLS[0 if numbers else k]
+        )
+        for x, y, k in points
+    ]
+    invitation = Mark("text", [-1.5], [0], text="Click to add a point", color="muted")
+    return Chart("data", "", "The points that you have drawn.", {}, marks or [invitation])
+
+
+def _place(text: str) -> tuple[float, float]:
+    x, y = np.round(np.clip(PAIR.read(text), -CANVAS, CANVAS), 2).tolist()
+    return x, y
+
+
+def _with(text: str, label: int, points: Points) -> Points:
+    return (*points, (*_place(text), label))[:MAX_POINTS]
+
+
+def _without(text: str, points: Points) -> Points:
+    x, y = _place(text)
+    distances = [np.hypot(x - point[0], y - point[1]) for point in points]
+    if not points or min(distances) > 0.8:
+        return points
+    nearest = int(np.argmin(distances))
+    return points[:nearest] + points[nearest + 1 :]
+
+
+def _moving(i: int, text: str) -> Mapping[str, Callable[[Points], Points]]:
+    return {
+        "points": lambda now: tuple(
+            (*_place(text), point[2]) if j == i else point for j, point in enumerate(now)
+        )
+    }

@@ -1,0 +1,170 @@
+"""The fit report: the weights with their uncertainty, and how well they do."""
+
+import numpy as np
+
+from regviz.core.checks import MAX_DEGREE
+from regviz.core.fitting import Fit
+from regviz.core.geometry import span
+from regviz.experiment import Experiment
+from regviz.figures import look
+from regviz.figures.data_chart import data_chart, held_out
+from regviz.figures.scene import Board, Chart, Control, Mark, Readout, Scene
+
+MOST_ROWS = 24
+COLUMNS = ("weight", "estimate", "standard error", "95% from", "to")
+
+
+def scene(experiment: Experiment) -> Scene:
+    """The data with its best fit, and the numbers in the data's own units."""
+    fit, problem = experiment.fit, experiment.problem
+    readouts, extra = [], []
+    if fit.log_likelihood is not None:
+        readouts.append(
+            Readout(
+                "log-likelihood",
+                look.number(fit.log_likelihood, 2),
+                "Summed over the rows, constants included.",
+            )
+        )
+    if fit.r_squared is not None:
+        readouts.append(
+            Readout(
+                "R²",
+                look.number(fit.r_squared),
+                "The share of the target's variance that the fit explains.",
+            )
+        )
+    if fit.accuracy is not None:
+        readouts.append(
+            Readout(
+                "accuracy",
+                f"{fit.accuracy:.1%}",
+                "The share of rows whose most probable class is their own.",
+            )
+        )
+    weights = experiment.solution.weights
+    if experiment.held_out is not None:
+        for name, rows in (("training", experiment.data), ("test", experiment.held_out)):
+            loss = float(problem.loss_on(rows).loss(weights))
+            readouts.append(
+                Readout(
+                    f"{name} loss",
+                    look.number(loss),
+                    f"The mean loss of the {name} rows, without the penalty.",
+                )
+            )
+        extra.append(held_out(experiment.view, experiment.held_out))
+    return Scene(
+        [
+            data_chart(experiment.view, weights[None], experiment.true_model, extra=extra),
+            _weights(experiment),
+            _confusion(fit) if fit.classes else _residuals(experiment),
+        ],
+        hint="The best fit to this data. Raise the degree to let it curve, then hold out rows to "
+        "see if that helps.",
+        controls=[degree_slider(experiment)],
+        readouts=readouts,
+        notes=[*fit.notes, *experiment.data.notes],
+        losses=np.array([fit.loss]),
+    )
+
+
+def degree_slider(experiment: Experiment) -> Control:
+    """The polynomial degree."""
+    about = "Adds every product of features up to this degree, so that the fit can curve."
+    return Control(
+        "slider",
+        "degree",
+        "Degree",
+        about,
+        experiment.scenario.model.degree,
+        low=1,
+        high=MAX_DEGREE,
+        step=1,
+    )
+
+
+def weight_rows(fit: Fit) -> list[tuple[str, list[float | None]]]:
+    """Each weight's name, and its numbers under `COLUMNS`. Those that are not defined are None."""
+    rows: list[tuple[str, list[float | None]]] = []
+    for (k, j), estimate in np.ndenumerate(fit.weights):
+        owner = f"{look.class_name(fit.classes[k])}: " if len(fit.weights) > 1 else ""
+        spread: list[float | None] = [None] * 3
+        if fit.standard_errors is not None and fit.intervals is not None:
+            spread = [float(fit.standard_errors[k, j]), *fit.intervals[k, j].tolist()]
+        rows.append((owner + fit.names[j], [float(estimate), *spread]))
+    return rows
+
+
+def _weights(experiment: Experiment) -> Board:
+    fit, objective = experiment.fit, experiment.objective
+    rows = weight_rows(fit)
+    width = len(COLUMNS) if fit.standard_errors is not None else 2
+    caption = f"From {len(objective.X):,} rows, in the data's own units. "
+    if fit.standard_errors is None:
+        caption += "Standard errors need a single optimum, spare rows and no penalty. "
+    if len(fit.classes) == 2 and len(fit.weights) == 1:
+        caption += f"They raise the odds of {look.class_name(fit.classes[1])}. "
+    if objective.redundant and not objective.l1:
+        caption += "Each weight sums to zero over the classes. "
+    if len(rows) > MOST_ROWS:
+        caption += f"Shown: {MOST_ROWS} of {len(rows)} weights. The download has them all."
+    titles = {
+        "optimum": "Weights",
+        "not_unique": "Weights: one of many equal fits",
+        "no_optimum": "Weights: no optimum exists",
+    }
+    return Board(
+        "weights",
+        titles[fit.status],
+        columns=COLUMNS[:width],
+        rows=[
+            [name, *(_significant(value or 0.0) for value in values[: width - 1])]
+            for name, values in rows[:MOST_ROWS]
+        ],
+        caption=caption.strip(),
+    )
+
+
+def _significant(value: float) -> str:
+    """Four digits whatever the units."""
+    return f"{value:#.4g}".rstrip(".").replace("-", "−")
+
+
+def _confusion(fit: Fit) -> Board:
+    names = [look.class_name(label) for label in fit.classes]
+    counts = [] if fit.confusion is None else fit.confusion.tolist()
+    return Board(
+        "confusion",
+        "Confusion matrix",
+        columns=["true class ↓, predicted →", *names],
+        rows=[
+            [name, *(f"{count:,}" for count in row)]
+            for name, row in zip(names, counts, strict=True)
+        ],
+    )
+
+
+def _residuals(experiment: Experiment) -> Chart:
+    fitted = experiment.objective.scores(experiment.solution.weights)[0]
+    residuals = experiment.objective.targets[0] - fitted
+    rows, caption = look.drawn_rows(len(fitted))
+    across, reach = span(fitted), float(np.abs(residuals).max())
+    marks = [
+        Mark("line", across, [0, 0], color="accent"),
+        Mark("points", fitted[rows], residuals[rows], color=look.COLORS[0], size=7, opacity=0.8),
+    ]
+    figure = look.flat(
+        look.axis("prediction", across),
+        look.axis("label − prediction", span(np.array([-reach, reach]))),
+    )
+    caption += "A curve or a funnel here means that the model is missing something."
+    return Chart(
+        "residuals",
+        "Residuals",
+        "Each row's residual against its prediction.",
+        figure,
+        marks,
+        caption=caption,
+        short=True,
+    )

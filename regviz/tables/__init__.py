@@ -1,0 +1,18 @@
+"""Files ↔ data sets: bytes → lines of cells → a table → the chosen columns as numbers."""
+
+from regviz.tables.choice import suggest, suggest_model, to_dataset
+from regviz.tables.reading import load, read_table
+from regviz.tables.sets import SETS
+from regviz.tables.table import Table
+from regviz.tables.writing import to_csv
+
+__all__ = [
+    "SETS",
+    "Table",
+    "load",
+    "read_table",
+    "suggest",
+    "suggest_model",
+    "to_csv",
+    "to_dataset",
+]
