@@ -237,8 +237,11 @@ class Experiment:
 
     @property
     def true_model(self) -> Array | None:
-        """`learnable`, or None for data that was not simulated."""
-        return None if self.data.true_weights is None else self.learnable
+        """The model that made simulated data. With no noise, its classes meet at a sharp edge."""
+        if self.data.true_weights is None:
+            return None
+        sharp = self.problem.classes and self.scenario.data.noise < repeats.NO_NOISE
+        return self.learnable / (repeats.NO_NOISE if sharp else 1)
 
     @cached_property
     def truth(self) -> Array | None:

@@ -39,8 +39,7 @@ def choice(data: DataSettings) -> Choice:
         if name not in result.table.columns:
             raise InputError(
                 f"The link's “{'target' if name == target else 'columns'}” names {name}, which is "
-                "not a column of "
-                f"{real.title}. Choose the columns on the Data page."
+                f"not a column of {real.title}. Choose the columns on the Data page."
             )
     return result
 

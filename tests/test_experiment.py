@@ -22,7 +22,7 @@ def test_a_link_gives_what_the_api_gives(model):
 
 def test_new_labels_keep_the_features_and_a_new_sample_does_not(model):
     first = regviz.from_link(f"model={model}")
-    relabelled, redrawn = first.variant(labels=1).data, first.variant(seed=1).data
+    relabelled, redrawn = first.variant(labels=1).data, first.variant(seed=2).data
     assert np.array_equal(relabelled.X, first.data.X)
     assert not np.array_equal(relabelled.y, first.data.y)
     assert not np.array_equal(redrawn.X, first.data.X)
@@ -96,6 +96,6 @@ def test_the_two_axes_always_differ():
 
 def test_weights_of_another_shape_are_forgotten():
     scenario = DEFAULT.set(weights=(1.0, 2.0), start=(3.0, 4.0), lr=0.2, step=5, n=50)
-    assert scenario.change(seed=1) == scenario.set(seed=1)
+    assert scenario.change(seed=2) == scenario.set(seed=2)
     assert scenario.change(features=2) == DEFAULT.set(features=2, lr=0.2, n=50)
     assert scenario.change(model="logistic") == DEFAULT.set(model="logistic", n=50)

@@ -27,9 +27,9 @@ def dependence(problem: Problem, follows: dict[int, list[int]]) -> list[str]:
         if any(others):
             group = listing(names[i] for i in [*others, j] if i)
             notes.append(
-                f"{group} are collinear: linearly dependent"
-                f"{' with the intercept' if 0 in others else ''}, so the weights are not unique, "
-                f"though the fitted values are. Drop {names[j]}, or add an L2 penalty."
+                f"{group} are collinear: linearly "
+                f"dependent{' with the intercept' if 0 in others else ''}, so the weights are not "
+                f"unique, though the fitted values are. Drop {names[j]}, or add an L2 penalty."
             )
     return notes if len(notes) <= 4 else [*notes[:3], _more_dependence(names, list(follows))]
 

@@ -121,7 +121,7 @@ class View:
         if scores.shape[1] == 1:
             return scores
         others = [np.delete(scores, k, axis=1).max(axis=1) for k in range(scores.shape[1])]
-        return scores - np.stack(others, axis=1)
+        return np.asarray(scores - np.stack(others, axis=1))
 
     def _traced(self, heights: Array, filled: bool) -> Array:
         """The outlines of where `(..., GRID²)` heights are above 0, padded to one length."""
@@ -136,9 +136,10 @@ class View:
             )
             traced: Any = tracer.filled(0, np.inf) if filled else tracer.lines(0)
             (points,), (ends,) = traced
-            shapes.append(
-                np.empty((0, 2)) if points is None else np.insert(points, ends[1:], np.nan, axis=0)
-            )
+            if points is None:
+                shapes.append(np.empty((0, 2)))
+            else:
+                shapes.append(np.insert(points, ends[1:].astype(np.intp), np.nan, axis=0))
         result = np.full((len(shapes), max(1, *map(len, shapes)), 2), np.nan)
         for padded, points in zip(result, shapes, strict=True):
             padded[: len(points)] = points

@@ -12,6 +12,7 @@ from regviz.core.solvers import solve
 from regviz.core.streams import Stream, stream
 
 CHI_SQUARED_95 = -2 * np.log(0.05)  # with two degrees of freedom
+NO_NOISE = 0.01  # a scale below this counts as none
 LARGE = 20_000  # rows that stand for the whole population
 
 
@@ -38,7 +39,7 @@ def learnable(family: Family, truth: Array, scale: float) -> Array:
 
     With next to no noise that ratio is out of reach, and the weights stand for their direction.
     """
-    return truth if family.kind is Kind.NUMBER or scale < 0.01 else truth / scale
+    return truth if family.kind is Kind.NUMBER or scale < NO_NOISE else truth / scale
 
 
 def predicted_covariance(family: Family, X: Array, truth: Array, scale: float, n: int) -> Array:

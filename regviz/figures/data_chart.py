@@ -94,7 +94,10 @@ def places(view: View) -> Array:
 def points(view: View, rows: Indices, at: Array | None = None, **style: Any) -> list[Mark]:
     """The rows as marks, one for each class. `at` puts them elsewhere than their `places`."""
     problem, at = view.problem, places(view) if at is None else at
-    style = {"size": 8 if len(rows) <= 150 else 6, "opacity": 0.85} | style
+    style = {
+        "size": 11 if len(rows) <= 40 else 8 if len(rows) <= 150 else 6,
+        "opacity": 0.85,
+    } | style
     if not problem.classes:
         return [Mark("points", *at[..., rows], color=look.COLORS[0], **style)]
     members = true_classes(problem.objective.targets)[rows]

@@ -43,7 +43,7 @@ def scene(experiment: Experiment) -> Scene:
         readouts.append(Readout("accuracy", [Live(100 * accuracy, 0), "%"], about))
     return Scene(
         [
-            data_chart(view, path, experiment.truth, experiment.scenario.view.step, extra),
+            data_chart(view, path, experiment.true_model, experiment.scenario.view.step, extra),
             _surface(experiment),
             loss_chart(experiment, test_losses),
             step_board(experiment, pulls),

@@ -70,6 +70,7 @@ def load(
         lines, delimiter = files.sheet_lines(content, name, notes), ""
     else:
         text = files.decoded(content, name, encoding) if isinstance(content, bytes) else content
+        text = text.replace("\0", "")  # fixed-width exports pad with it
         delimiter = files.delimiter_of(text)
         lines = files.text_lines(text, delimiter)
     table = layout.arranged(lines, name, delimiter, target)

@@ -5,18 +5,13 @@ Chromium is looked for on PATH, unless REGVIZ_CHROMIUM names it.
 
 import os
 import shutil
-import socket
-import subprocess
-import sys
-import time
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.server import serving
 from tests.browser.tab import PATIENCE, Tab
 
-ROOT = Path(__file__).resolve().parents[2]
 NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 FLAGS = [
     "--disable-background-networking",
@@ -42,33 +37,10 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def server(browser, tmp_path_factory):
+def server(browser):
     """The app's address. It asks for the browser so as not to start without one."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        host, port = probe.getsockname()
-    log = tmp_path_factory.mktemp("server") / "log.txt"
-    flags = [f"--server.address={host}", f"--server.port={port}", "--server.headless=true"]
-    command = [sys.executable, "-m", "streamlit", "run", "app.py", *flags]
-    with log.open("w") as out, subprocess.Popen(command, cwd=ROOT, stdout=out, stderr=out) as app:
-        try:
-            deadline = time.monotonic() + PATIENCE
-            while not listening(host, port):
-                if app.poll() is not None or time.monotonic() > deadline:
-                    pytest.fail(f"The app did not start:\n{log.read_text()}")
-                time.sleep(0.1)
-            yield f"http://{host}:{port}"
-        finally:
-            app.terminate()
-            try:
-                app.wait(10)
-            except subprocess.TimeoutExpired:
-                app.kill()
-
-
-def listening(host, port):
-    with socket.socket() as probe:
-        return probe.connect_ex((host, port)) == 0
+    with serving() as address:
+        yield address
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,9 @@ Whatever talks to the server returns once the answer is drawn and the address is
 """
 
 import io
+import os
 import re
+import unicodedata
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
@@ -16,7 +18,7 @@ from playwright.sync_api import expect
 import regviz
 from regviz import links
 
-PATIENCE = 90  # seconds; only a failing test waits this long
+PATIENCE = 90 if os.environ.get("CI") else 30  # seconds; only a failing test waits this long
 STAGE = "document.querySelector('[data-stage]')"
 SETTLED = f"""() => {{
   if (document.querySelector('[data-testid=stException]')) return true;
@@ -27,6 +29,12 @@ SETTLED = f"""() => {{
   if (channel.inFlight || channel.unsettled) return false;
   return Number(root.dataset.scenes) === scenes && !panels.some((panel) => panel.refreshing);
 }}"""
+
+
+def as_number(text):
+    """Read "−1.5", "86%" or "2.5×10⁻⁷"."""
+    plain = unicodedata.normalize("NFKC", text.replace("×10", "e")).replace("−", "-")
+    return float(plain.removesuffix("%"))
 
 
 class Tab:
@@ -149,6 +157,10 @@ class Tab:
         rows = self.panel(panel).locator("tbody tr")
         return rows.evaluate_all("rows => rows.map(r => [...r.cells].map(c => c.textContent))")
 
+    def number(self, label):
+        """A readout's value."""
+        return as_number(self.readout(label))
+
     def readout(self, label):
         readouts = self.stage.locator(".rv-readouts > span")
         return (
@@ -187,6 +199,17 @@ class Tab:
         for key in keys:
             self.page.keyboard.press(key)
         self.settle()
+
+    def download(self, button):
+        """The content of the file that a button saves."""
+        with self.page.expect_download() as saving:
+            button.click()
+        return saving.value.path().read_bytes()
+
+    def upload(self, content, name="table.csv"):
+        """Give the Data page a file."""
+        file = {"name": name, "mimeType": "text/csv", "buffer": content.encode()}
+        self.page.locator("input[type=file]").set_input_files(file)
 
     def choose(self, menu, option):
         """Choose from a menu on the stage."""

@@ -10,10 +10,15 @@ def test_a_reload_restores_the_scenario_and_the_paused_step(tab):
         tab.button("New sample").click()
     tab.drag("Start", 40, -30)
     tab.slide("Step", 0.1)
-    query, step, loss, path = tab.query, tab.step, tab.loss, tab.path("surface", "path")
+    query, step, loss, path = tab.query, tab.step, tab.loss, tab.path("surface", "this run")
     assert query.keys() == {"model", "seed", "start", "step"}
     tab.reload()
-    assert (tab.query, tab.step, tab.loss, tab.path("surface", "path")) == (query, step, loss, path)
+    assert (tab.query, tab.step, tab.loss, tab.path("surface", "this run")) == (
+        query,
+        step,
+        loss,
+        path,
+    )
 
 
 def test_back_and_forward_walk_through_the_changes(tab):
@@ -53,7 +58,7 @@ def test_the_scenario_survives_a_change_of_page(tab):
     tab.turn_to("Redundancy")
     with tab.redrawing():
         tab.button("New sample").click()
-    assert tab.query == {"model": "softmax", "n": "50", "seed": "1"}
+    assert tab.query == {"model": "softmax", "n": "50", "seed": "2"}
 
 
 def test_bad_values_get_a_notice_and_their_defaults(tab):

@@ -126,7 +126,7 @@ def test_the_path_follows_the_start_and_the_rate_while_the_pointer_is_down(tab, 
     star = tab.path("surface", "optimum")
     left, right = tab.layout("surface", "xaxis.range")
     bottom, top = tab.layout("surface", "yaxis.range")
-    path = tab.mark("surface", "path")
+    path = tab.mark("surface", "this run")
 
     tab.page.mouse.click(*tab.spot("surface", 0.8, 0.25))
     assert_shows(tab, 8)
@@ -234,3 +234,17 @@ def test_a_change_of_theme_recolours_the_charts(tab):
         assert tab.pixels("data").mean() < 70
     finally:
         tab.page.evaluate("localStorage.clear()")  # the next tab shares this profile
+
+
+def test_kept_runs_race_under_one_playhead_and_travel_in_the_link(tab):
+    tab.open("?optimizer=momentum")
+    tab.click("Keep run")
+    tab.slide("Learning rate", 0.5)
+    tab.reload()
+    (kept, _), label = tab.experiment.race[0], "A: Momentum, rate 0.05"
+    assert (
+        (kept.optimizer, kept.lr) == ("momentum", 0.05) != ("momentum", tab.experiment.descent.lr)
+    )
+    before = [tab.path(panel, label) for panel in ("surface", "loss")]
+    tab.click("Step forward")
+    assert not {tab.path(panel, label) for panel in ("surface", "loss")} & {*before}

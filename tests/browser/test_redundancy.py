@@ -14,10 +14,11 @@ def test_dragging_psi_moves_the_weights_and_no_prediction(tab, link):
     weights, scores = numbers(tab.table("table")), numbers(tab.table("probabilities"))
     assert loss == pytest.approx(tab.experiment.solution.value, rel=1e-12)
 
+    before = tab.panel("table").text_content()
     ring = tab.spot(tab.slider("Shift ψ"))
     with tab.holding(ring) as move:
         move(*np.add(ring, (70, -50)), steps=3)
-        expect(tab.mark("weights", "−ψ")).not_to_have_attribute("d", "")
+        expect(tab.panel("table")).not_to_have_text(before)
 
     psi = np.array(tab.experiment.scenario.view.psi)
     assert (psi[-2:] < 0).all()
@@ -44,3 +45,64 @@ def test_the_buttons_and_the_slider_choose_psi(tab):
     assert psi[1] > 0
     assert total == pytest.approx(-3 * psi, abs=0.003)
     assert tab.loss == pytest.approx(loss, rel=1e-12)
+
+
+def open_tab(tab, title):
+    tab.open("redundancy")
+    with tab.redrawing():
+        tab.page.get_by_role("tab", name=title).click()
+
+
+def test_the_valleys_starts_end_apart_with_equal_predictions(tab):
+    open_tab(tab, "Valley")
+    tab.drag("Start A", 30, 10)
+    tab.slider("Step").press("End")
+    tab.settle()
+    assert tab.number("largest gap in probability") < 0.02
+    assert len({tuple(row[1:]) for row in tab.table("ends")}) > 2
+    trough = tab.pixels("valley")
+    tab.slide("L2 penalty", 0.6)
+    assert np.abs(tab.pixels("valley") - trough).mean() > 2
+
+
+def test_the_hessians_zeros_go_with_a_penalty(tab):
+    open_tab(tab, "Hessian")
+    assert tab.readout("zeros").startswith("3")
+    tab.slide("L2 penalty", 0.6)
+    assert tab.readout("zeros").startswith("1")
+    tab.stage.get_by_role("group", name="Intercepts").get_by_role("button").last.click()
+    tab.settle()
+    assert tab.readout("zeros").startswith("0")
+
+
+def test_newtons_cures_reach_the_optimum(tab):
+    open_tab(tab, "Newton")
+    tab.slider("Step").press("End")
+    tab.settle()
+    _, pinned, pseudo, _ = tab.table("methods")
+    assert pinned[1] == pseudo[1] == f"{tab.experiment.solution.value:.5f}"
+
+
+def test_the_references_come_apart_under_a_penalty(tab):
+    open_tab(tab, "Reference class")
+    tab.choose("Reference", "class 2")
+    expect(tab.panel("odds")).to_contain_text("against class 2")
+    assert tab.number("largest gap in probability") < 1e-9
+    tab.slide("L2 penalty", 0.6)
+    assert tab.number("largest gap in probability") > 0.05
+    assert tab.path("data", "class 0 pinned") != tab.path("data", "class 1 pinned")
+
+
+def test_each_penalty_has_its_own_pick(tab):
+    open_tab(tab, "L2 or L1")
+    sizes = []
+    for name in ("L2", "L1"):
+        tab.click(f"Go to {name}'s pick")
+        sizes.append([tab.number(label) for label in ("L2 size", "L1 size", "loss")])
+    (l2, l1, loss), (other_l2, other_l1, other_loss) = sizes
+    assert (l2 < other_l2, other_l1 < l1, loss) == (True, True, other_loss)
+
+
+def test_binary_fits_are_near_the_joint_one(tab):
+    open_tab(tab, "Binary fits")
+    assert 1e-4 < tab.number("largest gap in probability") < 0.3

@@ -1,6 +1,5 @@
 """The small tables in tests/cases, each of which trips up a naive regression."""
 
-import csv
 import json
 from pathlib import Path
 
@@ -16,12 +15,8 @@ CASES = json.loads((FOLDER / "cases.json").read_text(encoding="utf-8"))["cases"]
 
 def load(name, features=None):
     case = CASES[name]
-    features, target = features or case["features"], case["target"]
-    with (FOLDER / case["file"]).open(encoding="utf-8", newline="") as file:
-        rows = list(csv.DictReader(file))
-    X = [[float(row[feature]) for feature in features] for row in rows]
-    y = [row[target] for row in rows]
-    return regviz.Dataset(X, y, feature_names=features, target_name=target), case["expect"]
+    data = regviz.read_table(FOLDER / case["file"], case["target"], features or case["features"])
+    return data, case["expect"]
 
 
 def assert_reports(best, expect):
@@ -128,3 +123,15 @@ def test_l1_exact_zero():
     data, expect = load("l1_exact_zero")
     assert_reports(regviz.fit(data, "linear", l1=0.5), expect)
     assert_allclose(regviz.descend(data, "linear", l1=0.5).weights[-1, 0], expect["coefficients"])
+
+
+def test_missing_values():
+    data, expect = load("missing_values")
+    assert sorted({*range(1, 10)} - {*data.row_numbers}) == expect["dropped_data_rows_1_based"]
+    assert data.notes[0].startswith("4 rows dropped for missing or non-finite values in x and y")
+    assert_reports(regviz.fit(data, "linear"), expect)
+
+
+def test_semicolon_decimal_comma():
+    data, expect = load("semicolon_decimal_comma")
+    assert_reports(regviz.fit(data, "linear"), expect)

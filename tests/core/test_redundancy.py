@@ -2,10 +2,11 @@
 
 import numpy as np
 import pytest
+import statsmodels.api as sm
 from numpy.testing import assert_allclose
 
 import regviz
-from regviz.core import redundancy
+from regviz.core import curvature, pairs, redundancy
 from regviz.core.problem import Problem
 
 
@@ -73,3 +74,58 @@ def test_two_class_softmax_is_logistic_at_half_the_penalty():
     data = classes(2, 2)
     both = regviz.fit(data, "softmax", l2=0.2).weights
     assert_allclose(both[1] - both[0], regviz.fit(data, "logistic", l2=0.1).weights[0])
+
+
+@pytest.mark.parametrize("count", [2, 3, 6])
+def test_textbook_newton_meets_a_singular_matrix_and_each_cure_converges(count):
+    data = classes(count, 2)
+
+    def run(solve=curvature.textbook, **cure):
+        objective = Problem.of(data, "softmax", **cure).objective
+        return curvature.full_newton(objective, np.zeros(objective.shape), 10, solve)
+
+    textbook = run()  # rounding decides whether it raises or wanders
+    assert textbook.conditions[0] > 1e14
+    assert np.isfinite([textbook.losses, textbook.drifts]).all()
+    penalty = {"l2": 0.01, "penalize_intercept": True}
+    for cured, settings in (
+        (run(reference=0), {}),
+        (run(curvature.pseudo_inverse), {}),
+        (run(**penalty), penalty),
+    ):
+        best = regviz.fit(data, "softmax", **settings)
+        assert cured.losses[-1] == pytest.approx(-best.log_likelihood / len(data.y))
+        assert (cured.failure, cured.drifts.max() < 1e-10, cured.conditions.max() < 1e4) == (
+            "",
+            True,
+            True,
+        )
+
+
+def test_pinned_rows_are_log_odds_which_separate_binary_fits_only_approach():
+    data = classes(3, 2, n=600)
+    joint = regviz.fit(data, "softmax", reference=1)
+    p, problem = joint.predict(data.X), Problem.of(data, "softmax")
+    assert_allclose(np.log(p / p[:, 1:2]), problem.objective.X @ joint.weights.T, atol=1e-12)
+    for k in (0, 2):
+        alone, rows = pairs.pair_fit(problem, 1, k, "logistic", 0).weights[0], data.y != 2 - k
+        oracle = sm.Logit(data.y[rows] == k, problem.objective.X[rows]).fit(disp=0).params
+        assert_allclose(alone, oracle, rtol=1e-7)
+        assert 1e-4 < np.abs(alone - joint.weights[k]).max() < 0.15
+
+
+@pytest.mark.parametrize("count", [2, 3, 5])
+def test_the_reference_matters_only_under_a_moderate_penalty_with_three_classes_or_more(count):
+    data = classes(count, 2)
+
+    def gap(l2):
+        fits = [regviz.fit(data, "softmax", l2=l2, reference=k) for k in range(count)]
+        assert np.abs(fits[0].weights - fits[1].weights).max() > 1e-5
+        return np.ptp([fit.predict(data.X) for fit in fits], axis=0).max()
+
+    assert gap(0) < 1e-9
+    if count == 2:
+        assert gap(0.1) < 1e-9
+    else:
+        assert gap(0.1) > 0.03
+        assert gap(1000) < 0.001

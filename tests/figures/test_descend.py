@@ -85,7 +85,7 @@ def test_each_area_has_the_colour_of_the_class_that_wins_in_it(model, chances):
 def test_the_star_is_the_lowest_point_and_the_arrow_points_along_the_next_step(model):
     seen = regviz.from_link(f"model={model}&steps=20")
     chart = panel(seen, "surface")
-    star, path, arrow = (mark(chart, label) for label in ("optimum", "path", "−gradient"))
+    star, path, arrow = (mark(chart, label) for label in ("optimum", "this run", "−gradient"))
     (grid,) = chart.figure["data"]
     j, i = np.unravel_index(grid["z"].argmin(), grid["z"].shape)
     assert [grid["x"][i], grid["y"][j]] == pytest.approx([*star.x, *star.y])

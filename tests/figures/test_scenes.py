@@ -19,6 +19,11 @@ from regviz.scenario import DEFAULT, FORMS
 TABS = [(page, tab) for page, tabs in VIEWS.items() for tab in tabs]
 
 
+@pytest.fixture(autouse=True)
+def few_repeats(monkeypatch):
+    monkeypatch.setattr("regviz.budget.REPEATS", 20)
+
+
 def check(scene):
     """The scene encodes, shows no NaN, and no mark has more rows than there are steps."""
     text = encode(scene)

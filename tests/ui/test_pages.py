@@ -7,6 +7,8 @@ import pytest
 import regviz
 from regviz.ui.shell import PAGES
 
+STAGED = [page for page in PAGES if page != "lessons"]
+
 
 def scene(app):
     """What the stage is sent."""
@@ -14,7 +16,7 @@ def scene(app):
     return json.loads(json.loads(stage.proto.json)["json"])["scene"]
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", STAGED)
 def test_every_page_shows_every_model(open_app, page, model):
     app = open_app(page, model=model)
     assert app.session_state["visit"].page == page.replace("descend", "")
@@ -28,7 +30,7 @@ def test_the_stage_is_sent_the_cores_losses(open_app, model):
     assert np.array_equal(np.frombuffer(base64.b64decode(sent["bdata"])), run.losses)
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", STAGED)
 def test_a_bad_value_gets_a_notice_until_something_is_changed(open_app, page):
     app = open_app(page, seed="inf", n=40)
     assert ["“seed”" in notice.value for notice in app.warning] == [True]

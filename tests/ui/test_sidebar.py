@@ -50,9 +50,9 @@ def test_the_buttons_draw_again_and_reset_the_start(open_app):
     click(app, "New labels")
     assert query(app) == {"labels": "1", "start": "1,1"}
     click(app, "New sample")
-    assert query(app) == {"seed": "1", "start": "1,1"}
+    assert query(app) == {"seed": "2", "start": "1,1"}
     click(app, "Start from zero")
-    assert query(app) == {"seed": "1"}
+    assert query(app) == {"seed": "2"}
 
 
 def test_one_true_weight_changes_and_the_others_stay(open_app):

@@ -104,7 +104,7 @@ def _weights(experiment: Experiment) -> Board:
     if fit.standard_errors is None:
         caption += "Standard errors need a single optimum, spare rows and no penalty. "
     if len(fit.classes) == 2 and len(fit.weights) == 1:
-        caption += f"They raise the odds of {look.class_name(fit.classes[1])}. "
+        caption += f"A positive one raises the odds of {look.class_name(fit.classes[1])}. "
     if objective.redundant and not objective.l1:
         caption += "Each weight sums to zero over the classes. "
     if len(rows) > MOST_ROWS:

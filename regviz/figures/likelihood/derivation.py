@@ -58,8 +58,8 @@ def _lines(hand: Hand) -> list[str]:
         f"By the chain rule, ∂loss/∂{w} = ∂loss/∂{z} × ∂{z}/∂{w} = slope × feature = "
         f"{number(slope)} × {_factor(x)} = {number(slope * x)}.",
         "The mean of that over all rows is the gradient: "
-        f"{number(objective.gradient(hand.weights)[k, j])} "
-        f"for {look.weight_name(plain.problem, plain.axes[1], brief=True)}.",
+        f"{number(objective.gradient(hand.weights)[k, j])} for "
+        f"{look.weight_name(plain.problem, plain.axes[1], brief=True)}.",
     ]
 
 
@@ -115,6 +115,5 @@ def _design_matrix(hand: Hand) -> Board:
             for i in range(first, min(first + SHOWN_ROWS, len(data.y)))
         ],
         caption=f"X has {len(data.y):,} rows and {objective.shape[1]} columns. The column of ones "
-        "makes the "
-        "intercept a weight like any other: z = X w, and gradient = Xᵀ slope / n.",
+        "makes the intercept a weight like any other: z = X w, and gradient = Xᵀ slope / n.",
     )

@@ -130,7 +130,7 @@ def _traced(
         "The area above the cut rises as an S-shaped curve, and the observed shares follow it.",
         look.flat(look.axis(hidden.name, hidden.ends), look.axis("P(y = 1)", (-0.05, 1.05))),
         marks,
-        caption=f"Each diamond pools about {len(hidden.along) // len(centers):,} neighbouring rows. "
+        caption=f"Each diamond pools about {len(hidden.along) // len(centers):,} nearby rows. "
         "More rows bring them closer.",
     )
 

@@ -35,9 +35,8 @@ def scene(experiment: Experiment) -> Scene:
     if failed := len(result.fits) - len(fits):
         notes.append(
             f"{failed} of {plural(len(result.fits), 'repeat')} had no optimum, because their "
-            "classes "
-            "were separable or one was missing. They are left out. More rows or more noise make "
-            "that rarer."
+            "classes were separable or one was missing. They are left out. More rows or more "
+            "noise make that rarer."
         )
     if (
         experiment.objective.has_penalty

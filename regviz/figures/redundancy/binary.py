@@ -60,8 +60,8 @@ def scene(experiment: Experiment) -> Scene:
         f"Two classes alone: {names[row]} and {names[others[0]]}",
         columns=["fit", *columns[:5]],
         rows=[[name, *(look.number(w, 4) for w in weights[:5])] for name, weights in table.items()],
-        caption="Two-class softmax is logistic regression on the difference of its rows, at half the "
-        "penalty.",
+        caption="Two-class softmax is logistic regression on the difference of its rows, at half "
+        "the penalty.",
         controls=[penalty.slider(experiment)],
     )
     gap = look.number(float(redundancy.largest_gap(problem.objective, np.array([joint, separate]))))

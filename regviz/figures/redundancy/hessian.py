@@ -55,8 +55,8 @@ def scene(experiment: Experiment) -> Scene:
             look.axis("size of the eigenvalue", (power - 20, power + 1), type="log", dtick=4),
         ),
         marks,
-        caption="Each grid line is 10,000 times the one below. In the shaded band, only rounding is "
-        "left.",
+        caption="Each grid line is 10,000 times the one below. In the shaded band, only rounding "
+        "is left.",
     )
     columns = objective.shape[1]
     cases = [

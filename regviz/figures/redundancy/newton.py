@@ -99,9 +99,8 @@ def scene(experiment: Experiment) -> Scene:
         columns=["method", "loss", "condition number", "drift"],
         rows=rows,
         caption="A condition number near 10¹⁶ means a singular matrix: whether the solve raises an "
-        "error or "
-        "wanders is decided by rounding. Try New labels. The penalty here acts on the intercepts "
-        "too.",
+        "error or wanders is decided by rounding. Try New labels. The penalty here acts on "
+        "the intercepts too.",
     )
     return Scene(
         [drift, board, loss],

@@ -76,7 +76,7 @@ def scene(experiment: Experiment) -> Scene:
             look.axis("penalty", (-0.06 * top, top)),
         ),
         [Mark("line", [psi[j]] * 2, [0, top], color="muted", width=1), *marks],
-        caption="With an even number of classes L1 has a flat stretch, and the fit takes its middle.",
+        caption="With an even number of classes L1 has a flat stretch, and the fit is its middle.",
         handles=[Handle("slide", "Shift ψ", psi[j], 0, moves="x", anywhere=True)],
     )
     shifted, reach = redundancy.shift(fitted, psi)[:, j], ends[1] - ends[0]

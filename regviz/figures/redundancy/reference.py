@@ -62,8 +62,7 @@ def scene(experiment: Experiment) -> Scene:
             "reference, whose score is 0.",
         ],
         caption="A penalty pulls the other classes toward the pinned one, so which one is pinned "
-        "matters. "
-        "The symmetric fit pins none and penalises all alike.",
+        "matters. The symmetric fit pins none and penalises all alike.",
     )
     gap = look.number(float(redundancy.largest_gap(problem.objective, fits)))
     notes = list(experiment.variant(reference=None, l1=0.0).solution.notes)

@@ -3,14 +3,10 @@
 import streamlit as st
 
 from regviz.curriculum import LESSONS
-from regviz.ui import session
+from regviz.ui import session, text
 
-st.markdown(
-    "Each lesson takes a few minutes: **predict**, **move** something, then **reveal** the answer."
-)
+st.markdown("In each lesson you **predict**, **move** something, and then **reveal** the answer.")
 with st.container(key="lessons", gap="xsmall"):
     for number, (key, lesson) in enumerate(LESSONS.items(), 1):
-        label = rf"{number}\. {lesson.title}"
-        st.button(
-            label, help=lesson.predict, on_click=session.open_lesson, args=(key,), width="stretch"
-        )
+        label = f"**{text.literal(f'{number}. {lesson.title}')}** {text.literal(lesson.predict)}"
+        st.button(label, on_click=session.open_lesson, args=(key,), width="stretch", wrap=True)

@@ -1,0 +1,55 @@
+"""For everyone in the room. axe comes from `npm ci` in .ci/, which .ci/run does."""
+
+import os
+
+import numpy as np
+import pytest
+
+from tests.browser.server import ROOT
+
+AXE = ROOT / ".ci/node_modules/axe-core/axe.min.js"
+VIEWS = [
+    "?model=softmax&lr=50&holdout=0.2",
+    "noise?model=logistic",
+    "likelihood?tab=derivation",
+    "redundancy?lesson=shift",
+    "data?source=drawn&model=logistic",
+]
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_nothing_serious_on_the_stage(tab, scheme):
+    if not AXE.exists():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Run `npm ci` in .ci/ to get axe.")
+    tab.page.emulate_media(color_scheme=scheme)
+    for link in VIEWS:
+        tab.open(link)
+        tab.page.add_script_tag(path=AXE)
+        found = tab.page.evaluate("axe.run('[data-stage]')")
+        assert found["passes"]
+        serious = [
+            each for each in found["violations"] if each["impact"] in ("serious", "critical")
+        ]
+        assert [(link, each["id"], each["nodes"][0]["html"]) for each in serious] == []
+
+
+def test_a_swipe_over_a_chart_scrolls_the_page(phone):
+    phone.open()
+    spot = phone.spot("surface", 0.8, 0.7)
+    main = phone.page.get_by_test_id("stMain")
+    before = main.evaluate("main => main.scrollTop")
+    phone.swipe(spot, np.add(spot, (0, -150)))
+    assert main.evaluate("main => main.scrollTop") > before + 50
+    assert phone.query == {}
+
+
+def test_with_reduced_motion_play_moves_in_a_few_jumps(tab):
+    tab.page.emulate_media(reduced_motion="reduce")
+    tab.open("?steps=30")
+    tab.stage.evaluate(
+        """root => new MutationObserver(() => (window.shown ??= new Set()).add(root.dataset.step))
+            .observe(root, { attributeFilter: ["data-step"] })"""
+    )
+    tab.button("Play").click()
+    tab.wait_for_step(30)
+    assert tab.page.evaluate("shown.size") <= 6

@@ -1,0 +1,292 @@
+"""Files as people save them give the clean file's numbers, or a message that names the cause."""
+
+import csv
+import io
+import random
+import unicodedata
+import zipfile
+
+import numpy as np
+import openpyxl
+import pytest
+from numpy.testing import assert_allclose
+
+import regviz
+from regviz import InputError, tables
+
+CLEAN = "Größe,cost,passed\n1.5,1200,yes\n2.25,-980,no\n3,15000.5,yes\n0.5,700,no\n"
+X, Y = [[1.5, 1200], [2.25, -980], [3, 15000.5], [0.5, 700]], ["yes", "no", "yes", "no"]
+EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
+
+
+def read(content, target="passed", features=("Größe", "cost"), **options):
+    content = content.encode() if isinstance(content, str) else content
+    return regviz.read_table(content, target, features, **options)
+
+
+def workbook(*sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+ROWS = [["Größe", "cost", "passed"], *([*x, y] for x, y in zip(X, Y, strict=True))]
+SAME = {
+    "clean": CLEAN,
+    "semicolons and decimal commas": EUROPEAN,
+    "tabs and decimal commas": EUROPEAN.replace(";", "\t"),
+    "Windows-1252": EUROPEAN.encode("cp1252"),
+    "BOM": CLEAN.encode("utf-8-sig"),
+    "Excel's Unicode text": CLEAN.replace(",", "\t").encode("utf-16"),
+    "separate accents": unicodedata.normalize("NFD", CLEAN),
+    "Windows line ends": CLEAN.replace("\n", "\r\n"),
+    "old Mac line ends": CLEAN.replace("\n", "\r"),
+    "title": f"Marks, autumn 2025\n\n{EUROPEAN}",
+    "padded title": f"Marks,,\n,,\n{CLEAN}",
+    "export details": f"Source,Lab 2\nRows,4\n{CLEAN}",
+    "separator line": f"sep=;\n{EUROPEAN}",
+    "group names": f"Inputs,,Outcome\n{CLEAN}",
+    "units": CLEAN.replace("passed\n", "passed\n(m),(€),\n"),
+    "empty rows": CLEAN.replace("\n", "\n\n,,\n  \n"),
+    "empty columns": "".join(f",{line},,\n" for line in CLEAN.splitlines()),
+    "totals and a footnote": f"{CLEAN}Total,15920.5,\n\nSource: the registry\n",
+    "header repeated": CLEAN.replace("3,", "Größe,cost,passed\n3,"),
+    "stray spaces": CLEAN.replace(",", " , ").replace("\n", "\u00a0\n"),
+    "spaces around quotes": CLEAN.replace("1200", ' "1200" '),
+    "letter case": CLEAN.replace("cost", "COST")
+    .replace("5,yes", "5,Yes")
+    .replace("700,no", "700,NO"),
+    "thousands commas": CLEAN.replace("1200", '"1,200"').replace("15000.5", '"15,000.5"'),
+    "thousands points": EUROPEAN.replace("1200", "1.200").replace("15000", "15.000"),
+    "thousands spaces": EUROPEAN.replace("1200", "1\u202f200"),
+    "both marks, typed by hand": EUROPEAN.replace("1,5", "1.5"),
+    "typographic minus": CLEAN.replace("-", "−"),
+    "accountants' minus": CLEAN.replace("-980", "(980)"),
+    "currency": CLEAN.replace("1200", "$1200").replace("-980", "-$980"),
+    "workbook": workbook(ROWS),
+    "workbook with a cover and a title": workbook([["Read me"]], [["Marks"], [], *ROWS]),
+    "numbers stored as text": workbook([[str(cell) for cell in row] for row in ROWS]),
+}
+
+
+@pytest.mark.parametrize("form", SAME)
+def test_gives_the_clean_result(form):
+    data = read(SAME[form])
+    assert (data.X.tolist(), data.y.tolist()) == (X, Y)
+
+
+@pytest.mark.parametrize("form", SAME)
+def test_the_header_is_found_without_knowing_the_target(form):
+    table = tables.load(SAME[form], "marks")
+    assert [name.lower() for name in table.columns] == ["größe", "cost", "passed"]
+    assert table.row_count == 4
+
+
+REFUSED = {
+    "is empty": b"",
+    "no rows under it": "x,y\n",
+    "only one column": "x y\n1 2\n3 4\n",
+    "binary file": b"\x89PNG\r\n\x1a\n" + bytes(range(256)),
+    "damaged": workbook(ROWS)[:-99],
+    "no header: line 1": "1,2\n3,4\n5,6\n",
+    "no header: line 3": "Iris\n\n1,setosa\n3,setosa\n5,virginica\n",
+    "Line 2 has 4 cells, and the header has 2": "x,y\n1,5,3,2\n2,5,4,9\n",
+    "Line 3 has a stray quotation mark": 'x,y\n1,a\n2,"b\n3,a\n4,b\n',
+    "line 3 has “about 2”": "x,y\n1,1\nabout 2,2\n3,3\n",
+    "line 4 has “2021_03”": "x,y\n1,1\n2,2\n2021_03,3\n",
+    "“1.200” on line 2, which is ambiguous": "x;y\n1.200;1\n980;2\n",
+    "“1,200” on line 2, which is ambiguous": 'x,y\n"1,200",1\n980,2\n',
+    "have a % sign": "x,y\n12%,1\n15,2\n",
+    "such as “1 kg”": "x,y\n1 kg,1\n2 kg,2\n3 kg,3\n4 kg,4\n",
+    "no column called “x”. Its columns are a and y": "a,y\n1,2\n",
+    "Every row has a missing value in x": "x,y\n,1\nn/a,2\n",
+    "beyond ±1e": "x,y\n1e200,1\n2,2\n",
+    "limit of 10 MB": b"x,y\n" + b"1.23456789,2\n" * 900_000,
+    "limit of 100,000 rows": b"x,y\n" + b"1,2\n" * 100_001,
+    "limit is 1,000": "x,y" + "".join(f",c{j}" for j in range(999)) + "\n1,2\n",
+}
+
+
+@pytest.mark.parametrize("cause", REFUSED)
+def test_names_the_cause(cause):
+    with pytest.raises(InputError, match=cause):
+        read(REFUSED[cause], "y", ["x"])
+
+
+def test_a_workbook_is_refused_before_it_is_unpacked():
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as book:
+        book.writestr("xl/worksheets/sheet1.xml", bytes(101 * 2**20))
+    with pytest.raises(InputError, match="limit of 100 MB"):
+        read(file.getvalue())
+
+
+def test_the_limit_on_rows_is_inclusive():
+    assert len(read(b"x,y\n" + b"1,2\n" * 100_000, "y", ["x"]).y) == 100_000
+
+
+@pytest.mark.parametrize(("decimal", "first"), [(".", 1.2), (",", 1200)])
+def test_the_decimal_mark_can_be_declared(decimal, first):
+    assert read("x;y\n1.200;1\n980;2\n", "y", ["x"], decimal=decimal).X[0, 0] == first
+
+
+def test_other_columns_settle_the_decimal_mark():
+    assert read("x;y\n1.200;0,5\n980;2\n", "y", ["x"]).X[0, 0] == 1200
+    assert read("x;y\n1.200;0.5\n980;2\n", "y", ["x"]).X[0, 0] == 1.2
+
+
+def test_a_workbooks_numbers_are_never_in_doubt():
+    assert read(workbook([["x", "y"], [1.234, 1], [980, 2]]), "y", ["x"], decimal=",").X[0] == 1.234
+
+
+def test_percentages_are_what_the_spreadsheet_holds():
+    assert_allclose(read("x,y\n12%,1\n0.5 %,2\n", "y", ["x"]).X[:, 0], [0.12, 0.005])
+
+
+def test_another_encoding_can_be_declared():
+    content = "часы;сдал\n1;да\n2;нет\n".encode("cp1251")
+    with pytest.raises(InputError, match="encoding"):
+        read(content, "сдал", None)
+    assert read(content, "сдал", None, encoding="cp1251").y.tolist() == ["да", "нет"]
+
+
+def labels(*cells):
+    return read("x,y\n" + "".join(f"{i},{cell}\n" for i, cell in enumerate(cells)), "y", ["x"])
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("None", "Mild"),
+        ("NA", "EU"),
+        ("null", "wild"),
+        ("-", "+"),
+        ("A", "a"),
+        ("1", "3+"),
+        ("Total", "Partial"),
+        ("good", "average"),
+        ("TRUE", "FALSE"),
+    ],
+)
+def test_a_fair_label_is_kept(pair):
+    assert labels(*pair * 3).y.tolist() == list(pair * 3)
+
+
+def test_letter_case_never_changes_which_class_is_modelled():
+    data = labels("Yes", "no", "Yes", "no", "YES ", "No")
+    assert regviz.fit(data, "logistic").classes == ["no", "yes"]
+
+
+def test_na_is_missing_where_the_file_writes_its_gaps_so():
+    data = read("x,y\n1,a\nNA,b\n3,NA\n4,b\n", "y", ["x"])
+    assert data.y.tolist() == ["a", "b"]
+    assert "read as a label" in labels("a", "NA", "b").notes[0]
+
+
+def test_text_features_become_indicators():
+    data = read("sex,y\nf,1\nM,2\nm,3\nf,4\nm,5\n", "y", None)
+    assert (data.feature_names, data.X[:, 0].tolist()) == (["sex = m"], [0, 1, 1, 0, 1])
+
+
+def test_paths_and_open_files(tmp_path):
+    (path := tmp_path / "marks.CSV").write_text(CLEAN, encoding="utf-8")
+    for source in (path, str(path), io.StringIO(CLEAN), io.BytesIO(CLEAN.encode())):
+        assert regviz.read_table(source, "passed").X.tolist() == X
+    with pytest.raises(InputError, match="cannot be opened"):
+        regviz.read_table(tmp_path / "absent.csv", "passed")
+
+
+def test_downloads_hold_no_formulas_and_read_back_whole():
+    names, y = ["=SUM(A1)", "@x", "-y"], ["+a", "'=b", "+a", "'=b"]
+    content = tables.to_csv(names, [[*x, label] for x, label in zip(X, y, strict=True)])
+    header, *rows = csv.reader(io.StringIO(content.decode("utf-8-sig")))
+    assert all(cell.startswith("'") for cell in [*header, *(row[2] for row in rows)])
+    data = read(content, "-y", None)
+    assert (data.feature_names, data.X.tolist(), data.y.tolist()) == (names[:2], X, y)
+
+
+@pytest.mark.parametrize(
+    ("text", "target", "features", "model"),
+    [
+        (CLEAN, "passed", ["Größe", "cost"], "logistic"),
+        ("id,y,name,x\n1,2.5,a,4\n2,3,b,5\n3,1,c,7\n", "y", ["x"], "linear"),
+        ("x,grade\n" + "".join(f"{i},{i % 3}\n" for i in range(12)), "grade", ["x"], "softmax"),
+    ],
+)
+def test_suggestions(text, target, features, model):
+    table = tables.load(text, "table")
+    assert tables.suggest(table) == (target, features)
+    assert tables.suggest_model(table, target) == model
+
+
+@pytest.mark.parametrize(("key", "rows"), [("penguins", 342), ("tips", 244), ("iris", 150)])
+def test_real_sets(key, rows):
+    real = tables.SETS[key]
+    data = tables.to_dataset(real.table, real.target, real.features)
+    assert len(data.y) == rows
+    assert (
+        regviz.fit(data, tables.suggest_model(real.table, real.target), l2=0.01).status == "optimum"
+    )
+    assert "species_id" not in real.table.columns
+
+
+ODD = [
+    "",
+    "NA",
+    "inf",
+    "1e308",
+    "1e-300",
+    "1,5",
+    "1.234",
+    "a",
+    "B",
+    '"',
+    "=1",
+    "<b>",
+    "\0",
+    "é",
+    "(",
+    "%",
+    "-",
+    "Total",
+    "\n",
+    "1e",
+    ".",
+    "٣",
+]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_any_table_gives_finite_numbers_a_cause_or_a_refusal(seed):
+    draw, fitted = random.Random(seed), 0
+    for _ in range(40):
+        mess, width = draw.choice([0, 0.03, 0.5]), draw.randint(1, 4)
+        pools = [
+            draw.choice(
+                [["0", "1"], ["a", "b", "c"], ["7"], [f"{draw.gauss(0, 9):.2f}" for _ in range(9)]]
+            )
+            for _ in range(width)
+        ]
+        rows = [list("yabc"[:width])]
+        rows += [
+            [draw.choice(ODD if draw.random() < mess else pool) for pool in pools]
+            for _ in range(draw.choice([0, 1, 2, 5, 30]))
+        ]
+        content = "\n".join(
+            draw.choice(",;\t").join(row) if mess > 0.1 else ";".join(row) for row in rows
+        ).encode(draw.choice(["utf-8", "utf-16", "cp1252"]), "replace")
+        try:
+            table = tables.load(content, "table")
+            target, _ = tables.suggest(table)
+            best = regviz.fit(tables.to_dataset(table, target), tables.suggest_model(table, target))
+        except InputError:
+            continue
+        fitted += 1
+        assert np.isfinite(best.weights).all()
+        assert best.standard_errors is None or np.isfinite(best.standard_errors).all()
+        assert best.status == "optimum" or best.notes
+    assert fitted > 3
