@@ -68,6 +68,8 @@ def arrive(page: str) -> None:
         scenario, notices = links.read(query, page)
         jump(scenario)
         state.notices, state.borrowed = notices, {}
+        if state.page is None:  # after a restart, a stage that is already playing plays on
+            state.epoch = ""
     state.page, state.address, state.edited, state.dragging = page, query, False, False
     state.outdated = False
     state.turned = turned

@@ -20,6 +20,8 @@ from regviz import links
 
 PATIENCE = 90 if os.environ.get("CI") else 30  # seconds; only a failing test waits this long
 STAGE = "document.querySelector('[data-stage]')"
+# Its complaints while the connection is down, and when its usage statistics go nowhere.
+STREAMLIT_SAYS = ("Cannot send rerun backMessage", "Undefined metrics config")
 SETTLED = f"""() => {{
   if (document.querySelector('[data-testid=stException]')) return true;
   const root = {STAGE};
@@ -53,6 +55,8 @@ class Tab:
 
     def _on_console(self, message):
         # Below the root, Streamlit finds its base path by asking for addresses that may not exist.
+        if message.text.startswith(STREAMLIT_SAYS):
+            return
         if message.type == "error" and "/_stcore/" not in message.location["url"]:
             self.errors.append(f"{message.text} ({message.location['url']})")
 
@@ -91,7 +95,7 @@ class Tab:
     def settle(self):
         """Wait until every report is answered and drawn."""
         self.page.wait_for_function(SETTLED)
-        assert self.faults() == []
+        assert self.faults() == [], self.faults()
 
     def wait_for_step(self, step):
         expect(self.stage).to_have_attribute("data-step", str(step))

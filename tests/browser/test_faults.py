@@ -31,7 +31,7 @@ def test_play_outlives_the_server_and_the_view_outlives_a_restart(browser):
 def test_a_drag_during_a_dropped_connection_arrives_afterwards(tab):
     tab.page.add_init_script(
         """const send = WebSocket.prototype.send;
-        WebSocket.prototype.send = function (data) { window.socket = this; send.call(this, data); };"""
+        WebSocket.prototype.send = function (x) { send.call((window.socket = this), x); };"""
     )
     tab.open("?steps=2000")
     tab.button("Play").click()

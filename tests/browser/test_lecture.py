@@ -1,7 +1,7 @@
 """Lessons, the presenter view, sharing and exports."""
 
 import io
-from xml.etree import ElementTree
+import xml.etree.ElementTree as ET
 
 import numpy as np
 import pytest
@@ -110,4 +110,4 @@ def test_a_saved_chart_is_the_one_on_screen(tab, surface):
     assert np.abs(saved[30 : 30 + len(screen) - 2, :480] - screen[:-2, :480]).mean() < 8
     accent = np.abs(saved[30 : len(screen)] - [0x69, 0x29, 0xC4]).sum(axis=-1) < 90
     assert accent.sum() > 30  # the path, which Plotly does not draw in two dimensions
-    assert "Loss surface" in "".join(ElementTree.fromstring(svg).itertext())
+    assert "Loss surface" in "".join(ET.fromstring(svg).itertext())

@@ -58,11 +58,16 @@ def test_a_model_dragged_by_hand_is_scored_by_the_core(tab, model):
 
 
 def test_the_sd_changes_the_peaks_height_and_not_its_place(tab):
+    def stars():
+        paths = [tab.path(panel, "optimum") for panel in ("likelihood", "loss")]
+        return [[float(at) for at in path[1:].partition("m")[0].split()] for path in paths]
+
     tab.open("likelihood?tab=peak")
-    height = tab.number("peak")
+    height, before = tab.number("peak"), stars()
     tab.slide("Noise sd", 0.7)
     assert tab.number("peak") < height
-    assert tab.path("likelihood", "optimum") == tab.path("loss", "optimum")
+    assert stars() == before
+    assert before[0] == pytest.approx(before[1], abs=1)
 
 
 def test_only_least_squares_chases_the_outlier_until_it_has_leverage(tab):

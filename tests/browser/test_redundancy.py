@@ -47,8 +47,8 @@ def test_the_buttons_and_the_slider_choose_psi(tab):
     assert tab.loss == pytest.approx(loss, rel=1e-12)
 
 
-def open_tab(tab, title):
-    tab.open("redundancy")
+def open_tab(tab, title, query=""):
+    tab.open(f"redundancy?{query}")
     with tab.redrawing():
         tab.page.get_by_role("tab", name=title).click()
 
@@ -104,5 +104,5 @@ def test_each_penalty_has_its_own_pick(tab):
 
 
 def test_binary_fits_are_near_the_joint_one(tab):
-    open_tab(tab, "Binary fits")
+    open_tab(tab, "Binary fits", "n=5000")
     assert 1e-4 < tab.number("largest gap in probability") < 0.3

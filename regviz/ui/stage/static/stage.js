@@ -65,7 +65,8 @@ export class Stage {
     if (scene.presenting) this.root.style.setProperty("--rv-top", `${topOf(this.root)}px`);
     this.banner.update(scene.banner);
     this.theme = readTheme(this.root);
-    this.player.update(scene.player, epoch === this.epoch ? undefined : step);
+    const jumped = this.epoch === undefined || (epoch && epoch !== this.epoch);
+    this.player.update(scene.player, jumped ? step : undefined);
     this.epoch = epoch;
     setText(this.hint, scene.hint);
     this.controls.update(scene.controls);
