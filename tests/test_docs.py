@@ -1,0 +1,64 @@
+"""The manual's examples run, and its tables keep up with the code."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from regviz import links
+from regviz.curriculum import LESSONS
+from regviz.figures.views import VIEWS
+from regviz.scenario import DEFAULT, FORMS
+
+ROOT = Path(__file__).resolve().parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def read(name):
+    return (ROOT / name).read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", ["README.md", "docs/python.md"])
+def test_examples_print_what_their_comments_say(name, capsys):
+    code = "\n".join(re.findall(r"```python\n(.*?)```", read(name), re.DOTALL))
+    promised = re.findall(r"print\(.*\)  # (.*)", code)
+    exec(code, {})
+    assert promised
+    assert capsys.readouterr().out.splitlines() == promised
+
+
+def test_every_link_key_is_listed_with_its_default():
+    rows = dict(re.findall(r"^\| `(\w+)` \|.*\| (.*) \|$", read("docs/links.md"), re.MULTILINE))
+    assert rows.keys() == FORMS.keys()
+    for key, text in rows.items():
+        if DEFAULT[key] is not None and not isinstance(DEFAULT[key], tuple):
+            assert FORMS[key].read(text.strip("`").replace("−", "-")) == DEFAULT[key], key
+
+
+@pytest.mark.parametrize("page", [page for page, tabs in VIEWS.items() if len(tabs) > 1])
+def test_every_tab_is_listed(page):
+    tabs = ", ".join(f"`{key}`" for key in VIEWS[page])
+    assert f"| `/{page}` | {tabs} |" in read("docs/links.md")
+
+
+def test_the_example_links_are_sound():
+    examples = re.findall(r"^/\w*\?.*", read("docs/links.md"), re.MULTILINE)
+    assert examples
+    for page, query in map(links.split, examples):
+        scenario, notices = links.read(query, page)
+        assert (links.write(scenario), notices) == (query, [])
+
+
+def test_every_lesson_is_listed():
+    for number, (key, lesson) in enumerate(LESSONS.items(), 1):
+        assert f"| {number} | `{key}` | {lesson.title} |" in read("docs/teaching.md")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_references_lead_somewhere(page):
+    for name, anchor in re.findall(r"\]\(([\w./]+)#?([\w-]*)\)", page.read_text("utf-8")):
+        target = page.parent / name
+        assert target.is_file(), name
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
