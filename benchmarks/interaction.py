@@ -17,6 +17,10 @@ PLAYS = ("", "&n=2000", "&n=2000&steps=2000")
 DRAGS = (
     *((f"/?model={model}", name, 5) for name in ("Start", "Learning rate") for model in MODELS),
     ("/redundancy", "Shift ψ", 5),
+    ("/noise?tab=probe&model=logistic", "Probe", 3),
+    ("/noise?tab=probe&model=softmax", "Probe", 3),
+    ("/likelihood", "Left handle", 3),
+    ("/likelihood?tab=outlier", "Outlier", 3),
 )
 
 # Milliseconds: the `total`, and the round `trip` from the request until the page has taken in the
