@@ -73,6 +73,17 @@ class Family(ABC):
         return -self.loss(scores, targets)
 
 
+class LogSumExp(Family):
+    """A family whose loss is log Σ exp(leads), which `lattice` can take on a grid quickly."""
+
+    @abstractmethod
+    def leads(self, scores: Array, targets: Array) -> Array:
+        """Each class's score less that of the row's own class, `(..., classes, n)`."""
+
+    def loss(self, scores: Array, targets: Array) -> Array:
+        return np.asarray(np.logaddexp.reduce(self.leads(scores, targets), axis=-2))
+
+
 class Regression(Family):
     """The label is the hidden value itself."""
 
@@ -131,14 +142,14 @@ class Linear(Regression):
         return float(np.sum(errors**2)) / spare_rows
 
 
-class Logistic(Binary):
+class Logistic(Binary, LogSumExp):
     key, title, noise = "logistic", "Logistic", noise.Logistic()
     mean_formula, loss_formula = "σ(z)", "log(1 + exp(z)) − y z"
     max_curvature = 0.25
 
     # With the sign s = 2y − 1, no formula below subtracts two nearly equal numbers.
-    def loss(self, scores: Array, targets: Array) -> Array:
-        return np.logaddexp(0, (1 - 2 * targets) * scores)[..., 0, :]
+    def leads(self, scores: Array, targets: Array) -> Array:
+        return np.concatenate([np.zeros_like(scores), (1 - 2 * targets) * scores], axis=-2)
 
     def gradient(self, scores: Array, targets: Array) -> Array:
         against = 1 - 2 * targets
@@ -156,7 +167,7 @@ class Logistic(Binary):
         return np.asarray((total + np.log1p(a, out=a).sum(axis=-1)) / a.shape[-1])
 
 
-class Softmax(Family):
+class Softmax(LogSumExp):
     key, title, noise = "softmax", "Softmax", noise.Gumbel()
     kind = Kind.MANY_CLASSES
     mean_formula, loss_formula = "exp(zₖ) / Σₗ exp(zₗ)", "log Σₗ exp(zₗ) − Σₖ yₖ zₖ"
@@ -169,9 +180,8 @@ class Softmax(Family):
         odds = np.exp(scores - scores.max(axis=-2, keepdims=True))
         return np.asarray(odds / odds.sum(axis=-2, keepdims=True))
 
-    def loss(self, scores: Array, targets: Array) -> Array:
-        own = (scores * targets).sum(axis=-2, keepdims=True)
-        return np.asarray(np.logaddexp.reduce(scores - own, axis=-2))
+    def leads(self, scores: Array, targets: Array) -> Array:
+        return np.asarray(scores - (scores * targets).sum(axis=-2, keepdims=True))
 
     def gradient(self, scores: Array, targets: Array) -> Array:
         # p − y, with the own class's p − 1 written as −(the other classes' p).

@@ -5,8 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from regviz.core import lattice
 from regviz.core.arrays import Array, Indices, Mask, tiles
-from regviz.core.families import Family, Kind
+from regviz.core.families import Family, Kind, LogSumExp
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +62,20 @@ class Objective:
         return flat.reshape(*weights.shape[:-1], len(self.X))
 
     def loss(self, weights: Array) -> Array:
-        """The mean loss of `(..., outputs, d + 1)` weights → `(...)`, a tile at a time."""
+        """The mean loss of `(..., outputs, d + 1)` weights → `(...)`."""
+        family = self.family
+        if weights.ndim != 4 or not weights.size or not isinstance(family, LogSumExp):
+            return self._tiled_loss(weights)
+
+        def leads(axis: Array, rows: slice) -> Array:
+            return family.leads(axis @ self.X[rows].T, self.targets[:, rows])
+
+        result = lattice.mean_losses(weights, leads, len(self.X))
+        left = np.isnan(result)
+        result[left] = self._tiled_loss(weights[left])
+        return result
+
+    def _tiled_loss(self, weights: Array) -> Array:
         stack = weights.reshape(-1, *self.shape)
         result = np.empty(len(stack))
         for tile in tiles(len(stack), self.targets.size):

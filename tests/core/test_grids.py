@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.special import log_expit, log_softmax
 
 import regviz
 from regviz.core.grids import ASPECT, Plane, Window, surface
@@ -17,6 +18,34 @@ def test_a_surface_is_the_loss_with_two_weights_varied(model, sample):
         weights = held.copy()
         weights.flat[[2, 0]] = grid.x[i], grid.y[j]
         assert value == pytest.approx(regviz.loss(data, model, weights))
+
+
+def plain_losses(data, model, weights):
+    """From SciPy's log-probabilities, a cell at a time."""
+    scores = weights @ np.c_[np.ones(len(data.y)), data.X].T
+    y = data.y.astype(int)
+    if model == "logistic":
+        return -log_expit((2 * y - 1) * scores[..., 0, :]).mean(axis=-1)
+    return -log_softmax(scores, axis=-2)[..., y, np.arange(len(y))].mean(axis=-1)
+
+
+@pytest.mark.parametrize("model", ["logistic", "softmax"])
+@pytest.mark.parametrize("reach", [1e-3, 1, 10, 40, 1000])
+@pytest.mark.parametrize("bent", [0, 1e-9])
+def test_a_grid_of_any_reach_or_shape_has_the_plain_formulas_losses(model, sample, reach, bent):
+    data, draws = sample(model, n=3000), np.random.default_rng(1)
+    shape = Problem.of(data, model).objective.shape
+    weights = draws.normal(size=(7, 1, *shape)) + draws.normal(size=(1, 9, *shape))
+    weights = reach * (weights + bent * draws.normal(size=weights.shape))
+    expected = plain_losses(data, model, weights)
+    assert regviz.loss(data, model, weights) == pytest.approx(expected, rel=1e-12)
+
+
+def test_a_grid_keeps_the_digits_of_tiny_losses():
+    data = regviz.Dataset([[-1.0], [1.0]], [0, 1])
+    weights = np.stack(np.meshgrid([-1.0, 0, 1], [1.0, 20, 60, 100]), axis=-1)[:, :, None]
+    expected = plain_losses(data, "logistic", weights)
+    assert regviz.loss(data, "logistic", weights) == pytest.approx(expected, rel=1e-12, abs=0)
 
 
 def test_a_tilted_plane_projects_to_its_nearest_point():
