@@ -15,8 +15,9 @@ from regviz.figures import look
 from regviz.figures.scene import Control, Figure, Mark
 
 RINGS = 12
-# Translucent, so that it suits a light page and a dark one.
-_SHADES = [[0, "rgba(70,140,200,0.62)"], [1, "rgba(70,140,200,0.02)"]]
+# Translucent, so that it suits a light page and a dark one. Plotly lays each ring over the ones
+# around it, so one shade deepens towards the middle. That is quicker to draw than a heatmap.
+_SHADES = [[0, "rgba(70,140,200,0.065)"], [1, "rgba(70,140,200,0.065)"]]
 
 
 def contours(surface: Surface, names: tuple[str, str], depth: Array | None = None) -> Figure:
@@ -30,10 +31,8 @@ def contours(surface: Surface, names: tuple[str, str], depth: Array | None = Non
         "type": "contour",
         "x": surface.x,
         "y": surface.y,
-        "z": depth,
-        "contours": {"start": 0.6 / RINGS, "end": 1, "size": 1 / RINGS, "coloring": "heatmap"},
-        "zmin": 0,
-        "zmax": 1,
+        "z": 1 - depth,
+        "contours": {"start": 0.4 / RINGS, "end": 1, "size": 1 / RINGS},
         "colorscale": _SHADES,
         "line": {"color": "rgba(110,140,175,0.75)", "width": 1},
         "showscale": False,

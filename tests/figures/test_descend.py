@@ -87,7 +87,7 @@ def test_the_star_is_the_lowest_point_and_the_arrow_points_along_the_next_step(m
     chart = panel(seen, "surface")
     star, path, arrow = (mark(chart, label) for label in ("optimum", "this run", "−gradient"))
     (grid,) = chart.figure["data"]
-    j, i = np.unravel_index(grid["z"].argmin(), grid["z"].shape)
+    j, i = np.unravel_index(grid["z"].argmax(), grid["z"].shape)  # z is the shade
     assert [grid["x"][i], grid["y"][j]] == pytest.approx([*star.x, *star.y])
     moves = np.diff(path.x) + 1j * np.diff(path.y)
     arrows = np.diff(arrow.x)[:-1, 0] + 1j * np.diff(arrow.y)[:-1, 0]
