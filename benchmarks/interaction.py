@@ -1,5 +1,7 @@
 """From an input event to the first frame painted with the changed charts. Times are medians."""
 
+import random
+import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from statistics import median
@@ -30,6 +32,8 @@ Sample = dict[str, float]
 
 def timed(page: Page, event: str, act: Callable[[], None], step: bool = False) -> Sample:
     page.evaluate("([event, step]) => probe.arm(event, step)", [event, step])
+    # The last call ended with a frame. A person's input comes at any moment between two.
+    time.sleep(random.random() / 60)
     act()
     sample: Sample = page.evaluate("probe.result")
     page.evaluate("probe.quiet()")
@@ -103,8 +107,8 @@ def play(page: Page, link: str, duration: float) -> Row:
                 break
             page.get_by_role("button", name="Reset", exact=True).click()
             page.evaluate("probe.quiet()")
-    frames, time, sent = (sum(each[key] for each in plays) for key in ("frames", "time", "bytes"))
-    rate = 1000 * frames / time
+    frames, spent, sent = (sum(each[key] for each in plays) for key in ("frames", "time", "bytes"))
+    rate = 1000 * frames / spent
     return Row(
         f"Play at top speed, `{link}`",
         f"{rate:.1f} frames/s, {sent:,} bytes",

@@ -27,7 +27,7 @@ def change(visitor: Visitor, turn: int) -> Awaitable[float]:
     widgets = [
         partial(visitor.click, "New labels"),
         partial(visitor.slide, "Noise level"),
-        partial(visitor.slide, "Steps"),
+        partial(visitor.slide, "Rows (n)"),
     ]
     place, from_stage = divmod(turn % KINDS, 2)
     return visitor.report(**reports[place]) if from_stage else widgets[place]()
