@@ -21,7 +21,7 @@ def bound(
     value = session.visit().scenario[key] if value is None else value
     if name not in st.session_state or st.session_state[name] != value:
         st.session_state[name] = value
-    apply = on_change or (lambda new: session.change(**{key: new}))
+    apply = on_change or (lambda new: session.edit(**{key: new}))
     return {"key": name, "on_change": lambda: apply(st.session_state[name])}
 
 

@@ -16,6 +16,9 @@ from regviz.ui.cache import Cache
 
 SHARED = Cache(64_000_000)
 PRIVATE_BYTES = 150_000_000
+STAGE_FRAGMENT = "view"
+# The settings that nothing outside the stage depends on, apart from their own widgets.
+STAGE_ONLY = {"optimizer", "batch", "steps", "start", "labels", "noise", "n", "l1", "l2"}
 
 
 @dataclass
@@ -31,6 +34,7 @@ class Visit:
     epoch: str = ""  # changes when something other than the player moves the playhead
     edited: bool = False  # a control, not the address, started this run
     turned: bool = False  # this run is the first on another page
+    complete: bool = False  # the last run of the whole page was not cut short
     dragging: bool = False
     answered: str | None = None  # the stage's last report
     outdated: bool = False  # the stage has changed something that is drawn outside it
@@ -71,7 +75,7 @@ def arrive(page: str) -> None:
         if state.page is None:  # after a restart, a stage that is already playing plays on
             state.epoch = ""
     state.page, state.address, state.edited, state.dragging = page, query, False, False
-    state.outdated = False
+    state.outdated = state.complete = False
     state.turned = turned
 
 
@@ -107,6 +111,15 @@ def change(**settings: Any) -> None:
     if "step" not in settings and changed.view.step != state.scenario.view.step:
         state.epoch = token_hex(4)
     state.scenario, state.edited, state.notices = changed, True, []
+
+
+def edit(**settings: Any) -> None:
+    """`change`, for a widget's callback. Where only the stage can differ, only it is run again."""
+    state = visit()
+    rest_stays = state.complete and state.page != "data" and not state.notices
+    change(**settings)
+    if rest_stays and settings.keys() <= STAGE_ONLY:
+        st.rerun(STAGE_FRAGMENT)
 
 
 def jump(scenario: Scenario) -> None:

@@ -4,6 +4,7 @@ from functools import cache
 from pathlib import Path
 
 import streamlit as st
+from starlette.responses import FileResponse
 from threadpoolctl import threadpool_limits
 
 from regviz import links
@@ -48,9 +49,12 @@ def main() -> None:
             st.warning(text.literal(notice))
     page.run()
     session.write_address()
+    session.visit().complete = True
 
 
 @cache
 def _tune() -> None:
-    """Idle BLAS threads burn CPU on small matrices, and each visitor has a thread already."""
+    # Idle BLAS threads burn CPU on small matrices, and each visitor has a thread already.
     threadpool_limits(1)
+    # Each chunk of Streamlit's own scripts and fonts is a trip to a worker thread.
+    FileResponse.chunk_size = 2**19

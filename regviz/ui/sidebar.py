@@ -29,9 +29,10 @@ def show() -> None:
             "Features": _features,
         }
         if scenario.data.source == "simulated":
-            sections |= {"Noise in the data": _noise, "True weights": _true_weights}
+            sections |= {"Noise in the data": _noise, "Seed and true weights": _true_weights}
         for title, draw in sections.items():
-            # A closed section is not drawn: each widget costs time on every run.
+            # A closed section is not drawn. Each widget costs time on every run, and each kind
+            # of widget has scripts that every visitor must fetch: a menu has about twenty.
             section = st.expander(title, title == "Data", key=f"open_{title}", on_change="rerun")
             if section.open:
                 with section:
@@ -50,17 +51,13 @@ def _model(scenario: Scenario) -> None:
         usual[kind].key,
         disabled=fixed,
     )
-    kin = {
-        key: f.noise.title + f" ({key})" * (f.noise.key != key)
-        for key, f in FAMILIES.items()
-        if f.kind is kind
-    }
+    kin = {key: f.noise.title for key, f in FAMILIES.items() if f.kind is kind}
     if len(kin) > 1:
-        controls.menu(
+        controls.choice(
             "Noise that the model assumes",
             "assumed",
             kin,
-            "It decides the loss. The data stays as it is.",
+            "It decides the loss. Gaussian noise makes a two-class model probit. The data stays.",
             scenario.model.model,
             on_change=lambda key: session.change(
                 model=key, errors=session.visit().scenario.errors.key
@@ -84,15 +81,15 @@ def _data(scenario: Scenario) -> None:
             (
                 "New labels",
                 "Keep X, and draw the noise again.",
-                {"labels": (data.labels + 1) % (MAX_SEED + 1)},
+                {"labels": _next},
             ),
             (
                 "New sample",
                 "Draw both X and the noise again.",
-                {"seed": (data.seed + 1) % (MAX_SEED + 1), "labels": 0},
+                {"seed": _next, "labels": 0},
             ),
         ):
-            st.button(label, help=about, on_click=session.change, kwargs=settings, width="stretch")
+            st.button(label, help=about, on_click=session.edit, kwargs=settings, width="stretch")
     features = scenario.true_shape[1] - 1
     controls.choice(
         "Features", "features", {1: "One", 2: "Two"}, "How many columns X has.", features
@@ -108,9 +105,10 @@ def _data(scenario: Scenario) -> None:
         levels,
         "The noise that is added to each score is multiplied by this.",
     )
-    st.number_input(
-        "Seed", 0, MAX_SEED, help="The same seed gives the same data.", **controls.bound("seed")
-    )
+
+
+def _next(seed: int) -> int:
+    return (seed + 1) % (MAX_SEED + 1)
 
 
 def _noise(scenario: Scenario) -> None:
@@ -124,6 +122,9 @@ def _noise(scenario: Scenario) -> None:
 
 def _true_weights(scenario: Scenario) -> None:
     truth = scenario.true_weights
+    st.number_input(
+        "Seed", 0, MAX_SEED, help="The same seed gives the same data.", **controls.bound("seed")
+    )
 
     def set_weight(place: int, value: float) -> None:
         weights = session.visit().scenario.true_weights.ravel().tolist()
@@ -207,4 +208,4 @@ def _descent(scenario: Scenario) -> None:
         "Steps", "steps", (10, 20, 50, 100, 200, 500, 1000, 2000), "How many steps the run takes."
     )
     about = "Put the start back where every weight is 0."
-    st.button("Start from zero", help=about, on_click=session.change, kwargs={"start": None})
+    st.button("Start from zero", help=about, on_click=session.edit, kwargs={"start": None})

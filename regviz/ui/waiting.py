@@ -1,4 +1,4 @@
-"""Shows that the server is at work, when that takes long enough to notice."""
+"""A progress bar for long work. "Working…" is in shell.css, where it costs a run nothing."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -6,20 +6,23 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-PATIENCE = 0.5  # seconds, as for Streamlit's spinner
+PATIENCE = 0.5  # seconds
 
 
 @contextmanager
-def shown() -> Iterator[Callable[[float], None]]:
-    """A spinner, and a progress bar for work that reports its share. Both float over the page."""
-    started = time.monotonic()
-    with st.container(key="waiting"):
-        bar = st.empty()
+def progress() -> Iterator[Callable[[float], None]]:
+    """Yields a function that takes the share that is done."""
+    started, place = time.monotonic(), st.empty()
 
-        def report(share: float) -> None:
-            if time.monotonic() - started > PATIENCE:
-                bar.progress(share)
+    def late() -> bool:
+        return time.monotonic() - started > PATIENCE
 
-        with st.spinner("Working…"):
-            yield report
-        bar.empty()
+    def report(share: float) -> None:
+        if late():
+            place.progress(share)
+
+    try:
+        yield report
+    finally:
+        if late():
+            place.empty()

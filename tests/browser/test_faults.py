@@ -3,6 +3,7 @@
 from urllib.parse import urlsplit
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.browser.server import serving
 from tests.browser.tab import Tab
@@ -73,3 +74,28 @@ def test_under_a_base_path_with_community_clouds_settings(browser):
         link = tab.page.get_by_role("dialog").locator("code").inner_text()
         assert link.startswith(f"{address}/redundancy?")
         assert "psi=" in link
+
+
+def test_changes_in_quick_succession_leave_the_sidebar_and_the_stage_agreeing(tab):
+    tab.open("?n=10000&steps=2000")
+    with tab.redrawing():
+        tab.sidebar.get_by_text("Softmax", exact=True).click()
+        for _ in range(3):
+            tab.button("New labels").dispatch_event("click")
+    tab.page.wait_for_url("**labels=**")
+    tab.settle()
+    expect(tab.sidebar.get_by_text("Classes", exact=True)).to_be_visible()
+    expect(tab.sidebar.get_by_text("Noise that the model assumes")).to_have_count(0)
+    expect(tab.stage.locator(".rv-readouts").first).to_contain_text("accuracy")
+
+
+def test_a_slow_run_says_that_it_is_working_and_then_stops_saying_so(tab):
+    tab.open()
+    app = tab.page.locator(".stApp")
+    shown = "getComputedStyle(document.querySelector('.stApp'), '::after').visibility === 'visible'"
+    assert not tab.page.evaluate(shown)
+    # No run is sure to be slow on every machine, so this holds Streamlit's own mark of one.
+    app.evaluate("app => (app.dataset.testScriptState = 'running')")
+    tab.page.wait_for_function(shown)
+    app.evaluate("app => (app.dataset.testScriptState = 'notRunning')")
+    assert not tab.page.evaluate(shown)

@@ -13,7 +13,7 @@ STAGED = [page for page in PAGES if page != "lessons"]
 def scene(app):
     """What the stage is sent."""
     (stage,) = app.get("bidi_component")
-    return json.loads(json.loads(stage.proto.json)["json"])["scene"]
+    return json.loads(stage.proto.bytes)["scene"]
 
 
 @pytest.mark.parametrize("page", STAGED)

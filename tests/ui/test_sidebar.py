@@ -10,6 +10,7 @@ def query(app):
 
 def click(app, label):
     next(button for button in app.sidebar.button if button.label == label).click().run()
+    app.run()  # after a run of the stage alone, AppTest has lost the sidebar
 
 
 @pytest.mark.parametrize(

@@ -20,14 +20,14 @@ KEY = "stage"
 View = Callable[[Experiment], Scene]
 
 
-@st.fragment(key="view")
+@st.fragment(key=session.STAGE_FRAGMENT)
 def show(view: View) -> None:
     """Put a view of the visitor's experiment on the stage. A drag reruns only this."""
     state, experiment = session.visit(), session.experiment()
     if state.outdated:
         st.rerun()
     try:
-        with waiting.shown() as experiment.progress:
+        with waiting.progress() as experiment.progress:
             scene = composed(view, experiment)
     except InputError as error:
         st.warning(text.literal(str(error)))
@@ -37,11 +37,11 @@ def show(view: View) -> None:
         )
         actions = scene.actions
         component = st.components.v2.component(
-            "regviz_stage", js=assets.LOADER, isolate_styles=False
+            "regviz_stage", js=assets.loader(), isolate_styles=False
         )
         component(
             key=KEY,
-            data={"folder": assets.folder(), "json": json},
+            data=json.encode(),  # Streamlit would encode text twice more
             on_report_change=lambda: _receive(st.session_state[KEY].get("report"), actions),
         )
     session.write_address()

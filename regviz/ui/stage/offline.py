@@ -1,28 +1,20 @@
 """A scene as one HTML file that plays with no server and no network."""
 
-import base64
-import json
 from string import Template
 
 from regviz.figures.arrangement import without_server
 from regviz.figures.payload import encode
 from regviz.figures.scene import Scene
-from regviz.ui.stage.assets import STATIC, plotly_js
+from regviz.ui.stage import assets
 
 
 def page(scene: Scene, step: int) -> bytes:
-    """The stage's own modules go in as data addresses, under the names that they import."""
-    modules = {}
-    for path in sorted(STATIC.glob("*.js")):
-        source = path.read_bytes().replace(b'from "./', b'from "regviz/')
-        modules[f"regviz/{path.name}"] = (
-            f"data:text/javascript;base64,{base64.b64encode(source).decode()}"
-        )
-    template = Template((STATIC.parent / "offline.html").read_text(encoding="utf-8"))
+    """The scene, with the same stage code that the app serves."""
+    template = Template((assets.HERE / "offline.html").read_text(encoding="utf-8"))
     return template.substitute(
-        css=(STATIC / "stage.css").read_text(encoding="utf-8"),
-        plotly=plotly_js().decode(),
-        imports=json.dumps({"imports": modules}),
+        css=assets.stage_css(),
+        plotly=assets.plotly_js(),
+        stage=assets.stage_js(),
         # No name from the data can close the script element.
         scene=encode(without_server(scene), step=step, epoch="saved").replace("<", "\\u003c"),
     ).encode()

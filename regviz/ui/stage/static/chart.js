@@ -1,7 +1,7 @@
 // One chart: a Plotly figure that stands still, and the marks and handles over it.
 
 import { Controls } from "./controls.js";
-import { html, setText } from "./dom.js";
+import { html, setChildren, setText } from "./dom.js";
 import { Handles } from "./handles.js";
 import { Layer, swatch } from "./layer.js";
 import { save } from "./save.js";
@@ -62,11 +62,11 @@ export class Chart {
     setText(this.title, spec.title);
     setText(this.caption, spec.caption);
     const readout = ({ label, value, help }) => html("span", { title: help }, `${label} `, html("b", {}, value));
-    this.readouts.replaceChildren(...spec.readouts.map(readout));
+    setChildren(this.readouts, spec.readouts.map(readout));
     this.switches.update(spec.controls.filter((control) => control.kind === "switch"));
     this.controls.update(spec.controls.filter((control) => control.kind !== "switch"));
     const labelled = new Map(spec.marks.filter((mark) => mark.label).map((mark) => [mark.label, mark]));
-    this.legend.replaceChildren(...[...labelled.values()].map((mark) => swatch(mark, theme)));
+    setChildren(this.legend, [...labelled.values()].map((mark) => swatch(mark, theme)));
     const axes = JSON.stringify(spec.figure.layout.scene ?? spec.figure.layout, (key, value) => (key === "range" ? 0 : value));
     if (axes !== this.axes) this.kept = {}; // other axes: the old zoom means nothing
     this.axes = axes;

@@ -14,6 +14,7 @@ class Handle {
       tabindex: 0,
       onpointerdown: (event) => this.grab(event, false),
       onpointermove: (event) => this.grip && this.follow(event),
+      onpointerrawupdate: (event) => this.grip && this.follow(event), // where it exists, up to a frame sooner
       onlostpointercapture: () => this.release(),
       onkeydown: (event) => this.nudge(event),
     });
@@ -43,9 +44,12 @@ class Handle {
   }
 
   moveTo(pixels) {
+    const text = () => [...this.spec.moves].map((name) => this.values[name]).join();
+    const before = text();
     for (const name of this.spec.moves) this.values[name] = this.owner.valueAt(name, pixels[name]);
+    if (text() === before) return;
+    this.owner.channel.drag({ [this.spec.key]: text() });
     this.place();
-    this.owner.channel.drag({ [this.spec.key]: [...this.spec.moves].map((name) => this.values[name]).join() });
   }
 
   grab(event, jump) {

@@ -8,6 +8,10 @@ import { PATHS } from "./paths.js";
 function paint(mark, theme) {
   const color = theme.color(mark.color);
   const width = mark.width * theme.scale;
+  if (mark.kind === "text") {
+    const halo = { stroke: theme.paper, "stroke-width": 3 * theme.scale, "stroke-linejoin": "round", "paint-order": "stroke" };
+    return { fill: color, "font-size": 14 * theme.scale, "font-weight": 600, "font-family": theme.font, ...halo };
+  }
   if (mark.kind === "area" || mark.kind === "sheet") {
     return { fill: color, "fill-opacity": mark.opacity, "fill-rule": "evenodd" };
   }
@@ -66,15 +70,18 @@ export class Layer {
   }
 
   update(marks, theme) {
-    this.items = marks.map((mark) => {
-      const words = { fill: theme.color(mark.color), "font-size": 14 * theme.scale, "font-weight": 600, "font-family": theme.font };
-      const node = mark.kind === "text" ? svg("text", words, mark.text) : svg("path", paint(mark, theme));
-      if (mark.label) node.dataset.mark = mark.label;
+    const before = this.items;
+    this.items = marks.map((mark, i) => {
+      const attributes = { ...paint(mark, theme), "data-mark": mark.label || undefined };
+      const look = JSON.stringify([attributes, mark.text]);
+      const make = () => (mark.kind === "text" ? svg("text", attributes, mark.text) : svg("path", attributes));
+      const node = before[i]?.look === look ? before[i].node : make();
       const style = { symbol: mark.symbol, size: mark.size * theme.scale, width: mark.width * theme.scale };
       const target = mark.kind === "drops" && marks.find((other) => other.label === mark.text);
-      return { mark, node, style, target, moving: moves(mark), drawn: false };
+      return { mark, node, look, style, target, moving: moves(mark), drawn: false };
     });
-    this.node.replaceChildren(...this.items.map((item) => item.node));
+    const kept = before.length === marks.length && before.every(({ node }, i) => node === this.items[i].node);
+    if (!kept) this.node.replaceChildren(...this.items.map((item) => item.node));
   }
 
   pixels(mark, step) {
@@ -89,7 +96,10 @@ export class Layer {
       const { mark, node, style, target } = item;
       const place = this.pixels(mark, step);
       if (mark.kind === "text") this.write(node, place);
-      else node.setAttribute("d", place ? PATHS[mark.kind](place.x, place.y, style, target && this.pixels(target, step)) : "");
+      else {
+        const d = place ? PATHS[mark.kind](place.x, place.y, style, target && this.pixels(target, step)) : "";
+        if (d !== node.getAttribute("d")) node.setAttribute("d", d);
+      }
     }
   }
 

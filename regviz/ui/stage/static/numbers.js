@@ -27,8 +27,15 @@ function unpack({ dtype, bdata, columns }) {
   );
 }
 
-export const parseScene = (json) =>
-  JSON.parse(json, (_, value) => (value?.bdata === undefined ? value : unpack(value)));
+// A reviver in JSON.parse would do the same, several times more slowly.
+function unpackAll(value) {
+  if (value === null || typeof value !== "object") return value;
+  if ("bdata" in value) return unpack(value);
+  for (const key in value) value[key] = unpackAll(value[key]);
+  return value;
+}
+
+export const parseScene = (json) => unpackAll(JSON.parse(json));
 
 /** The coordinates of a mark at a step, or null while it is hidden. */
 export function markAt(mark, step) {

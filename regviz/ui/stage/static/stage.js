@@ -4,7 +4,7 @@
 import { Channel } from "./channel.js";
 import { Chart } from "./chart.js";
 import { Controls } from "./controls.js";
-import { Keyed, html, setText } from "./dom.js";
+import { Keyed, html, setChildren, setText } from "./dom.js";
 import { parseScene } from "./numbers.js";
 import { Player } from "./player.js";
 import { Banner, Board, LiveTexts } from "./text.js";
@@ -28,6 +28,7 @@ export class Stage {
     this.banner = new Banner(this);
     this.hint = html("p", { class: "rv-hint" });
     this.readouts = html("div", { class: "rv-readouts" });
+    this.texts = new LiveTexts(this.readouts);
     this.notes = html("div", { class: "rv-notes", role: "status" });
     const make = (spec) => new (spec.figure ? Chart : Board)(this);
     const identity = (spec) => `${spec.key} ${Boolean(spec.figure)}`;
@@ -48,7 +49,11 @@ export class Stage {
       this.rows[1].parent,
     );
     parent.append(this.root);
-    this.resizes = new ResizeObserver(() => this.scene && this.refresh());
+    this.resizes = new ResizeObserver(() => {
+      if (!this.root.isConnected) return; // Streamlit removes the stage before it says so
+      this.theme = readTheme(this.root);
+      this.refresh();
+    });
   }
 
   get panels() {
@@ -63,19 +68,17 @@ export class Stage {
     this.root.classList.toggle("rv-presenting", scene.presenting);
     this.root.classList.toggle("rv-teaching", Boolean(scene.banner));
     if (scene.presenting) this.root.style.setProperty("--rv-top", `${topOf(this.root)}px`);
+    this.theme = readTheme(this.root); // before the changes below, or it would wait for a layout
     this.banner.update(scene.banner);
-    this.theme = readTheme(this.root);
     const jumped = this.epoch === undefined || (epoch && epoch !== this.epoch);
     this.player.update(scene.player, jumped ? step : undefined);
     this.epoch = epoch;
     setText(this.hint, scene.hint);
     this.controls.update(scene.controls);
-    this.texts = new LiveTexts();
-    const readout = ({ label, value, help }) => html("span", { title: help }, `${label} `, this.texts.add(html("b"), value));
-    this.readouts.replaceChildren(...scene.readouts.map(readout));
-    if (this.notes.textContent !== scene.notes.join("")) {
-      this.notes.replaceChildren(...scene.notes.map((note) => html("p", {}, note)));
-    }
+    this.texts.update((live) =>
+      scene.readouts.map(({ label, value, help }) => html("span", { title: help }, `${label} `, live(html("b"), value))),
+    );
+    setChildren(this.notes, scene.notes.map((note) => html("p", {}, note)));
     const first = scene.panels[0].wide ? 1 : 2;
     this.rows[0].update(scene.panels.slice(0, first));
     this.rows[1].update(scene.panels.slice(first));
@@ -85,7 +88,6 @@ export class Stage {
   }
 
   refresh() {
-    this.theme = readTheme(this.root);
     return this.paint((panel, step) => (panel.refresh ? panel.refresh() : panel.draw(step)));
   }
 

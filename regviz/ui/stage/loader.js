@@ -1,32 +1,31 @@
 // The Streamlit component. Its text travels with every scene, so it only fetches the rest.
-const address = (path) => new URL(path, document.baseURI).href;
+const FOLDER = "$folder"; // filled in by assets.py
 
 const attach = (tag, properties) =>
   new Promise((onload, onerror) =>
     document.head.append(Object.assign(document.createElement(tag), properties, { onload, onerror })),
   );
 
-// plotly.js comes gzipped once and for all, since Streamlit would gzip it anew for each visitor.
-async function loadPlotly(url) {
-  const packed = (await fetch(url)).body.pipeThrough(new DecompressionStream("gzip"));
-  const script = new Blob([await new Response(packed).blob()], { type: "text/javascript" });
-  await attach("script", { src: URL.createObjectURL(script) });
+// The files come gzipped once and for all, since Streamlit would gzip them anew for each visitor.
+async function unpacked(name, type) {
+  const reply = await fetch(new URL(`${FOLDER}/${name}.gz`, document.baseURI));
+  const content = await new Response(reply.body.pipeThrough(new DecompressionStream("gzip"))).blob();
+  return URL.createObjectURL(new Blob([content], { type }));
 }
 
 export default function ({ data, parentElement: parent, setTriggerValue }) {
-  const { folder, json } = data;
   window.regvizLoading ??= Promise.all([
-    import(address(`${folder}/stage.js`)),
-    attach("link", { rel: "stylesheet", href: address(`${folder}/stage.css`) }),
-    loadPlotly(address(`${folder}/plotly.min.js.gz`)),
+    unpacked("stage.js", "text/javascript").then((url) => import(url)),
+    unpacked("stage.css", "text/css").then((href) => attach("link", { rel: "stylesheet", href })),
+    unpacked("plotly.js", "text/javascript").then((src) => attach("script", { src })),
   ]);
   parent.regvizGone = false;
   window.regvizLoading.then(
     ([{ Stage }]) => {
-      if (parent.regvizGone) return;
+      if (parent.regvizGone || !parent.isConnected) return;
       parent.regviz ??= new Stage(parent);
       parent.regviz.channel.send = (report) => setTriggerValue("report", report);
-      parent.regviz.show(json);
+      parent.regviz.show(new TextDecoder().decode(data));
     },
     () => (parent.textContent = "The charts could not be loaded. Check the connection, and reload."),
   );
