@@ -1,5 +1,6 @@
 """What every page has: the navigation, the sidebar and the address."""
 
+import gc
 from functools import cache
 from pathlib import Path
 
@@ -56,5 +57,7 @@ def main() -> None:
 def _tune() -> None:
     # Idle BLAS threads burn CPU on small matrices, and each visitor has a thread already.
     threadpool_limits(1)
+    # The modules stay for good, and a full collection would stop every visitor to walk them.
+    gc.freeze()
     # Each chunk of Streamlit's own scripts and fonts is a trip to a worker thread.
     FileResponse.chunk_size = 2**19
