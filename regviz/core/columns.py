@@ -63,7 +63,8 @@ class Columns:
     def whitening(self) -> Array:
         """T, `(d + 1, rank)`, such that X T has orthonormal columns. T Tᵀ is (XᵀX)⁻¹."""
         T = np.zeros((len(self.kept) + len(self.follows), len(self.kept)))
-        T[self.kept] = self.scale[:, None] * solve_triangular(self.R, np.eye(len(self.kept)))
+        # The same back substitution as SciPy's, whose own BLAS threads would fight with NumPy's.
+        T[self.kept] = self.scale[:, None] * np.linalg.inv(self.R)
         return T
 
     def least_squares(self, X: Array, y: Array) -> Array:

@@ -14,6 +14,8 @@ from regviz.core import newton
 from regviz.core.arrays import Array, Mask, tiles
 from regviz.core.objective import Objective
 
+MANY_ROWS = 20_000
+
 
 @dataclass(frozen=True, eq=False)
 class Separation:
@@ -28,9 +30,7 @@ def minimize_or_separate(objective: Objective) -> tuple[Array, Separation | None
 
     The objective has no penalty, no redundancy, and orthogonal columns of unit mean square.
     """
-    weights, step = newton.minimize(
-        objective, np.zeros(objective.shape), lambda w: _splits(objective, w)
-    )
+    weights, step = _minimize(objective)
     if _splits(objective, weights):
         return weights, Separation(weights, complete=True)
     if _proves_optimum(objective, weights, step):
@@ -40,6 +40,19 @@ def minimize_or_separate(objective: Objective) -> tuple[Array, Separation | None
         return weights, Separation(step, complete=False)
     direction = _programme(objective)
     return weights, None if direction is None else Separation(direction, complete=False)
+
+
+def _minimize(objective: Objective) -> tuple[Array, Array]:
+    """Hessians cost the most. With many rows, those of a sample get nearly all the way."""
+    start = np.zeros(objective.shape)
+    if len(objective.X) >= MANY_ROWS:
+        sample = objective.rows(slice(None, None, 16))
+        weights, step = _minimize(sample)
+        if _proves_optimum(sample, weights, step):
+            for _ in range(7):  # each gains about a digit
+                weights = weights + newton.direction(sample, weights, objective.gradient(weights))
+            start = min(start, weights, key=objective.value)
+    return newton.minimize(objective, start, lambda w: _splits(objective, w))
 
 
 def margins(objective: Objective, weights: Array) -> Array:

@@ -113,3 +113,20 @@ def test_fewer_rows_than_weights(model):
     assert (best.status, best.standard_errors) == ("not_unique", None)
     assert "3 rows cannot determine 6" in best.notes[0]
     assert_allclose(best.predict(X), y)
+
+
+@pytest.mark.parametrize("model", ["logistic", "probit", "softmax"])
+@pytest.mark.parametrize("rare", ["none", "mixed", "one class"])
+def test_many_rows_get_the_verdict_and_the_weights_of_the_table_that_they_repeat(model, rare):
+    """A rare column that a sample of the rows misses must not mislead the solver."""
+    draws, count = np.random.default_rng(0), 3 if model == "softmax" else 2
+    X, y = draws.normal(size=(1600, 2)), draws.integers(count, size=1600)
+    X[:, 0] += y
+    if rare != "none":
+        X[:, 1] = np.isin(np.arange(1600), [1, 2, 3])
+        y[1:4] = np.arange(3) % count if rare == "mixed" else 1
+    few = regviz.fit(regviz.Dataset(X, y), model)
+    many = regviz.fit(regviz.Dataset(np.tile(X, (16, 1)), np.tile(y, 16)), model)
+    assert many.status == few.status == ("no_optimum" if rare == "one class" else "optimum")
+    if many.status == "optimum":
+        assert_allclose(many.weights, few.weights, atol=1e-8)
