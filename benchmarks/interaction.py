@@ -10,7 +10,7 @@ from playwright.sync_api import Browser, Page
 
 from benchmarks.browser import changing, chromium, cold_page, pixels, visit
 from benchmarks.report import Failure, Options, Row, seconds, sooner, within
-from benchmarks.servers import BASELINE, REGVIZ, Server, serve
+from benchmarks.servers import BASELINE, ECHO, REGVIZ, Server, serve
 
 MODELS = ("linear", "logistic", "softmax")
 # Late in a long run the data chart hardly moves, and early on the path is short: so both.
@@ -30,8 +30,8 @@ DRAGS = (
 Sample = dict[str, float]
 
 
-def timed(page: Page, event: str, act: Callable[[], None], step: bool = False) -> Sample:
-    page.evaluate("([event, step]) => probe.arm(event, step)", [event, step])
+def timed(page: Page, event: str, act: Callable[[], None], effect: str = "scene") -> Sample:
+    page.evaluate("([event, effect]) => probe.arm(event, effect)", [event, effect])
     # The last call ended with a frame. A person's input comes at any moment between two.
     time.sleep(random.random() / 60)
     act()
@@ -58,7 +58,7 @@ def steps(page: Page, count: int) -> list[Sample]:
     page.wait_for_selector(".js-line, .rv-layer path", state="attached")
     page.evaluate("probe.quiet()")
     with changing(page):
-        return [timed(page, "keydown", press, step=True) for _ in range(count)]
+        return [timed(page, "keydown", press, "step") for _ in range(count)]
 
 
 def drags(page: Page, name: str, count: int) -> list[Sample]:
@@ -76,6 +76,14 @@ def drags(page: Page, name: str, count: int) -> list[Sample]:
         samples = [timed(page, "pointermove", move) for move in moves]
     page.mouse.up()
     return samples
+
+
+def echoes(page: Page, server: Server, count: int) -> list[Sample]:
+    page.goto(server.url)
+    page.wait_for_selector("[data-echo]")
+    page.evaluate("probe.quiet()")
+    moves = [partial(page.mouse.move, 100 + 4 * i, 300) for i in range(count)]
+    return [timed(page, "pointermove", move, "echo") for move in moves]
 
 
 def sidebar(page: Page, count: int) -> tuple[list[Sample], list[Sample]]:
@@ -135,6 +143,10 @@ def run(options: Options) -> Iterator[Row]:
         baseline, trip = typical(samples), seconds(typical(samples, "trip"))
         what = f"The baseline's step in Chromium {browser.version} (round trip {trip})"
         yield Row(what, "", seconds(baseline))
+        with serve(ECHO) as empty, cold_page(browser) as page:
+            floor = typical(echoes(page, empty, count))
+        what = "A drag in an empty app, with no work and no chart"
+        yield Row(what, seconds(floor), seconds(baseline), f"{baseline / floor:.2f}× sooner")
 
         with cold_page(browser) as page:
             for model in MODELS:

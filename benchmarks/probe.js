@@ -56,6 +56,29 @@
     });
   }
 
+  function redrawn(howMany) {
+    const before = picture();
+    if (!whole(before, 1)) throw new Error("a chart is blank");
+    return () => {
+      const after = picture();
+      return whole(after, before.length) && changes(before, after)[howMany](Boolean);
+    };
+  }
+
+  // Each notes how things stand, and returns the test of whether the effect has come.
+  const EFFECTS = {
+    step: () => redrawn("every"),
+    scene() {
+      const [{ scenes }, changed] = [stage(), redrawn("some")];
+      return () => stage().scenes !== scenes && changed();
+    },
+    echo() {
+      const text = () => document.querySelector("[data-echo]").textContent;
+      const before = text();
+      return () => text() !== before;
+    },
+  };
+
   window.probe = {
     /** From the start of the navigation. */
     opened: (count) => painted(() => whole(picture(), count), "the charts were not drawn"),
@@ -68,15 +91,9 @@
       return painted(() => still() && !running(), "the page did not come to rest");
     },
 
-    /** Time the next event of this type. A step changes every chart; anything else, a scene. */
-    arm(type, step) {
-      const [before, { scenes }] = [picture(), stage()];
-      if (!whole(before, 1)) throw new Error("a chart is blank");
-      const done = () => {
-        if (!step && stage().scenes === scenes) return false;
-        const after = picture();
-        return whole(after, before.length) && changes(before, after)[step ? "every" : "some"](Boolean);
-      };
+    /** Time the next event of this type, until it has had an effect that EFFECTS names. */
+    arm(type, effect) {
+      const done = EFFECTS[effect]();
       this.result = new Promise((resolve, reject) => {
         const missing = setTimeout(() => reject(new Error(`no ${type} arrived`)), PATIENCE);
         const time = async ({ timeStamp }) => {

@@ -18,6 +18,7 @@ HOST = "127.0.0.1"
 HERE = Path(__file__).resolve().parent
 REGVIZ = HERE.parent / "app.py"
 BASELINE = HERE / "baseline" / "rerun_app.py"
+ECHO = HERE / "baseline" / "echo_app.py"
 
 
 @dataclass(frozen=True)
