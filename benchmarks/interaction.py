@@ -143,7 +143,7 @@ def run(options: Options) -> Iterator[Row]:
         baseline, trip = typical(samples), seconds(typical(samples, "trip"))
         what = f"The baseline's step in Chromium {browser.version} (round trip {trip})"
         yield Row(what, "", seconds(baseline))
-        with serve(ECHO) as empty, cold_page(browser) as page:
+        with serve(ECHO, "--runner.postScriptGC=false") as empty, cold_page(browser) as page:
             floor = typical(echoes(page, empty, count))
         what = "A drag in an empty app, with no work and no chart"
         yield Row(what, seconds(floor), seconds(baseline), f"{baseline / floor:.2f}× sooner")

@@ -50,7 +50,7 @@ class Server:
 
 
 @contextmanager
-def serve(script: Path) -> Iterator[Server]:
+def serve(script: Path, *flags: str) -> Iterator[Server]:
     """Start an app from an empty folder, so that only settings beside its script apply."""
     with socket.socket() as probe:
         probe.bind((HOST, 0))
@@ -58,7 +58,7 @@ def serve(script: Path) -> Iterator[Server]:
     command = [
         *(sys.executable, "-m", "streamlit", "run", str(script)),
         *(f"--server.address={HOST}", f"--server.port={port}", "--server.headless=true"),
-        "--browser.gatherUsageStats=false",
+        *("--browser.gatherUsageStats=false", *flags),
     ]
     with tempfile.TemporaryDirectory() as folder, Path(folder, "log").open("wb") as log:
         process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
