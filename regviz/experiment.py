@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Hashable
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -18,6 +17,7 @@ from regviz.core.families import FAMILIES, Kind
 from regviz.core.fitting import Fit, report
 from regviz.core.geometry import View
 from regviz.core.grids import Plane, Surface, Window
+from regviz.core.lazy import lazy
 from regviz.core.objective import Objective
 from regviz.core.optimizers import OPTIMIZERS
 from regviz.core.problem import Problem
@@ -60,7 +60,7 @@ class Experiment:
         if sentence not in self.notes:
             self.notes.append(sentence)
 
-    @cached_property
+    @lazy
     def table(self) -> Dataset:
         """All the rows."""
         settings = replace(self.scenario.data, holdout=0.0)
@@ -68,7 +68,7 @@ class Experiment:
             return self.upload
         return self.remember(sources.rows, settings, self.scenario.model.model)
 
-    @cached_property
+    @lazy
     def degree(self) -> int:
         """The degree that was asked for, or the highest within the limit on columns."""
         degree = wanted = self.scenario.model.degree
@@ -82,7 +82,7 @@ class Experiment:
             )
         return degree
 
-    @cached_property
+    @lazy
     def _rows(self) -> tuple[Dataset, Dataset | None]:
         table, settings, family = self.table, self.scenario.data, self.scenario.family
         if len(table.y) > 1000:
@@ -102,7 +102,7 @@ class Experiment:
         """The rows that are fitted."""
         return self._rows[0]
 
-    @cached_property
+    @lazy
     def held_out(self) -> Dataset | None:
         """The rows that are kept back to test the fit, if any."""
         rows, classes = self._rows[1], self.problem.classes
@@ -111,7 +111,7 @@ class Experiment:
         self.note("The test loss leaves out held-out rows of a class that the fit has never seen.")
         return rows.rows(np.flatnonzero(known)) if known.any() else None
 
-    @cached_property
+    @lazy
     def problem(self) -> Problem:
         """The data under the model."""
         model = self.scenario.model
@@ -129,7 +129,7 @@ class Experiment:
         """What descent minimises."""
         return self.problem.objective
 
-    @cached_property
+    @lazy
     def view(self) -> View:
         """The features that charts of the data draw."""
         count, asked = self.data.X.shape[1], self.scenario.view
@@ -139,7 +139,7 @@ class Experiment:
             return View(self.problem, shown, np.tile([-CANVAS, CANVAS], (count, 1)))
         return View.of(self.problem, shown, self.held_out)
 
-    @cached_property
+    @lazy
     def solution(self) -> Solution:
         """The optimum, in working weights."""
         return self.remember(solve, self.problem)
@@ -150,24 +150,24 @@ class Experiment:
         found = self.solution.status != "no_optimum"
         return (self if found else self.variant(l2=0.003)).solution.weights
 
-    @cached_property
+    @lazy
     def fit(self) -> Fit:
         """The optimum, with its report."""
         # Without a penalty, standardizing changes nothing but the last digits, for the worse.
         exact = self if self.objective.has_penalty else self.variant(standardize=False)
         return self.remember(report, exact.problem, exact.solution)
 
-    @cached_property
+    @lazy
     def descent(self) -> DescentSettings:
         """The descent settings as they are really used."""
         return self.usable(self.scenario.descent)
 
-    @cached_property
+    @lazy
     def run(self) -> Trajectory:
         """The descent."""
         return self.descend(self.descent)
 
-    @cached_property
+    @lazy
     def race(self) -> list[tuple[DescentSettings, Trajectory]]:
         """The runs that are kept beside it."""
         kept = [
@@ -211,7 +211,7 @@ class Experiment:
             self.note(links.notice(key, f"{default.size} numbers for this model and data"))
         return default
 
-    @cached_property
+    @lazy
     def anchor(self) -> Array:
         """The optimum that the run is heading for or, with none, where the run stopped."""
         path = self.run.working_weights
@@ -227,7 +227,7 @@ class Experiment:
         """The star."""
         return None if self.solution.status == "no_optimum" else self.anchor
 
-    @cached_property
+    @lazy
     def learnable(self) -> Array:
         """The working weights of the true model, which for classes are w over the noise level."""
         truth = repeats.learnable(
@@ -243,14 +243,14 @@ class Experiment:
         sharp = self.problem.classes and self.scenario.data.noise < repeats.NO_NOISE
         return self.learnable / (repeats.NO_NOISE if sharp else 1)
 
-    @cached_property
+    @lazy
     def truth(self) -> Array | None:
         """The true model, if known, at the run's place in the softmax valley."""
         if self.data.true_weights is None:
             return None
         return redundancy.align(self.objective, self.learnable, self.anchor)
 
-    @cached_property
+    @lazy
     def axes(self) -> tuple[int, int]:
         """The places, among the flattened weights, of the two on the surface's axes."""
         free, view = np.flatnonzero(self.objective.free).tolist(), self.scenario.view
@@ -262,12 +262,12 @@ class Experiment:
                 self.note(links.notice(key, "the place of a weight that can move"))
         return int(across or 0), int(up or 0)
 
-    @cached_property
+    @lazy
     def plane(self) -> Plane:
         """The slice that the surface shows."""
         return Plane.of_weights(self.anchor, *self.axes)
 
-    @cached_property
+    @lazy
     def window(self) -> Window:
         """The part of the plane in view. Dragging the start inside it does not move it."""
         zero = redundancy.align(self.objective, np.zeros_like(self.anchor), self.anchor)

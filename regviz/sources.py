@@ -1,7 +1,6 @@
 """Data settings → rows."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from regviz import tables
 from regviz.core.checks import InputError
 from regviz.core.data import Dataset
 from regviz.core.families import FAMILIES, Kind
+from regviz.core.lazy import lazy
 from regviz.core.simulation import simulate
 from regviz.core.streams import Stream, stream
 from regviz.scenario import DataSettings, ModelSettings, Point, Scenario
@@ -22,7 +22,7 @@ class Choice:
     target: str
     features: tuple[str, ...]
 
-    @cached_property
+    @lazy
     def data(self) -> Dataset:
         """Those columns, ready to fit."""
         return tables.to_dataset(self.table, self.target, self.features)

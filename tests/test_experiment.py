@@ -1,3 +1,5 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 import numpy as np
@@ -99,3 +101,19 @@ def test_weights_of_another_shape_are_forgotten():
     assert scenario.change(seed=2) == scenario.set(seed=2)
     assert scenario.change(features=2) == DEFAULT.set(features=2, lr=0.2, n=50)
     assert scenario.change(model="logistic") == DEFAULT.set(model="logistic", n=50)
+
+
+def test_one_experiment_at_work_does_not_hold_up_another():
+    working, other_done = threading.Event(), threading.Event()
+
+    def slow_cache(function, *arguments):
+        working.set()
+        assert other_done.wait(60)
+        return function(*arguments)
+
+    with ThreadPoolExecutor() as pool:
+        slow = pool.submit(lambda: Experiment(DEFAULT, slow_cache).run)
+        assert working.wait(60)
+        quick = Experiment(DEFAULT).run
+        other_done.set()
+        assert np.array_equal(slow.result().losses, quick.losses)

@@ -1,13 +1,13 @@
 """The function that descent minimises. It alone brings in X, the average and the penalty."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from regviz.core import lattice
 from regviz.core.arrays import Array, Indices, Mask, tiles
 from regviz.core.families import Family, Kind, LogSumExp
+from regviz.core.lazy import lazy
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,12 +41,12 @@ class Objective:
         """Whether every class has its own weights, so that a common shift changes no loss."""
         return self.family.kind is Kind.MANY_CLASSES and self.reference is None
 
-    @cached_property
+    @lazy
     def penalized(self) -> Array:
         """1 for each column that the penalties act on, else 0."""
         return np.array([float(self.penalize_intercept)] + [1.0] * (self.shape[1] - 1))
 
-    @cached_property
+    @lazy
     def free(self) -> Mask:
         """Which of the flattened weights may move."""
         outputs, columns = self.shape
@@ -64,7 +64,13 @@ class Objective:
     def loss(self, weights: Array) -> Array:
         """The mean loss of `(..., outputs, d + 1)` weights → `(...)`."""
         family = self.family
-        if weights.ndim != 4 or not weights.size or not isinstance(family, LogSumExp):
+        grid = weights.ndim == 4 and weights.size > 0
+        if grid and family.quadratic:
+            # [X y] = Q R, and Q keeps lengths: so R's few rows have the same sum of squares.
+            R = np.asarray(np.linalg.qr(np.c_[self.X, self.targets.T], mode="r"))
+            few = replace(self, X=R[:, :-1], targets=R[:, -1:].T)
+            return few._tiled_loss(weights) * (len(R) / len(self.X))
+        if not grid or not isinstance(family, LogSumExp):
             return self._tiled_loss(weights)
 
         def leads(axis: Array, rows: slice) -> Array:
@@ -121,7 +127,7 @@ class Objective:
         reach = rate * self.l1 * self.penalized
         return weights - np.clip(weights, -reach, reach)
 
-    @cached_property
+    @lazy
     def max_curvature(self) -> float:
         """No eigenvalue of the Hessian is larger, anywhere. Exact for a quadratic loss."""
         if np.isinf(self.family.max_curvature):

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
+from regviz.core.lazy import lazy
 from regviz.tables.reading import load
 from regviz.tables.table import Table
 
@@ -18,7 +18,7 @@ class RealSet:
     features: tuple[str, ...]
     csv: Callable[[], str]
 
-    @cached_property
+    @lazy
     def table(self) -> Table:
         """Read when first asked for, since the packages import pandas."""
         return load(self.csv(), self.title)
