@@ -64,7 +64,10 @@ def test_penalised_fits_match_scikit_learn(model, l2, l1, sample):
     data, total = sample(model, 80, correlation=0.5), l1 + l2
     exact = {"l1_ratio": l1 / total, "tol": 1e-11, "max_iter": 20_000, "random_state": 0}
     if model != "linear":
-        oracle = LogisticRegression(C=1 / (80 * total), solver="saga", **exact)
+        # scikit-learn 1.10 replaces C with its inverse, and Python 3.11 gets 1.9.
+        newer = "alpha" in LogisticRegression().get_params()
+        strength = {"alpha": 80 * total} if newer else {"C": 1 / (80 * total)}
+        oracle = LogisticRegression(solver="saga", **strength, **exact)
     else:
         oracle = ElasticNet(total, **exact) if l1 else Ridge(80 * l2)
     oracle.fit(data.X, data.y)
