@@ -86,8 +86,8 @@ def _weights_chart(experiment: Experiment, fitted: Array, psi: Array, columns: l
         Mark("text", moved[:1], moved[1:], text="−ψ", color="accent"),
     ]
     for k, label in enumerate(problem.classes):
-        marks.append(look.point(*new[k], size=17, **look.class_look(problem, k)))
-        marks.append(Mark("text", new[k, :1], new[k, 1:], text=look.class_name(label)))
+        name = look.class_name(label)
+        marks.append(look.point(*new[k], size=17, label=name, **look.class_look(problem, k)))
     ranges = Window.around(np.zeros(2), 1.2 * old).holding(moved[None]).ranges
     names = [f"w{subscript(j)} ({problem.design.names[j]})" for j in columns]
     buttons = [
