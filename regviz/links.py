@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from regviz.curriculum import LESSONS
 from regviz.scenario import DEFAULT, FORMS, Scenario
+from regviz.tables import SETS
 
 
 def read(query: Mapping[str, str], page: str = "") -> tuple[Scenario, list[str]]:
@@ -23,12 +24,18 @@ def read(query: Mapping[str, str], page: str = "") -> tuple[Scenario, list[str]]
                 values[key] = FORMS[key].read(text)
             except ValueError:
                 notices.append(notice(key, FORMS[key].expected))
+    values.setdefault("model", _usual_model(values.get("source"), values.get("target")))
     scenario = DEFAULT.set(tab=values.get("tab")).on_page(page).set(**values).on_page(page)
     count = math.prod(scenario.true_shape)
     if scenario.data.weights is not None and len(scenario.data.weights) != count:
         notices.append(notice("weights", f"{count} numbers for this model"))
         scenario = scenario.set(weights=None)
     return scenario, notices
+
+
+def _usual_model(source: str | None, target: str | None) -> str:
+    """The model that a link means if it names none."""
+    return SETS[source].model if source in SETS and target is None else DEFAULT.model.model
 
 
 def notice(key: str, expected: str) -> str:
@@ -41,7 +48,8 @@ def write(scenario: Scenario) -> dict[str, str]:
     changed = [key for key in FORMS if scenario[key] != DEFAULT[key]]
     if scenario.data.source == "upload" and "reference" in changed:
         changed.remove("reference")  # it is a label from the file
-    if scenario.view.lesson and "model" not in changed:
+    usual = _usual_model(scenario.data.source, scenario.data.target)
+    if (scenario.view.lesson or scenario.model.model != usual) and "model" not in changed:
         changed.append("model")
     changed.sort(key=lambda key: key != "model")
     return {key: FORMS[key].write(scenario[key]) for key in changed}

@@ -70,6 +70,19 @@ def test_a_link_to_the_redundancy_page_means_softmax():
         assert read(url)[0].model.model == "softmax"
 
 
+@pytest.mark.parametrize(
+    ("link", "shape"),
+    [
+        ("source=penguins", (3, 3)),
+        ("source=iris", (3, 3)),
+        ("source=tips", (1, 2)),
+        ("source=penguins&target=body_mass_g", (1, 3)),
+    ],
+)
+def test_a_real_set_opens_with_a_model_that_suits_its_target(link, shape):
+    assert regviz.from_link(link).solution.weights.shape == shape
+
+
 @pytest.mark.parametrize("url", [None, 5, "http://[oops/?n=5"])
 def test_what_is_no_address_is_refused(url):
     with pytest.raises(regviz.InputError):
