@@ -13,12 +13,11 @@ def show(page: str) -> None:
     key = chosen(page, asked)
     if asked not in (None, key):
         st.warning(text.literal(links.notice("tab", f"one of {', '.join(tabs)}")))
-    if len(tabs) == 1 or session.visit().scenario.view.lesson:
-        stage.show(tabs[key].scene)
-        return
-    keys = {tab.title: each for each, tab in tabs.items()}
-    binding = controls.bound(
-        f"tab_{page}", tabs[key].title, lambda title: session.turn(page, keys[title], 0)
-    )
-    with st.tabs(list(keys), **binding)[list(tabs).index(key)]:
-        stage.show(tabs[key].scene)
+    if len(tabs) > 1 and not session.visit().scenario.view.lesson:
+        keys = {tab.title: each for each, tab in tabs.items()}
+        binding = controls.bound(
+            f"tab_{page}", tabs[key].title, lambda title: session.turn(page, keys[title], 0)
+        )
+        # Not st.tabs: the browser renders that anew several times for each move of a drag.
+        st.pills("View", list(keys), required=True, label_visibility="collapsed", **binding)
+    stage.show(tabs[key].scene)

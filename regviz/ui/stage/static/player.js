@@ -12,8 +12,8 @@ const ICONS = {
   Pause: "M6 5h4v14H6zM14 5h4v14h-4z",
 };
 const TYPING = "input:not([type=range]), textarea, select, [contenteditable], [role=dialog]";
-const USES_ARROWS = "input, [role=slider], [role=tab], [role=radio], [role=grid], canvas";
-const USES_SPACE = "button, summary, a, [role=tab], [role=option]";
+const USES_ARROWS = "input, [role=slider], [role=radio], [role=grid], canvas";
+const USES_SPACE = "button, summary, a, [role=option]";
 
 const icon = (name) =>
   svg("svg", { viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: ICONS[name] }));

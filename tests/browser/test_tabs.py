@@ -1,0 +1,24 @@
+"""One stage shows every tab of a page in turn, and must keep nothing from the last."""
+
+import pytest
+
+from regviz.figures.views import VIEWS
+
+
+def shown(tab):
+    stage = tab.page.locator("[data-stage]")
+    return stage.inner_text(), stage.locator(".rv-layer *").count()
+
+
+@pytest.mark.parametrize("page", ["noise", "likelihood", "redundancy"])
+def test_a_tab_reached_by_clicks_matches_its_link(tab, page):
+    tab.open(page)
+    seen = {}
+    for view in list(VIEWS[page].values())[1:]:
+        with tab.redrawing():
+            tab.page.get_by_role("radio", name=view.title, exact=True).click()
+        seen[tab.page.url.rpartition("/")[2]] = shown(tab)
+    assert len(seen) == len(VIEWS[page]) - 1
+    for link, clicked in seen.items():
+        tab.open(link)
+        assert shown(tab) == clicked, link
