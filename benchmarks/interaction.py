@@ -45,12 +45,6 @@ def typical(samples: list[Sample], part: str = "total") -> float:
     return median(sample[part] for sample in samples[1:]) / 1000
 
 
-def row(what: str, samples: list[Sample], baseline: float, target: float) -> Row:
-    if trip := typical(samples, "trip"):
-        what += f" (round trip {seconds(trip)})"
-    return sooner(what, typical(samples), baseline, target)
-
-
 def steps(page: Page, count: int) -> list[Sample]:
     page.locator("input[aria-label=Step]").focus()
     press = partial(page.keyboard.press, "ArrowRight")
@@ -59,6 +53,16 @@ def steps(page: Page, count: int) -> list[Sample]:
     page.evaluate("probe.quiet()")
     with changing(page):
         return [timed(page, "keydown", press, "step") for _ in range(count)]
+
+
+def row(
+    page: Page, baseline: Server, what: str, samples: list[Sample], target: float | None
+) -> Row:
+    """The baseline steps again for each row, since a shared machine's speed drifts."""
+    if trip := typical(samples, "trip"):
+        what += f" (round trip {seconds(trip)})"
+    visit(page, baseline, "/")
+    return sooner(what, typical(samples), typical(steps(page, len(samples))), target)
 
 
 def drags(page: Page, name: str, count: int) -> list[Sample]:
@@ -137,27 +141,20 @@ def first_chart(browser: Browser, server: Server, link: str) -> float:
 def run(options: Options) -> Iterator[Row]:
     count = 1 + options.count(15, 2)
     with serve(REGVIZ) as ours, serve(BASELINE) as theirs, chromium() as browser:
-        with cold_page(browser) as page:
-            visit(page, theirs, "/")
-            samples = steps(page, count + 2)
-        baseline, trip = typical(samples), seconds(typical(samples, "trip"))
-        what = f"The baseline's step in Chromium {browser.version} (round trip {trip})"
-        yield Row(what, "", seconds(baseline))
-        with serve(ECHO, "--runner.postScriptGC=false") as empty, cold_page(browser) as page:
-            floor = typical(echoes(page, empty, count))
-        what = "A drag in an empty app, with no work and no chart"
-        yield Row(what, seconds(floor), seconds(baseline), f"{baseline / floor:.2f}× sooner")
-
-        with cold_page(browser) as page:
+        with cold_page(browser) as page, cold_page(browser) as other:
+            against = partial(row, other, theirs)
+            with serve(ECHO, "--runner.postScriptGC=false") as empty:
+                what = f"A drag in an empty app, in Chromium {browser.version}"
+                yield against(what, echoes(page, empty, count), None)
             for model in MODELS:
                 visit(page, ours, f"/?model={model}")
-                yield row(f"Step to paint, {model}", steps(page, count), baseline, 15)
+                yield against(f"Step to paint, {model}", steps(page, count), 15)
                 data, descent = sidebar(page, count)
-                yield row(f"Sidebar, Steps, {model}", descent, baseline, 2)
-                yield row(f"Sidebar, New labels, {model}", data, baseline, 1)
+                yield against(f"Sidebar, Steps, {model}", descent, 2)
+                yield against(f"Sidebar, New labels, {model}", data, 1)
             for link, name, target in DRAGS:
                 visit(page, ours, link, charts=1)
-                yield row(f"Drag {name}, `{link}`", drags(page, name, count), baseline, target)
+                yield against(f"Drag {name}, `{link}`", drags(page, name, count), target)
             for link in (f"/?model={model}{more}" for model in MODELS for more in PLAYS):
                 visit(page, ours, link)
                 yield play(page, link, options.count(8000 if "steps" in link else 3000, 600))
