@@ -77,6 +77,18 @@ def test_any_link_is_drawn_or_refused_in_words(page, tab, draw_value):
     assert drawn >= 2
 
 
+def test_the_races_axis_stands_still_and_holds_the_scores_wherever_the_probe_is():
+    figures = []
+    for probe in ["0,0", "-9,9", "9,9", "9,-9", "-9,-9"]:
+        experiment = regviz.from_link(f"noise?tab=probe&model=softmax&probe={probe}")
+        race = VIEWS["noise"]["probe"].scene(experiment).panels[1]
+        low, high = race.figure["layout"]["xaxis"]["range"]
+        scores = [mark.x[0] for mark in race.marks if mark.dashed]
+        assert low < min(scores) <= max(scores) < high
+        figures.append(race.figure)
+    assert figures == figures[:1] * 5
+
+
 @pytest.mark.parametrize("values", [np.linspace(-1, 1, 50), 1e9 + np.arange(50.0), [1e200] * 50])
 def test_arrays_arrive_as_exactly_as_a_chart_can_show(values):
     values = np.array([*values, np.nan])

@@ -1,6 +1,7 @@
 """At one place, the classes' noisy scores race, and the shares of wins settle on softmax."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from regviz.figures.noise import hidden
 from regviz.figures.scene import Chart, Handle, Live, Mark, Player, Readout, Scene
 
 DRAWS = 1000
+REACH = np.array([-2.5, 5])  # of the noise around a score, in units of its scale
 
 
 def scene(experiment: Experiment) -> Scene:
@@ -27,6 +29,10 @@ def scene(experiment: Experiment) -> Scene:
     scores = truth @ np.r_[1, at]
     noisy, shares = errors.race(scores, DRAWS, experiment.scenario.data.seed)
     softmax = experiment.problem.family.mean(scores[:, None] / errors.scale)[:, 0]
+
+    # The axis holds the scores at every place, so that it stands still while the probe moves.
+    corners = np.array([[1, *corner] for corner in product(*view.ranges)])
+    limits = span(np.add.outer(corners @ truth.T, REACH * errors.scale).ravel(), 0)
 
     probe = Handle("probe", "Probe", at[0], at[-1], anywhere=True)
     if len(at) == 1:
@@ -47,7 +53,7 @@ def scene(experiment: Experiment) -> Scene:
     return Scene(
         [
             replace(place, title="The true model, and the probe", handles=[probe]),
-            _lanes(errors, scores, noisy),
+            _lanes(errors, scores, noisy, *limits),
             _shares(shares, softmax),
         ],
         hint="Drag the probe and press Play. Each class gets its own noise, the highest wins, and "
@@ -60,14 +66,14 @@ def scene(experiment: Experiment) -> Scene:
     )
 
 
-def _lanes(errors: Errors, scores: Array, noisy: Array) -> Chart:
-    low, high = span(np.r_[scores - 2.5 * errors.scale, scores + 5 * errors.scale], 0)
-    x, lanes, marks = np.linspace(low, high, 120), np.arange(len(scores)), []
+def _lanes(errors: Errors, scores: Array, noisy: Array, low: float, high: float) -> Chart:
+    noise = errors.scale * np.r_[-7, np.linspace(-7, 7, 85), 7]
+    bump = np.r_[0, 0.7 * errors.density(noise[1:-1]) / errors.density(np.zeros(1)), 0]
+    lanes, marks = np.arange(len(scores)), []
     for k, score in enumerate(scores):
-        bump = 0.7 * errors.density(x - score) / errors.density(np.zeros(1))
         color, lane = look.COLORS[k], np.full(DRAWS, k)
         marks += [
-            Mark("area", np.r_[low, x, high], k + np.r_[0, bump, 0], color=color, opacity=0.3),
+            Mark("area", np.clip(score + noise, low, high), k + bump, color=color, opacity=0.3),
             Mark("line", [score, score], [k, k + 0.7], color=color, dashed=True),
             Mark(
                 "points",
@@ -104,9 +110,10 @@ def _lanes(errors: Errors, scores: Array, noisy: Array) -> Chart:
 
 def _shares(shares: Array, softmax: Array) -> Chart:
     draws, marks = np.arange(1, DRAWS + 1), []
+    few = np.unique(np.geomspace(1, DRAWS, 150).round().astype(int))  # all that a log axis shows
     for k, p in enumerate(softmax):
         marks += [
-            Mark("line", draws, shares[:, k], color=look.COLORS[k], opacity=0.3),
+            Mark("line", few, shares[few - 1, k], color=look.COLORS[k], opacity=0.3),
             Mark("line", [1, DRAWS], [p, p], color=look.COLORS[k], dashed=True, width=1.5),
             Mark("line", draws, shares[:, k], color=look.COLORS[k], width=3, trail=True),
             Mark(
