@@ -2,7 +2,7 @@
 
 import random
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from statistics import median
 
@@ -40,32 +40,38 @@ def timed(page: Page, event: str, act: Callable[[], None], effect: str = "scene"
     return sample
 
 
-def typical(samples: list[Sample], part: str = "total") -> float:
+def typical(samples: Sequence[Sample], part: str = "total") -> float:
     """The median in seconds, without the first sample, which warms the page up."""
     return median(sample[part] for sample in samples[1:]) / 1000
 
 
-def steps(page: Page, count: int) -> list[Sample]:
+def steps(page: Page, count: int) -> Iterator[Sample]:
     page.locator("input[aria-label=Step]").focus()
     press = partial(page.keyboard.press, "ArrowRight")
     press()  # the baseline has no line at step 0
     page.wait_for_selector(".js-line, .rv-layer path", state="attached")
     page.evaluate("probe.quiet()")
     with changing(page):
-        return [timed(page, "keydown", press, "step") for _ in range(count)]
+        yield from (timed(page, "keydown", press, "step") for _ in range(count))
 
 
 def row(
-    page: Page, baseline: Server, what: str, samples: list[Sample], target: float | None
+    page: Page,
+    baseline: Server,
+    count: int,
+    what: str,
+    samples: Iterator[Sample],
+    target: float | None,
 ) -> Row:
-    """The baseline steps again for each row, since a shared machine's speed drifts."""
-    if trip := typical(samples, "trip"):
-        what += f" (round trip {seconds(trip)})"
+    """Each sample is followed by a step of the baseline, since a shared machine's speed drifts."""
     visit(page, baseline, "/")
-    return sooner(what, typical(samples), typical(steps(page, len(samples))), target)
+    ours, theirs = zip(*zip(samples, steps(page, count), strict=True), strict=True)
+    if trip := typical(ours, "trip"):
+        what += f" (round trip {seconds(trip)})"
+    return sooner(what, typical(ours), typical(theirs), target)
 
 
-def drags(page: Page, name: str, count: int) -> list[Sample]:
+def drags(page: Page, name: str, count: int) -> Iterator[Sample]:
     """The pointer stays down, and never returns to a place that the server may have cached."""
     handle = page.locator("[data-stage]").get_by_role("slider", name=name, exact=True)
     handle.scroll_into_view_if_needed()
@@ -77,32 +83,31 @@ def drags(page: Page, name: str, count: int) -> list[Sample]:
     page.evaluate("probe.quiet()")
     with changing(page):
         moves = [partial(page.mouse.move, x - 4 * i, y + i) for i in range(1, count + 1)]
-        samples = [timed(page, "pointermove", move) for move in moves]
+        yield from (timed(page, "pointermove", move) for move in moves)
     page.mouse.up()
-    return samples
 
 
-def echoes(page: Page, server: Server, count: int) -> list[Sample]:
+def echoes(page: Page, server: Server, count: int) -> Iterator[Sample]:
     page.goto(server.url)
     page.wait_for_selector("[data-echo]")
     page.evaluate("probe.quiet()")
     moves = [partial(page.mouse.move, 100 + 4 * i, 300) for i in range(count)]
-    return [timed(page, "pointermove", move, "echo") for move in moves]
+    yield from (timed(page, "pointermove", move, "echo") for move in moves)
 
 
-def sidebar(page: Page, count: int) -> tuple[list[Sample], list[Sample]]:
-    """New data and a descent setting take turns, so that the server has cached neither."""
+def sidebar(page: Page, control: str, count: int) -> Iterator[Sample]:
+    """New labels and Steps take turns, so that the server has cached neither."""
     bar = page.get_by_test_id("stSidebar")
+    slider = bar.locator("input[aria-label=Steps]")
     bar.get_by_text("Descent", exact=True).click()
     page.evaluate("probe.quiet()")
-    data, descent = [], []
     with changing(page):
         for i in range(count):
-            data.append(timed(page, "click", bar.get_by_role("button", name="New labels").click))
-            bar.locator("input[aria-label=Steps]").focus()
+            data = timed(page, "click", bar.get_by_role("button", name="New labels").click)
+            slider.focus()
             press = partial(page.keyboard.press, "ArrowLeft" if i % 2 else "ArrowRight")
-            descent.append(timed(page, "keydown", press))
-    return data, descent
+            descent = timed(page, "keydown", press)
+            yield descent if control == "Steps" else data
 
 
 def play(page: Page, link: str, duration: float) -> Row:
@@ -142,16 +147,17 @@ def run(options: Options) -> Iterator[Row]:
     count = 1 + options.count(15, 2)
     with serve(REGVIZ) as ours, serve(BASELINE) as theirs, chromium() as browser:
         with cold_page(browser) as page, cold_page(browser) as other:
-            against = partial(row, other, theirs)
+            against = partial(row, other, theirs, count)
             with serve(ECHO, "--runner.postScriptGC=false") as empty:
                 what = f"A drag in an empty app, in Chromium {browser.version}"
                 yield against(what, echoes(page, empty, count), None)
             for model in MODELS:
                 visit(page, ours, f"/?model={model}")
                 yield against(f"Step to paint, {model}", steps(page, count), 15)
-                data, descent = sidebar(page, count)
-                yield against(f"Sidebar, Steps, {model}", descent, 2)
-                yield against(f"Sidebar, New labels, {model}", data, 1)
+                for seed, (control, target) in enumerate([("Steps", 2), ("New labels", 1)]):
+                    visit(page, ours, f"/?model={model}&seed={seed}")
+                    samples = sidebar(page, control, count)
+                    yield against(f"Sidebar, {control}, {model}", samples, target)
             for link, name, target in DRAGS:
                 visit(page, ours, link, charts=1)
                 yield against(f"Drag {name}, `{link}`", drags(page, name, count), target)
