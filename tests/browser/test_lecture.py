@@ -58,6 +58,16 @@ def test_the_presenter_view_fills_a_frame_on_another_page(tab):
     assert 690 < box["y"] + box["height"] < 730
 
 
+@pytest.mark.parametrize("link", ["?model=softmax", "?model=softmax&present=1"])
+def test_axis_titles_stand_clear_of_the_charts_edge(tab, link):
+    tab.open(link)
+    gaps = tab.stage.locator(".xtitle").evaluate_all(
+        """titles => titles.map(title => title.ownerSVGElement.getBoundingClientRect().bottom
+            - title.getBoundingClientRect().bottom)"""
+    )
+    assert min(gaps) >= 1
+
+
 def test_share_gives_the_link_to_this_view_and_its_code(tab):
     tab.open("redundancy?classes=4")
     tab.drag("Shift ψ", 30, 30)

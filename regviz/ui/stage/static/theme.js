@@ -51,7 +51,9 @@ export function dress(layout, theme, width, height) {
     };
     return { ...common, scene, margin: { l: 0, r: 0, t: 0, b: 0 } };
   }
-  const more = { showline: true, mirror: true, linecolor: theme.grid, nticks: 8, tickfont: { color: theme.muted } };
-  const margin = { l: 58 * scale, r: 6, t: 4, b: 44 * scale };
-  return { ...common, margin, xaxis: axis(layout.xaxis, more), yaxis: axis(layout.yaxis, more) };
+  const more = { showline: true, mirror: true, linecolor: theme.grid, ticks: "", nticks: 8, tickfont: { color: theme.muted } };
+  const margin = { l: 58 * scale, r: 6, t: 4, b: 46 * scale };
+  const xaxis = axis(layout.xaxis, more);
+  xaxis.title.standoff = 0; // Plotly's own spacing sets the title on the edge, against the legend.
+  return { ...common, margin, xaxis, yaxis: axis(layout.yaxis, more) };
 }
