@@ -43,6 +43,13 @@ def test_a_swipe_over_a_chart_scrolls_the_page(phone):
     assert phone.query == {}
 
 
+@pytest.mark.parametrize("classes", [3, 6])
+def test_a_board_with_a_number_for_each_class_fits_a_phone(phone, classes):
+    phone.open(f"noise?model=softmax&classes={classes}&step=3")
+    board = phone.stage.get_by_role("group", name="The recipe")
+    assert board.evaluate("board => board.scrollWidth - board.clientWidth") == 0
+
+
 def test_with_reduced_motion_play_moves_in_a_few_jumps(tab):
     tab.page.emulate_media(reduced_motion="reduce")
     tab.open("?steps=30")
