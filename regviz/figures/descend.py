@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from regviz.core import curvature, metrics
+from regviz.core import curvature, formulas, metrics
 from regviz.core.arrays import Array
 from regviz.core.descent import Trajectory, round_down
 from regviz.core.metrics import Pulls
@@ -93,7 +93,9 @@ def _steepness(experiment: Experiment) -> list[Readout]:
     """What the surface's shape means for full-batch gradient descent."""
     if not experiment.objective.safe_rate:  # a loss with kinks has no curvature to speak of
         return []
-    about = "Below this rate, full-batch gradient descent never raises the loss: 2 / λmax."
+    about = (
+        f"Below this rate, full-batch gradient descent never raises the loss: {formulas.SAFE_RATE}."
+    )
     facts = [
         Readout("safe rate: below", f"{round_down(experiment.objective.safe_rate):.3g}", about)
     ]

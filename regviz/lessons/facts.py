@@ -5,7 +5,7 @@ from string import Formatter
 
 import numpy as np
 
-from regviz.core import curvature, likelihood, metrics, redundancy
+from regviz.core import curvature, formulas, likelihood, metrics, redundancy
 from regviz.core.arrays import Array
 from regviz.core.checks import InputError, listing
 from regviz.core.descent import Trajectory
@@ -22,7 +22,10 @@ from regviz.figures.redundancy import newton, reference
 def fill(template: str, experiment: Experiment) -> str:
     """The answer, with its numbers."""
     names = [name for _, name, _, _ in Formatter().parse(template) if name]
-    values = {name: FACTS[name](experiment) for name in names}
+    values = {
+        name: getattr(formulas, name) if name.isupper() else FACTS[name](experiment)
+        for name in names
+    }
     return template.format_map(
         {
             name: value if isinstance(value, str) else look.number(value, DIGITS.get(name, 2))

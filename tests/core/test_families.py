@@ -29,11 +29,12 @@ def test_derivatives_match_finite_differences(model):
         assert_allclose(family.curvature(z, y)[k], bend, atol=1e-8)
 
 
-def test_curvature_is_convex_and_within_its_bound(model):
+def test_curvature_is_convex_and_reaches_its_bound(model):
     family = FAMILIES[model]
-    values = np.linalg.eigvalsh(family.curvature(*draw(family, 500)).T)
+    values = np.linalg.eigvalsh(family.curvature(*draw(family, 5000)).T)
     assert values.min() > -1e-15
     assert values.max() <= family.max_curvature
+    assert values.max() > 0.98 * family.max_curvature or np.isinf(family.max_curvature)
 
 
 @pytest.mark.parametrize("size", [1e-3, 1, 1000])

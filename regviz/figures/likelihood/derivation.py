@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from regviz.core import likelihood
+from regviz.core import formulas, likelihood
 from regviz.core.data import subscript
 from regviz.core.families import Kind
 from regviz.experiment import Experiment
@@ -55,7 +55,7 @@ def _lines(hand: Hand) -> list[str]:
         f"Change the sign and drop the constants: the row's loss is {family.loss_formula} = "
         f"{number(family.loss(scores, targets)[i])}. The mean over rows is {number(hand.loss[0])}.",
         f"Its slope in the score is ∂loss/∂{z} = {family.slope_formula} = {number(slope)}.",
-        f"By the chain rule, ∂loss/∂{w} = ∂loss/∂{z} × ∂{z}/∂{w} = slope × feature = "
+        f"By the chain rule, ∂loss/∂{w} = ∂loss/∂{z} × ∂{z}/∂{w} = {formulas.CHAIN_RULE} = "
         f"{number(slope)} × {_factor(x)} = {number(slope * x)}.",
         "The mean of that over all rows is the gradient: "
         f"{number(objective.gradient(hand.weights)[k, j])} for "
@@ -71,14 +71,14 @@ def _assumption(hand: Hand, chance: str) -> tuple[str, str]:
     if family.kind is Kind.NUMBER:
         return (
             f"Assume y = z + s ε, with s = {look.number(hand.scale, 2)}, for {noise}.",
-            f"So its label, {look.number(targets[0], 2)}, has density p((y − z) / s) / s = "
+            f"So its label, {look.number(targets[0], 2)}, has density {formulas.LABEL_DENSITY} = "
             f"{chance}.",
         )
     if family.kind is Kind.TWO_CLASSES:
         one = look.number(family.mean(problem.objective.scores(hand.weights))[0, i])
         return (
             f"Assume y = 1 when z + ε ≥ 0, for {noise}.",
-            f"So P(y = 1) = P(ε ≥ −z) = {family.mean_formula} = {one}. Its label is "
+            f"So P(y = 1) = {formulas.ABOVE_CUT} = {family.mean_formula} = {one}. Its label is "
             f"{targets[0]:.0f}, which has probability {chance}.",
         )
     own = look.class_name(problem.classes[targets.argmax()])
@@ -115,5 +115,6 @@ def _design_matrix(hand: Hand) -> Board:
             for i in range(first, min(first + SHOWN_ROWS, len(data.y)))
         ],
         caption=f"X has {len(data.y):,} rows and {objective.shape[1]} columns. The column of ones "
-        "makes the intercept a weight like any other: z = X w, and gradient = Xᵀ slope / n.",
+        "makes the intercept a weight like any other: z = X w, and gradient = "
+        f"{formulas.GRADIENT}.",
     )

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from regviz.core import likelihood
+from regviz.core import formulas, likelihood
 from regviz.core.geometry import span
 from regviz.core.metrics import true_classes
 from regviz.experiment import Experiment
@@ -34,7 +34,7 @@ def scene(experiment: Experiment) -> Scene:
             replace(chart, title="Pick a point", tap="row_at" * flat),
             (_bars if view.problem.classes else _density)(hand),
         ],
-        hint="Pick a point. Its cross-entropy is −Σ target × log(predicted): large when the model "
+        hint=f"Pick a point. Its cross-entropy is {formulas.CROSS_ENTROPY}: large when the model "
         "is surprised.",
         controls=[hand.row_slider()],
         readouts=[

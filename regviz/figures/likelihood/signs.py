@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from regviz.core import likelihood
+from regviz.core import formulas, likelihood
 from regviz.core.data import subscript
 from regviz.experiment import Experiment
 from regviz.figures import look
@@ -21,10 +21,10 @@ def scene(experiment: Experiment) -> Scene:
         "signs",
         "Two ways to write it",
         [
-            "With y in {0, 1}:\n   loss = −y log σ(z) − (1 − y) log(1 − σ(z))\n   gradient = "
-            "(σ(z) − y) x",
-            "With s in {−1, +1}:\n   loss = log(1 + exp(−s z))\n   gradient = −s x / (1 + exp(+s "
-            "z))",
+            f"With y in {{0, 1}}:\n   loss = {formulas.ZERO_ONE_LOSS}\n"
+            f"   gradient = {formulas.ZERO_ONE_GRADIENT}",
+            f"With s in {{−1, +1}}:\n   loss = {formulas.SIGNED_LOSS}\n"
+            f"   gradient = {formulas.SIGNED_GRADIENT}",
         ],
         columns=["", "labels {0, 1}", "labels {−1, +1}"],
         rows=[

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from regviz.core import likelihood
+from regviz.core import formulas, likelihood
 from regviz.core.arrays import Array
 from regviz.core.families import FAMILIES
 from regviz.experiment import Experiment
@@ -28,7 +28,7 @@ def scene(experiment: Experiment) -> Scene:
     curves, here = both(z), both(np.array([score]))[..., 0]
     looks = (
         ("cross-entropy", "accent", "circle"),
-        ("squared error, ½ (σ(z) − 1)²", look.COLORS[5], "square"),
+        (f"squared error, {formulas.SQUARED_ERROR}", look.COLORS[5], "square"),
     )
     charts = []
     for which, (key, title, height, top) in enumerate(
@@ -67,11 +67,15 @@ def scene(experiment: Experiment) -> Scene:
         hint="Drag the score to the left, where the model is sure and wrong. Squared error "
         "flattens out and lets go.",
         readouts=[
-            Readout("cross-entropy pulls", look.number(here[1, 0]), "1 − σ(z): the error itself."),
+            Readout(
+                "cross-entropy pulls",
+                look.number(here[1, 0]),
+                f"{formulas.ENTROPY_PULL}: the error itself.",
+            ),
             Readout(
                 "squared error pulls",
                 look.number(here[1, 1]),
-                "(1 − σ(z)) × σ′(z), and σ′ vanishes far out.",
+                f"{formulas.SQUARED_PULL}, and σ′ vanishes far out.",
             ),
         ],
     )

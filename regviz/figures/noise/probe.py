@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from regviz.core import chance
+from regviz.core import chance, formulas
 from regviz.core.arrays import Array, Mask
 from regviz.core.chance import Errors
 from regviz.core.families import Kind
@@ -35,8 +35,8 @@ def scene(experiment: Experiment) -> Scene:
     )
     return Scene(
         [riding, _traced(experiment, hidden, errors, float(at[0]), share)],
-        hint="Drag the probe. The noise's area above the cut is P(y = 1) = P(ε ≥ −z), and it "
-        "traces the curve.",
+        hint=f"Drag the probe. The noise's area above the cut is P(y = 1) = {formulas.ABOVE_CUT}, "
+        "and it traces the curve.",
         readouts=readouts,
     )
 

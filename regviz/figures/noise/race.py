@@ -57,7 +57,7 @@ def scene(experiment: Experiment) -> Scene:
             _shares(shares, softmax),
         ],
         hint="Drag the probe and press Play. Each class gets its own noise, the highest wins, and "
-        "the shares of wins settle on exp(zₖ) / Σₗ exp(zₗ).",
+        f"the shares of wins settle on {experiment.problem.family.mean_formula}.",
         readouts=readouts,
         notes=hidden.mismatch(
             experiment, "the shares need not settle on the softmax probabilities."

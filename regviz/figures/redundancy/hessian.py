@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from regviz.core import curvature
+from regviz.core import curvature, formulas
 from regviz.experiment import Experiment
 from regviz.figures import look, penalty
 from regviz.figures.scene import Board, Chart, Control, Mark, Readout, Scene
@@ -81,7 +81,7 @@ def scene(experiment: Experiment) -> Scene:
         "zeros",
         "How many zeros to expect",
         [
-            "Hessian = mean of (diag p − p pᵀ) ⊗ x xᵀ",
+            f"Hessian = mean of {formulas.SOFTMAX_HESSIAN}",
             "No eigenvalue is negative, so the loss is convex. A zero one is a direction in "
             "which it is level.",
         ],

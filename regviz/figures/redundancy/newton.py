@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from regviz import budget
-from regviz.core import curvature
+from regviz.core import curvature, formulas
 from regviz.core.curvature import NewtonRun
 from regviz.core.objective import Objective
 from regviz.experiment import Experiment
@@ -95,7 +95,7 @@ def scene(experiment: Experiment) -> Scene:
     board = Board(
         "methods",
         "This step in numbers",
-        ["w ← w − H⁻¹ g, from zero, with no safeguard"],
+        [f"{formulas.TEXTBOOK_NEWTON}, from zero, with no safeguard"],
         columns=["method", "loss", "condition number", "drift"],
         rows=rows,
         caption="A condition number near 10¹⁶ means a singular matrix: whether the solve raises an "

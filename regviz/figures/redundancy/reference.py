@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from regviz.core import redundancy
+from regviz.core import formulas, redundancy
 from regviz.core.arrays import Array
 from regviz.experiment import Experiment
 from regviz.figures import data_chart, look, penalty
@@ -58,7 +58,7 @@ def scene(experiment: Experiment) -> Scene:
                 for k, name in enumerate(names)
                 if k != row
             ),
-            "\nP(k) = exp(zₖ) / (1 + Σ exp(zₗ)), summed over the classes l other than the "
+            f"\nP(k) = {formulas.PINNED_PROBABILITY}, summed over the classes l other than the "
             "reference, whose score is 0.",
         ],
         caption="A penalty pulls the other classes toward the pinned one, so which one is pinned "

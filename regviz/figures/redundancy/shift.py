@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from regviz.core import redundancy
+from regviz.core import formulas, redundancy
 from regviz.core.arrays import Array
 from regviz.core.data import subscript
 from regviz.core.grids import Window
@@ -58,8 +58,8 @@ def scene(experiment: Experiment) -> Scene:
             _table(experiment, shifted, psi),
             _probabilities(experiment, objective.scores(shifted)[:, 0], before[:, 0], after[:, 0]),
         ],
-        hint="Drag the ring to subtract one vector ψ from every class's weights: wₖ ← wₖ − ψ. "
-        "Watch what does not change.",
+        hint="Drag the ring to subtract one vector ψ from every class's weights: "
+        f"{formulas.SHIFT}. Watch what does not change.",
         controls=[intercept] if 0 not in columns else [],
         readouts=readouts,
         notes=[*experiment.solution.notes, *problem.data.notes],
@@ -141,5 +141,6 @@ def _probabilities(experiment: Experiment, scores: Array, before: Array, after: 
             [look.class_name(label), look.number(z), look.number(p, 6), look.number(q, 6)]
             for label, z, p, q in zip(problem.classes, scores, before, after, strict=True)
         ],
-        caption="Every score drops by the same ψ·x, and exp(−ψ·x) cancels in exp(zₖ) / Σₗ exp(zₗ).",
+        caption="Every score drops by the same ψ·x, and exp(−ψ·x) cancels in "
+        f"{problem.family.mean_formula}.",
     )

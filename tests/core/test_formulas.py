@@ -1,0 +1,207 @@
+"""Every formula on screen, read as it is written, against the core.
+
+`test_<name>` checks the formula of that name in `formulas`.
+"""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy import integrate, special
+
+import regviz
+from regviz.core import curvature, formulas, likelihood, redundancy
+from regviz.core.chance import Errors
+from regviz.core.families import FAMILIES, Kind
+from regviz.core.noise import NOISES
+from regviz.core.optimizers import OPTIMIZERS
+from regviz.core.problem import Problem
+from tests.notation import carry_out, evaluate
+
+SCORES = np.linspace(-5, 5, 21)
+
+
+@pytest.fixture
+def setting(sample):
+    """An objective, and weights that are nowhere special."""
+
+    def make(model, **settings):
+        objective = Problem.of(sample(model, 30), model, **settings).objective
+        return objective, np.random.default_rng(0).normal(size=objective.shape) / 2
+
+    return make
+
+
+def test_every_formula_has_a_test():
+    names = [name for name in vars(formulas) if name.isupper()]
+    assert names
+    assert [name for name in names if f"test_{name.lower()}" not in globals()] == []
+
+
+def test_a_models_formulas_are_its_mean_loss_and_slope(model, setting):
+    family, (objective, w) = FAMILIES[model], setting(model)
+    z, y = objective.scores(w), objective.targets
+    many = family.kind is Kind.MANY_CLASSES
+    values = {"z": z, "y": y} if many else {"z": z[0], "y": y[0], "s": 2 * y[0] - 1}
+    assert_allclose(evaluate(family.loss_formula, values), family.loss(z, y))
+    for k in range(len(z)):
+        prediction = evaluate(family.mean_formula, values, k=k)
+        assert_allclose(prediction, family.mean(z)[k])
+        slope = evaluate(family.slope_formula, values | {"prediction": prediction, "label": y[k]})
+        assert_allclose(slope, family.gradient(z, y)[k])
+
+
+@pytest.mark.parametrize("key", NOISES)
+def test_a_noises_formula_is_its_density(key):
+    noise, wide = NOISES[key], np.linspace(-40, 40, 80_001)
+    values = {"ε": SCORES}
+    if " C" in noise.formula:  # whatever makes the area 1
+        values["C"] = np.trapezoid(evaluate(noise.formula, {"ε": wide, "C": 1}), wide)
+    assert_allclose(evaluate(noise.formula, values), noise.density(SCORES), rtol=1e-6)
+
+
+@pytest.mark.parametrize("key", OPTIMIZERS)
+def test_an_optimizers_rule_is_its_step(key, sample):
+    data = sample("linear")  # on a parabola, Newton's full step is the best
+    run, objective = (
+        regviz.descend(data, "linear", key, 0.1, 4),
+        Problem.of(data, "linear").objective,
+    )
+    values = {"w": run.weights[0, 0], "v": 0, "rate": 0.1}
+    for step, gradient in enumerate(run.gradients[:-1, 0]):
+        so_far, ages = run.gradients[: step + 1, 0], np.arange(step + 1)[::-1]
+        values |= {
+            "gradient": gradient,
+            "mean gradient": np.average(so_far, 0, 0.9**ages),
+            "its root mean square": np.average(so_far**2, 0, 0.999**ages) ** 0.5,
+            "Hessian⁺ × gradient": np.linalg.solve(objective.hessian(run.weights[step]), gradient),
+        }
+        values = carry_out(OPTIMIZERS[key].rule, values)
+        assert_allclose(values["w"], run.weights[step + 1, 0], rtol=1e-6)
+
+
+def test_chain_rule(model, setting):
+    objective, w = setting(model)
+    slopes = objective.family.gradient(objective.scores(w), objective.targets)
+    for j, feature in enumerate(objective.X.T):
+        pulls = evaluate(formulas.CHAIN_RULE, {"slope": slopes, "feature": feature})
+        assert_allclose(pulls.mean(axis=1), objective.gradient(w)[:, j], atol=1e-14)
+
+
+def test_gradient(model, setting):
+    objective, w = setting(model)
+    slopes = objective.family.gradient(objective.scores(w), objective.targets)
+    values = {"Xᵀ slope": objective.X.T @ slopes.T, "n": len(objective.X)}
+    assert_allclose(evaluate(formulas.GRADIENT, values).T, objective.gradient(w), atol=1e-14)
+
+
+def test_cross_entropy(setting):
+    objective, w = setting("softmax")
+    values = {"target": objective.targets, "predicted": special.softmax(objective.scores(w), 0)}
+    terms = evaluate(formulas.CROSS_ENTROPY.replace("Σ ", ""), values)
+    assert_allclose(terms.sum(axis=0).mean(), objective.loss(w))
+
+
+@pytest.mark.parametrize("sd", [0.4, 3.0])
+def test_log_likelihood(sd, setting):
+    objective, w = setting("linear")
+    n = len(objective.X)
+    constant = -n * np.log(sd * np.sqrt(2 * np.pi))
+    values = {"constant": constant, "n": n, "loss": objective.loss(w), "sd": sd}
+    expected = likelihood.log_likelihood(objective, w, sd)
+    assert_allclose(evaluate(formulas.LOG_LIKELIHOOD, values), expected)
+
+
+@pytest.mark.parametrize("model", ["linear", "logistic"])
+def test_safe_rate(model, setting):
+    objective, w = setting(model)
+    steepest = curvature.eigenvalues(objective, 0 * w)[-1]  # no scores curve more than zeros
+    assert_allclose(evaluate(formulas.SAFE_RATE, {"λmax": steepest}), objective.safe_rate)
+
+
+def test_textbook_newton(setting):
+    objective, w = setting("logistic")
+    values = {"w": w, "H⁻¹ g": np.linalg.inv(objective.hessian(w)) @ objective.gradient(w)[0]}
+    after = carry_out(formulas.TEXTBOOK_NEWTON, values)["w"]
+    run = curvature.full_newton(objective, w, 1, curvature.textbook)
+    assert_allclose(objective.loss(after), run.losses[1])
+
+
+@pytest.mark.parametrize("model", ["linear", "laplace", "huber"])
+def test_label_density(model, setting):
+    objective, w = setting(model)
+    values = {"y": objective.targets[0], "z": objective.scores(w)[0], "s": 1.7}
+    density = evaluate(formulas.LABEL_DENSITY, values, p=objective.family.noise.density)
+    assert_allclose(np.log(density), likelihood.by_row(objective, w, 1.7))
+
+
+@pytest.mark.parametrize("key", ["logistic", "gaussian", "gumbel"])
+def test_above_cut(key):
+    noise, cut = NOISES[key], formulas.ABOVE_CUT.removeprefix("P(ε ≥ ").removesuffix(")")
+    areas = [integrate.quad(noise.density, evaluate(cut, {"z": z}), 60)[0] for z in SCORES]
+    assert_allclose(areas, Errors(noise, 1.0).above_cut(SCORES), atol=1e-7)
+
+
+@pytest.fixture
+def logistic(setting):
+    """The symbols of the logistic formulas, and the losses and the gradient that are right."""
+    objective, w = setting("logistic")
+    z, y = objective.scores(w), objective.targets
+    values = {"z": z[0], "y": y[0], "s": 2 * y[0] - 1, "x": objective.X.T}
+    return values, objective.family.loss(z, y), objective.gradient(w)[0]
+
+
+def test_zero_one_loss(logistic):
+    assert_allclose(evaluate(formulas.ZERO_ONE_LOSS, logistic[0]), logistic[1])
+
+
+def test_signed_loss(logistic):
+    assert_allclose(evaluate(formulas.SIGNED_LOSS, logistic[0]), logistic[1])
+
+
+def test_zero_one_gradient(logistic):
+    assert_allclose(evaluate(formulas.ZERO_ONE_GRADIENT, logistic[0]).mean(axis=1), logistic[2])
+
+
+def test_signed_gradient(logistic):
+    assert_allclose(evaluate(formulas.SIGNED_GRADIENT, logistic[0]).mean(axis=1), logistic[2])
+
+
+def test_squared_error():
+    expected = likelihood.squared_error(SCORES, 1.0)[0]
+    assert_allclose(evaluate(formulas.SQUARED_ERROR, {"z": SCORES}), expected)
+
+
+def test_squared_pull():
+    expected = -likelihood.squared_error(SCORES, 1.0)[1]
+    assert_allclose(evaluate(formulas.SQUARED_PULL, {"z": SCORES}), expected)
+
+
+def test_entropy_pull():
+    expected = -FAMILIES["logistic"].gradient(SCORES[None], np.ones((1, 1)))[0]
+    assert_allclose(evaluate(formulas.ENTROPY_PULL, {"z": SCORES}), expected)
+
+
+def test_shift(setting):
+    w, psi = setting("softmax")[1], np.array([1.0, -2.0, 0.5])
+    after = carry_out(formulas.SHIFT, {"w": w, "ψ": psi})["wₖ"]
+    assert_allclose(after, redundancy.shift(w, psi)[0])
+
+
+def test_softmax_hessian(setting):
+    objective, w = setting("softmax")
+    left, right = formulas.SOFTMAX_HESSIAN.split(" ⊗ ")
+    rows = [
+        np.kron(
+            evaluate(left, {"diag p": np.diag(p), "p pᵀ": np.outer(p, p)}),
+            evaluate(right, {"x xᵀ": np.outer(x, x)}),
+        )
+        for x, p in zip(objective.X, special.softmax(objective.scores(w), 0).T, strict=True)
+    ]
+    assert_allclose(np.mean(rows, axis=0), objective.hessian(w))
+
+
+def test_pinned_probability(setting):
+    objective, w = setting("softmax")
+    z = objective.scores(w - w[2])
+    shown = evaluate(formulas.PINNED_PROBABILITY, {"z": z}, classes=2, k=1)
+    assert_allclose(shown, objective.family.mean(z)[1])

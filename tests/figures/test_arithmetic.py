@@ -1,0 +1,66 @@
+"""Where the screen works a sum, the sum is right, and its numbers are the core's."""
+
+import re
+
+import numpy as np
+import pytest
+
+import regviz
+from regviz.core import formulas
+from regviz.core.optimizers import OPTIMIZERS
+from regviz.figures import descend
+from regviz.figures.likelihood import derivation
+from regviz.figures.scene import Live
+from tests.notation import evaluate
+
+NUMBER = r"\(?−?\d+(?:\.\d+)?(?:×10[⁻⁰¹²³⁴-⁹]+)?\)?"
+SUM = re.compile(rf"= ({NUMBER}(?: [×+−] {NUMBER})+) = ({NUMBER})")
+
+
+def at_step(text, step):
+    return "".join(
+        f"({part.values[step]:.17g})" if isinstance(part, Live) else part for part in text
+    )
+
+
+@pytest.mark.parametrize("optimizer", OPTIMIZERS)
+def test_each_update_adds_up_to_the_next_weight(model, optimizer):
+    seen = regviz.from_link(f"model={model}&optimizer={optimizer}&steps=3&lr=0.2")
+    rule, *updates = next(p for p in descend.scene(seen).panels if p.key == "numbers").lines
+    assert rule == OPTIMIZERS[seen.descent.optimizer].rule
+    for update, place in zip(updates, seen.axes, strict=True):
+        worked, result = at_step(update, 1).split(" ← ")[1].split(" = ")
+        expected = seen.run.weights[2].flat[place]
+        assert [evaluate(worked), evaluate(result)] == pytest.approx([expected] * 2)
+
+
+@pytest.mark.parametrize("row", [1, 2, 7])
+def test_the_derivation_adds_up_and_ends_on_the_true_gradient(model, row):
+    seen = regviz.from_link(f"likelihood?model={model}&row={row}")
+    weights = np.random.default_rng(row).normal(size=seen.objective.shape).round(2)
+    lines = derivation.scene(seen.variant(hand=tuple(weights.ravel()))).panels[0].lines
+    sums = SUM.findall(" ".join(lines))
+    assert len(sums) == 2
+    for worked, result in sums:
+        assert evaluate(worked) == pytest.approx(evaluate(result), abs=0.03)
+
+    def loss(objective, by=0.0):
+        return objective.loss(
+            weights + by * np.eye(weights.size)[seen.axes[1]].reshape(weights.shape)
+        )
+
+    def slope(objective):
+        return (loss(objective, 1e-6) - loss(objective, -1e-6)) / 2e-6
+
+    def after(words):
+        (found,) = re.findall(
+            rf"{re.escape(words)}(?:[^=]* = )?? ?({NUMBER})(?:\.$|\. | for)", text
+        )
+        return evaluate(found)
+
+    text, one = "\n".join(f"{line} " for line in lines), seen.objective.rows([row - 1])
+    family = seen.objective.family
+    assert after(f"{family.loss_formula} = ") == pytest.approx(loss(one), abs=6e-3)
+    assert after("The mean over rows is") == pytest.approx(loss(seen.objective), abs=6e-3)
+    assert after(f"{formulas.CHAIN_RULE} = ") == pytest.approx(slope(one), abs=6e-3)
+    assert after("is the gradient:") == pytest.approx(slope(seen.objective), abs=6e-3)
