@@ -2,10 +2,10 @@
 
 from regviz.api import descend, fit, loss
 from regviz.core.checks import InputError
-from regviz.core.data import Dataset
-from regviz.core.descent import Trajectory
-from regviz.core.fitting import Fit
-from regviz.core.simulation import simulate
+from regviz.core.descent.loop import Trajectory
+from regviz.core.problem.data import Dataset
+from regviz.core.problem.simulation import simulate
+from regviz.core.solve.fitting import Fit
 from regviz.experiment import Experiment, from_link
 from regviz.tables import read_table
 

@@ -3,14 +3,14 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regviz.core import descent
 from regviz.core.arrays import Array
 from regviz.core.checks import InputError
-from regviz.core.data import Dataset, Label
-from regviz.core.descent import Trajectory
-from regviz.core.fitting import Fit, report
+from regviz.core.descent import loop
+from regviz.core.descent.loop import Trajectory
 from regviz.core.problem import Problem
-from regviz.core.solvers import solve
+from regviz.core.problem.data import Dataset, Label
+from regviz.core.solve.fitting import Fit, report
+from regviz.core.solve.solvers import solve
 
 
 def descend(
@@ -50,7 +50,7 @@ def descend(
     if first.ndim != 2:
         raise InputError(f"start must be one set of weights, of shape {problem.objective.shape}.")
     working = problem.design.working(first)
-    return descent.descend(problem, optimizer, learning_rate, steps, working, batch_size, seed)
+    return loop.descend(problem, optimizer, learning_rate, steps, working, batch_size, seed)
 
 
 def fit(

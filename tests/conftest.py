@@ -1,7 +1,7 @@
 import pytest
 
-from regviz import forms
-from regviz.core.families import FAMILIES
+from regviz.core.models.family import FAMILIES
+from regviz.scenario import forms
 
 
 @pytest.fixture(params=list(FAMILIES))

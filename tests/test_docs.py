@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from regviz import links
-from regviz.curriculum import LESSONS
 from regviz.figures.views import VIEWS
-from regviz.scenario import DEFAULT, FORMS
+from regviz.scenario import links
+from regviz.scenario.curriculum import LESSONS
+from regviz.scenario.settings import DEFAULT, FORMS
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

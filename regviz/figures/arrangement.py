@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from regviz.figures.scene import Chart, Control, Scene
-from regviz.scenario import Scenario
+from regviz.scenario.settings import Scenario
 
 
 def arranged(scene: Scene, scenario: Scenario) -> Scene:

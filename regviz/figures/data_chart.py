@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from regviz.core.analysis.geometry import Viewport, span
+from regviz.core.analysis.metrics import true_classes
 from regviz.core.arrays import Array, Indices
 from regviz.core.checks import listing
-from regviz.core.data import Dataset
-from regviz.core.families import Kind
-from regviz.core.geometry import View, span
-from regviz.core.metrics import true_classes
+from regviz.core.models.family import Kind
+from regviz.core.problem.data import Dataset
 from regviz.figures import look
 from regviz.figures.scene import Chart, Control, Figure, Mark
 
@@ -21,7 +21,7 @@ LANE = 0.055  # with many classes and one feature, each class's rows lie in a la
 
 
 def data_chart(
-    view: View,
+    view: Viewport,
     path: Array,
     truth: Array | None = None,
     step: int = 0,
@@ -48,7 +48,7 @@ def data_chart(
     return chart(view, "Data and model", alt, marks, caption)
 
 
-def chart(view: View, title: str, alt: str, marks: Sequence[Mark], caption: str = "") -> Chart:
+def chart(view: Viewport, title: str, alt: str, marks: Sequence[Mark], caption: str = "") -> Chart:
     """Marks on the data's axes. It owns up to a subsample, and to features that are not drawn."""
     names, menus = view.problem.data.feature_names, []
     caption = look.drawn_rows(len(view.problem.data.y))[1] + caption
@@ -65,7 +65,7 @@ def chart(view: View, title: str, alt: str, marks: Sequence[Mark], caption: str 
     return Chart("data", title, alt, figure(view), marks, caption=caption.strip(), controls=menus)
 
 
-def figure(view: View) -> Figure:
+def figure(view: Viewport) -> Figure:
     """The axes."""
     data, kind = view.problem.data, view.problem.family.kind
     axes = [
@@ -81,7 +81,7 @@ def figure(view: View) -> Figure:
     return look.flat(*axes) if len(axes) == 2 else look.solid(*axes)
 
 
-def places(view: View) -> Array:
+def places(view: Viewport) -> Array:
     """Where each row is drawn: `(2, n)`, or `(3, n)` for a number over two features."""
     problem, kind = view.problem, view.problem.family.kind
     features, targets = problem.data.X[:, view.shown].T, problem.objective.targets
@@ -91,7 +91,7 @@ def places(view: View) -> Array:
     return np.vstack([features, heights])
 
 
-def points(view: View, rows: Indices, at: Array | None = None, **style: Any) -> list[Mark]:
+def points(view: Viewport, rows: Indices, at: Array | None = None, **style: Any) -> list[Mark]:
     """The rows as marks, one for each class. `at` puts them elsewhere than their `places`."""
     problem, at = view.problem, places(view) if at is None else at
     style = {
@@ -112,13 +112,13 @@ def points(view: View, rows: Indices, at: Array | None = None, **style: Any) -> 
     ]
 
 
-def rings(view: View, rows: Indices, label: str) -> Mark:
+def rings(view: Viewport, rows: Indices, label: str) -> Mark:
     """A ring around some rows; `(steps, count)` of them move. Row −1 is none."""
     at = np.where(rows < 0, np.nan, places(view)[:, rows])
     return Mark("points", *at, color="accent", hollow=True, size=19, width=2.5, label=label)
 
 
-def held_out(view: View, rows: Dataset) -> Mark:
+def held_out(view: Viewport, rows: Dataset) -> Mark:
     """Rows that the fit does not see."""
     problem = replace(view.problem, data=rows, objective=view.problem.loss_on(rows))
     at = places(replace(view, problem=problem))[:, look.drawn_rows(len(rows.y))[0]]
@@ -133,7 +133,7 @@ def held_out(view: View, rows: Dataset) -> Mark:
     )
 
 
-def outline(view: View, weights: Array, **style: Any) -> list[Mark]:
+def outline(view: Viewport, weights: Array, **style: Any) -> list[Mark]:
     """One model as lines alone, to lay over another."""
     if len(view.shown) == 1 and len(weights) > 1 and "color" not in style:
         x = view.ticks(CURVE_POINTS * 2)
@@ -148,7 +148,7 @@ def outline(view: View, weights: Array, **style: Any) -> list[Mark]:
     return [Mark("line", rim[:, 0], rim[:, 1], view.means(weights, rim)[0], **style)]
 
 
-def moving_outline(view: View, path: Array, step: int, copies: int) -> Mark:
+def moving_outline(view: Viewport, path: Array, step: int, copies: int) -> Mark:
     """A classifier's outline at each step, on a chart that holds several such `copies`."""
     frames = look.keyframes(
         len(path), copies * _lines(view, path[-1:], CURVE_POINTS // 2).size, step
@@ -156,7 +156,7 @@ def moving_outline(view: View, path: Array, step: int, copies: int) -> Mark:
     return look.shape("line", _lines(view, path[frames], CURVE_POINTS // 2), keyframes=frames)
 
 
-def _lines(view: View, path: Array, count: int) -> Array:
+def _lines(view: Viewport, path: Array, count: int) -> Array:
     """`(steps, points, 2)`: every output's curve over one feature, or the boundaries over two."""
     if len(view.shown) == 2:
         return view.boundaries(path)
@@ -165,7 +165,7 @@ def _lines(view: View, path: Array, count: int) -> Array:
     return np.stack(np.broadcast_arrays(np.r_[x, np.nan], y), axis=-1).reshape(len(path), -1, 2)
 
 
-def _curves(view: View, path: Array, step: int, rows: Indices) -> list[Mark]:
+def _curves(view: Viewport, path: Array, step: int, rows: Indices) -> list[Mark]:
     problem = view.problem
     straight = not problem.classes and problem.design.degree == 1
     x = view.ticks(2 if straight else CURVE_POINTS * (1 if len(path) > 1 else 4))
@@ -188,7 +188,7 @@ def _curves(view: View, path: Array, step: int, rows: Indices) -> list[Mark]:
     return [replace(drops, label="residuals"), model]
 
 
-def _sheet(view: View, path: Array, step: int, rows: Indices) -> list[Mark]:
+def _sheet(view: Viewport, path: Array, step: int, rows: Indices) -> list[Mark]:
     problem = view.problem
     grid = view.grid(2 if problem.design.degree == 1 else 14)
     frames = look.keyframes(len(path), len(grid) + 3 * len(rows), step)
@@ -203,7 +203,7 @@ def _sheet(view: View, path: Array, step: int, rows: Indices) -> list[Mark]:
     return [sheet, Mark("line", *lines, width=1, opacity=0.6, label="residuals", **style)]
 
 
-def _regions(view: View, path: Array, step: int) -> list[Mark]:
+def _regions(view: Viewport, path: Array, step: int) -> list[Mark]:
     problem, count = view.problem, len(view.problem.classes)
     floats = 700 * count if view.curved(path) else max(66, count * (5 * count + 3))
     frames = look.keyframes(len(path), floats, step)

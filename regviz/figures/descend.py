@@ -4,19 +4,20 @@ import math
 
 import numpy as np
 
-from regviz.core import curvature, formulas, metrics
+from regviz.core import formulas
+from regviz.core.analysis import curvature, metrics
+from regviz.core.analysis.metrics import Pulls
 from regviz.core.arrays import Array
-from regviz.core.descent import Trajectory, round_down
-from regviz.core.metrics import Pulls
-from regviz.core.objective import Objective
-from regviz.core.solvers import Solution
+from regviz.core.descent.loop import Trajectory, round_down
+from regviz.core.problem.objective import Objective
+from regviz.core.solve.solvers import Solution
 from regviz.experiment import Experiment
 from regviz.figures import look, race, surface_chart
 from regviz.figures.data_chart import data_chart, held_out, rings
 from regviz.figures.loss_chart import loss_chart
 from regviz.figures.scene import Chart, Control, Handle, Live, Mark, Player, Readout, Scene
 from regviz.figures.step_board import step_board
-from regviz.forms import PAIR
+from regviz.scenario.forms import PAIR
 
 
 def scene(experiment: Experiment) -> Scene:

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from regviz.core import redundancy
+from regviz.core.analysis import redundancy
 from regviz.core.arrays import Array
-from regviz.core.descent import Trajectory
-from regviz.core.optimizers import OPTIMIZERS
+from regviz.core.descent.loop import Trajectory
+from regviz.core.descent.optimizers import OPTIMIZERS
 from regviz.experiment import Experiment
 from regviz.figures import look
 from regviz.figures.scene import Control
-from regviz.scenario import MAX_RACE, DescentSettings
+from regviz.scenario.settings import MAX_RACE, DescentSettings
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from regviz.core.metrics import Pulls
-from regviz.core.optimizers import OPTIMIZERS
+from regviz.core.analysis.metrics import Pulls
+from regviz.core.descent.optimizers import OPTIMIZERS
 from regviz.experiment import Experiment
 from regviz.figures import look
 from regviz.figures.scene import Board, Live, Text

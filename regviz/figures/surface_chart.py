@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from regviz.core.analysis.geometry import span
+from regviz.core.analysis.grids import Plane, Surface
 from regviz.core.arrays import Array
 from regviz.core.checks import listing
-from regviz.core.geometry import span
-from regviz.core.grids import Plane, Surface
-from regviz.core.objective import Objective
+from regviz.core.problem.objective import Objective
 from regviz.experiment import Experiment
 from regviz.figures import look
 from regviz.figures.scene import Control, Figure, Mark

@@ -16,8 +16,8 @@ from regviz.figures.likelihood import (
     signs,
     squares,
 )
-from regviz.figures.noise import making, probe, repeats, scale
-from regviz.figures.redundancy import binary, hessian, newton, picks, reference, shift, valley
+from regviz.figures.noise import making, probe, scale, scatter
+from regviz.figures.redundancy import binary, hessian, picks, reference, shift, singular, valley
 from regviz.figures.scene import Scene
 
 
@@ -41,7 +41,7 @@ VIEWS: dict[str, dict[str, Tab]] = {
     "noise": {
         "making": Tab("Making labels", making.scene),
         "probe": Tab("Probe", probe.scene),
-        "repeats": Tab("Repeat it", repeats.scene),
+        "repeats": Tab("Repeat it", scatter.scene),
         "scale": Tab("Noise scale", scale.scene, ("noise",)),
     },
     "likelihood": {
@@ -58,7 +58,7 @@ VIEWS: dict[str, dict[str, Tab]] = {
         "shift": Tab("Shift", shift.scene),
         "valley": Tab("Valley", valley.scene, ("l2", "l1", "reference")),
         "hessian": Tab("Hessian", hessian.scene, ("l2", "l1", "reference", "penalize_intercept")),
-        "newton": Tab("Newton", newton.scene, ("l2", "l1", "penalize_intercept")),
+        "newton": Tab("Newton", singular.scene, ("l2", "l1", "penalize_intercept")),
         "reference": Tab("Reference class", reference.scene, ("l2", "l1", "reference")),
         "picks": Tab("L2 or L1", picks.scene, ("l2", "l1", "reference")),
         "binary": Tab("Binary fits", binary.scene, ("l2", "l1", "reference")),

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from regviz import links
 from regviz.core.checks import InputError
-from regviz.curriculum import LESSONS
 from regviz.experiment import Experiment
 from regviz.figures.scene import Banner, Control, Scene
 from regviz.lessons import facts
-from regviz.scenario import FORMS
+from regviz.scenario import links
+from regviz.scenario.curriculum import LESSONS
+from regviz.scenario.settings import FORMS
 
 
 def with_lesson(scene: Scene, experiment: Experiment) -> Scene:

@@ -5,18 +5,19 @@ from string import Formatter
 
 import numpy as np
 
-from regviz.core import curvature, formulas, likelihood, metrics, redundancy
+from regviz.core import formulas
+from regviz.core.analysis import curvature, likelihood, metrics, redundancy
 from regviz.core.arrays import Array
 from regviz.core.checks import InputError, listing
-from regviz.core.descent import Trajectory
-from regviz.core.noise import NOISES
-from regviz.core.optimizers import OPTIMIZERS
+from regviz.core.descent.loop import Trajectory
+from regviz.core.descent.optimizers import OPTIMIZERS
+from regviz.core.models.noise import NOISES
 from regviz.experiment import Experiment
 from regviz.figures import look
 from regviz.figures.likelihood import outlier, squares
-from regviz.figures.likelihood.hand import Hand
+from regviz.figures.likelihood.your_model import Hand
 from regviz.figures.noise import hidden, probe
-from regviz.figures.redundancy import newton, reference
+from regviz.figures.redundancy import reference, singular
 
 
 def fill(template: str, experiment: Experiment) -> str:
@@ -98,7 +99,7 @@ def _zero_count(e: Experiment) -> str:
 
 
 def _textbook_outcome(e: Experiment) -> str:
-    run = newton.runs(e)["textbook"]
+    run = singular.runs(e)["textbook"]
     slid = f"slid {look.number(run.drifts.max(), 2)} along the valley"
     return f"{slid}, until {run.failure}" if run.failure else slid
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from regviz.core import checks
 from regviz.core.arrays import Array
 from regviz.core.checks import MAX_CLASSES, MAX_FEATURES, InputError, listing, plural
-from regviz.core.data import Dataset
+from regviz.core.problem.data import Dataset
 from regviz.tables import columns, numerals
 from regviz.tables.table import Table, quoted
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO
 
 from regviz.core.checks import InputError
-from regviz.core.data import Dataset
+from regviz.core.problem.data import Dataset
 from regviz.tables import files, layout
 from regviz.tables.choice import to_dataset
 from regviz.tables.numerals import MARKS

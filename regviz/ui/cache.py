@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from regviz.core.data import Dataset
+from regviz.core.problem.data import Dataset
 
 OVERHEAD = 20_000  # bytes: a generous guess at an entry's Python objects
 

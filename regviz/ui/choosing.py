@@ -5,12 +5,13 @@ from functools import partial
 
 import streamlit as st
 
-from regviz import sources, tables
+from regviz import tables
 from regviz.core.checks import InputError
-from regviz.core.families import FAMILIES
+from regviz.core.models.family import FAMILIES
 from regviz.core.problem import Problem
-from regviz.scenario import DEFAULT, SHAPED, SOURCES
-from regviz.sources import Choice
+from regviz.experiment import sources
+from regviz.experiment.sources import Choice
+from regviz.scenario.settings import DEFAULT, SHAPED, SOURCES
 from regviz.ui import controls, session, text
 
 MARKS = {"": "Work it out", ".": "Point: 1,234.5", ",": "Comma: 1.234,5"}

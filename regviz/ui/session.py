@@ -7,11 +7,11 @@ from typing import Any
 
 import streamlit as st
 
-from regviz import links
 from regviz.experiment import Experiment
+from regviz.experiment.sources import Choice
 from regviz.figures.views import VIEWS, chosen
-from regviz.scenario import DEFAULT, SHAPED, Point, Scenario
-from regviz.sources import Choice
+from regviz.scenario import links
+from regviz.scenario.settings import DEFAULT, SHAPED, Point, Scenario
 from regviz.ui.cache import Cache
 
 SHARED = Cache(64_000_000)

@@ -6,14 +6,15 @@ from functools import partial
 import segno
 import streamlit as st
 
-from regviz import links
 from regviz.experiment import Experiment
 from regviz.exports.script import script
 from regviz.figures import descend
 from regviz.figures.scene import Scene
 from regviz.figures.views import VIEWS, chosen
+from regviz.scenario import links
+from regviz.stage import offline
 from regviz.ui import controls, session
-from regviz.ui.stage import composed, offline
+from regviz.ui.staging import composed
 
 
 def buttons() -> None:

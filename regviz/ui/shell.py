@@ -8,8 +8,8 @@ import streamlit as st
 from starlette.responses import FileResponse
 from threadpoolctl import threadpool_limits
 
-from regviz import links
-from regviz.curriculum import LESSONS
+from regviz.scenario import links
+from regviz.scenario.curriculum import LESSONS
 from regviz.ui import session, share, sidebar, text
 
 HERE = Path(__file__).parent
@@ -29,7 +29,10 @@ def main() -> None:
     st.set_page_config("regviz", "📉", layout="wide")
     pages = [
         st.Page(
-            HERE / "pages" / f"{path}.py", title=title, url_path=path, default=path == "descend"
+            HERE / "pages" / f"{path}_page.py",
+            title=title,
+            url_path=path,
+            default=path == "descend",
         )
         for path, title in PAGES.items()
     ]

@@ -5,13 +5,13 @@ from functools import partial
 import streamlit as st
 
 from regviz.core.checks import MAX_DEGREE, InputError
-from regviz.core.data import subscript
-from regviz.core.families import FAMILIES, Kind
-from regviz.core.noise import NOISES
-from regviz.core.optimizers import OPTIMIZERS
+from regviz.core.descent.optimizers import OPTIMIZERS
+from regviz.core.models.family import FAMILIES, Kind
+from regviz.core.models.noise import NOISES
+from regviz.core.problem.data import subscript
 from regviz.core.streams import MAX_SEED
 from regviz.figures.penalty import ABOUT
-from regviz.scenario import SOURCES, Scenario
+from regviz.scenario.settings import SOURCES, Scenario
 from regviz.ui import controls, session
 
 PENALTIES = (0.0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from regviz import links
 from regviz.figures.views import VIEWS, chosen
-from regviz.ui import controls, session, stage, text
+from regviz.scenario import links
+from regviz.ui import controls, session, staging, text
 
 
 def show(page: str) -> None:
@@ -20,4 +20,4 @@ def show(page: str) -> None:
         )
         # Not st.tabs: the browser renders that anew several times for each move of a drag.
         st.pills("View", list(keys), required=True, label_visibility="collapsed", **binding)
-    stage.show(tabs[key].scene)
+    staging.show(tabs[key].scene)

@@ -16,7 +16,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import regviz
-from regviz import links
+from regviz.scenario import links
 
 PATIENCE = 90 if os.environ.get("CI") else 30  # seconds; only a failing test waits this long
 STAGE = "document.querySelector('[data-stage]')"

@@ -9,8 +9,8 @@ import segno
 from PIL import Image
 from playwright.sync_api import expect
 
-from regviz import links
-from regviz.curriculum import LESSONS
+from regviz.scenario import links
+from regviz.scenario.curriculum import LESSONS
 from tests.browser.tab import Tab
 
 

@@ -5,8 +5,8 @@ import warnings
 import numpy as np
 
 import regviz
-from regviz.core.families import FAMILIES, Kind
-from regviz.core.optimizers import OPTIMIZERS
+from regviz.core.descent.optimizers import OPTIMIZERS
+from regviz.core.models.family import FAMILIES, Kind
 
 
 def awkward_column(rng, n):

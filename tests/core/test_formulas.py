@@ -9,11 +9,12 @@ from numpy.testing import assert_allclose
 from scipy import integrate, special
 
 import regviz
-from regviz.core import curvature, formulas, likelihood, redundancy
-from regviz.core.chance import Errors
-from regviz.core.families import FAMILIES, Kind
-from regviz.core.noise import NOISES
-from regviz.core.optimizers import OPTIMIZERS
+from regviz.core import formulas
+from regviz.core.analysis import curvature, likelihood, redundancy
+from regviz.core.analysis.chance import Errors
+from regviz.core.descent.optimizers import OPTIMIZERS
+from regviz.core.models.family import FAMILIES, Kind
+from regviz.core.models.noise import NOISES
 from regviz.core.problem import Problem
 from tests.notation import carry_out, evaluate
 

@@ -7,7 +7,7 @@ import pytest
 
 import regviz
 from regviz.core import formulas
-from regviz.core.optimizers import OPTIMIZERS
+from regviz.core.descent.optimizers import OPTIMIZERS
 from regviz.figures import descend
 from regviz.figures.likelihood import derivation
 from regviz.figures.scene import Live

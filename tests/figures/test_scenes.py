@@ -10,18 +10,18 @@ import pytest
 from plotly import graph_objects
 
 import regviz
-from regviz import links
-from regviz.figures.payload import encode
 from regviz.figures.scene import Chart, Mark, Scene
 from regviz.figures.views import VIEWS
-from regviz.scenario import DEFAULT, FORMS
+from regviz.scenario import links
+from regviz.scenario.settings import DEFAULT, FORMS
+from regviz.stage.payload import encode
 
 TABS = [(page, tab) for page, tabs in VIEWS.items() for tab in tabs]
 
 
 @pytest.fixture(autouse=True)
 def few_repeats(monkeypatch):
-    monkeypatch.setattr("regviz.budget.REPEATS", 20)
+    monkeypatch.setattr("regviz.experiment.budget.REPEATS", 20)
 
 
 def check(scene):

@@ -1,6 +1,6 @@
 import pytest
 
-from regviz import links
+from regviz.scenario import links
 
 
 def query(app):

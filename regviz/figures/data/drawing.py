@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from regviz.core.checks import InputError
-from regviz.core.families import Kind
+from regviz.core.models.family import Kind
 from regviz.experiment import Experiment
 from regviz.figures import look
 from regviz.figures.data import report
 from regviz.figures.scene import Action, Board, Chart, Control, Handle, Mark, Scene
-from regviz.forms import PAIR
-from regviz.scenario import CANVAS, MAX_POINTS, PENS, Point
+from regviz.scenario.forms import PAIR
+from regviz.scenario.settings import CANVAS, MAX_POINTS, PENS, Point
 
 Points = tuple[Point, ...]
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from regviz.core.analysis.geometry import span
 from regviz.core.checks import MAX_DEGREE
-from regviz.core.fitting import Fit
-from regviz.core.geometry import span
+from regviz.core.solve.fitting import Fit
 from regviz.experiment import Experiment
 from regviz.figures import look
 from regviz.figures.data_chart import data_chart, held_out

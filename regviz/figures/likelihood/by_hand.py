@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from regviz.core import likelihood
+from regviz.core.analysis import likelihood
 from regviz.experiment import Experiment
 from regviz.figures import data_chart, look
-from regviz.figures.likelihood.hand import Hand
+from regviz.figures.likelihood.your_model import Hand
 from regviz.figures.scene import Chart, Mark, Scene
 
 

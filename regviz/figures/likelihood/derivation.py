@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from regviz.core import formulas, likelihood
-from regviz.core.data import subscript
-from regviz.core.families import Kind
+from regviz.core import formulas
+from regviz.core.analysis import likelihood
+from regviz.core.models.family import Kind
+from regviz.core.problem.data import subscript
 from regviz.experiment import Experiment
 from regviz.figures import look
-from regviz.figures.likelihood.hand import Hand
+from regviz.figures.likelihood.your_model import Hand
 from regviz.figures.scene import Board, Live, Player, Scene
 
 SHOWN_ROWS = 7

@@ -4,14 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from regviz.core import formulas, likelihood
-from regviz.core.geometry import span
-from regviz.core.metrics import true_classes
+from regviz.core import formulas
+from regviz.core.analysis import likelihood
+from regviz.core.analysis.geometry import span
+from regviz.core.analysis.metrics import true_classes
 from regviz.experiment import Experiment
 from regviz.figures import data_chart, look
-from regviz.figures.likelihood.hand import Hand
+from regviz.figures.likelihood.your_model import Hand
 from regviz.figures.scene import Chart, Mark, Readout, Scene
-from regviz.forms import PAIR
+from regviz.scenario.forms import PAIR
 
 
 def scene(experiment: Experiment) -> Scene:

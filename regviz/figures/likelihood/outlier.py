@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
+from regviz.core.analysis.geometry import span
 from regviz.core.arrays import Array
-from regviz.core.data import Dataset
-from regviz.core.families import FAMILIES, Kind
-from regviz.core.geometry import span
+from regviz.core.models.family import FAMILIES, Kind
 from regviz.core.problem import Problem
-from regviz.core.solvers import solve
+from regviz.core.problem.data import Dataset
+from regviz.core.solve.solvers import solve
 from regviz.experiment import Experiment
 from regviz.figures import look
 from regviz.figures.scene import Chart, Handle, Mark, Readout, Scene

@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from regviz.core import likelihood
+from regviz.core.analysis import likelihood
+from regviz.core.analysis.geometry import span
+from regviz.core.analysis.grids import Plane, Surface, Window
 from regviz.core.arrays import Array
-from regviz.core.geometry import span
-from regviz.core.grids import Plane, Surface, Window
-from regviz.core.objective import Objective
+from regviz.core.problem.objective import Objective
 from regviz.experiment import Experiment
 from regviz.figures import look, surface_chart
-from regviz.figures.likelihood.hand import Hand
+from regviz.figures.likelihood.your_model import Hand
 from regviz.figures.scene import Chart, Handle, Mark, Readout, Scene
-from regviz.forms import PAIR
+from regviz.scenario.forms import PAIR
 
 
 def scene(experiment: Experiment) -> Scene:

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from regviz.core import likelihood, redundancy
-from regviz.core.geometry import span
-from regviz.core.grids import Plane, Window
+from regviz.core.analysis import likelihood, redundancy
+from regviz.core.analysis.geometry import span
+from regviz.core.analysis.grids import Plane, Window
 from regviz.experiment import Experiment
 from regviz.figures import look, penalty, surface_chart
-from regviz.figures.likelihood.hand import Hand
+from regviz.figures.likelihood.your_model import Hand
 from regviz.figures.scene import Chart, Mark, Readout, Scene
 
 

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from regviz.core import formulas, likelihood
-from regviz.core.data import subscript
+from regviz.core import formulas
+from regviz.core.analysis import likelihood
+from regviz.core.problem.data import subscript
 from regviz.experiment import Experiment
 from regviz.figures import look
-from regviz.figures.likelihood.hand import Hand
+from regviz.figures.likelihood.your_model import Hand
 from regviz.figures.scene import Board, Readout, Scene
 
 

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from regviz.core import formulas, likelihood
+from regviz.core import formulas
+from regviz.core.analysis import likelihood
 from regviz.core.arrays import Array
-from regviz.core.families import FAMILIES
+from regviz.core.models.family import FAMILIES
 from regviz.experiment import Experiment
 from regviz.figures import look
 from regviz.figures.scene import Chart, Handle, Mark, Readout, Scene

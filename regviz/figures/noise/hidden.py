@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from regviz.core.analysis.chance import Errors
+from regviz.core.analysis.geometry import span
 from regviz.core.arrays import Array
-from regviz.core.chance import Errors
 from regviz.core.checks import InputError
-from regviz.core.geometry import span
 from regviz.experiment import Experiment
 from regviz.figures import look
 from regviz.figures.scene import Figure, Mark

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from regviz.core.analysis.geometry import span
 from regviz.core.arrays import Array, Indices
-from regviz.core.families import Kind
-from regviz.core.geometry import span
+from regviz.core.models.family import Kind
 from regviz.experiment import Experiment
 from regviz.figures import data_chart, look
 from regviz.figures.noise.hidden import Hidden

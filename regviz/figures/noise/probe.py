@@ -2,15 +2,16 @@
 
 import numpy as np
 
-from regviz.core import chance, formulas
+from regviz.core import formulas
+from regviz.core.analysis import chance
+from regviz.core.analysis.chance import Errors
+from regviz.core.analysis.geometry import span
 from regviz.core.arrays import Array, Mask
-from regviz.core.chance import Errors
-from regviz.core.families import Kind
-from regviz.core.geometry import span
+from regviz.core.models.family import Kind
 from regviz.experiment import Experiment
 from regviz.figures import data_chart, look
 from regviz.figures.noise import hidden as truth
-from regviz.figures.noise import race
+from regviz.figures.noise import wins
 from regviz.figures.noise.hidden import Hidden
 from regviz.figures.scene import Chart, Handle, Mark, Readout, Scene
 
@@ -18,7 +19,7 @@ from regviz.figures.scene import Chart, Handle, Mark, Readout, Scene
 def scene(experiment: Experiment) -> Scene:
     """One output here; many classes race instead."""
     if experiment.problem.family.kind is Kind.MANY_CLASSES:
-        return race.scene(experiment)
+        return wins.scene(experiment)
     hidden, errors = Hidden.of(experiment), truth.errors(experiment)
     at = place(experiment)
     score = float(hidden.score(at)[0])

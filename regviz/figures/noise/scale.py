@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from regviz.core import repeats
-from regviz.core.geometry import span
+from regviz.core.analysis import repeats
+from regviz.core.analysis.geometry import span
 from regviz.experiment import Experiment
+from regviz.experiment.refits import refit
 from regviz.figures import look
 from regviz.figures.data_chart import data_chart
 from regviz.figures.noise import hidden
 from regviz.figures.scene import Chart, Control, Mark, Readout, Scene
-from regviz.repetition import refit
 
 SCALES = (0.35, 0.5, 0.7, 1.0, 1.4, 2.0, 2.8, 4.0)
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from regviz.core import redundancy
-from regviz.core.pairs import pair_fit
+from regviz.core.analysis import redundancy
+from regviz.core.analysis.pairs import pair_fit
 from regviz.experiment import Experiment
 from regviz.figures import data_chart, look, penalty
 from regviz.figures.redundancy.reference import formula

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from regviz.core import curvature, formulas
+from regviz.core import formulas
+from regviz.core.analysis import curvature
 from regviz.experiment import Experiment
 from regviz.figures import look, penalty
 from regviz.figures.scene import Board, Chart, Control, Mark, Readout, Scene

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from regviz.core import redundancy
-from regviz.core.data import subscript
-from regviz.core.geometry import span
+from regviz.core.analysis import redundancy
+from regviz.core.analysis.geometry import span
+from regviz.core.problem.data import subscript
 from regviz.experiment import Experiment
 from regviz.figures import look
 from regviz.figures.scene import Chart, Control, Handle, Mark, Readout, Scene
-from regviz.forms import ONE
+from regviz.scenario.forms import ONE
 
 LOOKS = {"l2": ("L2", "accent", "mean"), "l1": ("L1", look.COLORS[5], "median")}
 

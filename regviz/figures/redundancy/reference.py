@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from regviz.core import formulas, redundancy
+from regviz.core import formulas
+from regviz.core.analysis import redundancy
 from regviz.core.arrays import Array
 from regviz.experiment import Experiment
 from regviz.figures import data_chart, look, penalty

@@ -6,16 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from regviz.core import formulas, redundancy
+from regviz.core import formulas
+from regviz.core.analysis import redundancy
+from regviz.core.analysis.grids import Window
 from regviz.core.arrays import Array
-from regviz.core.data import subscript
-from regviz.core.grids import Window
+from regviz.core.problem.data import subscript
 from regviz.experiment import Experiment
 from regviz.figures import look
 from regviz.figures.data_chart import data_chart
 from regviz.figures.scene import Board, Chart, Control, Handle, Mark, Readout, Scene
-from regviz.forms import PAIR
-from regviz.scenario import WEIGHTS
+from regviz.scenario.forms import PAIR
+from regviz.scenario.settings import WEIGHTS
 
 
 def scene(experiment: Experiment) -> Scene:

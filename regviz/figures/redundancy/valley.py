@@ -4,15 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from regviz import budget
-from regviz.core import redundancy
+from regviz.core.analysis import redundancy
+from regviz.core.analysis.grids import Plane, Window
 from regviz.core.arrays import Array
-from regviz.core.grids import Plane, Window
-from regviz.experiment import Experiment
+from regviz.experiment import Experiment, budget
 from regviz.figures import data_chart, look, penalty, surface_chart
 from regviz.figures.scene import Board, Chart, Handle, Live, Mark, Player, Readout, Scene
 from regviz.figures.surface_chart import lifted
-from regviz.scenario import DescentSettings
+from regviz.scenario.settings import DescentSettings
 
 STEPS = 120
 STARTS = np.array([[-1.1, -0.75], [-0.35, 0.8], [0.45, -0.8], [1.15, 0.7]])  # within the window

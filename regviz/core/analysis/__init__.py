@@ -1,0 +1,1 @@
+"""What the pages ask about a model: grids, curvature, geometry and repeats."""

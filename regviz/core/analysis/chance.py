@@ -1,0 +1,49 @@
+"""What the noise does at one place: its density, and the labels that it makes likely."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from regviz.core.arrays import Array
+from regviz.core.models.noise import Noise
+from regviz.core.problem.simulation import OUTLIER_SCALE
+from regviz.core.streams import Stream, stream
+
+
+@dataclass(frozen=True)
+class Errors:
+    """The errors that `simulate` adds: `scale` × ε, ten times that for a share of outliers."""
+
+    noise: Noise
+    scale: float
+    outliers: float = 0.0
+
+    def density(self, errors: Array) -> Array:
+        """The density of an error."""
+        usual, wild = (self.noise.density(errors, self.scale * by) for by in (1, OUTLIER_SCALE))
+        return (1 - self.outliers) * usual + self.outliers * wild
+
+    def above_cut(self, scores: Array) -> Array:
+        """P(score + error ≥ 0): the density's area above the cut."""
+        usual, wild = (self.noise.cdf(-scores / (self.scale * by)) for by in (1, OUTLIER_SCALE))
+        return 1 - (1 - self.outliers) * usual - self.outliers * wild
+
+    def race(self, scores: Array, draws: int, seed: int) -> tuple[Array, Array]:
+        """The classes' noisy scores in each draw, and their shares of the wins so far.
+
+        Both are `(draws, classes)`.
+        """
+        source = stream(seed, Stream.PROBE)
+        errors = self.noise.sample(source, (draws, len(scores)))
+        errors[source.random_sample(draws) < self.outliers] *= OUTLIER_SCALE
+        noisy = scores + self.scale * errors
+        wins = noisy.argmax(axis=1)[:, None] == np.arange(len(scores))
+        return noisy, wins.cumsum(axis=0) / np.arange(1.0, draws + 1)[:, None]
+
+
+def observed_shares(x: Array, y: Array) -> tuple[Array, Array]:
+    """The mean of x and the share of ones, in groups of neighbouring rows."""
+    groups = np.array_split(np.argsort(x), int(np.clip(len(x) // 12, 1, 20)))
+    return np.array([x[rows].mean() for rows in groups]), np.array(
+        [y[rows].mean() for rows in groups]
+    )

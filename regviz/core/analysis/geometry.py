@@ -1,0 +1,190 @@
+"""What a model looks like over one or two features: curves, regions and boundaries.
+
+Shapes are `(..., points, 2)` arrays for many models at once. NaN lifts the pen.
+"""
+
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+import contourpy
+import numpy as np
+
+from regviz.core.arrays import Array
+from regviz.core.problem import Problem
+from regviz.core.problem.data import Dataset
+
+# Straight shapes run this far past the view, so that their cut edges stay out of sight.
+FAR = 8.0
+GRID = 56  # points a side, for curved shapes
+
+
+@dataclass(frozen=True, eq=False)
+class Viewport:
+    """The features that are drawn and their ranges. The others are held at their means."""
+
+    problem: Problem
+    shown: tuple[int, ...]
+    ranges: Array  # (shown, 2)
+
+    @classmethod
+    def of(
+        cls, problem: Problem, shown: tuple[int, ...], more: Dataset | None = None
+    ) -> "Viewport":
+        """The view that holds every row, and any `more`."""
+        tables = [problem.data.X] + ([] if more is None else [more.X])
+        return cls(
+            problem,
+            shown,
+            np.array([span(np.concatenate([X[:, j] for X in tables])) for j in shown]),
+        )
+
+    @property
+    def held(self) -> dict[int, float]:
+        """The value of each feature that is not drawn."""
+        X = self.problem.data.X
+        return {j: float(X[:, j].mean()) for j in range(X.shape[1]) if j not in self.shown}
+
+    def ticks(self, count: int, axis: int = 0) -> Array:
+        """Evenly spaced values along one drawn feature."""
+        low, high = self.ranges[axis]
+        return np.linspace(float(low), float(high), count)
+
+    def rows(self, points: Array) -> Array:
+        """`(count, shown)` points as whole rows of features."""
+        X = np.empty((len(points), self.problem.data.X.shape[1]))
+        X[:, self.shown] = points.reshape(len(points), -1)
+        for j, value in self.held.items():
+            X[:, j] = value
+        return X
+
+    def scores(self, weights: Array, points: Array) -> Array:
+        """`(..., outputs, count)` at these points."""
+        return self.problem.scores(weights, self.rows(points))
+
+    def means(self, weights: Array, points: Array) -> Array:
+        """The predictions there."""
+        return self.problem.family.mean(self.scores(weights, points))
+
+    def grid(self, count: int) -> Array:
+        """`(count², 2)` points over two features, row by row."""
+        return np.stack(np.meshgrid(self.ticks(count), self.ticks(count, 1)), -1).reshape(-1, 2)
+
+    def regions(self, weights: Array) -> Array:
+        """`(models, classes, points, 2)`: the polygon in which each class has the top score."""
+        if self.curved(weights):
+            return self._traced(self._leads(weights), filled=True)
+        planes = self._planes(weights)
+        count = planes.shape[1]
+        polygons = np.broadcast_to(_BOX, (*planes.shape[:2], *_BOX.shape))
+        for offset in range(1, count):
+            polygons = _clip(polygons, planes - np.roll(planes, offset, axis=1))
+        return self._in_data_units(polygons)
+
+    def bands(self, weights: Array, levels: Array) -> Array:
+        """`(models, levels, points, 2)`: where one output's score is past each level.
+
+        A level of at least +0 means above it, and one of at most −0 below.
+        """
+        if self.curved(weights):
+            past = self.scores(weights, self.grid(GRID)) - levels[:, None]
+            return self._traced(past * np.copysign(1, levels)[:, None], filled=True)
+        planes = self._planes(weights)[:, 1:] - np.outer(levels, [1, 0, 0])
+        boxes = np.broadcast_to(_BOX, (*planes.shape[:2], *_BOX.shape))
+        return self._in_data_units(_clip(boxes, planes * np.copysign(1, levels)[:, None]))
+
+    def boundaries(self, weights: Array) -> Array:
+        """`(models, points, 2)`: the segments on which the top two classes tie."""
+        if self.curved(weights):
+            return self._traced(self._leads(weights), filled=False).reshape(len(weights), -1, 2)
+        planes, pieces = self._planes(weights), []
+        with np.errstate(all="ignore"):  # equal rows have no boundary, and give NaN
+            for k, other in combinations(range(planes.shape[1]), 2):
+                tie = planes[:, k] - planes[:, other]
+                tie = tie / np.hypot(tie[:, 1:2], tie[:, 2:])
+                foot, along = -tie[:, :1] * tie[:, 1:], tie[:, :0:-1] * [1, -1]
+                # Along foot + t × along, the lead over each other class is lead + t × rise.
+                ahead = np.delete(planes[:, k : k + 1] - planes, [k, other], axis=1)
+                lead = ahead[..., 0] + (ahead[..., 1:] * foot[:, None]).sum(axis=-1)
+                rise = (ahead[..., 1:] * along[:, None]).sum(axis=-1) + 1e-300
+                low = np.where(rise > 0, -lead / rise, -FAR).max(axis=1, initial=-FAR)
+                high = np.where(rise > 0, FAR, -lead / rise).min(axis=1, initial=FAR)
+                t = np.where(low < high, [low, high, low * np.nan], np.nan).T
+                pieces.append(foot[:, None] + t[..., None] * along[:, None])
+        return self._in_data_units(np.concatenate(pieces, axis=1))
+
+    def curved(self, weights: Array) -> bool:
+        """Whether any product of features has a weight."""
+        return bool(weights[..., 1 + self.problem.data.X.shape[1] :].any())
+
+    def _leads(self, weights: Array) -> Array:
+        """On the grid, each class's score less the best of the others'."""
+        scores = self.scores(weights, self.grid(GRID))
+        if scores.shape[1] == 1:
+            return scores
+        others = [np.delete(scores, k, axis=1).max(axis=1) for k in range(scores.shape[1])]
+        return np.asarray(scores - np.stack(others, axis=1))
+
+    def _traced(self, heights: Array, filled: bool) -> Array:
+        """The outlines of where `(..., GRID²)` heights are above 0, padded to one length."""
+        shapes = []
+        for field in heights.reshape(-1, GRID, GRID):
+            tracer = contourpy.contour_generator(
+                self.ticks(GRID),
+                self.ticks(GRID, 1),
+                field,
+                fill_type="ChunkCombinedOffset",
+                line_type="ChunkCombinedOffset",
+            )
+            traced: Any = tracer.filled(0, np.inf) if filled else tracer.lines(0)
+            (points,), (ends,) = traced
+            if points is None:
+                shapes.append(np.empty((0, 2)))
+            else:
+                shapes.append(np.insert(points, ends[1:].astype(np.intp), np.nan, axis=0))
+        result = np.full((len(shapes), max(1, *map(len, shapes)), 2), np.nan)
+        for padded, points in zip(result, shapes, strict=True):
+            padded[: len(points)] = points
+        return result.reshape(*heights.shape[:-1], -1, 2)
+
+    def _planes(self, weights: Array) -> Array:
+        """Each class's score as c + a u + b v, where the view is −1 ≤ u, v ≤ 1."""
+        at = self.scores(weights, self._in_data_units(np.array([[0.0, 0], [1, 0], [0, 1]])))
+        at[..., 1:] -= at[..., :1]
+        return at if at.shape[1] > 1 else np.concatenate([0 * at, at], axis=1)
+
+    def _in_data_units(self, points: Array) -> Array:
+        return np.asarray(self.ranges.mean(axis=1) + points * np.ptp(self.ranges, axis=1) / 2)
+
+
+def span(values: Array, margin: float = 0.06) -> tuple[float, float]:
+    """A range that holds the values, on round ends so that it seldom changes."""
+    low, high = float(np.min(values)), float(np.max(values))
+    width = high - low if high - low > 1e-12 * abs(high) else abs(high) or 1.0
+    unit = 10 ** np.floor(np.log10(width / 2.5)) / 2
+    return (
+        float(np.floor((low - margin * width) / unit) * unit),
+        float(np.ceil((high + margin * width) / unit) * unit),
+    )
+
+
+_BOX = FAR * np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]])
+
+
+def _clip(polygons: Array, planes: Array) -> Array:
+    """Keep the part of each convex polygon where c + a u + b v > 0.
+
+    The result has one more corner, repeating its last where it needs fewer; NaN if it is empty.
+    """
+    height = planes[..., :1] + (polygons * planes[..., None, 1:]).sum(axis=-1)
+    following, next_height = np.roll(polygons, -1, axis=-2), np.roll(height, -1, axis=-1)
+    crosses = (height > 0) != (next_height > 0)
+    share = height / np.where(crosses, height - next_height, 1.0)
+    crossings = polygons + np.where(crosses, share, 0)[..., None] * (following - polygons)
+    corners = np.stack([polygons, crossings], axis=-2).reshape(*height.shape[:-1], -1, 2)
+    kept = np.stack([height > 0, crosses], axis=-1).reshape(*height.shape[:-1], -1)
+    count = kept.sum(axis=-1, keepdims=True)
+    places = np.minimum(np.arange(height.shape[-1] + 1), np.maximum(count - 1, 0))
+    order = np.take_along_axis(np.argsort(~kept, axis=-1, kind="stable"), places, axis=-1)
+    result = np.take_along_axis(corners, order[..., None], axis=-2)
+    return np.where(count[..., None] > 0, result, np.nan)

@@ -1,0 +1,90 @@
+"""The objective over a plane through weight space."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from regviz.core.arrays import Array, freeze
+from regviz.core.problem.objective import Objective
+
+ASPECT = 1.5  # a window's width over its height
+
+
+@dataclass(frozen=True)
+class Window:
+    """A rectangle with the same scale on both axes, so that right angles look right."""
+
+    x: float
+    y: float
+    reach: float  # half its height
+
+    @classmethod
+    def around(cls, center: Array, points: Array) -> "Window":
+        """The window about `center` that holds these `(count, 2)` points with room to spare."""
+        reach = 1.35 * float(np.abs((points - center) / [ASPECT, 1]).max())
+        return cls(float(center[0]), float(center[1]), float(f"{reach:.2g}") or 1.0)
+
+    def holding(self, points: Array) -> "Window":
+        """This window, grown in steps only if some of the points lie outside."""
+        needed = float(np.abs((points - [self.x, self.y]) / [ASPECT, 1]).max()) / self.reach
+        if needed <= 1.01:
+            return self
+        return Window(self.x, self.y, self.reach * 1.5 ** np.ceil(np.log(needed) / np.log(1.5)))
+
+    @property
+    def ranges(self) -> Array:
+        """`[[left, right], [bottom, top]]`."""
+        reaches = np.outer([ASPECT, 1], [-self.reach, self.reach])
+        return np.asarray(reaches + np.array([[self.x], [self.y]]))
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    """`values[j, i]` is the objective at `x[i]`, `y[j]`."""
+
+    x: Array
+    y: Array
+    values: Array
+
+
+@dataclass(frozen=True)
+class Plane:
+    """The weights origin + x × across + y × up. Flat tuples, so that it can key a cache."""
+
+    origin: tuple[float, ...]
+    across: tuple[float, ...]
+    up: tuple[float, ...]
+
+    @classmethod
+    def through(cls, held: Array, across: Array, up: Array) -> "Plane":
+        """The plane through `held`, along two orthogonal directions."""
+        origin = held.ravel().copy()
+        for direction in (across.ravel(), up.ravel()):
+            origin -= direction * (origin @ direction) / (direction @ direction)
+        return cls(*(tuple(part.ravel().tolist()) for part in (origin, across, up)))
+
+    @classmethod
+    def of_weights(cls, held: Array, across: int, up: int) -> "Plane":
+        """The plane in which two of the flattened weights vary and the rest stay as `held`."""
+        places = np.arange(held.size)
+        return cls.through(held, 1.0 * (places == across), 1.0 * (places == up))
+
+    def project(self, weights: Array) -> Array:
+        """`(..., outputs, d + 1)` → the `(..., 2)` coordinates of the nearest points."""
+        axes = np.array([self.across, self.up])
+        flat = weights.reshape(*weights.shape[:-2], -1)
+        return np.asarray(flat @ (axes.T / (axes**2).sum(axis=1)))
+
+    def weights(self, points: Array, shape: tuple[int, int]) -> Array:
+        """`(..., 2)` coordinates → `(..., outputs, d + 1)`."""
+        flat = self.origin + points @ np.array([self.across, self.up])
+        return np.asarray(flat.reshape(*points.shape[:-1], *shape))
+
+
+def surface(objective: Objective, plane: Plane, window: Window, rows: int) -> Surface:
+    """The objective on a grid of `rows` rows over the window."""
+    (left, right), (bottom, top) = window.ranges
+    x, y = np.linspace(left, right, int(rows * ASPECT) | 1), np.linspace(bottom, top, rows | 1)
+    values = objective.value(plane.weights(np.stack(np.meshgrid(x, y), axis=-1), objective.shape))
+    freeze(x, y, values)
+    return Surface(x, y, values)

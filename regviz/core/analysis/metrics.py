@@ -1,0 +1,82 @@
+"""What the rows say about a model: their classes, its accuracy, and who pulls hardest."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from regviz.core.arrays import Array, Indices, tiles
+from regviz.core.problem.objective import Objective
+
+
+def true_classes(targets: Array) -> Indices:
+    """Each row's place among the sorted classes."""
+    return np.asarray(targets[0] if len(targets) == 1 else targets.argmax(axis=0), dtype=np.intp)
+
+
+def predicted_classes(scores: Array) -> Indices:
+    """The most probable class, `(..., n)`. With two classes, the second when z ≥ 0."""
+    if scores.shape[-2] == 1:
+        return (scores[..., 0, :] >= 0).astype(np.intp)
+    best, top = np.zeros(scores[..., 0, :].shape, dtype=np.intp), scores[..., 0, :]
+    for k in range(1, scores.shape[-2]):  # several times faster than argmax over a short axis
+        best[scores[..., k, :] > top] = k
+        top = np.maximum(top, scores[..., k, :])
+    return best
+
+
+def accuracy(objective: Objective, path: Array) -> Array:
+    """The share of rows classed rightly by each of `(steps, outputs, d + 1)` weights."""
+    truth, result = true_classes(objective.targets), np.empty(len(path))
+    for tile in tiles(len(path), objective.targets.size):
+        result[tile] = (predicted_classes(objective.scores(path[tile])) == truth).mean(axis=-1)
+    return result
+
+
+@dataclass(frozen=True, eq=False)
+class Pulls:
+    """The rows that pull hardest on one weight. Each array is `(steps, rows shown)`.
+
+    A short batch leaves row −1 and NaN in the places that it cannot fill.
+    """
+
+    rows: Indices
+    predictions: Array
+    labels: Array
+    slopes: Array  # ∂loss/∂score
+    features: Array
+    mean: Array  # (steps,): slope × feature, averaged over the whole batch
+
+
+def hardest_pulls(
+    objective: Objective,
+    path: Array,
+    weight: tuple[int, int],
+    batches: list[Indices] | None = None,
+    count: int = 3,
+) -> Pulls:
+    """Rank the rows of each step's batch by |∂loss/∂score × feature| for one weight."""
+    output, column = weight
+    family, x = objective.family, objective.X[:, column]
+    rows, mean = np.full((len(path), count), -1, dtype=np.intp), np.empty(len(path))
+    for tile in tiles(len(path), objective.targets.size):
+        pulls = family.gradient(objective.scores(path[tile]), objective.targets)[:, output] * x
+        used = np.full(pulls.shape, batches is None)
+        for place, batch in enumerate(batches[tile] if batches else ()):
+            used[place, batch] = True
+        mean[tile] = (pulls * used).sum(axis=1) / used.sum(axis=1)
+        sizes, steps = np.where(used, np.abs(pulls), -1.0), np.arange(len(pulls))
+        for rank in range(count):
+            hardest = sizes.argmax(axis=1)
+            rows[tile, rank] = np.where(sizes[steps, hardest] >= 0, hardest, -1)
+            sizes[steps, hardest] = -1.0
+    scores = path @ objective.X[rows].transpose(0, 2, 1)
+    targets = objective.targets[:, rows].transpose(1, 0, 2)
+    blank = np.where(rows < 0, np.nan, 0.0)
+    return Pulls(
+        rows,
+        family.mean(scores)[:, output] + blank,
+        targets[:, output] + blank,
+        family.gradient(scores, targets)[:, output] + blank,
+        x[rows] + blank,
+        mean,
+    )

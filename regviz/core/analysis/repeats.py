@@ -1,0 +1,74 @@
+"""How a fit varies from one sample to the next, and what large-sample theory predicts."""
+
+import numpy as np
+
+from regviz.core.arrays import Array, Mask
+from regviz.core.checks import InputError
+from regviz.core.models.family import Family, Kind, Regression
+from regviz.core.problem import Problem
+from regviz.core.problem.data import Dataset
+from regviz.core.problem.objective import Objective
+from regviz.core.solve.solvers import solve
+from regviz.core.streams import Stream, stream
+
+CHI_SQUARED_95 = -2 * np.log(0.05)  # with two degrees of freedom
+NO_NOISE = 0.01  # a scale below this counts as none
+LARGE = 20_000  # rows that stand for the whole population
+
+
+def pinned_fit(data: Dataset, family: Family, shape: tuple[int, int]) -> Array:
+    """The unpenalised fit, softmax with class 0 pinned. NaN where no optimum exists."""
+    missing = np.full(shape, np.nan)
+    try:
+        problem = Problem.of(data, family.key)
+    except InputError:  # a sample with a single class
+        return missing
+    solution = solve(problem)
+    if solution.status == "no_optimum" or solution.weights.shape != shape:
+        return missing
+    return pinned(solution.weights)
+
+
+def pinned(weights: Array) -> Array:
+    """Softmax weights with class 0's row at zero. Other weights are returned as they are."""
+    return weights - weights[0] if len(weights) > 1 else weights
+
+
+def learnable(family: Family, truth: Array, scale: float) -> Array:
+    """What a fit can recover: classes reveal only the weights over the noise's scale.
+
+    With next to no noise that ratio is out of reach, and the weights stand for their direction.
+    """
+    return truth if family.kind is Kind.NUMBER or scale < NO_NOISE else truth / scale
+
+
+def predicted_covariance(family: Family, X: Array, truth: Array, scale: float, n: int) -> Array:
+    """The covariance of the flattened `pinned_fit` of `n` rows, if the model's noise is right.
+
+    `X` holds the fixed features, or a large sample of them when they are drawn anew too.
+    """
+    X = np.column_stack([np.ones(len(X)), X])
+    if isinstance(family, Regression):
+        errors = scale * family.noise.quantile((np.arange(LARGE) + 0.5) / LARGE)
+        return family.variance(errors, LARGE) * np.linalg.pinv(n * X.T @ X / len(X))
+    # The inverse of the Fisher information: the expected Hessian at the truth.
+    X, weights = np.tile(X, (-(-LARGE // len(X)), 1)), pinned(learnable(family, truth, scale))
+    noise = family.noise.sample(stream(0, Stream.REPEATS), (len(weights), len(X)))
+    labels = family.label(weights @ X.T + noise)
+    many = family.kind is Kind.MANY_CLASSES
+    targets = 1.0 * (labels == (np.arange(len(weights))[:, None] if many else [[1]]))
+    objective = Objective(family, X, targets, reference=0 if many else None)
+    covariance = np.zeros((weights.size, weights.size))
+    covariance[np.ix_(objective.free, objective.free)] = np.linalg.pinv(
+        n * objective.hessian(weights)
+    )
+    return covariance
+
+
+def ellipse(center: Array, covariance: Array, points: Array) -> tuple[Array, Mask]:
+    """The outline of the 95% ellipse, and whether each of `(count, 2)` points lies inside it."""
+    variances, axes = np.linalg.eigh(covariance)
+    radii = np.sqrt(CHI_SQUARED_95 * np.maximum(variances, 1e-200))
+    angles = np.linspace(0, 2 * np.pi, 81)
+    outline = center + np.column_stack([np.cos(angles), np.sin(angles)]) * radii @ axes.T
+    return outline, np.hypot(*((points - center) @ axes / radii).T) <= 1

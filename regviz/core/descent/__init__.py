@@ -1,0 +1,1 @@
+"""The optimizers, the loop that runs them, and the trajectory that it keeps."""

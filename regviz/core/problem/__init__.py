@@ -1,0 +1,112 @@
+"""From a data set and a choice of model to the objective, with the input checked."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from regviz.core import checks
+from regviz.core.arrays import Array
+from regviz.core.checks import InputError, listing
+from regviz.core.models.family import FAMILIES, Family, Kind
+from regviz.core.problem.data import Dataset, Label, classes_of, targets_of
+from regviz.core.problem.design import Design
+from regviz.core.problem.objective import Objective
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """An objective, and the names and units that tie it to the data."""
+
+    data: Dataset
+    design: Design
+    classes: list[Label]
+    objective: Objective
+
+    @classmethod
+    def of(
+        cls,
+        data: Dataset,
+        model: str,
+        *,
+        l2: float = 0.0,
+        l1: float = 0.0,
+        reference: Label | None = None,
+        degree: int = 1,
+        standardize: bool = False,
+        penalize_intercept: bool = False,
+    ) -> "Problem":
+        """Check the settings against the data, and build the objective."""
+        if not isinstance(data, Dataset):
+            raise InputError("data must be a Dataset: make one with regviz.Dataset(X, y).")
+        family = checks.look_up(FAMILIES, model, "model")
+        classes = classes_of(data, family)
+        design = Design.of(data, degree, standardize)
+        objective = Objective(
+            family,
+            design.matrix(data.X),
+            targets_of(data, family, classes),
+            _strength(l2, "l2"),
+            _strength(l1, "l1"),
+            _reference_row(reference, family, classes),
+            penalize_intercept,
+        )
+        return cls(data, design, classes, objective)
+
+    @property
+    def family(self) -> Family:
+        """The model."""
+        return self.objective.family
+
+    def weights(self, given: ArrayLike, name: str = "weights") -> Array:
+        """Weights as a caller gave them, as `(..., outputs, d + 1)`. One output may be flat."""
+        weights, shape = checks.numbers(given, name), self.objective.shape
+        if weights.shape[-2:] == shape:
+            return weights
+        if shape[0] == 1 and weights.shape[-1:] == shape[1:]:
+            return weights[..., None, :]
+        rows = f"one row for each class ({listing(self.classes)})" if shape[0] > 1 else "one row"
+        raise InputError(
+            f"{name} must have shape {shape}, not {weights.shape}: {rows}, with the intercept "
+            "first and then one weight for each feature."
+        )
+
+    def scores(self, working: Array, X: Array) -> Array:
+        """The scores `(..., outputs, rows)` that working weights give to rows of features."""
+        return working @ self.design.matrix(X).T
+
+    def loss_on(self, other: Dataset) -> Objective:
+        """The unpenalised objective of other rows, such as held-out ones."""
+        X, targets = self.design.matrix(other.X), targets_of(other, self.family, self.classes)
+        return replace(self.objective, X=X, targets=targets, l2=0.0, l1=0.0)
+
+    def true_weights(self) -> Array | None:
+        """The weights that made the data, as working weights for the classes that occur."""
+        truth = self.data.true_weights
+        return None if truth is None else self.adopt(truth)
+
+    def adopt(self, weights: Array) -> Array:
+        """Weights shaped like a simulation's true ones, as working weights of this problem."""
+        if self.family.kind is Kind.MANY_CLASSES:
+            weights = weights[[int(label) for label in self.classes]]
+        padded = np.zeros(self.objective.shape)
+        padded[:, : weights.shape[1]] = weights
+        return self.design.working(padded)
+
+
+def _strength(penalty: float, name: str) -> float:
+    strength = checks.number(penalty, name, 0, checks.MAX_MAGNITUDE)
+    if 0 < strength < 1 / checks.MAX_MAGNITUDE:
+        raise InputError(f"{name} = {strength:g} is too small to compute with. Use 0.")
+    return strength
+
+
+def _reference_row(reference: Label | None, family: Family, classes: list[Label]) -> int | None:
+    if reference is None:
+        return None
+    if family.kind is not Kind.MANY_CLASSES:
+        raise InputError(f"Only softmax has a reference class. Leave it out for {family.key}.")
+    for row, label in enumerate(classes):
+        if np.array_equal(label, reference) or str(label) == str(reference):
+            return row
+    raise InputError(f"The reference {reference!r} is not one of the classes {listing(classes)}.")

@@ -1,0 +1,141 @@
+"""The function that descent minimises. It alone brings in X, the average and the penalty."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from regviz.core.analysis import lattice
+from regviz.core.arrays import Array, Indices, Mask, tiles
+from regviz.core.lazy import lazy
+from regviz.core.models.family import Family, Kind, LogSumExp
+
+
+@dataclass(frozen=True, eq=False)
+class Objective:
+    """mean loss + (l2 / 2) ‖W‖² + l1 ‖W‖₁.
+
+    The penalties spare the intercepts unless `penalize_intercept`. The row `reference`,
+    if there is one, is held at zero.
+    """
+
+    family: Family
+    X: Array
+    targets: Array
+    l2: float = 0.0
+    l1: float = 0.0
+    reference: int | None = None
+    penalize_intercept: bool = False
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The shape of the weights."""
+        return len(self.targets), self.X.shape[1]
+
+    @property
+    def has_penalty(self) -> bool:
+        """Whether anything is added to the mean loss."""
+        return self.l2 > 0 or self.l1 > 0
+
+    @property
+    def redundant(self) -> bool:
+        """Whether every class has its own weights, so that a common shift changes no loss."""
+        return self.family.kind is Kind.MANY_CLASSES and self.reference is None
+
+    @lazy
+    def penalized(self) -> Array:
+        """1 for each column that the penalties act on, else 0."""
+        return np.array([float(self.penalize_intercept)] + [1.0] * (self.shape[1] - 1))
+
+    @lazy
+    def free(self) -> Mask:
+        """Which of the flattened weights may move."""
+        outputs, columns = self.shape
+        return np.repeat([row != self.reference for row in range(outputs)], columns)
+
+    def rows(self, chosen: Indices | slice) -> "Objective":
+        """The same objective on some of the rows: a mini-batch."""
+        return replace(self, X=self.X[chosen], targets=self.targets[:, chosen])
+
+    def scores(self, weights: Array) -> Array:
+        """`(..., outputs, d + 1)` → `(..., outputs, n)`."""
+        flat = weights.reshape(-1, weights.shape[-1]) @ self.X.T
+        return flat.reshape(*weights.shape[:-1], len(self.X))
+
+    def loss(self, weights: Array) -> Array:
+        """The mean loss of `(..., outputs, d + 1)` weights → `(...)`."""
+        family = self.family
+        grid = weights.ndim == 4 and weights.size > 0
+        if grid and family.quadratic:
+            # [X y] = Q R, and Q keeps lengths: so R's few rows have the same sum of squares.
+            R = np.asarray(np.linalg.qr(np.c_[self.X, self.targets.T], mode="r"))
+            few = replace(self, X=R[:, :-1], targets=R[:, -1:].T)
+            return few._tiled_loss(weights) * (len(R) / len(self.X))
+        if not grid or not isinstance(family, LogSumExp):
+            return self._tiled_loss(weights)
+
+        def leads(axis: Array, rows: slice) -> Array:
+            return family.leads(axis @ self.X[rows].T, self.targets[:, rows])
+
+        result = lattice.mean_losses(weights, leads, len(self.X))
+        left = np.isnan(result)
+        result[left] = self._tiled_loss(weights[left])
+        return result
+
+    def _tiled_loss(self, weights: Array) -> Array:
+        stack = weights.reshape(-1, *self.shape)
+        result = np.empty(len(stack))
+        for tile in tiles(len(stack), self.targets.size):
+            result[tile] = self.family.mean_loss(self.scores(stack[tile]), self.targets)
+        return result.reshape(weights.shape[:-2])
+
+    def penalty(self, weights: Array) -> Array:
+        """(l2 / 2) ‖W‖² + l1 ‖W‖₁ → `(...)`."""
+        sizes = np.abs(weights * self.penalized)
+        return np.asarray((sizes * (self.l2 / 2 * sizes + self.l1)).sum(axis=(-2, -1)))
+
+    def value(self, weights: Array) -> Array:
+        """The objective → `(...)`."""
+        loss = self.loss(weights)
+        return loss + self.penalty(weights) if self.has_penalty else loss
+
+    def gradient(self, weights: Array) -> Array:
+        """The mean of ∂loss/∂score × feature, plus l2 W. L1 is left to `shrink`."""
+        gradient = self.family.gradient(weights @ self.X.T, self.targets) @ self.X / len(self.X)
+        if self.l2:
+            gradient += self.l2 * self.penalized * weights
+        if self.reference is not None:
+            gradient[self.reference] = 0
+        return gradient
+
+    def hessian(self, weights: Array) -> Array:
+        """The mean of ∂²loss/∂score² ⊗ x xᵀ, plus l2, over the `free` flattened weights."""
+        outputs, columns = self.shape
+        moving = [k for k in range(outputs) if k != self.reference]
+        blocks = np.zeros((len(moving), columns, len(moving), columns))
+        for rows in tiles(len(self.X), columns):
+            X = self.X[rows]
+            curvature = self.family.curvature(weights @ X.T, self.targets[:, rows])
+            for a, k in enumerate(moving):
+                for b in range(a + 1):
+                    blocks[a, :, b] += (X.T * curvature[k, moving[b]]) @ X
+        lower = np.tril(blocks.reshape(len(moving) * columns, -1)) / len(self.X)
+        ridge = np.diag(self.l2 * np.tile(self.penalized, len(moving)))
+        return np.asarray(lower + np.tril(lower, -1).T + ridge)
+
+    def shrink(self, weights: Array, rate: float) -> Array:
+        """L1's proximal step: move each weight toward zero by rate × l1, and stop there."""
+        reach = rate * self.l1 * self.penalized
+        return weights - np.clip(weights, -reach, reach)
+
+    @lazy
+    def max_curvature(self) -> float:
+        """No eigenvalue of the Hessian is larger, anywhere. Exact for a quadratic loss."""
+        if np.isinf(self.family.max_curvature):
+            return np.inf
+        bound = self.family.max_curvature * self.X.T @ self.X / len(self.X)
+        return float(np.linalg.eigvalsh(bound + np.diag(self.l2 * self.penalized))[-1])
+
+    @property
+    def safe_rate(self) -> float:
+        """Below this rate, full-batch gradient descent never raises the objective."""
+        return 2 / self.max_curvature

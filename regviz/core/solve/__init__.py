@@ -1,0 +1,1 @@
+"""Exact fits, the reasons why one may not exist, and standard errors."""

@@ -1,0 +1,136 @@
+"""The best weights, with what a statistician would report about them."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import ndtri, stdtrit
+
+from regviz.core.analysis.metrics import predicted_classes, true_classes
+from regviz.core.arrays import Array, Indices, freeze
+from regviz.core.checks import InputError
+from regviz.core.models.family import Kind, Regression
+from regviz.core.problem import Problem
+from regviz.core.problem.data import Label, as_features
+from regviz.core.solve.solvers import Solution, Status
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A fitted model. Weights and their errors are in the data's own units."""
+
+    weights: Array  # (outputs, d + 1), intercept first
+    standard_errors: Array | None  # None under a penalty, or without a single optimum
+    intervals: Array | None  # (outputs, d + 1, 2): the ends of each 95% interval
+    log_likelihood: float | None  # summed, constants included; None for a perfect fit
+    loss: float  # the objective at the weights
+    classes: list[Label]  # empty when the label is a number
+    names: list[str]  # one for each column of the weights
+    status: Status
+    notes: list[str]
+    residuals: Array | None  # label − prediction, when the label is a number
+    residual_sd: float | None  # √(RSS / (n − rank))
+    r_squared: float | None  # None for a constant label
+    confusion: Indices | None  # rows are true classes, columns predicted ones
+    _problem: Problem = field(repr=False)
+    _working: Array = field(repr=False)
+
+    @property
+    def accuracy(self) -> float | None:
+        """The share of rows whose most probable class is their own."""
+        if self.confusion is None:
+            return None
+        return float(np.trace(self.confusion) / self.confusion.sum())
+
+    def predict(self, X: ArrayLike) -> Array:
+        """`(n,)` means or probabilities of the second class; for softmax, `(n, classes)`."""
+        problem = self._problem
+        rows = as_features(X, problem.data.X.shape[1])
+        with np.errstate(over="ignore", invalid="ignore"):
+            means = problem.family.mean(problem.scores(self._working, rows))
+        if not np.isfinite(means).all():
+            raise InputError("X is too large to predict from. Give it in the units of the data.")
+        return means.T if problem.family.kind is Kind.MANY_CLASSES else np.asarray(means[0])
+
+
+def report(problem: Problem, solution: Solution) -> Fit:
+    """Describe a solution."""
+    objective, family, T = problem.objective, problem.family, solution.whitening
+    scores, targets = objective.scores(solution.weights), objective.targets
+    weights, notes = problem.design.own_units(solution.weights), list(solution.notes)
+    spare = len(objective.X) - (objective.shape[1] if T is None else T.shape[1])
+    residuals = residual_sd = r_squared = confusion = errors = intervals = None
+    log_likelihood: float | None
+
+    if isinstance(family, Regression):
+        residuals = (targets - scores)[0]
+        rss, scale = float(residuals @ residuals), family.scale(residuals)
+        rounding = 4 * np.finfo(float).eps * _largest_term(problem, solution.weights)
+        exact = np.abs(residuals).max() <= max(rounding, 1e-150) or (T is not None and spare == 0)
+        log_likelihood = None
+        if not exact or family.scale(np.zeros(1)) > 0:
+            log_likelihood = float(family.log_likelihood(scores, targets, scale).sum())
+        else:
+            notes.append(
+                "The fit is perfect, so the noise's scale is 0 and the likelihood infinite."
+            )
+        residual_sd = (rss / spare) ** 0.5 if spare > 0 else None
+        total = float(np.var(targets)) * len(residuals) if np.ptp(targets) > 0 else 0.0
+        r_squared = 1 - rss / total if total > 0 else None
+    else:
+        log_likelihood = float(family.log_likelihood(scores, targets).sum())
+        count = len(problem.classes)
+        pairs = true_classes(targets) * count + predicted_classes(scores)
+        confusion = np.bincount(pairs, minlength=count**2).reshape(count, count)
+
+    if solution.status == "optimum" and T is not None and spare > 0:
+        # cov = S Sᵀ, and own units are linear in the working weights.
+        roots = problem.design.own_units(covariance_root(problem, solution.weights, T))
+        errors = np.hypot.reduce(roots, axis=0)
+        reach = errors * (stdtrit(spare, 0.975) if family.quadratic else ndtri(0.975))
+        intervals = np.stack([weights - reach, weights + reach], axis=-1)
+    freeze(weights, errors, intervals, residuals, confusion)
+    return Fit(
+        weights,
+        errors,
+        intervals,
+        log_likelihood,
+        solution.value,
+        list(problem.classes),
+        list(problem.design.names),
+        solution.status,
+        notes,
+        residuals,
+        residual_sd,
+        r_squared,
+        confusion,
+        problem,
+        solution.weights,
+    )
+
+
+def covariance_root(problem: Problem, weights: Array, T: Array) -> Array:
+    """Arrays Sᵢ shaped like the weights, whose Σ Sᵢ Sᵢᵀ is the large-sample covariance.
+
+    For classes that is the inverse of the summed Hessian: of the pinned form, then centred if
+    the weights are. Working with a root keeps the digits that squaring would lose.
+    """
+    objective, family = problem.objective, problem.family
+    n, columns = objective.X.shape
+    if isinstance(family, Regression):
+        errors = (objective.targets - objective.scores(weights))[0]
+        return np.asarray(family.variance(errors, n - columns) ** 0.5 * T.T[:, None, :])
+    reference = 0 if objective.redundant else objective.reference
+    white = replace(objective, X=(T.T @ objective.X.T).T, reference=reference)
+    white_weights = objective.scores(weights) @ white.X  # the columns are orthonormal
+    values, vectors = np.linalg.eigh(n * white.hessian(white_weights))
+    roots = np.zeros((len(values), weights.size))
+    roots[:, white.free] = (vectors / np.sqrt(np.maximum(values, 1e-16 * values[-1]))).T
+    roots = roots.reshape(-1, *weights.shape) @ T.T
+    return roots - roots.mean(axis=1, keepdims=True) if objective.redundant else roots
+
+
+def _largest_term(problem: Problem, weights: Array) -> float:
+    """A bound on the terms whose rounding ends up in a residual."""
+    X = problem.objective.X
+    return float(np.abs(weights[0]) @ np.maximum(X.max(axis=0), -X.min(axis=0)))

@@ -1,0 +1,101 @@
+"""Find the optimum of a problem, or say why there is no single one."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from regviz.core.analysis import redundancy
+from regviz.core.arrays import Array, freeze
+from regviz.core.models.family import Huber, Kind, Laplace
+from regviz.core.problem import Problem
+from regviz.core.problem.objective import Objective
+from regviz.core.solve import causes, newton, robust
+from regviz.core.solve.qr import Columns
+from regviz.core.solve.separation import minimize_or_separate
+
+Status = Literal["optimum", "not_unique", "no_optimum"]
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """The best working weights; with no optimum, the last finite iterate."""
+
+    weights: Array
+    value: float
+    status: Status
+    notes: list[str]
+    whitening: Array | None  # T with T Tᵀ = (XᵀX)⁻¹; None under a penalty
+
+
+def solve(problem: Problem) -> Solution:
+    """Minimise the problem's objective."""
+    objective = problem.objective
+    weights, status, notes, T = (_penalized if objective.has_penalty else _plain)(problem)
+    if objective.redundant:
+        weights = redundancy.settle(objective, weights)
+    freeze(weights)
+    return Solution(weights, float(objective.value(weights)), status, notes, T)
+
+
+def _plain(problem: Problem) -> tuple[Array, Status, list[str], Array]:
+    objective, family = problem.objective, problem.family
+    X, y = objective.X, objective.targets[0]
+    columns = Columns.of(X, y, removed=problem.design.center / problem.design.spread)
+    T, notes = columns.whitening(), causes.dependence(problem, columns.follows)
+    if family.quadratic:
+        weights = columns.least_squares(X, y)[None]
+        return weights, "not_unique" if notes else "optimum", notes, T
+
+    # On orthogonal columns of one size, neither units nor near-collinearity trouble a solver.
+    back = T.T * np.sqrt(len(X))
+    reference = 0 if objective.redundant else objective.reference
+    white = replace(objective, X=(back @ X.T).T, reference=reference)
+    if family.kind is Kind.NUMBER:
+        weights, unique = _minimum(white)
+        notes = notes or ([] if unique else [causes.flat_bottom(problem)])
+    else:
+        weights, separation = minimize_or_separate(white)
+        if separation:
+            cause = causes.separation(problem, separation.direction @ back, separation.complete)
+            return weights @ back, "no_optimum", [cause, *notes], T
+    return weights @ back, "not_unique" if notes else "optimum", notes, T
+
+
+def _penalized(problem: Problem) -> tuple[Array, Status, list[str], None]:
+    objective = problem.objective
+    # A free intercept absorbs the columns' means, and the solver is better off without them.
+    means = objective.X.mean(axis=0) * objective.penalized * (not objective.penalize_intercept)
+    centered = replace(objective, X=objective.X - means)
+    weights, unique = _minimum(centered)
+    follows = _tied_columns(centered, weights, objective.X) if not objective.l2 else {}
+    notes = causes.dependence(problem, follows) or ([] if unique else [causes.flat_bottom(problem)])
+    weights[:, 0] -= weights @ means
+    return weights, "not_unique" if notes else "optimum", notes, None
+
+
+def _minimum(objective: Objective) -> tuple[Array, bool]:
+    """An optimum that is known to exist, and whether the loss has no flat bottom there."""
+    family = objective.family
+    if isinstance(family, Laplace):
+        return robust.laplace(objective)
+    if isinstance(family, Huber):
+        weights = robust.huber(objective, family.delta)
+        return weights, robust.huber_is_unique(objective, weights, family.delta)
+    if family.quadratic and not objective.l1:
+        # Ridge is least squares with one more row for each penalised weight.
+        extra = np.diag(np.sqrt(len(objective.X) * objective.l2) * objective.penalized)
+        X, y = np.vstack([objective.X, extra]), np.r_[objective.targets[0], np.zeros(len(extra))]
+        return Columns.of(X, y).least_squares(X, y)[None], True
+    return newton.minimize(objective, np.zeros(objective.shape))[0], True
+
+
+def _tied_columns(centered: Objective, weights: Array, X: Array) -> dict[int, list[int]]:
+    """Dependence among the columns that L1 uses or is about to: they can trade weight freely."""
+    pulls = np.abs(centered.gradient(weights))
+    for row, pull in zip(weights, pulls, strict=True):
+        tight = (row != 0) | np.isclose(pull, centered.l1, 1e-7, 0) | (centered.penalized == 0)
+        used = np.flatnonzero(tight).tolist()
+        if used and (follows := Columns.of(X[:, used]).follows):
+            return {used[j]: [used[i] for i in others] for j, others in follows.items()}
+    return {}

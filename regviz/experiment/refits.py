@@ -1,0 +1,74 @@
+"""A simulated experiment run again and again."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from regviz.core.analysis import repeats
+from regviz.core.arrays import Array
+from regviz.core.streams import MAX_SEED
+from regviz.experiment import Experiment, budget
+from regviz.experiment.sources import simulated
+from regviz.scenario.settings import DataSettings, ModelSettings, Scenario
+
+CHUNK = 20  # repeats between two reports of progress
+
+
+@dataclass(frozen=True, eq=False)
+class Repetition:
+    """Many unpenalised fits, softmax with class 0 pinned, and what theory says of them."""
+
+    fits: Array  # (repeats, outputs, d + 1); NaN for a repeat with no optimum
+    center: Array
+    covariance: Array  # of the flattened weights
+
+    @classmethod
+    def of(cls, experiment: Experiment) -> "Repetition":
+        """Draw new labels each time and, if the view says so, new features too."""
+        scenario = experiment.scenario
+        data, model, fresh = scenario.data, scenario.model.model, scenario.view.repeat == "sample"
+        count, parts = budget.repeats(scenario.family, data.n, scenario.true_shape), []
+        if count < budget.REPEATS:
+            experiment.note(
+                f"These fits are slow, so the experiment is repeated {count} times, not "
+                f"{budget.REPEATS}."
+            )
+        for first in range(0, count, CHUNK):
+            experiment.progress(first / count)
+            parts.append(
+                experiment.remember(_chunk, data, model, fresh, first, min(count, first + CHUNK))
+            )
+        center = repeats.pinned(
+            repeats.learnable(scenario.family, scenario.true_weights, data.noise)
+        )
+        return cls(
+            np.concatenate(parts), center, experiment.remember(_covariance, data, model, fresh)
+        )
+
+
+def refit(experiment: Experiment, **settings: Any) -> Array:
+    """The unpenalised fit to the data with some other settings."""
+    scenario = experiment.scenario.set(**settings)
+    return experiment.remember(_fit, scenario.data, scenario.model.model)
+
+
+def _fit(data: DataSettings, model: str) -> Array:
+    scenario = Scenario(data, ModelSettings(model))
+    return repeats.pinned_fit(simulated(data, model), scenario.family, scenario.true_shape)
+
+
+def _chunk(data: DataSettings, model: str, fresh: bool, first: int, last: int) -> Array:
+    key = "seed" if fresh else "labels"
+    draws: list[dict[str, Any]] = [
+        {key: (getattr(data, key) + i) % (MAX_SEED + 1)} for i in range(first, last)
+    ]
+    return np.array([_fit(replace(data, **draw), model) for draw in draws])
+
+
+def _covariance(data: DataSettings, model: str, fresh: bool) -> Array:
+    scenario = Scenario(data, ModelSettings(model))
+    X = simulated(replace(data, n=repeats.LARGE) if fresh else data, model).X
+    return repeats.predicted_covariance(
+        scenario.family, X, scenario.true_weights, data.noise, data.n
+    )

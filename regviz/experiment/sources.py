@@ -1,0 +1,100 @@
+"""Data settings → rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from regviz import tables
+from regviz.core.checks import InputError
+from regviz.core.lazy import lazy
+from regviz.core.models.family import FAMILIES, Kind
+from regviz.core.problem.data import Dataset
+from regviz.core.problem.simulation import simulate
+from regviz.core.streams import Stream, stream
+from regviz.scenario.settings import DataSettings, ModelSettings, Point, Scenario
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A table, and the columns of it that are used."""
+
+    table: tables.Table
+    target: str
+    features: tuple[str, ...]
+
+    @lazy
+    def data(self) -> Dataset:
+        """Those columns, ready to fit."""
+        return tables.to_dataset(self.table, self.target, self.features)
+
+
+def choice(data: DataSettings) -> Choice:
+    """The columns of a real set that these settings name."""
+    real = tables.SETS[data.source]
+    target = data.target or real.target
+    result = Choice(
+        real.table, target, data.columns or tuple(name for name in real.features if name != target)
+    )
+    for name in (target, *result.features):
+        if name not in result.table.columns:
+            raise InputError(
+                f"The link's “{'target' if name == target else 'columns'}” names {name}, which is "
+                f"not a column of {real.title}. Choose the columns on the Data page."
+            )
+    return result
+
+
+def rows(data: DataSettings, model: str) -> Dataset:
+    """The rows that these settings stand for. An upload has none without its file."""
+    if data.source == "simulated":
+        return simulated(data, model)
+    if data.source == "drawn":
+        return _drawn(data.points, FAMILIES[model].kind)
+    if data.source == "upload":
+        raise InputError(
+            "This view was made from a file, which a link never holds: it needs the file. "
+            "Upload it on the Data page, or choose other data there."
+        )
+    return choice(data).data
+
+
+def _drawn(points: tuple[Point, ...], kind: Kind) -> Dataset:
+    if len(points) < 2:
+        raise InputError("Draw at least two points on the Data page.")
+    table = np.array(points)
+    if kind is Kind.NUMBER:
+        return Dataset(table[:, 0], table[:, 1])
+    return Dataset(table[:, :2], table[:, 2].astype(int), target_name="The drawing")
+
+
+def thinned(data: Dataset, most: int) -> Dataset:
+    """At most so many of the rows, chosen at random but always alike."""
+    n = len(data.y)
+    return (
+        data.rows(np.sort(stream(0, Stream.HOLDOUT, 1).permutation(n)[:most])) if n > most else data
+    )
+
+
+def simulated(data: DataSettings, model: str) -> Dataset:
+    """The simulated rows that these settings stand for."""
+    return simulate(
+        model,
+        Scenario(data, ModelSettings(model)).true_weights,
+        data.n,
+        data.seed,
+        noise=data.noise,
+        labels=data.labels,
+        errors=data.errors,
+        outliers=data.outliers,
+        correlation=data.correlation,
+        stretch=data.stretch,
+    )
+
+
+def split(data: Dataset, share: float, seed: int) -> tuple[Dataset, Dataset | None]:
+    """The rows to fit, and the share of them that is held out to test the fit."""
+    count = min(round(share * len(data.y)), len(data.y) - 2)
+    if count < 1:
+        return data, None
+    order = stream(seed, Stream.HOLDOUT).permutation(len(data.y))
+    return data.rows(np.sort(order[count:])), data.rows(np.sort(order[:count]))

@@ -1,0 +1,143 @@
+"""At one place, the classes' noisy scores race, and the shares of wins settle on softmax."""
+
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+
+from regviz.core.analysis.chance import Errors
+from regviz.core.analysis.geometry import span
+from regviz.core.arrays import Array
+from regviz.experiment import Experiment
+from regviz.figures import look
+from regviz.figures.data_chart import data_chart
+from regviz.figures.noise import hidden
+from regviz.figures.scene import Chart, Handle, Live, Mark, Player, Readout, Scene
+
+DRAWS = 1000
+REACH = np.array([-2.5, 5])  # of the noise around a score, in units of its scale
+
+
+def scene(experiment: Experiment) -> Scene:
+    """Each step of the player is one more draw of the noise."""
+    truth, errors, view = (
+        hidden.true_weights(experiment),
+        hidden.errors(experiment),
+        experiment.view,
+    )
+    at = np.clip(experiment.shaped("probe", view.ranges @ [0.46, 0.54]), *view.ranges.T)
+    scores = truth @ np.r_[1, at]
+    noisy, shares = errors.race(scores, DRAWS, experiment.scenario.data.seed)
+    softmax = experiment.problem.family.mean(scores[:, None] / errors.scale)[:, 0]
+
+    # The axis holds the scores at every place, so that it stands still while the probe moves.
+    corners = np.array([[1, *corner] for corner in product(*view.ranges)])
+    limits = span(np.add.outer(corners @ truth.T, REACH * errors.scale).ravel(), 0)
+
+    probe = Handle("probe", "Probe", at[0], at[-1], anywhere=True)
+    if len(at) == 1:
+        probe = replace(probe, y=0.5, moves="x")
+    place = data_chart(
+        view,
+        experiment.learnable[None],
+        extra=[look.point(probe.x, probe.y, color="accent", size=10)],
+    )
+    readouts = [
+        Readout(
+            f"class {k} wins",
+            [Live(100 * shares[:, k], 0), f"% (softmax {p:.0%})"],
+            "Its share of the draws so far.",
+        )
+        for k, p in enumerate(softmax)
+    ]
+    return Scene(
+        [
+            replace(place, title="The true model, and the probe", handles=[probe]),
+            _lanes(errors, scores, noisy, *limits),
+            _shares(shares, softmax),
+        ],
+        hint="Drag the probe and press Play. Each class gets its own noise, the highest wins, and "
+        f"the shares of wins settle on {experiment.problem.family.mean_formula}.",
+        readouts=readouts,
+        notes=hidden.mismatch(
+            experiment, "the shares need not settle on the softmax probabilities."
+        ),
+        player=Player(DRAWS - 1, 8, ["draw ", Live(np.arange(1, DRAWS + 1), 0)]),
+    )
+
+
+def _lanes(errors: Errors, scores: Array, noisy: Array, low: float, high: float) -> Chart:
+    noise = errors.scale * np.r_[-7, np.linspace(-7, 7, 85), 7]
+    bump = np.r_[0, 0.7 * errors.density(noise[1:-1]) / errors.density(np.zeros(1)), 0]
+    lanes, marks = np.arange(len(scores)), []
+    for k, score in enumerate(scores):
+        color, lane = look.COLORS[k], np.full(DRAWS, k)
+        marks += [
+            Mark("area", np.clip(score + noise, low, high), k + bump, color=color, opacity=0.3),
+            Mark("line", [score, score], [k, k + 0.7], color=color, dashed=True),
+            Mark(
+                "points",
+                np.clip(noisy[:, k], low, high),
+                lane,
+                color=color,
+                symbol=look.SYMBOLS[k],
+                size=16,
+                head=True,
+            ),
+        ]
+    best = np.clip(noisy.max(axis=1), low, high)
+    marks.append(
+        Mark(
+            "points",
+            best,
+            noisy.argmax(axis=1),
+            hollow=True,
+            size=28,
+            head=True,
+            label="this draw's winner",
+        )
+    )
+    up = look.axis("class", (-0.3, len(scores) - 0.15), tickvals=lanes.tolist())
+    return Chart(
+        "race",
+        "The race at the probe",
+        "Each class's noise density around its score, and the noisy scores of this draw.",
+        look.flat(look.axis("y* = score + noise", (low, high)), up),
+        marks,
+        caption="Dashed: each class's score. Shaded: where its noise may take it.",
+    )
+
+
+def _shares(shares: Array, softmax: Array) -> Chart:
+    draws, marks = np.arange(1, DRAWS + 1), []
+    few = np.unique(np.geomspace(1, DRAWS, 150).round().astype(int))  # all that a log axis shows
+    for k, p in enumerate(softmax):
+        marks += [
+            Mark("line", few, shares[few - 1, k], color=look.COLORS[k], opacity=0.3),
+            Mark("line", [1, DRAWS], [p, p], color=look.COLORS[k], dashed=True, width=1.5),
+            Mark("line", draws, shares[:, k], color=look.COLORS[k], width=3, trail=True),
+            Mark(
+                "points",
+                draws,
+                shares[:, k],
+                color=look.COLORS[k],
+                symbol=look.SYMBOLS[k],
+                size=11,
+                head=True,
+                label=f"class {k}",
+            ),
+        ]
+    figure = look.flat(
+        look.axis("draws", (0, 3.03), type="log", dtick=1),
+        look.axis("share of wins", (-0.05, 1.05)),
+    )
+    alt = "Each class's share of wins settles on its softmax probability."
+    return Chart(
+        "shares",
+        "Shares of wins",
+        alt,
+        figure,
+        marks,
+        caption="Dashed: the softmax probabilities.",
+        short=True,
+    )

@@ -1,0 +1,1 @@
+"""Every setting, the forms that settings take, and links."""

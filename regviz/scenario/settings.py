@@ -1,0 +1,272 @@
+"""Every setting, with its default and its range. A field's name is its key in a link.
+
+Links leave defaults out, so a default here is a promise: it must never change. A default
+of None depends on other settings, and the property that works it out is promised too.
+"""
+
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, TypeVar
+
+import numpy as np
+
+from regviz.core.arrays import Array
+from regviz.core.checks import MAX_DEGREE, MAX_FEATURES
+from regviz.core.descent.optimizers import OPTIMIZERS
+from regviz.core.models.family import FAMILIES, Family, Kind
+from regviz.core.models.noise import NOISES, Noise
+from regviz.core.streams import MAX_SEED
+from regviz.scenario.curriculum import LESSONS
+from regviz.scenario.forms import ONE, PAIR, Flag, Form, Name, Number, OneOf, Record, Several, Whole
+
+MAX_N = 10_000
+MAX_STEPS = 2_000
+MAX_WEIGHTS = 510
+WEIGHTS = Several(ONE, MAX_WEIGHTS)
+RATE, BATCH = Number(1e-12, 1000), Whole(0, 512)
+MAX_RACE = 4
+KEPT_RUN = Record(
+    {
+        "optimizer": OneOf(OPTIMIZERS),
+        "lr": RATE,
+        "batch": BATCH,
+        "start": Several(ONE, MAX_WEIGHTS, 0),
+    }
+)
+SOURCES = {
+    "simulated": "Simulated",
+    "penguins": "Penguins",
+    "tips": "Tips",
+    "iris": "Iris",
+    "drawn": "Draw",
+    "upload": "Your table",
+}
+MAX_POINTS, CANVAS = 200, 5.0  # drawn points lie within ±CANVAS
+PENS = ("0", "1", "2", "3", "4", "5", "erase")
+POINT = Record({"x": Number(-CANVAS, CANVAS), "y": Number(-CANVAS, CANVAS), "class": Whole(0, 5)})
+FIRST_POINTS = (
+    *((-3.0, -2.0, 0), (-2.0, 0.5, 0), (-1.0, -2.5, 0), (0.5, -1.5, 0), (1.0, 1.0, 0)),
+    *((3.0, 2.0, 1), (2.0, -0.5, 1), (1.0, 3.0, 1), (-1.0, 2.0, 1), (-0.5, -0.5, 1)),
+)
+
+Point = tuple[float, float, int]
+KeptRun = tuple[str, float, int, tuple[float, ...]]
+T = TypeVar("T")
+
+
+def setting(default: T, form: Form) -> T:
+    """Declare a field that links can carry."""
+    return field(default=default, metadata={"form": form})
+
+
+@dataclass(frozen=True)
+class DataSettings:
+    """Where the rows come from."""
+
+    source: str = setting("simulated", OneOf(SOURCES))
+    target: str | None = setting(None, Name())  # of a real set; an upload's stays out of links
+    columns: tuple[str, ...] | None = setting(None, Several(Name(), MAX_FEATURES))
+    points: tuple[Point, ...] = setting(FIRST_POINTS, Several(POINT, MAX_POINTS, 0, ";"))
+    features: int | None = setting(None, Whole(1, 2))
+    classes: int = setting(3, Whole(2, 6))
+    n: int = setting(100, Whole(2, MAX_N))
+    weights: tuple[float, ...] | None = setting(None, Several(Number(-1000, 1000), 18))
+    noise: float = setting(1.0, Number(0, 10))
+    seed: int = setting(1, Whole(0, MAX_SEED))
+    labels: int = setting(0, Whole(0, MAX_SEED))
+    errors: str | None = setting(None, OneOf(NOISES))
+    outliers: float = setting(0.0, Number(0, 0.5))
+    correlation: float = setting(0.0, Number(-0.999, 0.999))
+    stretch: float = setting(1.0, Number(0.001, 1000))
+    holdout: float = setting(0.0, Number(0, 0.9))
+
+
+@dataclass(frozen=True)
+class ModelSettings:
+    """What is fitted to them."""
+
+    model: str = setting("linear", OneOf(FAMILIES))
+    degree: int = setting(1, Whole(1, MAX_DEGREE))
+    l2: float = setting(0.0, Number(0, 1000))
+    l1: float = setting(0.0, Number(0, 1000))
+    reference: str | None = setting(None, Name())
+    penalize_intercept: bool = setting(False, Flag())
+    standardize: bool | None = setting(None, Flag())
+
+
+@dataclass(frozen=True)
+class DescentSettings:
+    """How the fit is searched for."""
+
+    optimizer: str = setting("gd", OneOf(OPTIMIZERS))
+    lr: float | None = setting(None, RATE)
+    batch: int = setting(0, BATCH)  # 0 is the full batch
+    start: tuple[float, ...] | None = setting(None, WEIGHTS)
+    steps: int = setting(200, Whole(1, MAX_STEPS))
+    race: tuple[KeptRun, ...] = setting((), Several(KEPT_RUN, MAX_RACE, 0, ";"))
+
+
+@dataclass(frozen=True)
+class ViewSettings:
+    """What is on screen. These change no data, fit or run."""
+
+    lesson: str | None = setting(None, OneOf(LESSONS))
+    reveal: bool = setting(False, Flag())
+    present: bool = setting(False, Flag())
+    focus: str | None = setting(None, Name())
+    tab: str | None = setting(None, Name())
+    step: int = setting(0, Whole(0, MAX_STEPS))
+    surface: str = setting("contours", OneOf(("contours", "3d")))
+    across: int | None = setting(None, Whole(0, MAX_WEIGHTS - 1))
+    up: int | None = setting(None, Whole(0, MAX_WEIGHTS - 1))
+    psi: tuple[float, ...] | None = setting(None, WEIGHTS)
+    probe: tuple[float, ...] | None = setting(None, Several(ONE, 2))
+    repeat: str = setting("labels", OneOf(("labels", "sample")))
+    hand: tuple[float, ...] | None = setting(None, WEIGHTS)
+    sd: float | None = setting(None, Number(1e-15, 1e15))
+    row: int = setting(1, Whole(1, 100_000))
+    score: float = setting(-4.0, Number(-8, 8))
+    show_x: int = setting(0, Whole(0, MAX_FEATURES - 1))
+    show_y: int = setting(1, Whole(0, MAX_FEATURES - 1))
+    pen: str = setting("0", OneOf(PENS))
+    gap: bool = setting(False, Flag())
+    valley: tuple[float, ...] | None = setting(None, PAIR)
+    outlier: tuple[float, ...] | None = setting(None, PAIR)
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """All that a link holds."""
+
+    data: DataSettings = DataSettings()
+    model: ModelSettings = ModelSettings()
+    descent: DescentSettings = DescentSettings()
+    view: ViewSettings = ViewSettings()
+
+    def __getitem__(self, key: str) -> Any:
+        return getattr(getattr(self, PARTS[key]), key)
+
+    def set(self, **values: Any) -> "Scenario":
+        """The scenario with these settings, named by their keys."""
+        parts: dict[str, Any] = {}
+        for key, value in values.items():
+            part = PARTS[key]
+            parts[part] = replace(parts.get(part, getattr(self, part)), **{key: value})
+        return replace(self, **parts)
+
+    def change(self, **values: Any) -> "Scenario":
+        """Like `set`, but what described weights of another shape goes back to its default."""
+        changed = self.set(**values)
+        if changed._shape() == self._shape():
+            if changed.standardize == self.standardize:
+                return changed
+            return changed.set(**{key: DEFAULT[key] for key in WORKING if key not in values})
+        stale = [
+            *SHAPED,
+            *(["lr", "errors"] if changed.family.kind is not self.family.kind else []),
+        ]
+        if changed.true_shape == self.true_shape and changed.family.kind is self.family.kind:
+            stale.remove("weights")
+        return changed.set(**{key: DEFAULT[key] for key in stale if key not in values})
+
+    def on_page(self, page: str) -> "Scenario":
+        """The scenario as this page shows it, since some views suit one kind of label alone."""
+        needed = self.needs(page)
+        if needed is None or FAMILIES[needed].kind is self.family.kind:
+            return self
+        if self.data.source == "drawn" or (
+            self.family.kind is Kind.TWO_CLASSES and needed == "softmax"
+        ):
+            return self.change(model=needed)
+        return self.change(model=needed, source="simulated")  # a table's target would not suit
+
+    def needs(self, page: str) -> str | None:
+        """A model of the kind that the view insists on, if it does."""
+        return NEEDS.get(page) or NEEDS.get(f"{page}/{self.view.tab}")
+
+    def _shape(self) -> tuple[object, ...]:
+        data, drawn = self.data, {point[2] for point in self.data.points}
+        table = data.source, data.target, data.columns, len(drawn) * (data.source == "drawn")
+        return self.family.kind, self.true_shape, table, self.model.degree
+
+    @property
+    def family(self) -> Family:
+        """The model that is fitted."""
+        return FAMILIES[self.model.model]
+
+    @property
+    def errors(self) -> Noise:
+        """The noise that makes simulated data. By default, the one that the model assumes."""
+        return NOISES[self.data.errors] if self.data.errors else self.family.noise
+
+    @property
+    def true_shape(self) -> tuple[int, int]:
+        """The shape of the weights that make simulated data."""
+        many = self.family.kind is Kind.MANY_CLASSES
+        return self.data.classes if many else 1, 1 + (self.data.features or (2 if many else 1))
+
+    @property
+    def true_weights(self) -> Array:
+        """The weights that make simulated data."""
+        if self.data.weights is not None:
+            return np.reshape(self.data.weights, self.true_shape)
+        truth = self._usual_weights()
+        truth[:, -1] /= self.data.stretch  # the same model, with one feature in other units
+        return truth
+
+    def _usual_weights(self) -> Array:
+        outputs, columns = self.true_shape
+        if outputs == 1:
+            intercept = 1.0 if self.family.kind is Kind.NUMBER else 0.5
+            return np.array([[intercept, 2.0, -1.0][:columns]])
+        if columns == 2:  # each class has a stretch of x to itself
+            slopes = np.linspace(-1, 1, outputs) * (1 + outputs / 3)
+            intercepts = -(slopes**2) / (2 * slopes[-1])
+            truth = np.column_stack([intercepts - intercepts.mean(), slopes])
+        else:  # each class has a wedge of the plane
+            angles = np.radians(35) + 2 * np.pi * np.arange(outputs) / outputs
+            truth = 2 * np.column_stack([0 * angles, np.cos(angles), np.sin(angles)])
+        return np.asarray(np.round(truth, 1) + 0.0, dtype=float)
+
+    @property
+    def standardize(self) -> bool:
+        """Whether descent and the penalty work on standardized features."""
+        usual = self.data.source not in ("simulated", "drawn") or self.model.degree > 1
+        return usual if self.model.standardize is None else self.model.standardize
+
+    @property
+    def rate(self) -> float:
+        """The learning rate."""
+        usual = {Kind.NUMBER: 0.05, Kind.TWO_CLASSES: 0.5, Kind.MANY_CLASSES: 1.0}
+        return self.descent.lr or usual[self.family.kind]
+
+
+DEFAULT = Scenario()
+PARTS = {f.name: part.name for part in fields(DEFAULT) for f in fields(getattr(DEFAULT, part.name))}
+FORMS: dict[str, Form] = {
+    f.name: f.metadata["form"]
+    for part in fields(DEFAULT)
+    for f in fields(getattr(DEFAULT, part.name))
+}
+# The settings that only make sense for weights of one shape.
+SHAPED = (
+    "weights",
+    "show_x",
+    "show_y",
+    "row",
+    "start",
+    "across",
+    "up",
+    "psi",
+    "probe",
+    "hand",
+    "sd",
+    "outlier",
+    "valley",
+    "race",
+    "reference",
+    "step",
+)
+# The settings that hold working weights, which mean something else once standardized.
+WORKING = ("start", "hand", "psi", "valley")
+# The views that are about one kind of label, by page or by page and tab, with a model for each.
+NEEDS = {"redundancy": "softmax", "likelihood/signs": "logistic", "likelihood/outlier": "linear"}

@@ -1,0 +1,1 @@
+"""Scene → browser: the JavaScript, and the saved page. It needs no Streamlit."""

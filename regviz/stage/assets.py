@@ -1,0 +1,27 @@
+"""The stage's static files, as the app serves them and a saved page holds them."""
+
+import re
+from graphlib import TopologicalSorter
+from importlib.resources import files
+from pathlib import Path
+
+HERE = Path(__file__).parent
+STATIC = HERE / "static"
+IMPORT = re.compile(r'^import \{[^}]*\} from "\./(.+)";$', re.MULTILINE)
+
+
+def plotly_js() -> str:
+    """plotly.js, from the installed plotly package."""
+    return files("plotly").joinpath("package_data/plotly.min.js").read_text(encoding="utf-8")
+
+
+def stage_css() -> str:
+    """The stage's styles."""
+    return (STATIC / "stage.css").read_text(encoding="utf-8")
+
+
+def stage_js() -> str:
+    """The stage's modules as one, for one request. So no two may share a top-level name."""
+    modules = {path.name: path.read_text(encoding="utf-8") for path in sorted(STATIC.glob("*.js"))}
+    order = TopologicalSorter({name: IMPORT.findall(text) for name, text in modules.items()})
+    return "".join(IMPORT.sub("", modules[name]) for name in order.static_order())

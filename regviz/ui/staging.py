@@ -1,0 +1,91 @@
+"""The stage: one Streamlit component that shows any scene. Its browser half is `regviz.stage`."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from regviz.core.checks import InputError
+from regviz.experiment import Experiment
+from regviz.figures.arrangement import arranged
+from regviz.figures.scene import Action, Scene
+from regviz.lessons.banner import with_lesson
+from regviz.scenario.settings import DEFAULT, FORMS
+from regviz.stage.payload import encode
+from regviz.ui import host, session, text, waiting
+
+KEY = "stage"
+Draw = Callable[[Experiment], Scene]
+
+
+@st.fragment(key=session.STAGE_FRAGMENT)
+def show(view: Draw) -> None:
+    """Put a view of the visitor's experiment on the stage. A drag reruns only this."""
+    state, experiment = session.visit(), session.experiment()
+    if state.outdated:
+        st.rerun()
+    try:
+        with waiting.progress() as experiment.progress:
+            scene = composed(view, experiment)
+    except InputError as error:
+        st.warning(text.literal(str(error)))
+    else:
+        json = encode(
+            scene, step=state.scenario.view.step, epoch=state.epoch, answers=state.answered
+        )
+        actions = scene.actions
+        component = st.components.v2.component(
+            "regviz_stage", js=host.loader(), isolate_styles=False
+        )
+        component(
+            key=KEY,
+            data=json.encode(),  # Streamlit would encode text twice more
+            on_report_change=lambda: _receive(st.session_state[KEY].get("report"), actions),
+        )
+    session.write_address()
+
+
+def composed(view: Draw, experiment: Experiment) -> Scene:
+    """The view's scene, with the experiment's notes and the lesson, arranged for the room."""
+    scene = with_lesson(view(experiment), experiment)
+    scene = replace(scene, notes=list(dict.fromkeys([*experiment.notes, *scene.notes])))
+    return arranged(scene, experiment.scenario)
+
+
+def _receive(report: Mapping[str, Any] | None, actions: Mapping[str, Action]) -> None:
+    """Apply what the browser reports. Values are text, and are checked as a link's are."""
+    state = session.visit()
+    if not report or report["id"] == state.answered:
+        return
+    continuing, state.answered, state.edited = state.dragging, report["id"], True
+    for name, value in report["changes"].items():
+        key, _, click = name.partition(" ")  # clicks are numbered, so that each of them counts
+        before = state.scenario
+        try:
+            _apply(key, value, actions)
+        except (KeyError, ValueError):  # out of range, or from a scene that has since gone
+            continue
+        if (
+            key != "undo"
+            and state.scenario.data.points != before.data.points
+            and (click or not continuing)
+        ):
+            state.drawings = [*state.drawings[-49:], before.data.points]
+        # The sidebar and the tabs are outside this fragment.
+        state.outdated |= click != "" and (
+            key in ("lesson", "try") or state.scenario.family is not before.family
+        )
+    state.dragging = not report["final"]
+
+
+def _apply(key: str, value: str, actions: Mapping[str, Action]) -> None:
+    if key == "undo":
+        if drawings := session.visit().drawings:
+            session.change(points=drawings.pop())
+    elif key == "lesson" and value:
+        session.open_lesson(FORMS[key].read(value))
+    elif key in actions:
+        session.change(**actions[key](value))
+    else:
+        session.change(**{key: FORMS[key].read(value) if value else DEFAULT[key]})

@@ -1,0 +1,84 @@
+import csv
+import io
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import regviz
+from regviz.core.descent.optimizers import OPTIMIZERS
+from regviz.exports import sheets
+from regviz.exports.script import script
+from regviz.scenario.settings import DEFAULT
+
+
+def assert_reproduces(experiment):
+    names = {}
+    exec(script(experiment), names)
+    assert_allclose(names["weights"], experiment.run.weights[-1], rtol=1e-6, atol=1e-7)
+
+
+@pytest.mark.parametrize("optimizer", OPTIMIZERS)
+@pytest.mark.parametrize(
+    "more", ["", "batch=7&l2=0.1", "l1=0.05&penalize_intercept=1", "degree=2&holdout=0.2"]
+)
+def test_the_script_reproduces_the_run(model, optimizer, more):
+    assert_reproduces(
+        regviz.from_link(f"model={model}&optimizer={optimizer}&steps=25&lr=0.1&{more}")
+    )
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "model=softmax&reference=1&start=1,2,3,1,0,1,0,2,2",
+        "model=softmax&reference=2&optimizer=newton&steps=2",
+        "model=logistic&start=4,-4&optimizer=newton&steps=2",
+        "model=softmax&source=penguins&columns=sex,body_mass_g",
+        "lr=5",
+    ],
+)
+def test_the_script_reproduces_special_runs(link):
+    assert_reproduces(regviz.from_link(link))
+
+
+def uploaded(name):
+    data = regviz.Dataset(
+        [1, 2, 3, 4, 5, 6], [name, "b"] * 3, feature_names=[name], target_name="@y"
+    )
+    return regviz.Experiment(DEFAULT.set(source="upload", model="softmax"), upload=data)
+
+
+def test_the_script_runs_alone_and_names_stay_text(tmp_path):
+    (path := tmp_path / "run.py").write_bytes(script(uploaded('ψ"""\'\nraise SystemExit(3)#')))
+    done = subprocess.run([sys.executable, "-I", path], capture_output=True, text=True, check=True)
+    assert "raise SystemExit" in done.stdout
+    assert "regviz" not in path.read_text("utf-8").partition("\n")[2]
+
+
+def rows(content):
+    return list(csv.reader(io.StringIO(content.decode("utf-8-sig"))))
+
+
+def test_downloaded_data_gives_the_same_fit(model):
+    seen = regviz.from_link(f"model={model}&features=2")
+    again = regviz.read_table(sheets.data_csv(seen), "y")
+    assert np.array_equal(again.X, seen.data.X)
+    assert_allclose(regviz.fit(again, model).weights, seen.fit.weights, atol=1e-12)
+
+
+def test_the_weights_and_the_trajectory_are_exact():
+    seen = regviz.from_link("model=logistic&steps=5")
+    report = np.array([row[1:3] for row in rows(sheets.weights_csv(seen))[1:]], dtype=float)
+    assert np.array_equal(report.T, [seen.fit.weights[0], seen.fit.standard_errors[0]])
+    steps = np.array(rows(sheets.trajectory_csv(seen))[1:], dtype=float)
+    assert np.array_equal(steps, np.c_[0:6, seen.run.losses, seen.run.weights[:, 0]])
+
+
+@pytest.mark.parametrize("make", [sheets.data_csv, sheets.weights_csv, sheets.trajectory_csv])
+def test_no_download_holds_a_formula(make):
+    cells = [cell for row in rows(make(uploaded("=1+1"))) for cell in row]
+    assert any("=1+1" in cell for cell in cells)
+    assert not any(cell.startswith(("=", "@")) for cell in cells)

@@ -1,0 +1,200 @@
+"""Each lesson's claim is true of its scenario. `test_<key>` checks the lesson of that key."""
+
+from random import Random
+
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from scipy import special, stats
+
+import regviz
+from regviz.figures.likelihood import outlier
+from regviz.figures.likelihood.your_model import Hand
+from regviz.figures.views import VIEWS, chosen
+from regviz.lessons.banner import settings_of, with_lesson
+from regviz.lessons.facts import FACTS
+from regviz.scenario import links
+from regviz.scenario.curriculum import LESSONS
+from regviz.scenario.settings import FORMS
+
+
+def opened(key, **settings):
+    return regviz.from_link(f"?lesson={key}").variant(**settings)
+
+
+def pressed(experiment, label):
+    changes = settings_of(LESSONS[experiment.scenario.view.lesson].buttons[label])
+    now = experiment.scenario
+    changes = {key: new(now[key]) if callable(new) else new for key, new in changes.items()}
+    return regviz.Experiment(now.change(**changes))
+
+
+def banner(experiment):
+    view = experiment.scenario.view
+    page = LESSONS[view.lesson].page
+    return with_lesson(VIEWS[page][chosen(page, view.tab)].scene(experiment), experiment).banner
+
+
+@pytest.mark.parametrize("key", LESSONS)
+def test_a_lesson_opens_cleanly_and_keeps_its_answer_back(key):
+    assert f"test_{key.replace('-', '_')}" in globals()
+    experiment = opened(key)
+    assert [heading for heading, _ in banner(experiment).lines] == ["Predict", "Try"]
+    assert experiment.notes == []
+    assert links.read(links.write(experiment.scenario))[0] == experiment.scenario
+    for each in [experiment, *(pressed(experiment, label) for label in LESSONS[key].buttons)]:
+        answer = banner(each.variant(reveal=True)).lines[-1][1]
+        assert answer.startswith(LESSONS[key].answer[:12])
+        assert "{" not in answer
+
+
+@pytest.mark.parametrize("key", LESSONS)
+def test_the_answer_survives_other_settings(key, draw_value):
+    random = Random(key)
+    for model in ("linear", "logistic", "softmax", "laplace"):
+        keys = random.sample(["labels", "l1", "l2", "lr", "features", "batch", "optimizer"], 3)
+        settings = {each: draw_value(FORMS[each], random) for each in keys}
+        scenario = opened(key).scenario.change(model=model, reveal=True, **settings)
+        lines = banner(regviz.from_link(links.query_string(scenario))).lines
+        assert " nan" not in lines[-1][1]
+
+
+def test_new_labels():
+    first = opened("new-labels")
+    second = pressed(first, "New labels")
+    oracle = sm.OLS(first.data.y, sm.add_constant(first.data.X)).fit()
+    assert np.array_equal(first.data.X, second.data.X)
+    assert FACTS["slope"](first) == pytest.approx(oracle.params[1])
+    assert FACTS["slope_error"](first) == pytest.approx(oracle.bse[1])
+    assert abs(FACTS["slope"](first) - FACTS["true_slope"](first)) > 0.5
+    assert abs(FACTS["slope"](first) - FACTS["slope"](second)) > 0.5
+
+
+@pytest.mark.parametrize("sd", [0.3, 1.0, 4.0])
+def test_gaussian(sd):
+    seen = Hand.of(opened("gaussian", sd=sd)).experiment
+    x, y = seen.data.X[:, 0], seen.data.y
+    lines = seen.fit.weights[0] + 0.01 * np.mgrid[-2:3, -2:3].reshape(2, -1).T
+    heights = np.array([stats.norm.logpdf(y, a + b * x, sd).sum() for a, b in lines])
+    losses = regviz.loss(seen.data, "linear", lines[:, None])
+    assert heights.argmax() == losses.argmin() == 12
+    assert np.ptp(heights + len(y) * losses / sd**2) < 1e-9
+
+
+def test_outlier():
+    rows, point, ranges = outlier.rows_and_outlier(opened("outlier"))
+    clean = outlier.lines(rows)[:, 1]
+    squares, *robust = np.abs(outlier.lines(np.vstack([rows, point]))[:, 1] - clean)
+    assert squares > 5 * max(robust)
+    far = outlier.lines(np.vstack([rows, [ranges[0, 1], ranges[1, 0]]]))[:, 1]
+    assert (np.abs(far - clean) > 1).all()
+
+
+def test_surface():
+    seen = opened("surface")
+    x, y = seen.data.X[:, 0], seen.data.y
+    assert seen.axes == (0, 1)  # the intercept across, and the slope up
+    assert FACTS["start_line"](seen) == "2.50 + 0.50 x"
+    assert FACTS["start_loss"](seen) == pytest.approx(np.mean((2.5 + 0.5 * x - y) ** 2) / 2)
+
+
+def test_gradient():
+    seen = opened("gradient")
+    step, aim = (seen.run.weights[1] - seen.run.weights[0])[0, 1:], seen.fit.weights[0, 1:]
+    angle = np.degrees(np.arccos(step @ aim / np.linalg.norm(step) / np.linalg.norm(aim)))
+    assert FACTS["gradient_angle"](seen) == pytest.approx(angle)
+    assert angle > 40
+    assert FACTS["gradient_angle"](pressed(seen, "Uncorrelated")) < 15
+
+
+def test_cliff():
+    seen = opened("cliff")
+    X = sm.add_constant(seen.data.X)
+    limit = 2 / np.linalg.eigvalsh(X.T @ X / len(X))[-1]
+    assert FACTS["rate_limit"](seen) == pytest.approx(limit)
+    below, above = (seen.variant(lr=limit * by) for by in (0.98, 1.02))
+    assert (np.diff(below.run.losses) < 0).all()
+    assert (FACTS["ending"](below), FACTS["ending"](above)) == ("does not diverge", "diverges")
+
+
+def test_conditioning():
+    def needed(seen, run):
+        return np.flatnonzero(run.losses > seen.fit.loss * (1 + 1e-6))[-1] + 1
+
+    seen = opened("conditioning")
+    plain, momentum, newton = (needed(seen, run) for run in (seen.run, *dict(seen.race).values()))
+    assert plain > 2 * momentum > newton == 1
+    assert FACTS["condition"](seen) > 50
+    scaled = pressed(seen, "Standardize")
+    assert needed(scaled, scaled.run) < plain / 10
+
+
+def test_one_row():
+    seen = opened("one-row")
+    assert int(FACTS["rises"](seen)) == (np.diff(seen.run.losses) > 0).sum() > 50
+    assert FACTS["rises"](pressed(seen, "All rows")) == "0"
+    for calmer in (pressed(seen, "16 rows"), seen.variant(lr=0.05)):
+        assert calmer.run.losses[100:].std() < seen.run.losses[100:].std()
+
+
+@pytest.mark.parametrize("x", [-1.0, 0.7])
+def test_sigmoid(x):
+    seen, score = opened("sigmoid", probe=(x,)), 0.5 + 2 * x
+    assert FACTS["probe_area"](seen) == pytest.approx(stats.logistic(score).sf(0))
+    assert FACTS["probe_sigmoid"](seen) == pytest.approx(special.expit(score))
+    assert FACTS["probe_area"](seen) == pytest.approx(FACTS["probe_sigmoid"](seen))
+
+
+def test_squares():
+    unsure, sure = opened("squares"), opened("squares", score=-7.0)
+    assert (FACTS["entropy_pull"](unsure), FACTS["squared_pull"](unsure)) == (0.5, 0.125)
+    assert FACTS["entropy_pull"](sure) > 0.999
+    assert FACTS["squared_pull"](sure) < 0.001
+
+
+@pytest.mark.parametrize(
+    ("label", "predict"),
+    [
+        ("Linear", lambda z: z),
+        ("Logistic", special.expit),
+        ("Softmax", lambda z: special.softmax(z, 1)),
+    ],
+)
+def test_one_rule(label, predict):
+    seen = pressed(opened("one-rule"), label)
+    X, (before, after) = sm.add_constant(seen.data.X), seen.run.weights[3:5]
+    y = np.eye(3)[seen.data.y] if label == "Softmax" else seen.data.y[:, None]
+    pull = (predict(X @ before.T) - y).T @ X / len(X)
+    assert after == pytest.approx(before - seen.scenario.rate * pull)
+    assert FACTS["mean_pull"](seen) == pytest.approx(FACTS["gradient"](seen))
+
+
+def test_separable():
+    seen = opened("separable")
+    x, y = seen.data.X[:, 0], seen.data.y
+    assert x[y == 0].max() < x[y == 1].min()
+    assert (seen.fit.status, seen.run.status) == ("no_optimum", "step_limit")
+    assert (np.diff(np.linalg.norm(seen.run.weights[10:, 0], axis=1)) > 0).all()
+    assert pressed(seen, "Add a penalty").run.status == "converged"
+
+
+def test_shift():
+    seen = opened("shift", psi=(2.0, -3.0, 6.0))
+    assert FACTS["shift_size"](seen) == 7
+    assert FACTS["shift_change"](seen) < 1e-14
+
+
+def test_singular():
+    assert FACTS["zero_count"](opened("singular")) == "3"  # d + 1
+
+
+def test_reference():
+    assert FACTS["reference_gap"](opened("reference")) < 1e-10
+    assert FACTS["reference_gap"](opened("reference", l2=0.1)) > 0.1
+
+
+def test_overfitting():
+    line, wiggly = opened("overfitting"), opened("overfitting", degree=9)
+    assert FACTS["training_loss"](wiggly) < FACTS["training_loss"](line) / 2
+    assert FACTS["test_loss"](wiggly) > 2 * FACTS["test_loss"](line)
+    assert FACTS["test_loss"](pressed(wiggly, "Add a penalty")) < FACTS["test_loss"](wiggly) / 2
