@@ -2,7 +2,7 @@
 
 from regviz.api import descend, fit, loss
 from regviz.core.checks import InputError
-from regviz.core.descent.loop import Trajectory
+from regviz.core.descent.trajectory import Trajectory
 from regviz.core.problem.data import Dataset
 from regviz.core.problem.simulation import simulate
 from regviz.core.solve.fitting import Fit

@@ -3,12 +3,14 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from regviz.core.analysis import grids
 from regviz.core.arrays import Array
 from regviz.core.checks import InputError
 from regviz.core.descent import loop
-from regviz.core.descent.loop import Trajectory
+from regviz.core.descent.trajectory import Trajectory
+from regviz.core.models.labels import Label
 from regviz.core.problem import Problem
-from regviz.core.problem.data import Dataset, Label
+from regviz.core.problem.data import Dataset
 from regviz.core.solve.fitting import Fit, report
 from regviz.core.solve.solvers import solve
 
@@ -108,7 +110,7 @@ def loss(
         penalize_intercept=penalize_intercept,
     )
     with np.errstate(over="ignore", invalid="ignore"):
-        values = problem.objective.value(problem.design.working(problem.weights(weights)))
+        values = grids.values(problem.objective, problem.design.working(problem.weights(weights)))
     if not np.isfinite(values).all():
         raise InputError("The loss at these weights is too large for a float. Use smaller ones.")
     return values[()]

@@ -1,6 +1,6 @@
 import pytest
 
-from regviz.core.models.family import FAMILIES
+from regviz.core.models import FAMILIES
 from regviz.scenario import forms
 
 

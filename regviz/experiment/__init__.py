@@ -13,12 +13,14 @@ from regviz.core.analysis.grids import Plane, Surface, Window
 from regviz.core.arrays import Array
 from regviz.core.checks import MAX_FEATURES, InputError
 from regviz.core.descent import loop
-from regviz.core.descent.loop import Trajectory
 from regviz.core.descent.optimizers import OPTIMIZERS
+from regviz.core.descent.trajectory import Trajectory
 from regviz.core.lazy import lazy
-from regviz.core.models.family import FAMILIES, Kind
+from regviz.core.models import FAMILIES
+from regviz.core.models.family import Kind
+from regviz.core.models.labels import Label
 from regviz.core.problem import Problem
-from regviz.core.problem.data import Dataset, Label, classes_of
+from regviz.core.problem.data import Dataset
 from regviz.core.problem.objective import Objective
 from regviz.core.solve.fitting import Fit, report
 from regviz.core.solve.solvers import Solution, solve
@@ -194,7 +196,7 @@ class Experiment:
             self.note(f"{error} Plain gradient descent is shown instead.")
             optimizer = "gd"
         steps = budget.steps(
-            objective, settings.steps, optimizer, 1 + len(self.scenario.descent.race)
+            objective, settings.steps, OPTIMIZERS[optimizer], 1 + len(self.scenario.descent.race)
         )
         if steps < settings.steps:
             self.note(
@@ -325,7 +327,7 @@ def from_link(url: str) -> Experiment:
 
 
 def _classes(data: Dataset, model: str) -> list[Label]:
-    return classes_of(data, FAMILIES[model])
+    return FAMILIES[model].classes(data.y, data.target_name)
 
 
 def _plain(data: Dataset, model: str, degree: int, standardize: bool) -> Problem:

@@ -6,6 +6,7 @@ What they cut is part of what a link shows: they may be raised only with a new l
 
 import math
 
+from regviz.core.descent.optimizers import Optimizer
 from regviz.core.models.family import Family, Kind
 from regviz.core.problem.objective import Objective
 
@@ -21,10 +22,10 @@ def pass_work(objective: Objective) -> int:
     return objective.targets.size * (1 + objective.shape[1] // 16)
 
 
-def steps(objective: Objective, wanted: int, optimizer: str, runs: int = 1) -> int:
+def steps(objective: Objective, wanted: int, optimizer: Optimizer, runs: int = 1) -> int:
     """How many of the wanted steps may be taken, by each of several runs."""
     work = pass_work(objective)
-    if optimizer == "newton":  # a Hessian, its eigenvalues and a line search
+    if optimizer.uses_hessian:  # with its eigenvalues and a line search
         size = math.prod(objective.shape)
         work = work * (4 + size // 2) + size**3 // 40
         if work * runs * 50 <= RUN_WORK:  # it stops by then, and later steps cost nothing

@@ -7,6 +7,7 @@ import numpy as np
 
 from regviz.core.analysis import repeats
 from regviz.core.arrays import Array
+from regviz.core.models.family import latent
 from regviz.core.streams import MAX_SEED
 from regviz.experiment import Experiment, budget
 from regviz.experiment.sources import simulated
@@ -70,5 +71,5 @@ def _covariance(data: DataSettings, model: str, fresh: bool) -> Array:
     scenario = Scenario(data, ModelSettings(model))
     X = simulated(replace(data, n=repeats.LARGE) if fresh else data, model).X
     return repeats.predicted_covariance(
-        scenario.family, X, scenario.true_weights, data.noise, data.n
+        latent(scenario.family), X, scenario.true_weights, data.noise, data.n
     )

@@ -1,13 +1,15 @@
 """Data settings → rows."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from regviz import tables
 from regviz.core.checks import InputError
 from regviz.core.lazy import lazy
-from regviz.core.models.family import FAMILIES, Kind
+from regviz.core.models import FAMILIES
+from regviz.core.models.family import Kind, Latent
 from regviz.core.problem.data import Dataset
 from regviz.core.problem.simulation import simulate
 from regviz.core.streams import Stream, stream
@@ -77,17 +79,18 @@ def thinned(data: Dataset, most: int) -> Dataset:
 
 def simulated(data: DataSettings, model: str) -> Dataset:
     """The simulated rows that these settings stand for."""
+    scenario, noise = Scenario(data, ModelSettings(model)), dict[str, Any]()
+    if isinstance(scenario.family, Latent):
+        noise = {"noise": data.noise, "errors": data.errors, "outliers": data.outliers}
     return simulate(
         model,
-        Scenario(data, ModelSettings(model)).true_weights,
+        scenario.true_weights,
         data.n,
         data.seed,
-        noise=data.noise,
         labels=data.labels,
-        errors=data.errors,
-        outliers=data.outliers,
         correlation=data.correlation,
         stretch=data.stretch,
+        **noise,
     )
 
 

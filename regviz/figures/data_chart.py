@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from regviz.core.analysis.geometry import Viewport, span
-from regviz.core.analysis.metrics import true_classes
 from regviz.core.arrays import Array, Indices
 from regviz.core.checks import listing
-from regviz.core.models.family import Kind
+from regviz.core.models.family import Kind, latent
+from regviz.core.models.labels import true_classes
 from regviz.core.problem.data import Dataset
 from regviz.figures import look
 from regviz.figures.scene import Chart, Control, Figure, Mark
@@ -145,6 +145,8 @@ def outline(view: Viewport, weights: Array, **style: Any) -> list[Mark]:
     if len(view.shown) == 1 or view.problem.classes:
         return [look.shape("line", _lines(view, weights[None], CURVE_POINTS * 2)[0], **style)]
     rim = view.grid(2)[[0, 1, 3, 2, 0]]
+    if not view.problem.family.straight:
+        rim = np.concatenate(list(np.linspace(rim[:-1], rim[1:], 20, axis=1)))
     return [Mark("line", rim[:, 0], rim[:, 1], view.means(weights, rim)[0], **style)]
 
 
@@ -167,7 +169,7 @@ def _lines(view: Viewport, path: Array, count: int) -> Array:
 
 def _curves(view: Viewport, path: Array, step: int, rows: Indices) -> list[Mark]:
     problem = view.problem
-    straight = not problem.classes and problem.design.degree == 1
+    straight = problem.family.straight and problem.design.degree == 1
     x = view.ticks(2 if straight else CURVE_POINTS * (1 if len(path) > 1 else 4))
     frames = look.keyframes(len(path), len(x) * path.shape[1], step)
     means = view.means(path[frames], x)
@@ -190,7 +192,7 @@ def _curves(view: Viewport, path: Array, step: int, rows: Indices) -> list[Mark]
 
 def _sheet(view: Viewport, path: Array, step: int, rows: Indices) -> list[Mark]:
     problem = view.problem
-    grid = view.grid(2 if problem.design.degree == 1 else 14)
+    grid = view.grid(2 if problem.family.straight and problem.design.degree == 1 else 14)
     frames = look.keyframes(len(path), len(grid) + 3 * len(rows), step)
     style: dict[str, Any] = {"color": "accent", "keyframes": frames}
     heights = view.means(path[frames], grid)[:, 0]
@@ -198,7 +200,7 @@ def _sheet(view: Viewport, path: Array, step: int, rows: Indices) -> list[Mark]:
     if view.held:  # the rows are not in the slice that the sheet shows
         return [sheet]
     x, y, z = places(view)[:, rows]
-    fitted = problem.scores(path[frames], problem.data.X[rows])[:, 0]
+    fitted = problem.family.mean(problem.scores(path[frames], problem.data.X[rows]))[:, 0]
     lines = look.strokes(x, x), look.strokes(y, y), look.strokes(z, fitted)
     return [sheet, Mark("line", *lines, width=1, opacity=0.6, label="residuals", **style)]
 
@@ -208,7 +210,7 @@ def _regions(view: Viewport, path: Array, step: int) -> list[Mark]:
     floats = 700 * count if view.curved(path) else max(66, count * (5 * count + 3))
     frames = look.keyframes(len(path), floats, step)
     if path.shape[1] == 1:
-        levels = np.abs(problem.family.noise.quantile(np.array(BANDS)))
+        levels = np.abs(latent(problem.family).noise.quantile(np.array(BANDS)))
         polygons = view.bands(path[frames], np.r_[-levels, levels])
         owners, opacity = np.repeat([0, 1], len(BANDS)), 0.11
     else:

@@ -8,7 +8,8 @@ from regviz.core import formulas
 from regviz.core.analysis import curvature, metrics
 from regviz.core.analysis.metrics import Pulls
 from regviz.core.arrays import Array
-from regviz.core.descent.loop import Trajectory, round_down
+from regviz.core.descent.endings import round_down
+from regviz.core.descent.trajectory import Trajectory
 from regviz.core.problem.objective import Objective
 from regviz.core.solve.solvers import Solution
 from regviz.experiment import Experiment
@@ -77,7 +78,7 @@ def _rate_slider(experiment: Experiment) -> Control:
         low=max(1e-12, 10.0 ** math.floor(math.log10(safe) - 2.5)),
         high=100 if experiment.problem.classes else 10,
         log=True,
-        disabled=experiment.descent.optimizer == "newton",
+        disabled=not experiment.descent.method.uses_rate,
     )
 
 

@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from regviz.core.arrays import Array, Indices
+from regviz.core.models.labels import Label
 from regviz.core.problem import Problem
-from regviz.core.problem.data import Label, subscript
+from regviz.core.problem.data import subscript
 from regviz.figures.scene import Figure, Mark
 
 # Okabe and Ito's colors, then two more for a ninth and tenth class.

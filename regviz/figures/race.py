@@ -8,8 +8,7 @@ import numpy as np
 
 from regviz.core.analysis import redundancy
 from regviz.core.arrays import Array
-from regviz.core.descent.loop import Trajectory
-from regviz.core.descent.optimizers import OPTIMIZERS
+from regviz.core.descent.trajectory import Trajectory
 from regviz.experiment import Experiment
 from regviz.figures import look
 from regviz.figures.scene import Control
@@ -31,9 +30,7 @@ def rivals(experiment: Experiment) -> list[Rival]:
     for i, (settings, run) in enumerate(experiment.race):
         path = run.working_weights
         end = path[0] if run.status == "diverged" else path[-1]
-        psi = redundancy.mean_row(end - experiment.anchor) * redundancy.level_columns(
-            experiment.objective
-        )
+        psi = redundancy.mean_row(end - experiment.anchor) * experiment.objective.level
         label = f"{'ABCD'[i]}: {describe(settings)}" + " (diverged)" * (run.status == "diverged")
         result.append(
             Rival(run, redundancy.shift(path, np.asarray(psi)), look.RUNS[i] | {"label": label})
@@ -43,10 +40,12 @@ def rivals(experiment: Experiment) -> list[Rival]:
 
 def describe(settings: DescentSettings) -> str:
     """ "Momentum, rate 0.1, batch 8"."""
-    parts = [OPTIMIZERS[settings.optimizer].title]
-    if settings.optimizer != "newton":
+    parts = [settings.method.title]
+    if settings.method.uses_rate:
         parts.append(f"rate {settings.lr:g}")
-    return ", ".join(parts + [f"batch {settings.batch}"] * bool(settings.batch))
+    if settings.batch:
+        parts.append(f"batch {settings.batch}")
+    return ", ".join(parts)
 
 
 def buttons(experiment: Experiment) -> list[Control]:

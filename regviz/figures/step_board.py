@@ -3,7 +3,6 @@
 import numpy as np
 
 from regviz.core.analysis.metrics import Pulls
-from regviz.core.descent.optimizers import OPTIMIZERS
 from regviz.experiment import Experiment
 from regviz.figures import look
 from regviz.figures.scene import Board, Live, Text
@@ -43,7 +42,7 @@ def step_board(experiment: Experiment, pulls: Pulls) -> Board:
         "numbers",
         "This step in numbers",
         [
-            OPTIMIZERS[experiment.descent.optimizer].rule,
+            experiment.descent.method.rule,
             *(_update(experiment, p) for p in experiment.axes),
         ],
         columns=[
@@ -66,10 +65,12 @@ def _update(experiment: Experiment, place: int) -> Text:
         for values in (run.working_weights, run.gradients, run.moves)
     )
     name, rate = look.weight_name(experiment.problem, place, brief=True), settings.lr or 0.0
-    result: list[str | Live] = [" = ", Live(now + move)]
-    if settings.optimizer == "newton":
-        return [f"{name} ← ", Live(now), " − ", Live(-move, brackets=True), *result]
-    stride = Live(gradient if settings.optimizer == "gd" else -move / rate, brackets=True)
+    stride = Live(settings.method.strides(gradient, move, rate), brackets=True)
+    step: list[str | Live] = [
+        Live(now),
+        f" − {rate:g} × " if settings.method.uses_rate else " − ",
+        stride,
+    ]
     if experiment.objective.l1:
-        return [f"{name} ← shrink(", Live(now), f" − {rate:g} × ", stride, ")", *result]
-    return [f"{name} ← ", Live(now), f" − {rate:g} × ", stride, *result]
+        return [f"{name} ← shrink(", *step, ")", " = ", Live(now + move)]
+    return [f"{name} ← ", *step, " = ", Live(now + move)]

@@ -9,8 +9,7 @@ from regviz.core import formulas
 from regviz.core.analysis import curvature, likelihood, metrics, redundancy
 from regviz.core.arrays import Array
 from regviz.core.checks import InputError, listing
-from regviz.core.descent.loop import Trajectory
-from regviz.core.descent.optimizers import OPTIMIZERS
+from regviz.core.descent.trajectory import Trajectory
 from regviz.core.models.noise import NOISES
 from regviz.experiment import Experiment
 from regviz.figures import look
@@ -72,8 +71,7 @@ def _steps_needed(e: Experiment) -> str:
         return str(count) if count < len(run.losses) else f"over {count - 1}"
 
     return listing(
-        f"{OPTIMIZERS[settings.optimizer].title} {needed(run)}"
-        for settings, run in [(e.descent, e.run), *e.race]
+        f"{settings.method.title} {needed(run)}" for settings, run in [(e.descent, e.run), *e.race]
     )
 
 

@@ -11,8 +11,9 @@ import numpy as np
 
 from regviz.core.arrays import Array
 from regviz.core.checks import MAX_DEGREE, MAX_FEATURES
-from regviz.core.descent.optimizers import OPTIMIZERS
-from regviz.core.models.family import FAMILIES, Family, Kind
+from regviz.core.descent.optimizers import OPTIMIZERS, Optimizer
+from regviz.core.models import FAMILIES
+from regviz.core.models.family import Family, Kind, latent
 from regviz.core.models.noise import NOISES, Noise
 from regviz.core.streams import MAX_SEED
 from regviz.scenario.curriculum import LESSONS
@@ -103,6 +104,11 @@ class DescentSettings:
     start: tuple[float, ...] | None = setting(None, WEIGHTS)
     steps: int = setting(200, Whole(1, MAX_STEPS))
     race: tuple[KeptRun, ...] = setting((), Several(KEPT_RUN, MAX_RACE, 0, ";"))
+
+    @property
+    def method(self) -> Optimizer:
+        """The optimizer itself."""
+        return OPTIMIZERS[self.optimizer]
 
 
 @dataclass(frozen=True)
@@ -196,7 +202,7 @@ class Scenario:
     @property
     def errors(self) -> Noise:
         """The noise that makes simulated data. By default, the one that the model assumes."""
-        return NOISES[self.data.errors] if self.data.errors else self.family.noise
+        return NOISES[self.data.errors] if self.data.errors else latent(self.family).noise
 
     @property
     def true_shape(self) -> tuple[int, int]:
@@ -209,23 +215,9 @@ class Scenario:
         """The weights that make simulated data."""
         if self.data.weights is not None:
             return np.reshape(self.data.weights, self.true_shape)
-        truth = self._usual_weights()
+        truth = self.family.usual_weights(*self.true_shape)
         truth[:, -1] /= self.data.stretch  # the same model, with one feature in other units
         return truth
-
-    def _usual_weights(self) -> Array:
-        outputs, columns = self.true_shape
-        if outputs == 1:
-            intercept = 1.0 if self.family.kind is Kind.NUMBER else 0.5
-            return np.array([[intercept, 2.0, -1.0][:columns]])
-        if columns == 2:  # each class has a stretch of x to itself
-            slopes = np.linspace(-1, 1, outputs) * (1 + outputs / 3)
-            intercepts = -(slopes**2) / (2 * slopes[-1])
-            truth = np.column_stack([intercepts - intercepts.mean(), slopes])
-        else:  # each class has a wedge of the plane
-            angles = np.radians(35) + 2 * np.pi * np.arange(outputs) / outputs
-            truth = 2 * np.column_stack([0 * angles, np.cos(angles), np.sin(angles)])
-        return np.asarray(np.round(truth, 1) + 0.0, dtype=float)
 
     @property
     def standardize(self) -> bool:
@@ -236,8 +228,7 @@ class Scenario:
     @property
     def rate(self) -> float:
         """The learning rate."""
-        usual = {Kind.NUMBER: 0.05, Kind.TWO_CLASSES: 0.5, Kind.MANY_CLASSES: 1.0}
-        return self.descent.lr or usual[self.family.kind]
+        return self.descent.lr or self.family.rate
 
 
 DEFAULT = Scenario()

@@ -7,7 +7,7 @@ import streamlit as st
 
 from regviz import tables
 from regviz.core.checks import InputError
-from regviz.core.models.family import FAMILIES
+from regviz.core.models import FAMILIES
 from regviz.core.problem import Problem
 from regviz.experiment import sources
 from regviz.experiment.sources import Choice

@@ -6,7 +6,8 @@ import streamlit as st
 
 from regviz.core.checks import MAX_DEGREE, InputError
 from regviz.core.descent.optimizers import OPTIMIZERS
-from regviz.core.models.family import FAMILIES, Kind
+from regviz.core.models import FAMILIES
+from regviz.core.models.family import Kind, Latent
 from regviz.core.models.noise import NOISES
 from regviz.core.problem.data import subscript
 from regviz.core.streams import MAX_SEED
@@ -29,7 +30,9 @@ def show() -> None:
             "Features": _features,
         }
         if scenario.data.source == "simulated":
-            sections |= {"Noise in the data": _noise, "Seed and true weights": _true_weights}
+            if isinstance(scenario.family, Latent):
+                sections["Noise in the data"] = _noise
+            sections["Seed and true weights"] = _true_weights
         for title, draw in sections.items():
             # A closed section is not drawn. Each widget costs time on every run, and each kind
             # of widget has scripts that every visitor must fetch: a menu has about twenty.
@@ -51,7 +54,11 @@ def _model(scenario: Scenario) -> None:
         usual[kind].key,
         disabled=fixed,
     )
-    kin = {key: f.noise.title for key, f in FAMILIES.items() if f.kind is kind}
+    kin = {
+        key: f.noise.title if isinstance(f, Latent) else f.title
+        for key, f in FAMILIES.items()
+        if f.kind is kind
+    }
     if len(kin) > 1:
         controls.choice(
             "Noise that the model assumes",
@@ -59,10 +66,13 @@ def _model(scenario: Scenario) -> None:
             kin,
             "It decides the loss. Gaussian noise makes a two-class model probit. The data stays.",
             scenario.model.model,
-            on_change=lambda key: session.change(
-                model=key, errors=session.visit().scenario.errors.key
-            ),
+            on_change=_assume,
         )
+
+
+def _assume(model: str) -> None:
+    now = session.visit().scenario
+    session.change(model=model, errors=now.errors.key if isinstance(now.family, Latent) else None)
 
 
 def _data(scenario: Scenario) -> None:
@@ -98,6 +108,8 @@ def _data(scenario: Scenario) -> None:
         controls.stops("Classes", "classes", range(2, 7), "How many classes a label can be.")
     sizes = (5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000)
     controls.stops("Rows (n)", "n", sizes, "How many rows are drawn.")
+    if not isinstance(scenario.family, Latent):
+        return
     levels = (0.0, 0.1, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 5.0)
     controls.stops(
         "Noise level",

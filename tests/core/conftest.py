@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 import regviz
-from regviz.core.models.family import FAMILIES, Kind
+from regviz.core.models import FAMILIES
+from regviz.core.models.family import Kind
 
 TRUTH = np.array([[0.5, 1.5, -1.0], [-0.3, 0.2, 0.8], [0.1, -1.0, 0.3]])
 

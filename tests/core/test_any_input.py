@@ -6,7 +6,8 @@ import numpy as np
 
 import regviz
 from regviz.core.descent.optimizers import OPTIMIZERS
-from regviz.core.models.family import FAMILIES, Kind
+from regviz.core.models import FAMILIES
+from regviz.core.models.family import Kind
 
 
 def awkward_column(rng, n):

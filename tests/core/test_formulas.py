@@ -13,7 +13,8 @@ from regviz.core import formulas
 from regviz.core.analysis import curvature, likelihood, redundancy
 from regviz.core.analysis.chance import Errors
 from regviz.core.descent.optimizers import OPTIMIZERS
-from regviz.core.models.family import FAMILIES, Kind
+from regviz.core.models import FAMILIES
+from regviz.core.models.family import Kind
 from regviz.core.models.noise import NOISES
 from regviz.core.problem import Problem
 from tests.notation import carry_out, evaluate

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regviz.core.arrays import Array
-from regviz.core.models.noise import Noise
-from regviz.core.problem.simulation import OUTLIER_SCALE
+from regviz.core.models.noise import OUTLIER_SCALE, Noise
 from regviz.core.streams import Stream, stream
 
 

@@ -1,10 +1,12 @@
 """The objective over a plane through weight space."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from regviz.core.analysis import lattice
 from regviz.core.arrays import Array, freeze
+from regviz.core.models.family import LogSumExp
 from regviz.core.problem.objective import Objective
 
 ASPECT = 1.5  # a window's width over its height
@@ -81,10 +83,32 @@ class Plane:
         return np.asarray(flat.reshape(*points.shape[:-1], *shape))
 
 
+def values(objective: Objective, weights: Array) -> Array:
+    """`objective.value(weights)`, with short cuts for a grid: `(I, J, outputs, d + 1)` weights."""
+    family, X, y = objective.family, objective.X, objective.targets
+    if weights.ndim != 4 or not weights.size:
+        return objective.value(weights)
+    if family.quadratic:
+        # [X y] = Q R, and Q keeps lengths: so R's few rows have the same sum of squares.
+        R = np.asarray(np.linalg.qr(np.c_[X, y.T], mode="r"))
+        few = replace(objective, X=R[:, :-1], targets=R[:, -1:].T)
+        losses = few.loss(weights) * (len(R) / len(X))
+    elif isinstance(family, LogSumExp):
+        losses = lattice.mean_losses(
+            weights, lambda axis, rows: family.leads(axis @ X[rows].T, y[:, rows]), len(X)
+        )
+        left = np.isnan(losses)
+        losses[left] = objective.loss(weights[left])
+    else:
+        losses = objective.loss(weights)
+    return losses + objective.penalty(weights) if objective.has_penalty else losses
+
+
 def surface(objective: Objective, plane: Plane, window: Window, rows: int) -> Surface:
     """The objective on a grid of `rows` rows over the window."""
     (left, right), (bottom, top) = window.ranges
     x, y = np.linspace(left, right, int(rows * ASPECT) | 1), np.linspace(bottom, top, rows | 1)
-    values = objective.value(plane.weights(np.stack(np.meshgrid(x, y), axis=-1), objective.shape))
-    freeze(x, y, values)
-    return Surface(x, y, values)
+    grid = plane.weights(np.stack(np.meshgrid(x, y), axis=-1), objective.shape)
+    heights = values(objective, grid)
+    freeze(x, y, heights)
+    return Surface(x, y, heights)

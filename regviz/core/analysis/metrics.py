@@ -1,27 +1,12 @@
-"""What the rows say about a model: their classes, its accuracy, and who pulls hardest."""
+"""What the rows say about a model: its accuracy, and who pulls hardest."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from regviz.core.arrays import Array, Indices, tiles
+from regviz.core.models.labels import predicted_classes, true_classes
 from regviz.core.problem.objective import Objective
-
-
-def true_classes(targets: Array) -> Indices:
-    """Each row's place among the sorted classes."""
-    return np.asarray(targets[0] if len(targets) == 1 else targets.argmax(axis=0), dtype=np.intp)
-
-
-def predicted_classes(scores: Array) -> Indices:
-    """The most probable class, `(..., n)`. With two classes, the second when z ≥ 0."""
-    if scores.shape[-2] == 1:
-        return (scores[..., 0, :] >= 0).astype(np.intp)
-    best, top = np.zeros(scores[..., 0, :].shape, dtype=np.intp), scores[..., 0, :]
-    for k in range(1, scores.shape[-2]):  # several times faster than argmax over a short axis
-        best[scores[..., k, :] > top] = k
-        top = np.maximum(top, scores[..., k, :])
-    return best
 
 
 def accuracy(objective: Objective, path: Array) -> Array:

@@ -21,21 +21,6 @@ def median_row(weights: Array) -> Array:
     return np.asarray(np.median(weights, axis=-2))
 
 
-def level_columns(objective: Objective) -> Array:
-    """1 for each column along which a common shift leaves the objective level, else 0."""
-    if not objective.redundant:
-        return np.zeros(objective.shape[1])
-    return 1 - objective.penalized * objective.has_penalty
-
-
-def settle(objective: Objective, weights: Array) -> Array:
-    """The one optimum that `fit` reports, out of all its equally good shifts."""
-    psi = mean_row(weights) * level_columns(objective)
-    if objective.l1 and not objective.l2:
-        psi += median_row(weights) * objective.penalized
-    return shift(weights, psi)
-
-
 def align(objective: Objective, weights: Array, like: Array) -> Array:
     """The same model as `weights`, shifted to the place in the valley where `like` is.
 
@@ -52,7 +37,7 @@ def align(objective: Objective, weights: Array, like: Array) -> Array:
 def nearest_optimum(objective: Objective, optimum: Array, like: Array) -> Array:
     """Of the shifts of `optimum` that are as good, the one nearest to `like`."""
     wanted = mean_row(optimum) - mean_row(like)
-    psi = wanted * level_columns(objective)
+    psi = wanted * objective.level
     if objective.redundant and objective.l1 and not objective.l2:
         # With an even number of classes, zero may lie anywhere between the middle two.
         ordered, count = np.sort(optimum, axis=0), len(optimum)

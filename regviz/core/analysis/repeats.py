@@ -4,7 +4,7 @@ import numpy as np
 
 from regviz.core.arrays import Array, Mask
 from regviz.core.checks import InputError
-from regviz.core.models.family import Family, Kind, Regression
+from regviz.core.models.family import Family, Kind, Latent, Regression
 from regviz.core.problem import Problem
 from regviz.core.problem.data import Dataset
 from regviz.core.problem.objective import Objective
@@ -42,7 +42,7 @@ def learnable(family: Family, truth: Array, scale: float) -> Array:
     return truth if family.kind is Kind.NUMBER or scale < NO_NOISE else truth / scale
 
 
-def predicted_covariance(family: Family, X: Array, truth: Array, scale: float, n: int) -> Array:
+def predicted_covariance(family: Latent, X: Array, truth: Array, scale: float, n: int) -> Array:
     """The covariance of the flattened `pinned_fit` of `n` rows, if the model's noise is right.
 
     `X` holds the fixed features, or a large sample of them when they are drawn anew too.
@@ -55,7 +55,7 @@ def predicted_covariance(family: Family, X: Array, truth: Array, scale: float, n
     X, weights = np.tile(X, (-(-LARGE // len(X)), 1)), pinned(learnable(family, truth, scale))
     noise = family.noise.sample(stream(0, Stream.REPEATS), (len(weights), len(X)))
     labels = family.label(weights @ X.T + noise)
-    many = family.kind is Kind.MANY_CLASSES
+    many = len(weights) > 1
     targets = 1.0 * (labels == (np.arange(len(weights))[:, None] if many else [[1]]))
     objective = Objective(family, X, targets, reference=0 if many else None)
     covariance = np.zeros((weights.size, weights.size))

@@ -19,16 +19,33 @@ class Optimizer(ABC):
     key: str
     title: str
     rule: str  # the update, as the page shows it
+    script: tuple[str, str]  # the take-home script's lines before the first step, and for each
     # On a parabola, full-batch steps grow without bound once rate × curvature passes this.
     stability: float = math.inf
+    uses_rate = True
+    uses_hessian = False  # which takes every row, and a loss that curves
+    shrinks = False  # it takes L1's proximal step
 
     def check(self, objective: Objective, stochastic: bool) -> None:
         """Refuse an objective that this optimizer would get wrong."""
-        if objective.l1:
+        if objective.l1 and not self.shrinks:
             raise InputError(
                 f"{self.title} does not suit an L1 penalty: only a proximal step of gradient "
                 "descent (gd) reaches its exact zeros. Use that, or set L1 to 0."
             )
+        if self.uses_hessian and stochastic:
+            raise InputError(
+                f"{self.title}'s method needs all the rows at each step: use the full batch."
+            )
+        if self.uses_hessian and not objective.family.smooth:
+            raise InputError(
+                f"{self.title}'s method does not suit the {objective.family.title} loss, which has "
+                "no curvature: its Hessian is zero. Use gradient descent, momentum or Adam."
+            )
+
+    def strides(self, gradients: Array, moves: Array, rate: float) -> Array:
+        """What the rule subtracts from the weights, before it is multiplied by any rate."""
+        return -moves / rate if self.uses_rate else -moves
 
     def start(self, weights: Array) -> State:
         """The state before the first step."""
@@ -43,10 +60,11 @@ class Optimizer(ABC):
 
 class GradientDescent(Optimizer):
     key, title, rule = "gd", "Gradient descent", "w ← w − rate × gradient"
-    stability = 2.0
+    script = "", "w = w - RATE * gradient"
+    stability, shrinks = 2.0, True
 
-    def check(self, objective: Objective, stochastic: bool) -> None:
-        """Suits every objective."""
+    def strides(self, gradients: Array, moves: Array, rate: float) -> Array:
+        return gradients
 
     def step(
         self, objective: Objective, weights: Array, gradient: Array, state: State, rate: float
@@ -57,6 +75,7 @@ class GradientDescent(Optimizer):
 
 class Momentum(Optimizer):
     key, title, rule = "momentum", "Momentum", "v ← 0.9 v + gradient;  w ← w − rate × v"
+    script = "velocity = 0", "velocity = 0.9 * velocity + gradient\nw = w - RATE * velocity"
     memory = 0.9
     stability = 2 * (1 + memory)
 
@@ -73,6 +92,13 @@ class Momentum(Optimizer):
 class Adam(Optimizer):
     key, title = "adam", "Adam"
     rule = "w ← w − rate × (mean gradient / its root mean square)"
+    script = (
+        "mean = square = 0",
+        """\
+        mean = 0.9 * mean + 0.1 * gradient
+        square = 0.999 * square + 0.001 * gradient**2
+        w = w - RATE * mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.999**step)) + 1e-8)""",
+    )
     memory, square_memory, epsilon = 0.9, 0.999, 1e-8
 
     def start(self, weights: Array) -> State:
@@ -92,16 +118,17 @@ class Newton(Optimizer):
     """Takes the full Newton step, halved where that is lower. It has no learning rate."""
 
     key, title, rule = "newton", "Newton", "w ← w − Hessian⁺ × gradient, halved while that helps"
-
-    def check(self, objective: Objective, stochastic: bool) -> None:
-        super().check(objective, stochastic)
-        if stochastic:
-            raise InputError("Newton's method needs all the rows at each step: use the full batch.")
-        if math.isinf(objective.family.max_curvature):
-            raise InputError(
-                f"Newton's method does not suit the {objective.family.title} loss, which has no "
-                "curvature: its Hessian is zero. Use gradient descent, momentum or Adam."
-            )
+    script = (
+        "",
+        """\
+        hessian = np.einsum("ikl,ia,ib->kalb", curve, X, X).reshape(w.size, w.size) / len(X)
+        hessian += np.diag(L2 * np.tile(PENALIZED, len(w)))
+        free = np.repeat(FREE, w.shape[1])
+        move = np.linalg.pinv(hessian * np.outer(free, free), 1e-13) @ gradient.ravel()
+        tries = [w] + [w - move.reshape(w.shape) / 2**halvings for halvings in range(40)]
+        w = min(tries, key=lambda each: objective(each, X, y))""",
+    )
+    uses_rate, uses_hessian = False, True
 
     def step(
         self, objective: Objective, weights: Array, gradient: Array, state: State, rate: float

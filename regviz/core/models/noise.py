@@ -6,11 +6,15 @@ change of noise moves each point without reshuffling the sample.
 
 import math
 from abc import ABC, abstractmethod
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import expit, logit, ndtr, ndtri
 
 from regviz.core.arrays import Array
+from regviz.core.streams import Stream, stream
+
+OUTLIER_SCALE = 10.0
 
 
 class Noise(ABC):
@@ -36,10 +40,36 @@ class Noise(ABC):
         """The density of `scale` × ε."""
         return np.exp(self.log_density(errors / scale)) / scale
 
-    def sample(self, stream: np.random.RandomState, shape: tuple[int, ...]) -> Array:
+    def sample(self, source: np.random.RandomState, shape: tuple[int, ...]) -> Array:
         """Independent draws."""
-        # random_sample can return 0, whose quantile is infinite.
-        return self.quantile(np.maximum(stream.random_sample(shape), 2.0**-53))
+        return self.quantile(_shares(source, shape))
+
+
+@dataclass(frozen=True)
+class Luck:
+    """The random numbers behind one sample's labels, and what is to be done to its errors."""
+
+    seed: int
+    index: int  # which of the seed's samples
+    scale: float = 1.0
+    noise: Noise | None = None  # in place of the model's own
+    outliers: float = 0.0  # the share of the rows whose errors are ten times as large
+
+    def shares(self, shape: tuple[int, ...]) -> Array:
+        """`(outputs, n)` numbers that are uniform between 0 and 1."""
+        return _shares(stream(self.seed, Stream.NOISE, self.index), shape[::-1]).T
+
+    def errors(self, own: Noise, shape: tuple[int, ...]) -> Array:
+        """`(outputs, n)` errors for a model with this noise of its `own`."""
+        errors = (self.noise or own).quantile(self.shares(shape))
+        if self.outliers:
+            draws = stream(self.seed, Stream.OUTLIERS, self.index).random_sample(shape[-1])
+            errors[:, draws < self.outliers] *= OUTLIER_SCALE
+        return self.scale * errors
+
+
+def _shares(source: np.random.RandomState, shape: tuple[int, ...]) -> Array:
+    return np.maximum(source.random_sample(shape), 2.0**-53)  # the quantile of 0 is infinite
 
 
 class Gaussian(Noise):
@@ -97,6 +127,12 @@ class Laplace(Noise):
         return np.asarray(np.sign(0.5 - shares) * np.log(2 * np.minimum(shares, 1 - shares)))
 
 
+def huber(errors: Array, delta: float) -> Array:
+    """½ ε² up to δ, then δ (|ε| − δ / 2)."""
+    inner = np.minimum(np.abs(errors), delta)
+    return np.asarray(inner * (np.abs(errors) - inner / 2))
+
+
 class Huber(Noise):
     """Gaussian within ±δ, with exponential tails beyond."""
 
@@ -108,13 +144,8 @@ class Huber(Noise):
         self._tail = math.exp(-(delta**2) / 2) / delta
         self._total = 2 * self._tail + math.sqrt(2 * math.pi) * math.erf(delta / math.sqrt(2))
 
-    def energy(self, errors: Array) -> Array:
-        """huber(ε): ½ ε² up to δ, then δ (|ε| − δ / 2)."""
-        inner = np.minimum(np.abs(errors), self.delta)
-        return np.asarray(inner * (np.abs(errors) - inner / 2))
-
     def log_density(self, errors: Array) -> Array:
-        return -self.energy(errors) - math.log(self._total)
+        return -huber(errors, self.delta) - math.log(self._total)
 
     def cdf(self, errors: Array) -> Array:
         size = np.abs(errors)

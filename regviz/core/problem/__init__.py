@@ -8,8 +8,10 @@ from numpy.typing import ArrayLike
 from regviz.core import checks
 from regviz.core.arrays import Array
 from regviz.core.checks import InputError, listing
-from regviz.core.models.family import FAMILIES, Family, Kind
-from regviz.core.problem.data import Dataset, Label, classes_of, targets_of
+from regviz.core.models import FAMILIES
+from regviz.core.models.family import Family
+from regviz.core.models.labels import Label
+from regviz.core.problem.data import Dataset
 from regviz.core.problem.design import Design
 from regviz.core.problem.objective import Objective
 
@@ -40,12 +42,12 @@ class Problem:
         if not isinstance(data, Dataset):
             raise InputError("data must be a Dataset: make one with regviz.Dataset(X, y).")
         family = checks.look_up(FAMILIES, model, "model")
-        classes = classes_of(data, family)
+        classes = family.classes(data.y, data.target_name)
         design = Design.of(data, degree, standardize)
         objective = Objective(
             family,
             design.matrix(data.X),
-            targets_of(data, family, classes),
+            family.targets(data.y, classes, data.target_name),
             _strength(l2, "l2"),
             _strength(l1, "l1"),
             _reference_row(reference, family, classes),
@@ -77,7 +79,8 @@ class Problem:
 
     def loss_on(self, other: Dataset) -> Objective:
         """The unpenalised objective of other rows, such as held-out ones."""
-        X, targets = self.design.matrix(other.X), targets_of(other, self.family, self.classes)
+        targets = self.family.targets(other.y, self.classes, other.target_name)
+        X = self.design.matrix(other.X)
         return replace(self.objective, X=X, targets=targets, l2=0.0, l1=0.0)
 
     def true_weights(self) -> Array | None:
@@ -87,7 +90,7 @@ class Problem:
 
     def adopt(self, weights: Array) -> Array:
         """Weights shaped like a simulation's true ones, as working weights of this problem."""
-        if self.family.kind is Kind.MANY_CLASSES:
+        if len(weights) > 1:
             weights = weights[[int(label) for label in self.classes]]
         padded = np.zeros(self.objective.shape)
         padded[:, : weights.shape[1]] = weights
@@ -104,7 +107,7 @@ def _strength(penalty: float, name: str) -> float:
 def _reference_row(reference: Label | None, family: Family, classes: list[Label]) -> int | None:
     if reference is None:
         return None
-    if family.kind is not Kind.MANY_CLASSES:
+    if 1 in family.outputs:
         raise InputError(f"Only softmax has a reference class. Leave it out for {family.key}.")
     for row, label in enumerate(classes):
         if np.array_equal(label, reference) or str(label) == str(reference):

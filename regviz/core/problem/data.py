@@ -1,4 +1,4 @@
-"""A table of features and labels, and the encoding of labels as targets."""
+"""A table of features and labels."""
 
 import math
 from collections.abc import Sequence
@@ -9,10 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from regviz.core import checks
 from regviz.core.arrays import Array, Indices, freeze
-from regviz.core.checks import MAX_CLASSES, InputError, listing, plural
-from regviz.core.models.family import Family, Kind
-
-Label = int | float | str
+from regviz.core.checks import InputError, listing, plural
 
 
 class Dataset:
@@ -88,46 +85,6 @@ def as_features(X: ArrayLike, columns: int | None = None) -> Array:
     return array
 
 
-def classes_of(data: Dataset, family: Family) -> list[Label]:
-    """The classes that occur, sorted, numbers by value. Empty when the label is a number."""
-    if family.kind is Kind.NUMBER:
-        return []
-    values, name, n = np.unique(data.y).tolist(), data.target_name, len(data.y)
-    if len(values) > MAX_CLASSES or len(values) == n > 6:
-        raise InputError(
-            f"{name} has {len(values):,} distinct values in {n:,} rows, so it looks like an "
-            f"identifier or a numeric response. The limit is {MAX_CLASSES} classes: choose "
-            "another target, or linear regression for a number."
-        )
-    classes = sorted((_tidy(value) for value in values), key=_by_value)
-    if len(classes) == 1:
-        raise InputError(
-            f"{name} has only one class, {classes[0]}. {family.title} regression needs rows "
-            "of at least two: add some, or choose other data."
-        )
-    if family.kind is Kind.TWO_CLASSES and len(classes) > 2:
-        raise InputError(
-            f"{name} has {len(classes)} classes ({listing(classes)}), and {family.key} "
-            "regression takes two. Use softmax."
-        )
-    return classes
-
-
-def targets_of(data: Dataset, family: Family, classes: Sequence[Label]) -> Array:
-    """The labels as the `(outputs, n)` targets that a family reads."""
-    if family.kind is not Kind.NUMBER:
-        modelled = classes[1:] if family.kind is Kind.TWO_CLASSES else classes
-        return np.array([data.y == label for label in modelled], dtype=float)
-    if data.y.dtype.kind == "U":
-        words = (str(label) for label in data.y if not math.isfinite(_by_value(label)[0]))
-        if (word := next(words, None)) is not None:
-            raise InputError(
-                f"{family.title} regression needs a number as its target, and "
-                f"{data.target_name} holds text such as {word!r}. Use logistic or softmax."
-            )
-    return checks.numbers(data.y, data.target_name)[None]
-
-
 def _as_labels(y: ArrayLike, name: str) -> NDArray[Any]:
     try:
         labels = np.array(y, dtype=object if isinstance(y, list | tuple) else None)
@@ -147,15 +104,3 @@ def _as_labels(y: ArrayLike, name: str) -> NDArray[Any]:
     if labels.dtype.kind in "biu":
         return labels
     return labels.astype(str) if labels.dtype.kind in "UST" else checks.numbers(labels, name)
-
-
-def _tidy(label: Label) -> Label:
-    return int(label) if isinstance(label, float) and label.is_integer() else label
-
-
-def _by_value(label: Label) -> tuple[float, str]:
-    try:
-        value = float(label)
-    except ValueError:
-        value = math.inf
-    return (value if math.isfinite(value) else math.inf, str(label))

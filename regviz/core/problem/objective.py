@@ -4,10 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from regviz.core.analysis import lattice
 from regviz.core.arrays import Array, Indices, Mask, tiles
 from regviz.core.lazy import lazy
-from regviz.core.models.family import Family, Kind, LogSumExp
+from regviz.core.models.family import Family
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,12 +38,19 @@ class Objective:
     @property
     def redundant(self) -> bool:
         """Whether every class has its own weights, so that a common shift changes no loss."""
-        return self.family.kind is Kind.MANY_CLASSES and self.reference is None
+        return len(self.targets) > 1 and self.reference is None
 
     @lazy
     def penalized(self) -> Array:
         """1 for each column that the penalties act on, else 0."""
         return np.array([float(self.penalize_intercept)] + [1.0] * (self.shape[1] - 1))
+
+    @lazy
+    def level(self) -> Array:
+        """1 for each column along which a common shift leaves the objective level, else 0."""
+        if not self.redundant:
+            return np.zeros(self.shape[1])
+        return 1 - self.penalized if self.has_penalty else np.ones(self.shape[1])
 
     @lazy
     def free(self) -> Mask:
@@ -63,25 +69,6 @@ class Objective:
 
     def loss(self, weights: Array) -> Array:
         """The mean loss of `(..., outputs, d + 1)` weights → `(...)`."""
-        family = self.family
-        grid = weights.ndim == 4 and weights.size > 0
-        if grid and family.quadratic:
-            # [X y] = Q R, and Q keeps lengths: so R's few rows have the same sum of squares.
-            R = np.asarray(np.linalg.qr(np.c_[self.X, self.targets.T], mode="r"))
-            few = replace(self, X=R[:, :-1], targets=R[:, -1:].T)
-            return few._tiled_loss(weights) * (len(R) / len(self.X))
-        if not grid or not isinstance(family, LogSumExp):
-            return self._tiled_loss(weights)
-
-        def leads(axis: Array, rows: slice) -> Array:
-            return family.leads(axis @ self.X[rows].T, self.targets[:, rows])
-
-        result = lattice.mean_losses(weights, leads, len(self.X))
-        left = np.isnan(result)
-        result[left] = self._tiled_loss(weights[left])
-        return result
-
-    def _tiled_loss(self, weights: Array) -> Array:
         stack = weights.reshape(-1, *self.shape)
         result = np.empty(len(stack))
         for tile in tiles(len(stack), self.targets.size):

@@ -8,13 +8,13 @@ from numpy.typing import ArrayLike
 from regviz.core import checks
 from regviz.core.arrays import Array
 from regviz.core.checks import InputError, listing
-from regviz.core.models.family import FAMILIES, Family, Kind
-from regviz.core.models.noise import NOISES
+from regviz.core.models import FAMILIES
+from regviz.core.models.family import Family
+from regviz.core.models.noise import NOISES, Luck
 from regviz.core.problem.data import Dataset
 from regviz.core.streams import MAX_SEED, Stream, stream
 
 MAX_DRAWN = 10_000_000
-OUTLIER_SCALE = 10.0
 
 
 def simulate(
@@ -43,27 +43,25 @@ def simulate(
     family = checks.look_up(FAMILIES, model, "model")
     truth = _true_weights(weights, family)
     n = checks.whole(n, "n", 1, MAX_DRAWN)
-    labels = checks.whole(labels, "labels", 0, MAX_SEED)
-    distribution = family.noise if errors is None else checks.look_up(NOISES, errors, "noise")
-    share = checks.number(outliers, "outliers", 0, 1)
-
-    X = _features(n, truth.shape[1] - 1, seed, correlation, stretch, offset)
-    epsilon = distribution.sample(stream(seed, Stream.NOISE, labels), (n, len(truth))).T
-    if share:
-        epsilon[:, stream(seed, Stream.OUTLIERS, labels).random_sample(n) < share] *= OUTLIER_SCALE
-    hidden = truth[:, :1] + truth[:, 1:] @ X.T + checks.number(noise, "noise", 0, 1e100) * epsilon
-    y = family.label(hidden)
-
-    many = family.kind is Kind.MANY_CLASSES
-    absent = sorted(set(range(len(truth))) - set(np.unique(y))) if many else []
-    note = f"No row of this sample is in class {listing(absent)}: the fit covers the others."
-    return Dataset(
-        X,
-        y if family.kind is Kind.NUMBER else y.astype(int),
-        notes=[note] if absent else [],
-        true_weights=truth,
-        y_star=hidden.T if many else hidden[0],
+    luck = Luck(
+        seed,
+        checks.whole(labels, "labels", 0, MAX_SEED),
+        checks.number(noise, "noise", 0, 1e100),
+        None if errors is None else checks.look_up(NOISES, errors, "noise"),
+        checks.number(outliers, "outliers", 0, 1),
     )
+    X = _features(n, truth.shape[1] - 1, seed, correlation, stretch, offset)
+    y, hidden = family.sample(truth[:, :1] + truth[:, 1:] @ X.T, luck)
+    if hidden is None and luck != Luck(seed, labels):
+        raise InputError(
+            f"{family.title} regression adds no noise to its score. Leave out noise, errors and "
+            "outliers."
+        )
+    many, notes = len(truth) > 1, []
+    if many and (absent := sorted(set(range(len(truth))) - set(np.unique(y)))):
+        notes = [f"No row of this sample is in class {listing(absent)}: the fit covers the others."]
+    y_star = None if hidden is None else hidden.T if many else hidden[0]
+    return Dataset(X, y, notes=notes, true_weights=truth, y_star=y_star)
 
 
 def _features(n: int, d: int, seed: int, rho: float, stretch: float, offset: float) -> Array:
@@ -77,10 +75,9 @@ def _features(n: int, d: int, seed: int, rho: float, stretch: float, offset: flo
 
 def _true_weights(weights: ArrayLike, family: Family) -> Array:
     truth = np.atleast_2d(checks.numbers(weights, "weights"))
-    many = family.kind is Kind.MANY_CLASSES
-    rows_fit = 2 <= len(truth) <= checks.MAX_CLASSES if many else len(truth) == 1
+    rows_fit, most = len(truth) in family.outputs, family.outputs[-1]
     if truth.ndim != 2 or not rows_fit or not 2 <= truth.shape[1] <= checks.MAX_FEATURES + 1:
-        rows = f"one row for each of 2 to {checks.MAX_CLASSES} classes" if many else "one row"
+        rows = f"one row for each of 2 to {most} classes" if most > 1 else "one row"
         raise InputError(
             f"{family.title} weights need {rows}, holding an intercept and 1 to "
             f"{checks.MAX_FEATURES} slopes. These have shape {np.shape(weights)}."

@@ -55,8 +55,7 @@ def separation(problem: Problem, direction: Array, complete: bool) -> str:
         splits = gap > 0 if complete else (gap >= 0) & (np.ptp(X, axis=0) > 0)
         if splits.any():
             alone[k] = [names[j] for j in np.flatnonzero(splits)]
-    reach = np.abs(direction).max(axis=0) * np.ptp(X, axis=0)
-    columns = listing(names[j] for j in np.flatnonzero(reach > 1e-6 * reach.max()))
+    columns = _moved(problem, direction)
     if alone and (len(classes) == 2 or not complete):
         columns = listing(dict.fromkeys(name for group in alone.values() for name in group))
     if complete:
@@ -70,6 +69,20 @@ def separation(problem: Problem, direction: Array, complete: bool) -> str:
         f"{cause}, so no optimum exists: the loss keeps falling as the weights grow without "
         "limit. A penalty gives a finite answer."
     )
+
+
+def runaway(problem: Problem, direction: Array) -> str:
+    """Any other loss that falls for ever along these working weights."""
+    return (
+        "No optimum exists: the loss keeps falling as the weights of "
+        f"{_moved(problem, direction) or 'the intercept'} grow without limit. A penalty gives a "
+        "finite answer."
+    )
+
+
+def _moved(problem: Problem, direction: Array) -> str:
+    reach = np.abs(direction).max(axis=0) * np.ptp(problem.objective.X, axis=0)
+    return listing(problem.design.names[j] for j in np.flatnonzero(reach > 1e-6 * reach.max()))
 
 
 def _more_dependence(names: tuple[str, ...], dependent: list[int]) -> str:

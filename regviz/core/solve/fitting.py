@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtri, stdtrit
 
-from regviz.core.analysis.metrics import predicted_classes, true_classes
 from regviz.core.arrays import Array, Indices, freeze
 from regviz.core.checks import InputError
-from regviz.core.models.family import Kind, Regression
+from regviz.core.models.family import Regression
+from regviz.core.models.labels import Label, predicted_classes, true_classes
 from regviz.core.problem import Problem
-from regviz.core.problem.data import Label, as_features
+from regviz.core.problem.data import as_features
 from regviz.core.solve.solvers import Solution, Status
 
 
@@ -50,7 +50,7 @@ class Fit:
             means = problem.family.mean(problem.scores(self._working, rows))
         if not np.isfinite(means).all():
             raise InputError("X is too large to predict from. Give it in the units of the data.")
-        return means.T if problem.family.kind is Kind.MANY_CLASSES else np.asarray(means[0])
+        return means.T if len(means) > 1 else np.asarray(means[0])
 
 
 def report(problem: Problem, solution: Solution) -> Fit:
@@ -60,28 +60,26 @@ def report(problem: Problem, solution: Solution) -> Fit:
     weights, notes = problem.design.own_units(solution.weights), list(solution.notes)
     spare = len(objective.X) - (objective.shape[1] if T is None else T.shape[1])
     residuals = residual_sd = r_squared = confusion = errors = intervals = None
-    log_likelihood: float | None
-
-    if isinstance(family, Regression):
-        residuals = (targets - scores)[0]
-        rss, scale = float(residuals @ residuals), family.scale(residuals)
-        rounding = 4 * np.finfo(float).eps * _largest_term(problem, solution.weights)
-        exact = np.abs(residuals).max() <= max(rounding, 1e-150) or (T is not None and spare == 0)
-        log_likelihood = None
-        if not exact or family.scale(np.zeros(1)) > 0:
-            log_likelihood = float(family.log_likelihood(scores, targets, scale).sum())
-        else:
-            notes.append(
-                "The fit is perfect, so the noise's scale is 0 and the likelihood infinite."
-            )
-        residual_sd = (rss / spare) ** 0.5 if spare > 0 else None
-        total = float(np.var(targets)) * len(residuals) if np.ptp(targets) > 0 else 0.0
-        r_squared = 1 - rss / total if total > 0 else None
-    else:
-        log_likelihood = float(family.log_likelihood(scores, targets).sum())
+    scale = 1.0
+    if problem.classes:
         count = len(problem.classes)
         pairs = true_classes(targets) * count + predicted_classes(scores)
         confusion = np.bincount(pairs, minlength=count**2).reshape(count, count)
+    else:
+        residuals = (targets - family.mean(scores))[0]
+        rss = float(residuals @ residuals)
+        residual_sd = (rss / spare) ** 0.5 if spare > 0 else None
+        total = float(np.var(targets)) * len(residuals) if np.ptp(targets) > 0 else 0.0
+        r_squared = 1 - rss / total if total > 0 else None
+        if isinstance(family, Regression):
+            rounding = max(
+                4 * np.finfo(float).eps * _largest_term(problem, solution.weights), 1e-150
+            )
+            exact = np.abs(residuals).max() <= rounding or (T is not None and spare == 0)
+            scale = family.scale(0 * residuals if exact else residuals)
+    log_likelihood = float(family.log_likelihood(scores, targets, scale).sum()) if scale else None
+    if not scale:
+        notes.append("The fit is perfect, so the noise's scale is 0 and the likelihood infinite.")
 
     if solution.status == "optimum" and T is not None and spare > 0:
         # cov = S Sᵀ, and own units are linear in the working weights.
@@ -112,8 +110,8 @@ def report(problem: Problem, solution: Solution) -> Fit:
 def covariance_root(problem: Problem, weights: Array, T: Array) -> Array:
     """Arrays Sᵢ shaped like the weights, whose Σ Sᵢ Sᵢᵀ is the large-sample covariance.
 
-    For classes that is the inverse of the summed Hessian: of the pinned form, then centred if
-    the weights are. Working with a root keeps the digits that squaring would lose.
+    Unless the noise has a scale, that is the inverse of the summed Hessian: of the pinned form,
+    then centred if the weights are. A root keeps the digits that squaring would lose.
     """
     objective, family = problem.objective, problem.family
     n, columns = objective.X.shape

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from regviz.core.arrays import Array
-from regviz.core.models.family import Huber
+from regviz.core.models.huber import Huber
 from regviz.core.problem.objective import Objective
 from regviz.core.solve import newton
 from regviz.core.solve.qr import Columns

@@ -5,9 +5,10 @@ from typing import Literal
 
 import numpy as np
 
-from regviz.core.analysis import redundancy
 from regviz.core.arrays import Array, freeze
-from regviz.core.models.family import Huber, Kind, Laplace
+from regviz.core.models.family import Regression
+from regviz.core.models.huber import Huber
+from regviz.core.models.laplace import Laplace
 from regviz.core.problem import Problem
 from regviz.core.problem.objective import Objective
 from regviz.core.solve import causes, newton, robust
@@ -33,9 +34,17 @@ def solve(problem: Problem) -> Solution:
     objective = problem.objective
     weights, status, notes, T = (_penalized if objective.has_penalty else _plain)(problem)
     if objective.redundant:
-        weights = redundancy.settle(objective, weights)
+        weights = _settled(objective, weights)
     freeze(weights)
     return Solution(weights, float(objective.value(weights)), status, notes, T)
+
+
+def _settled(objective: Objective, weights: Array) -> Array:
+    """Of softmax's equally good shifts, the one with mean 0 or, under L1 alone, median 0."""
+    psi = weights.mean(axis=0) * objective.level
+    if objective.l1 and not objective.l2:
+        psi += np.median(weights, axis=0) * objective.penalized
+    return np.asarray(weights - psi)
 
 
 def _plain(problem: Problem) -> tuple[Array, Status, list[str], Array]:
@@ -51,9 +60,13 @@ def _plain(problem: Problem) -> tuple[Array, Status, list[str], Array]:
     back = T.T * np.sqrt(len(X))
     reference = 0 if objective.redundant else objective.reference
     white = replace(objective, X=(back @ X.T).T, reference=reference)
-    if family.kind is Kind.NUMBER:
+    if isinstance(family, Regression):
         weights, unique = _minimum(white)
         notes = notes or ([] if unique else [causes.flat_bottom(problem)])
+    elif not problem.classes:
+        weights, step = newton.minimize(white, np.zeros(white.shape))
+        if np.abs(white.scores(step)).max() > 0.5:  # nothing is left to gain, yet it strides on
+            return weights @ back, "no_optimum", [causes.runaway(problem, step @ back), *notes], T
     else:
         weights, separation = minimize_or_separate(white)
         if separation:

@@ -146,8 +146,9 @@ def _confusion(fit: Fit) -> Board:
 
 
 def _residuals(experiment: Experiment) -> Chart:
-    fitted = experiment.objective.scores(experiment.solution.weights)[0]
-    residuals = experiment.objective.targets[0] - fitted
+    objective = experiment.objective
+    fitted = objective.family.mean(objective.scores(experiment.solution.weights))[0]
+    residuals = objective.targets[0] - fitted
     rows, caption = look.drawn_rows(len(fitted))
     across, reach = span(fitted), float(np.abs(residuals).max())
     marks = [

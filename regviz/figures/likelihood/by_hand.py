@@ -3,6 +3,7 @@
 import numpy as np
 
 from regviz.core.analysis import likelihood
+from regviz.core.models.family import latent
 from regviz.experiment import Experiment
 from regviz.figures import data_chart, look
 from regviz.figures.likelihood.your_model import Hand
@@ -32,7 +33,7 @@ def _bells(hand: Hand) -> list[Mark]:
     if problem.classes or len(view.shown) > 1:
         return []
     xs, errors = view.ticks(7)[[2, 3, 4]], np.linspace(-3.5, 3.5, 41)
-    widths = problem.family.noise.density(errors) * np.ptp(view.ranges) * 0.2
+    widths = latent(problem.family).noise.density(errors) * np.ptp(view.ranges) * 0.2
     return [
         Mark(
             "area",
@@ -54,7 +55,11 @@ def _rows(hand: Hand, word: str) -> Chart:
     top = 1.0
     if not view.problem.classes:
         top = look.round_up(
-            float(objective.family.noise.density(np.zeros(1), min(hand.scale, hand.best_scale))[0])
+            float(
+                latent(objective.family).noise.density(
+                    np.zeros(1), min(hand.scale, hand.best_scale)
+                )[0]
+            )
         )
     stems = Mark(
         "line",

@@ -4,7 +4,7 @@ import numpy as np
 
 from regviz.core import formulas
 from regviz.core.analysis import likelihood
-from regviz.core.models.family import Kind
+from regviz.core.models.family import Kind, latent
 from regviz.core.problem.data import subscript
 from regviz.experiment import Experiment
 from regviz.figures import look
@@ -67,7 +67,7 @@ def _lines(hand: Hand) -> list[str]:
 def _assumption(hand: Hand, chance: str) -> tuple[str, str]:
     """How labels are taken to arise, and what that says of the picked row."""
     problem, i = hand.experiment.problem, hand.row
-    family, targets = problem.family, problem.objective.targets[:, i]
+    family, targets = latent(problem.family), problem.objective.targets[:, i]
     noise = f"{family.noise.title} noise ε, of density p(ε) = {family.noise.formula}"
     if family.kind is Kind.NUMBER:
         return (

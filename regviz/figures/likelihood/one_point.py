@@ -7,7 +7,8 @@ import numpy as np
 from regviz.core import formulas
 from regviz.core.analysis import likelihood
 from regviz.core.analysis.geometry import span
-from regviz.core.analysis.metrics import true_classes
+from regviz.core.models.family import latent
+from regviz.core.models.labels import true_classes
 from regviz.experiment import Experiment
 from regviz.figures import data_chart, look
 from regviz.figures.likelihood.your_model import Hand
@@ -93,7 +94,7 @@ def _density(hand: Hand) -> Chart:
     score, label = objective.scores(hand.weights)[0, hand.row], objective.targets[0, hand.row]
     limits = span(objective.targets, 0.15)
     y = np.union1d(np.linspace(*limits, 60), score + hand.scale * np.linspace(-4, 4, 81))
-    density = objective.family.noise.density(np.r_[y, label] - score, hand.scale)
+    density = latent(objective.family).noise.density(np.r_[y, label] - score, hand.scale)
     top = look.round_up(1.1 * density.max())
     marks = [
         Mark(

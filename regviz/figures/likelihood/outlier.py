@@ -6,7 +6,8 @@ import numpy as np
 
 from regviz.core.analysis.geometry import span
 from regviz.core.arrays import Array
-from regviz.core.models.family import FAMILIES, Kind
+from regviz.core.models import FAMILIES
+from regviz.core.models.family import Regression
 from regviz.core.problem import Problem
 from regviz.core.problem.data import Dataset
 from regviz.core.solve.solvers import solve
@@ -15,7 +16,7 @@ from regviz.figures import look
 from regviz.figures.scene import Chart, Handle, Mark, Readout, Scene
 
 ROWS = 12  # few enough for one point to matter
-MODELS = [family for family in FAMILIES.values() if family.kind is Kind.NUMBER]
+MODELS = [family for family in FAMILIES.values() if isinstance(family, Regression)]
 COLORS = (look.COLORS[5], look.COLORS[2], look.COLORS[3], *look.COLORS[6:])
 WIDTHS = (4.0, 5.5, 2.5, 2.0, 2.0)  # a later line stays visible on top of an earlier one
 

@@ -5,7 +5,7 @@ import numpy as np
 from regviz.core import formulas
 from regviz.core.analysis import likelihood
 from regviz.core.arrays import Array
-from regviz.core.models.family import FAMILIES
+from regviz.core.models import FAMILIES
 from regviz.experiment import Experiment
 from regviz.figures import look
 from regviz.figures.scene import Chart, Handle, Mark, Readout, Scene

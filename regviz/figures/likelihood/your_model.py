@@ -9,7 +9,7 @@ import numpy as np
 
 from regviz.core.analysis import likelihood
 from regviz.core.arrays import Array
-from regviz.core.models.family import Kind
+from regviz.core.models.family import Kind, latent
 from regviz.core.models.noise import NOISES
 from regviz.experiment import Experiment
 from regviz.figures import look
@@ -183,7 +183,7 @@ class Hand:
 
     def _lift(self, output: int, xs: Array, end: int, text: str) -> Mapping[str, Any]:
         """Tilt the score so that the curve passes through the dragged end, and the other stays."""
-        view, family = self.experiment.view, self.experiment.problem.family
+        view, family = self.experiment.view, latent(self.experiment.problem.family)
         change = np.array([view.means(self.weights, xs)[output, end], ONE.read(text)])
         if family.kind is not Kind.NUMBER:
             link = family.noise if family.kind is Kind.TWO_CLASSES else NOISES["logistic"]

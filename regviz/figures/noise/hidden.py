@@ -8,6 +8,7 @@ from regviz.core.analysis.chance import Errors
 from regviz.core.analysis.geometry import span
 from regviz.core.arrays import Array
 from regviz.core.checks import InputError
+from regviz.core.models.family import latent
 from regviz.experiment import Experiment
 from regviz.figures import look
 from regviz.figures.scene import Figure, Mark
@@ -61,6 +62,7 @@ class Hidden:
 
 def true_weights(experiment: Experiment) -> Array:
     """The weights that made the data."""
+    latent(experiment.problem.family)
     if experiment.data.true_weights is None:
         raise InputError(
             "This view needs the true model, and only simulated data has one. "
@@ -81,10 +83,10 @@ def errors(experiment: Experiment) -> Errors:
 def mismatch(experiment: Experiment, consequence: str) -> list[str]:
     """A note when the data's noise is not what the model assumes."""
     scenario = experiment.scenario
-    if scenario.errors.key == scenario.family.noise.key and not scenario.data.outliers:
+    assumed = latent(scenario.family).noise
+    if scenario.errors.key == assumed.key and not scenario.data.outliers:
         return []
     made = scenario.errors.title + " noise" + (" with outliers" if scenario.data.outliers else "")
     return [
-        f"{made} makes this data, but the model assumes plain {scenario.family.noise.title} "
-        f"noise: {consequence}"
+        f"{made} makes this data, but the model assumes plain {assumed.title} noise: {consequence}"
     ]

@@ -6,7 +6,7 @@ import numpy as np
 
 from regviz.core.analysis.geometry import span
 from regviz.core.arrays import Array, Indices
-from regviz.core.models.family import Kind
+from regviz.core.models.family import Kind, latent
 from regviz.experiment import Experiment
 from regviz.figures import data_chart, look
 from regviz.figures.noise.hidden import Hidden
@@ -23,7 +23,7 @@ RACERS = 10  # rows whose scores are drawn, with many classes
 
 def scene(experiment: Experiment) -> Scene:
     """Features, score, noise, label."""
-    hidden, family = Hidden.of(experiment), experiment.problem.family
+    hidden, family = Hidden.of(experiment), latent(experiment.problem.family)
     flipped = np.flatnonzero(family.label(hidden.scores) != family.label(hidden.values))
     many = family.kind is Kind.MANY_CLASSES
     panels: list[Chart | Board] = [

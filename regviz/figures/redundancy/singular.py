@@ -8,6 +8,7 @@ import numpy as np
 from regviz.core import formulas
 from regviz.core.analysis import curvature
 from regviz.core.analysis.curvature import NewtonRun
+from regviz.core.descent.optimizers import Newton
 from regviz.core.problem.objective import Objective
 from regviz.experiment import Experiment, budget
 from regviz.figures import look, penalty
@@ -23,7 +24,7 @@ def runs(experiment: Experiment) -> dict[str, NewtonRun]:
     plain = experiment.variant(reference=None, l1=0.0, l2=0.0).objective
     l2, steps = (
         experiment.scenario.model.l2 or USUAL_L2,
-        budget.steps(plain, STEPS, "newton", runs=2),
+        budget.steps(plain, STEPS, Newton(), runs=2),
     )
     return {
         "textbook": experiment.remember(_run, plain, steps),

@@ -7,6 +7,7 @@ import numpy as np
 from regviz.core.analysis import redundancy
 from regviz.core.analysis.grids import Plane, Window
 from regviz.core.arrays import Array
+from regviz.core.descent.optimizers import GradientDescent
 from regviz.experiment import Experiment, budget
 from regviz.figures import data_chart, look, penalty, surface_chart
 from regviz.figures.scene import Board, Chart, Handle, Live, Mark, Player, Readout, Scene
@@ -33,7 +34,7 @@ def scene(experiment: Experiment) -> Scene:
     starts = [window.x, window.y] + STARTS * window.reach
     starts[0] = np.clip(free.shaped("valley", starts[0]), *window.ranges.T)
 
-    steps = budget.steps(objective, STEPS, "gd", runs=len(starts))
+    steps = budget.steps(objective, STEPS, GradientDescent(), runs=len(starts))
     runs = [
         free.descend(DescentSettings("gd", objective.safe_rate / 2, 0, tuple(start.ravel()), steps))
         for start in plane.weights(starts, objective.shape)

@@ -27,7 +27,7 @@ def test_the_shares_of_wins_settle_on_the_softmax():
 
 @pytest.mark.parametrize("repeat", ["labels", "sample"])
 def test_the_ellipse_holds_about_95_percent_of_the_fits(model, repeat, monkeypatch):
-    monkeypatch.setattr("regviz.budget.REPEATS_WORK", 10**12)
+    monkeypatch.setattr("regviz.experiment.budget.REPEATS_WORK", 10**12)
     n = 400 if model == "laplace" else 1000
     seen = Repetition.of(regviz.from_link(f"model={model}&n={n}&noise=1.5&repeat={repeat}"))
     fits = seen.fits.reshape(300, -1)[:, -2:]

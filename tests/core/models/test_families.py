@@ -6,7 +6,11 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import special, stats
 
-from regviz.core.models.family import FAMILIES, Kind
+from regviz.core.models import FAMILIES
+from regviz.core.models.family import Kind
+from regviz.core.models.logistic import Logistic
+from regviz.core.models.probit import Probit
+from regviz.core.models.softmax import Softmax
 
 
 def draw(family, n=40):
@@ -27,6 +31,16 @@ def test_derivatives_match_finite_differences(model):
         bend = (family.gradient(z + step, y) - family.gradient(z - step, y)) / (2 * h)
         assert_allclose(family.gradient(z, y)[k], slope, atol=1e-8)
         assert_allclose(family.curvature(z, y)[k], bend, atol=1e-8)
+
+
+@pytest.mark.parametrize("plain", [Logistic(), Softmax(), Probit()], ids=lambda plain: plain.key)
+def test_the_precise_forms_give_the_plain_formulas_numbers(plain):
+    precise, (z, y) = FAMILIES[plain.key], draw(plain)
+    assert type(precise) is not type(plain)
+    assert_allclose(precise.mean(z), plain.mean(z), rtol=1e-13)
+    for name in ("loss", "gradient", "curvature", "mean_loss"):
+        ours, textbook = (getattr(each, name)(z.copy(), y) for each in (precise, plain))
+        assert_allclose(ours, textbook, rtol=1e-10, atol=1e-15)
 
 
 def test_curvature_is_convex_and_reaches_its_bound(model):

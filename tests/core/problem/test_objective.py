@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from regviz.core.models.family import FAMILIES
+from regviz.core.models import FAMILIES
 from regviz.core.problem import Problem
 
 SETTINGS = [{}, {"l2": 0.3}, {"l2": 0.3, "penalize_intercept": True}]

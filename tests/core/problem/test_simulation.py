@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import special, stats
 
 import regviz
-from regviz.core.models.family import FAMILIES
+from regviz.core.models import FAMILIES
 from regviz.core.models.noise import NOISES
 
 

@@ -1,0 +1,78 @@
+"""How a run ended, and the sentences that say why."""
+
+import numpy as np
+
+from regviz.core.arrays import Array
+from regviz.core.descent.optimizers import GradientDescent, Optimizer
+from regviz.core.problem.objective import Objective
+
+
+def grows(
+    objective: Objective,
+    method: Optimizer,
+    rate: float,
+    stochastic: bool,
+    losses: Array,
+    moves: Array,
+) -> bool:
+    """Whether the objective is growing without bound, though it may still be finite."""
+    if len(losses) < 2 or np.isinf(method.stability) or not moves[-1].any():
+        return False
+    # Far from the optimum, only a quadratic loss and the L2 penalty are sure to keep curving.
+    quadratic = objective.family.quadratic
+    unstable = rate * (objective.max_curvature if quadratic else objective.l2) > method.stability
+    if unstable and not stochastic and not objective.l1:
+        return True
+    if unstable and not stochastic:
+        return bool(losses[-1] > max(losses[0], losses[-3:].max(initial=0) * (1 - 1e-12)))
+    if objective.family.bounded_slope:
+        return bool(unstable and losses[-1] > losses[0])
+    could_grow = stochastic or rate * objective.max_curvature > method.stability
+    return could_grow and _keeps_rising(losses, quadratic)
+
+
+def _keeps_rising(losses: Array, quadratic: bool) -> bool:
+    """Where no formula gives the limit, ask for a large rise that is still going on."""
+    logs = np.log(np.maximum(losses, 1e-300))
+    level = [part.mean() for part in np.array_split(logs, min(4, len(logs)))]
+    if quadratic:
+        return bool(level[-1] > max(logs[0] + np.log(100), level[-2]))
+    # Probit can also overshoot once and then bounce, so measure its rise from after that.
+    return bool(level[-1] > max(max(level[0], 0) + np.log(1000), level[-2]))
+
+
+def why_diverged(objective: Objective, method: Optimizer, rate: float, stochastic: bool) -> str:
+    cause = (
+        f"The run diverged: the learning rate {rate:.3g} is too large for the scale of the "
+        f"features{' and the penalty' if objective.l2 else ''}, so each step overshoots by more "
+        "than the last."
+    )
+    if stochastic:
+        return f"{cause} A small batch needs a smaller rate than the full batch: lower it."
+    return f"{cause} {_advice(objective, method)}"
+
+
+def why_restless(objective: Objective, method: Optimizer, rate: float, losses: Array) -> list[str]:
+    late = losses[len(losses) // 2 :]
+    if not isinstance(method, GradientDescent) or rate <= objective.safe_rate:
+        return []
+    if not (np.diff(late) > 1e-9 * late[1:]).any():
+        return []
+    if not objective.family.smooth:
+        return ["The loss has kinks, so steps of a fixed rate keep jittering around the optimum."]
+    return [
+        f"The loss bounces instead of settling: at rate {rate:.3g} the steps overshoot. "
+        + _advice(objective, method)
+    ]
+
+
+def _advice(objective: Objective, method: Optimizer) -> str:
+    if not 0 < (limit := method.stability / objective.max_curvature) < np.inf:
+        return "Lower the rate."
+    return f"Rates below {round_down(limit):.3g} are safe here."
+
+
+def round_down(rate: float) -> float:
+    """Three significant digits, never above the rate itself: a safe rate stays safe."""
+    unit = 10.0 ** (np.floor(np.log10(rate)) - 2)
+    return float(np.floor(rate / unit) * unit)

@@ -1,0 +1,77 @@
+"""A column of labels, read as numbers or as classes."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from regviz.core import checks
+from regviz.core.arrays import Array, Indices
+from regviz.core.checks import MAX_CLASSES, InputError, listing
+
+Label = int | float | str
+Labels = NDArray[Any]
+
+
+def as_numbers(labels: Labels, name: str, model: str) -> Array:
+    """The labels of the column `name` as floats."""
+    if labels.dtype.kind == "U":
+        words = (str(label) for label in labels if not math.isfinite(_by_value(label)[0]))
+        if (word := next(words, None)) is not None:
+            raise InputError(
+                f"{model} regression needs a number as its target, and {name} holds text such as "
+                f"{word!r}. Use logistic or softmax."
+            )
+    return checks.numbers(labels, name)
+
+
+def sorted_classes(labels: Labels, name: str, model: str, only_two: bool = False) -> list[Label]:
+    """The classes that occur, numbers by value."""
+    values, n = np.unique(labels).tolist(), len(labels)
+    if len(values) > MAX_CLASSES or len(values) == n > 6:
+        raise InputError(
+            f"{name} has {len(values):,} distinct values in {n:,} rows, so it looks like an "
+            f"identifier or a numeric response. The limit is {MAX_CLASSES} classes: choose "
+            "another target, or linear regression for a number."
+        )
+    classes = sorted((_tidy(value) for value in values), key=_by_value)
+    if len(classes) == 1:
+        raise InputError(
+            f"{name} has only one class, {classes[0]}. {model} regression needs rows "
+            "of at least two: add some, or choose other data."
+        )
+    if only_two and len(classes) > 2:
+        raise InputError(
+            f"{name} has {len(classes)} classes ({listing(classes)}), and {model.lower()} "
+            "regression takes two. Use softmax."
+        )
+    return classes
+
+
+def true_classes(targets: Array) -> Indices:
+    """Each row's place among the sorted classes."""
+    return np.asarray(targets[0] if len(targets) == 1 else targets.argmax(axis=0), dtype=np.intp)
+
+
+def predicted_classes(scores: Array) -> Indices:
+    """The most probable class, `(..., n)`. With two classes, the second when z ≥ 0."""
+    if scores.shape[-2] == 1:
+        return (scores[..., 0, :] >= 0).astype(np.intp)
+    best, top = np.zeros(scores[..., 0, :].shape, dtype=np.intp), scores[..., 0, :]
+    for k in range(1, scores.shape[-2]):  # several times faster than argmax over a short axis
+        best[scores[..., k, :] > top] = k
+        top = np.maximum(top, scores[..., k, :])
+    return best
+
+
+def _tidy(label: Label) -> Label:
+    return int(label) if isinstance(label, float) and label.is_integer() else label
+
+
+def _by_value(label: Label) -> tuple[float, str]:
+    try:
+        value = float(label)
+    except ValueError:
+        value = math.inf
+    return (value if math.isfinite(value) else math.inf, str(label))
