@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from regviz.figures.views import VIEWS
 from regviz.scenario import links
 from regviz.scenario.curriculum import LESSONS
+from regviz.scenario.pages import PAGES
 from regviz.scenario.settings import DEFAULT, FORMS
 
 ROOT = Path(__file__).resolve().parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def read(name):
@@ -35,9 +35,9 @@ def test_every_link_key_is_listed_with_its_default():
             assert FORMS[key].read(text.strip("`").replace("−", "-")) == DEFAULT[key], key
 
 
-@pytest.mark.parametrize("page", [page for page, tabs in VIEWS.items() if len(tabs) > 1])
+@pytest.mark.parametrize("page", [page for page, tabs in PAGES.items() if len(tabs) > 1])
 def test_every_tab_is_listed(page):
-    tabs = ", ".join(f"`{key}`" for key in VIEWS[page])
+    tabs = ", ".join(f"`{key}`" for key in PAGES[page])
     assert f"| `/{page}` | {tabs} |" in read("docs/links.md")
 
 
@@ -54,7 +54,7 @@ def test_every_lesson_is_listed():
         assert f"| {number} | `{key}` | {lesson.title} |" in read("docs/teaching.md")
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", MANUAL, ids=lambda page: page.name)
 def test_references_lead_somewhere(page):
     for name, anchor in re.findall(r"\]\(([\w./]+)#?([\w-]*)\)", page.read_text("utf-8")):
         target = page.parent / name

@@ -9,8 +9,9 @@ from regviz.core.analysis import repeats
 from regviz.core.arrays import Array
 from regviz.core.models.family import latent
 from regviz.core.streams import MAX_SEED
-from regviz.experiment import Experiment, budget
+from regviz.experiment import budget
 from regviz.experiment.sources import simulated
+from regviz.experiment.task import Task
 from regviz.scenario.settings import DataSettings, ModelSettings, Scenario
 
 CHUNK = 20  # repeats between two reports of progress
@@ -23,35 +24,37 @@ class Repetition:
     fits: Array  # (repeats, outputs, d + 1); NaN for a repeat with no optimum
     center: Array
     covariance: Array  # of the flattened weights
+    notes: list[str]
 
     @classmethod
-    def of(cls, experiment: Experiment) -> "Repetition":
+    def of(cls, task: Task) -> "Repetition":
         """Draw new labels each time and, if the view says so, new features too."""
-        scenario = experiment.scenario
+        scenario = task.scenario
         data, model, fresh = scenario.data, scenario.model.model, scenario.view.repeat == "sample"
         count, parts = budget.repeats(scenario.family, data.n, scenario.true_shape), []
+        notes = []
         if count < budget.REPEATS:
-            experiment.note(
+            notes.append(
                 f"These fits are slow, so the experiment is repeated {count} times, not "
                 f"{budget.REPEATS}."
             )
         for first in range(0, count, CHUNK):
-            experiment.progress(first / count)
+            task.progress(first / count)
             parts.append(
-                experiment.remember(_chunk, data, model, fresh, first, min(count, first + CHUNK))
+                task.remember(_chunk, data, model, fresh, first, min(count, first + CHUNK))
             )
         center = repeats.pinned(
             repeats.learnable(scenario.family, scenario.true_weights, data.noise)
         )
         return cls(
-            np.concatenate(parts), center, experiment.remember(_covariance, data, model, fresh)
+            np.concatenate(parts), center, task.remember(_covariance, data, model, fresh), notes
         )
 
 
-def refit(experiment: Experiment, **settings: Any) -> Array:
+def refit(task: Task, **settings: Any) -> Array:
     """The unpenalised fit to the data with some other settings."""
-    scenario = experiment.scenario.set(**settings)
-    return experiment.remember(_fit, scenario.data, scenario.model.model)
+    scenario = task.scenario.set(**settings)
+    return task.remember(_fit, scenario.data, scenario.model.model)
 
 
 def _fit(data: DataSettings, model: str) -> Array:

@@ -43,8 +43,11 @@ def without_server(scene: Scene) -> Scene:
     sparse = any(
         mark.keyframes is not None and len(mark.keyframes) <= mark.keyframes[-1] for mark in marks
     )
-    note = "This run is long, so the model on the data chart is drawn at only some of its steps."
-    hint = "Saved from regviz." + " Press Play, or drag the step." * (scene.player is not None)
-    return replace(
-        scene, panels=panels, controls=(), hint=hint, notes=[*scene.notes, *[note] * sparse]
-    )
+    notes, hint = list(scene.notes), "Saved from regviz."
+    if sparse:
+        notes.append(
+            "This run is long, so the model on the data chart is drawn at only some of its steps."
+        )
+    if scene.player:
+        hint += " Press Play, or drag the step."
+    return replace(scene, panels=panels, controls=(), hint=hint, notes=notes)

@@ -32,7 +32,8 @@ def data_chart(
     rows, caption = look.drawn_rows(len(problem.data.y))[0], ""
     if len(view.shown) == 1:
         what, model = "curve", _curves(view, path, step, rows)
-        caption += "Each class's rows lie in a lane below 0. " * (kind is Kind.MANY_CLASSES)
+        if kind is Kind.MANY_CLASSES:
+            caption += "Each class's rows lie in a lane below 0. "
     elif kind is Kind.NUMBER:
         what, model = "plane", _sheet(view, path, step, rows)
         caption += "Drag to turn it. "

@@ -12,7 +12,9 @@ from regviz.core.descent.endings import round_down
 from regviz.core.descent.trajectory import Trajectory
 from regviz.core.problem.objective import Objective
 from regviz.core.solve.solvers import Solution
-from regviz.experiment import Experiment
+from regviz.experiment.runs import Runs
+from regviz.experiment.task import Task
+from regviz.experiment.terrain import Terrain, surface
 from regviz.figures import look, race, surface_chart
 from regviz.figures.data_chart import data_chart, held_out, rings
 from regviz.figures.loss_chart import loss_chart
@@ -21,16 +23,17 @@ from regviz.figures.step_board import step_board
 from regviz.scenario.forms import PAIR
 
 
-def scene(experiment: Experiment) -> Scene:
+def scene(task: Task) -> Scene:
     """How does gradient descent find the fit?"""
-    run, problem, view = experiment.run, experiment.problem, experiment.view
-    pulls = experiment.remember(_pulls, problem.objective, run, experiment.axes[1])
+    runs = Runs.of(task)
+    terrain, run, problem, view = Terrain.of(runs), runs.run, task.problem, task.viewport
+    pulls = task.remember(_pulls, problem.objective, run, terrain.axes.up)
     extra, path, test_losses = [rings(view, pulls.rows, "pull hardest")], run.working_weights, None
     readouts = [
         Readout("loss", Live(run.losses, 4), "The mean loss of the rows, plus any penalty.")
     ]
-    if experiment.held_out is not None:
-        test_losses = problem.loss_on(experiment.held_out).loss(path)
+    if task.held_out is not None:
+        test_losses = problem.loss_on(task.held_out).loss(path)
         readouts.append(
             Readout(
                 "test loss",
@@ -38,47 +41,48 @@ def scene(experiment: Experiment) -> Scene:
                 "The mean loss of the held-out rows, which descent never sees.",
             )
         )
-        extra.append(held_out(view, experiment.held_out))
+        extra.append(held_out(view, task.held_out))
     if problem.classes:
-        accuracy = experiment.remember(_accuracy, problem.objective, run)
+        accuracy = task.remember(_accuracy, problem.objective, run)
         about = "The share of rows whose most probable class is their own."
         readouts.append(Readout("accuracy", [Live(100 * accuracy, 0), "%"], about))
     return Scene(
         [
-            data_chart(view, path, experiment.true_model, experiment.scenario.view.step, extra),
-            _surface(experiment),
-            loss_chart(experiment, test_losses),
-            step_board(experiment, pulls),
+            data_chart(view, path, task.true_model, task.scenario.view.step, extra),
+            _surface(terrain),
+            loss_chart(runs, test_losses),
+            step_board(runs, terrain.axes, pulls),
         ],
         hint="Press Play. Then drag the start, or the learning rate. "
         f"Each row's loss is {problem.family.loss_formula}, for its score z = w·x.",
-        controls=[_rate_slider(experiment), *race.buttons(experiment)],
+        controls=[_rate_slider(runs), *race.buttons(task)],
         readouts=readouts,
-        notes=[*run.notes, *problem.data.notes],
+        notes=[*runs.notes, *terrain.notes, *run.notes, *problem.data.notes],
         player=Player(
-            max(len(each.losses) for each in [run, *(kept for _, kept in experiment.race)]) - 1
+            max(len(each.losses) for each in [run, *(kept for _, kept in runs.race)]) - 1
         ),
         losses=run.losses,
         actions={
-            "start_at": lambda text: {"start": experiment.moved(path[0], *PAIR.read(text))},
-            "keep": lambda _: race.keep(experiment),
+            "start_at": lambda text: {"start": terrain.moved(path[0], *PAIR.read(text))},
+            "keep": lambda _: race.keep(runs),
         },
     )
 
 
-def _rate_slider(experiment: Experiment) -> Control:
+def _rate_slider(runs: Runs) -> Control:
     """Its range takes in both safe and unsafe rates."""
-    safe = min(experiment.objective.safe_rate or 1.0, 1.0)
+    task = runs.task
+    safe = min(task.objective.safe_rate or 1.0, 1.0)
     return Control(
         "slider",
         "lr",
         "Learning rate",
         "How far each step goes: the gradient is multiplied by this. Newton has no use for it.",
-        experiment.scenario.rate,
+        task.scenario.rate,
         low=max(1e-12, 10.0 ** math.floor(math.log10(safe) - 2.5)),
-        high=100 if experiment.problem.classes else 10,
+        high=100 if task.problem.classes else 10,
         log=True,
-        disabled=not experiment.descent.method.uses_rate,
+        disabled=not runs.settings.method.uses_rate,
     )
 
 
@@ -91,26 +95,22 @@ def _accuracy(objective: Objective, run: Trajectory) -> Array:
     return metrics.accuracy(objective, run.working_weights)
 
 
-def _steepness(experiment: Experiment) -> list[Readout]:
+def _steepness(task: Task) -> list[Readout]:
     """What the surface's shape means for full-batch gradient descent."""
-    if not experiment.objective.safe_rate:  # a loss with kinks has no curvature to speak of
+    if not task.objective.safe_rate:  # a loss with kinks has no curvature to speak of
         return []
     about = (
         f"Below this rate, full-batch gradient descent never raises the loss: {formulas.SAFE_RATE}."
     )
-    facts = [
-        Readout("safe rate: below", f"{round_down(experiment.objective.safe_rate):.3g}", about)
-    ]
-    if experiment.optimum is not None:
+    facts = [Readout("safe rate: below", f"{round_down(task.objective.safe_rate):.3g}", about)]
+    if task.has_optimum:
         about = (
             "Steepest over gentlest curvature at the optimum. The larger, the slower the descent."
         )
         facts.append(
             Readout(
                 "condition number",
-                look.number(
-                    experiment.remember(_condition, experiment.objective, experiment.solution), 1
-                ),
+                look.number(task.remember(_condition, task.objective, task.solution), 1),
                 about,
             )
         )
@@ -121,52 +121,55 @@ def _condition(objective: Objective, solution: Solution) -> float:
     return curvature.condition(objective, solution.weights)
 
 
-def _surface(experiment: Experiment) -> Chart:
-    run, names = experiment.run, surface_chart.axis_names(experiment)
-    surface = experiment.surface(experiment.plane, experiment.window)
-    raised = experiment.scenario.view.surface == "3d"
-    marks = surface_chart.landmarks(experiment, raised)
-    for rival in race.rivals(experiment):
+def _surface(terrain: Terrain) -> Chart:
+    runs, task, axes = terrain.runs, terrain.runs.task, terrain.axes
+    run, names = runs.run, surface_chart.axis_names(task, axes)
+    heights = surface(task, terrain.plane, terrain.window)
+    raised = task.scenario.view.surface == "3d"
+    marks = surface_chart.landmarks(terrain, raised)
+    for rival in race.rivals(runs):
         marks += look.travelled(
-            surface_chart.on_surface(experiment, rival.path, raised), **rival.style
+            surface_chart.on_surface(terrain, rival.path, raised), **rival.style
         )
-    path = surface_chart.on_surface(experiment, run.working_weights, raised)
+    path = surface_chart.on_surface(terrain, run.working_weights, raised)
+    if not raised:
+        marks.append(Mark("text", path[0, :1], path[1, :1], text="start", color="accent"))
     marks += [
-        *[Mark("text", path[0, :1], path[1, :1], text="start", color="accent")] * (not raised),
         Mark("points", *path, color="accent", size=4.5, trail=True),
-        Mark("arrow", *_arrow(experiment, raised), width=2.5, label="−gradient"),
+        Mark("arrow", *_arrow(terrain, raised), width=2.5, label="−gradient"),
         *look.travelled(path, color="accent", label="this run"),
     ]
-    where = "the last step" if experiment.optimum is None else "the optimum"
-    caption = surface_chart.slice_caption(experiment, experiment.anchor, where)
+    where = "the last step" if runs.optimum is None else "the optimum"
+    caption = surface_chart.slice_caption(task, axes, runs.anchor, where)
     caption = f"{caption} The path is a projection." if caption else "Each point is a whole model."
-    caption += " The features are standardized." * experiment.problem.design.standardized
+    if task.problem.design.standardized:
+        caption += " The features are standardized."
     start = Handle("start_at", "Start", path[0, 0], path[1, 0], anywhere=True)
     return Chart(
         "surface",
-        "Loss + penalty" if experiment.objective.has_penalty else "Loss surface",
+        "Loss + penalty" if task.objective.has_penalty else "Loss surface",
         f"The loss over {names[0]} and {names[1]}, with the path of descent.",
-        (surface_chart.landscape if raised else surface_chart.contours)(surface, names),
+        (surface_chart.landscape if raised else surface_chart.contours)(heights, names),
         marks,
         caption=caption + (" Drag to turn it." if raised else " Stronger blue is lower."),
         handles=[] if raised else [start],
         controls=[
-            surface_chart.dimension_switch(experiment),
-            *surface_chart.axis_menus(experiment),
+            surface_chart.dimension_switch(task),
+            *surface_chart.axis_menus(task, axes),
         ],
-        readouts=_steepness(experiment),
+        readouts=_steepness(task),
     )
 
 
-def _arrow(experiment: Experiment, raised: bool) -> Array:
+def _arrow(terrain: Terrain, raised: bool) -> Array:
     """Downhill from each step. It shrinks with the gradient's square root, to stay in sight."""
-    run, plane = experiment.run, experiment.plane
+    run, plane = terrain.runs.run, terrain.plane
     downhill = -plane.project(run.gradients)
     sizes = np.hypot(*downhill.T)[:, None]
     usual = sizes[: 1 if run.status == "diverged" else None].max() or 1.0
-    lengths = 0.6 * experiment.window.reach * np.sqrt(np.minimum(sizes / usual, 1))
+    lengths = 0.6 * terrain.window.reach * np.sqrt(np.minimum(sizes / usual, 1))
     tails = plane.project(run.working_weights)
     ends = np.stack([tails, tails + downhill / np.where(sizes > 0, sizes, 1) * lengths], axis=1)
     return surface_chart.on_surface(
-        experiment, plane.weights(ends, experiment.objective.shape), raised
+        terrain, plane.weights(ends, terrain.runs.task.objective.shape), raised
     )

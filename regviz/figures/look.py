@@ -4,6 +4,7 @@ import html
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from decimal import ROUND_HALF_UP, Decimal, localcontext
 from typing import Any
 
 import numpy as np
@@ -36,26 +37,33 @@ _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 def number(value: float, digits: int = 3) -> str:
     """As the stage writes numbers: fixed decimals, or a power of ten when tiny or huge."""
-    size = abs(value)
+    size, sign = abs(float(value)), "−" if value < 0 else ""
     if math.isinf(size):
-        return "∞"
-    if size >= 1e6 or 0 < size < 10.0**-digits:
-        return power_of_ten(math.log10(size), "−" if value < 0 else "")
-    decimals = max(0, digits - max(0, len(str(int(size))) - 2))
-    return f"{value + 0.0:.{decimals}f}".replace("-", "−")
+        return f"{sign}∞"
+    with localcontext(rounding=ROUND_HALF_UP):  # as JavaScript rounds
+        if size >= (1e6 if digits else 1e9) or (digits and 0 < size < 10.0**-digits):
+            mantissa, exponent = f"{Decimal(size):.1e}".split("e")
+            return f"{sign}{mantissa}×10{str(int(exponent)).translate(_SUPERSCRIPTS)}"
+        fixed = f"{Decimal(size):.{max(0, digits - max(0, len(str(int(size))) - 2))}f}"
+    return sign + fixed if float(fixed) else fixed
 
 
-def power_of_ten(log10: float, sign: str = "") -> str:
+def power_of_ten(log10: float) -> str:
     """A number given by its logarithm, which may be far beyond a float's range."""
     if abs(log10) > 1e9:  # its leading digits are lost
         return f"10^({number(log10)})"
     exponent = math.floor(log10 + 0.0022)  # 9.96 rounds up to the next power
-    return f"{sign}{10 ** (log10 - exponent):.1f}×10{str(exponent).translate(_SUPERSCRIPTS)}"
+    return f"{10 ** (log10 - exponent):.1f}×10{str(exponent).translate(_SUPERSCRIPTS)}"
 
 
 def from_log(log: float) -> str:
     """A probability or a density, from its natural logarithm. It cannot underflow."""
     return number(math.exp(log)) if abs(log) < 6 else power_of_ten(log / math.log(10))
+
+
+def summed(terms: Sequence[str], most: int) -> str:
+    """ "a − b + …", with at most so many of the terms."""
+    return " + ".join([*terms[:most], "…"] if len(terms) > most else terms).replace("+ −", "− ")
 
 
 def plain(words: str) -> str:

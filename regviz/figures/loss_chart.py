@@ -3,22 +3,19 @@
 import numpy as np
 
 from regviz.core.arrays import Array
-from regviz.experiment import Experiment
+from regviz.experiment.runs import Runs
 from regviz.figures import look, race
 from regviz.figures.scene import Chart, Control, Mark
 
 SMALLEST_GAP = 1e-12  # of the first loss
 
 
-def loss_chart(experiment: Experiment, test_losses: Array | None) -> Chart:
+def loss_chart(runs: Runs, test_losses: Array | None) -> Chart:
     """The losses themselves or, on a log scale, how far each still is above the optimum's."""
-    losses, best, found = (
-        experiment.run.losses,
-        experiment.solution.value,
-        experiment.optimum is not None,
-    )
-    gap = experiment.scenario.view.gap and found
-    curves = [(rival.run.losses, rival.style) for rival in race.rivals(experiment)]
+    task = runs.task
+    losses, best, found = runs.run.losses, task.solution.value, task.has_optimum
+    gap = task.scenario.view.gap and found
+    curves = [(rival.run.losses, rival.style) for rival in race.rivals(runs)]
     if test_losses is not None and not gap:
         curves.append((test_losses, {"color": "ink", "symbol": "hexagon", "label": "test loss"}))
     curves.append(
@@ -59,6 +56,6 @@ def loss_chart(experiment: Experiment, test_losses: Array | None) -> Chart:
         f"The loss runs from {look.number(losses[0])} to {look.number(losses[-1])}.",
         look.flat(look.axis("step", (-0.02 * last, 1.03 * last)), up),
         marks,
-        controls=[switch] * found,
+        controls=[switch] if found else [],
         short=True,
     )

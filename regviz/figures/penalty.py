@@ -1,6 +1,6 @@
 """The penalty's controls, for the views that put them on the stage."""
 
-from regviz.experiment import Experiment
+from regviz.experiment.task import Task
 from regviz.figures import look
 from regviz.figures.scene import Control
 
@@ -12,9 +12,9 @@ ABOUT = {
 }
 
 
-def slider(experiment: Experiment, key: str = "l2") -> Control:
+def slider(task: Task, key: str = "l2") -> Control:
     """A penalty's strength, from none upward."""
-    value = experiment.scenario[key]
+    value = task.scenario[key]
     return Control(
         "slider",
         key,
@@ -28,14 +28,14 @@ def slider(experiment: Experiment, key: str = "l2") -> Control:
     )
 
 
-def reference_menu(experiment: Experiment, optional: bool) -> tuple[Control, int | None]:
+def reference_menu(task: Task, optional: bool) -> tuple[Control, int | None]:
     """The choice of a reference class, and the row that is chosen."""
-    problem = experiment.problem
+    problem = task.problem
     row = problem.objective.reference
     row = row if optional else row or 0
-    options = [("", "none")] * optional + [
-        (str(label), look.class_name(label)) for label in problem.classes
-    ]
+    options = [(str(label), look.class_name(label)) for label in problem.classes]
+    if optional:
+        options.insert(0, ("", "none"))
     value = "" if row is None else str(problem.classes[row])
     return Control(
         "menu", "reference", "Reference", ABOUT["reference"], value, options=options

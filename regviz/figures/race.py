@@ -9,7 +9,8 @@ import numpy as np
 from regviz.core.analysis import redundancy
 from regviz.core.arrays import Array
 from regviz.core.descent.trajectory import Trajectory
-from regviz.experiment import Experiment
+from regviz.experiment.runs import Runs
+from regviz.experiment.task import Task
 from regviz.figures import look
 from regviz.figures.scene import Control
 from regviz.scenario.settings import MAX_RACE, DescentSettings
@@ -24,14 +25,16 @@ class Rival:
     style: dict[str, Any]
 
 
-def rivals(experiment: Experiment) -> list[Rival]:
+def rivals(runs: Runs) -> list[Rival]:
     """Each kept run, on the current data and for the current number of steps."""
     result = []
-    for i, (settings, run) in enumerate(experiment.race):
+    for i, (settings, run) in enumerate(runs.race):
         path = run.working_weights
         end = path[0] if run.status == "diverged" else path[-1]
-        psi = redundancy.mean_row(end - experiment.anchor) * experiment.objective.level
-        label = f"{'ABCD'[i]}: {describe(settings)}" + " (diverged)" * (run.status == "diverged")
+        psi = redundancy.mean_row(end - runs.anchor) * runs.task.objective.level
+        label = f"{'ABCD'[i]}: {describe(settings)}"
+        if run.status == "diverged":
+            label += " (diverged)"
         result.append(
             Rival(run, redundancy.shift(path, np.asarray(psi)), look.RUNS[i] | {"label": label})
         )
@@ -48,18 +51,18 @@ def describe(settings: DescentSettings) -> str:
     return ", ".join(parts)
 
 
-def buttons(experiment: Experiment) -> list[Control]:
+def buttons(task: Task) -> list[Control]:
     """Keep the current run; clear the kept ones."""
-    kept = len(experiment.scenario.descent.race)
+    kept = len(task.scenario.descent.race)
     about = (
         f"Keep this run on the charts, then change a setting to race against it. Up to {MAX_RACE}."
     )
     keep = Control("button", "keep", "Keep run", about, "1", disabled=kept == MAX_RACE)
-    return [keep] + [Control("button", "race", "Clear", "Remove the kept runs.")] * bool(kept)
+    return [keep, Control("button", "race", "Clear", "Remove the kept runs.")] if kept else [keep]
 
 
-def keep(experiment: Experiment) -> Mapping[str, Any]:
+def keep(runs: Runs) -> Mapping[str, Any]:
     """The action of "Keep run"."""
-    now, race = experiment.descent, experiment.scenario.descent.race
+    now, race = runs.settings, runs.task.scenario.descent.race
     run = (now.optimizer, now.lr, now.batch, now.start if any(now.start or ()) else ())
     return {"race": (*race, run)[:MAX_RACE]}

@@ -3,14 +3,15 @@
 import numpy as np
 
 from regviz.core.analysis.metrics import Pulls
-from regviz.experiment import Experiment
+from regviz.experiment.runs import Runs
+from regviz.experiment.terrain import Axes
 from regviz.figures import look
 from regviz.figures.scene import Board, Live, Text
 
 
-def step_board(experiment: Experiment, pulls: Pulls) -> Board:
+def step_board(runs: Runs, axes: Axes, pulls: Pulls) -> Board:
     """The table is for the weight on the surface's vertical axis."""
-    problem, run, place = experiment.problem, experiment.run, experiment.axes[1]
+    problem, run, place = runs.task.problem, runs.run, axes.up
     objective, family = problem.objective, problem.family
     output, column = divmod(place, objective.shape[1])
     numbers = np.where(pulls.rows < 0, np.nan, problem.data.row_numbers[pulls.rows])
@@ -27,7 +28,7 @@ def step_board(experiment: Experiment, pulls: Pulls) -> Board:
             Live(numbers[:, rank], 0),
             *(Live(cell[:, rank], d) for cell, d in zip(cells, digits, strict=True)),
         ]
-        for rank in range(min(pulls.rows.shape[1], experiment.descent.batch or len(objective.X)))
+        for rank in range(min(pulls.rows.shape[1], runs.settings.batch or len(objective.X)))
     ]
     whole = "this batch" if run.batches else f"all {len(objective.X):,} rows"
     rows.append([f"mean of {whole}", Live(pulls.mean)])
@@ -42,8 +43,8 @@ def step_board(experiment: Experiment, pulls: Pulls) -> Board:
         "numbers",
         "This step in numbers",
         [
-            experiment.descent.method.rule,
-            *(_update(experiment, p) for p in experiment.axes),
+            runs.settings.method.rule,
+            *(_update(runs, p) for p in axes),
         ],
         columns=[
             "row",
@@ -58,19 +59,19 @@ def step_board(experiment: Experiment, pulls: Pulls) -> Board:
     )
 
 
-def _update(experiment: Experiment, place: int) -> Text:
-    run, settings = experiment.run, experiment.descent
+def _update(runs: Runs, place: int) -> Text:
+    run, settings = runs.run, runs.settings
     now, gradient, move = (
         values.reshape(len(values), -1)[:, place]
         for values in (run.working_weights, run.gradients, run.moves)
     )
-    name, rate = look.weight_name(experiment.problem, place, brief=True), settings.lr or 0.0
+    name, rate = look.weight_name(runs.task.problem, place, brief=True), settings.lr or 0.0
     stride = Live(settings.method.strides(gradient, move, rate), brackets=True)
     step: list[str | Live] = [
         Live(now),
         f" − {rate:g} × " if settings.method.uses_rate else " − ",
         stride,
     ]
-    if experiment.objective.l1:
+    if runs.task.objective.l1:
         return [f"{name} ← shrink(", *step, ")", " = ", Live(now + move)]
     return [f"{name} ← ", *step, " = ", Live(now + move)]

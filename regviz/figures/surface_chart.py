@@ -10,7 +10,8 @@ from regviz.core.analysis.grids import Plane, Surface
 from regviz.core.arrays import Array
 from regviz.core.checks import listing
 from regviz.core.problem.objective import Objective
-from regviz.experiment import Experiment
+from regviz.experiment.task import Task
+from regviz.experiment.terrain import Axes, Terrain
 from regviz.figures import look
 from regviz.figures.scene import Control, Figure, Mark
 
@@ -56,71 +57,67 @@ def landscape(surface: Surface, names: tuple[str, str], height: str = "loss") ->
     return look.solid(*_axes(surface, names), look.axis(height, span(surface.values, 0.02)), trace)
 
 
-def dimension_switch(experiment: Experiment) -> Control:
+def dimension_switch(task: Task) -> Control:
     """Contours or 3D."""
     options = [("contours", "Contours"), ("3d", "3D")]
     about = "Look at the surface from above, or turn it in space."
-    return Control(
-        "switch", "surface", "View", about, experiment.scenario.view.surface, options=options
-    )
+    return Control("switch", "surface", "View", about, task.scenario.view.surface, options=options)
 
 
-def axis_names(experiment: Experiment) -> tuple[str, str]:
+def axis_names(task: Task, axes: Axes) -> tuple[str, str]:
     """The weights on the two axes."""
-    across, up = (look.weight_name(experiment.problem, place) for place in experiment.axes)
+    across, up = (look.weight_name(task.problem, place) for place in axes)
     return across, up
 
 
-def axis_menus(experiment: Experiment) -> list[Control]:
+def axis_menus(task: Task, axes: Axes) -> list[Control]:
     """A menu for each axis, when there are more than two weights to choose from."""
-    free = np.flatnonzero(experiment.objective.free).tolist()
+    free = np.flatnonzero(task.objective.free).tolist()
     if len(free) <= 2:
         return []
-    options = [(str(place), look.weight_name(experiment.problem, place)) for place in free]
+    options = [(str(place), look.weight_name(task.problem, place)) for place in free]
     return [
         Control(
             "menu", key, key.title(), f"The weight on the {side} axis.", str(at), options=options
         )
-        for key, side, at in zip(
-            ("across", "up"), ("horizontal", "vertical"), experiment.axes, strict=True
-        )
+        for key, side, at in zip(("across", "up"), ("horizontal", "vertical"), axes, strict=True)
     ]
 
 
-def slice_caption(experiment: Experiment, held: Array, where: str) -> str:
+def slice_caption(task: Task, axes: Axes, held: Array, where: str) -> str:
     """Which weights the picture holds fixed, if any."""
-    free = np.flatnonzero(experiment.objective.free).tolist()
-    others = [place for place in free if place not in experiment.axes]
+    free = np.flatnonzero(task.objective.free).tolist()
+    others = [place for place in free if place not in axes]
     if not others:
         return ""
-    problem, columns = experiment.problem, held.shape[1]
+    problem, columns = task.problem, held.shape[1]
     if len(others) <= 2:
         names = [
             f"{look.weight_name(problem, p, True)} = {look.number(held.flat[p], 2)}" for p in others
         ]
     else:
-        rows = sorted({place // columns for place in experiment.axes})
+        rows = sorted({place // columns for place in axes})
         names = [look.weight_name(problem, p, True) for p in others if p // columns in rows]
         if len(names) < len(others):
             names.append("the other classes' weights")
     return f"A slice, with {listing(names, 4)} held at {where}."
 
 
-def landmarks(experiment: Experiment, raised: bool = False) -> list[Mark]:
+def landmarks(terrain: Terrain, raised: bool = False) -> list[Mark]:
     """The true weights and the optimum, where they exist. `raised` puts them on a 3D surface."""
-    marks = []
-    for weights, mark in ((experiment.truth, look.truth_ring), (experiment.optimum, look.star)):
+    marks, runs, task = [], terrain.runs, terrain.runs.task
+    for weights, mark in ((runs.truth, look.truth_ring), (runs.optimum, look.star)):
         if weights is not None:
-            marks.append(mark(*on_surface(experiment, weights, raised)))
-    if experiment.truth is not None and experiment.problem.classes:
-        scaled = experiment.scenario.data.noise >= 0.01 and experiment.scenario.data.noise != 1
-        marks[0] = replace(marks[0], label=marks[0].label + " ÷ noise level" * scaled)
+            marks.append(mark(*on_surface(terrain, weights, raised)))
+    noise = task.scenario.data.noise
+    if runs.truth is not None and task.problem.classes and noise >= 0.01 and noise != 1:
+        marks[0] = replace(marks[0], label=f"{marks[0].label} ÷ noise level")
     return marks
 
 
-def on_surface(experiment: Experiment, weights: Array, raised: bool) -> Array:
-    """`lifted`, on the experiment's own plane."""
-    return lifted(experiment.objective, experiment.plane, weights, raised)
+def on_surface(terrain: Terrain, weights: Array, raised: bool) -> Array:
+    """`lifted`, on the terrain's plane."""
+    return lifted(terrain.runs.task.objective, terrain.plane, weights, raised)
 
 
 def lifted(objective: Objective, plane: Plane, weights: Array, raised: bool) -> Array:

@@ -41,14 +41,14 @@ def _slope_error(e: Experiment) -> float:
 
 
 def _peak_height(e: Experiment) -> str:
-    plain, scale = Hand.of(e).experiment, Hand.of(e).scale
+    plain, scale = Hand.of(e.task).task, Hand.of(e.task).scale
     return look.from_log(
         float(likelihood.log_likelihood(plain.objective, plain.solution.weights, scale))
     )
 
 
 def _outlier_slopes(e: Experiment) -> str:
-    rows, point, _ = outlier.rows_and_outlier(e)
+    rows, point, *_ = outlier.rows_and_outlier(e.task)
     fits = zip(outlier.MODELS, outlier.lines(np.vstack([rows, point])), strict=True)
     clean = look.number(outlier.lines(rows)[0, 1], 2)
     return (
@@ -76,7 +76,7 @@ def _steps_needed(e: Experiment) -> str:
 
 
 def _probe_score(e: Experiment) -> Array:
-    return hidden.Hidden.of(e).score(probe.place(e))
+    return hidden.Hidden.of(e.task).score(probe.place(e.task)[0])
 
 
 def _mean_pull(e: Experiment) -> float:
@@ -87,7 +87,7 @@ def _mean_pull(e: Experiment) -> float:
 
 
 def _psi(e: Experiment) -> Array:
-    return e.shaped("psi", np.zeros(e.objective.shape[1]))
+    return e.task.given("psi", np.zeros(e.objective.shape[1]))[0]
 
 
 def _zero_count(e: Experiment) -> str:
@@ -97,7 +97,7 @@ def _zero_count(e: Experiment) -> str:
 
 
 def _textbook_outcome(e: Experiment) -> str:
-    run = singular.runs(e)["textbook"]
+    run = singular.runs(e.task)["textbook"]
     slid = f"slid {look.number(run.drifts.max(), 2)} along the valley"
     return f"{slid}, until {run.failure}" if run.failure else slid
 
@@ -110,10 +110,10 @@ def _test_loss(e: Experiment) -> float:
 
 FACTS: dict[str, Callable[[Experiment], float | str]] = {
     "slope": lambda e: float(e.fit.weights[-1, 1]),
-    "true_slope": lambda e: float(hidden.true_weights(e)[-1, 1]),
+    "true_slope": lambda e: float(hidden.true_weights(e.task)[-1, 1]),
     "slope_error": _slope_error,
     "best_weights": lambda e: (
-        f"({', '.join(look.number(w, 2) for w in Hand.of(e).experiment.solution.weights[-1, :4])})"
+        f"({', '.join(look.number(w, 2) for w in Hand.of(e.task).task.solution.weights[-1, :4])})"
     ),
     "peak_height": _peak_height,
     "outlier_slopes": _outlier_slopes,
@@ -129,7 +129,7 @@ FACTS: dict[str, Callable[[Experiment], float | str]] = {
     "rises": lambda e: str(np.count_nonzero(np.diff(e.run.losses) > 1e-12 * e.run.losses[1:])),
     "step_count": lambda e: str(len(e.run.losses) - 1),
     "probe_score": lambda e: float(_probe_score(e)[0]),
-    "probe_area": lambda e: float(hidden.errors(e).above_cut(_probe_score(e))[0]),
+    "probe_area": lambda e: float(hidden.errors(e.task).above_cut(_probe_score(e))[0]),
     "probe_sigmoid": lambda e: float(NOISES["logistic"].cdf(_probe_score(e))[0]),
     "score": lambda e: e.scenario.view.score,
     "entropy_pull": lambda e: float(squares.both(np.array([e.scenario.view.score]))[1, 0, 0]),
@@ -151,7 +151,9 @@ FACTS: dict[str, Callable[[Experiment], float | str]] = {
     "zero_count": _zero_count,
     "textbook_outcome": _textbook_outcome,
     "l2": lambda e: f"{e.scenario.model.l2:g}",
-    "reference_gap": lambda e: float(redundancy.largest_gap(e.objective, reference.choices(e))),
+    "reference_gap": lambda e: float(
+        redundancy.largest_gap(e.objective, reference.choices(e.task))
+    ),
     "degree": lambda e: str(e.problem.design.degree),
     "training_loss": lambda e: float(e.objective.loss(e.solution.weights)),
     "test_loss": _test_loss,

@@ -1,10 +1,13 @@
 """Scenario ↔ query string, driven by the scenario's fields."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
+import numpy as np
+
+from regviz.core.arrays import Array
 from regviz.scenario.curriculum import LESSONS
 from regviz.scenario.settings import DEFAULT, FORMS, Scenario
 from regviz.tables import SETS
@@ -25,7 +28,7 @@ def read(query: Mapping[str, str], page: str = "") -> tuple[Scenario, list[str]]
             except ValueError:
                 notices.append(notice(key, FORMS[key].expected))
     values.setdefault("model", _usual_model(values.get("source"), values.get("target")))
-    scenario = DEFAULT.set(tab=values.get("tab")).on_page(page).set(**values).on_page(page)
+    scenario = DEFAULT.set(**values).on_page(page)
     count = math.prod(scenario.true_shape)
     if scenario.data.weights is not None and len(scenario.data.weights) != count:
         notices.append(notice("weights", f"{count} numbers for this model"))
@@ -41,6 +44,15 @@ def _usual_model(source: str | None, target: str | None) -> str:
 def notice(key: str, expected: str) -> str:
     """What the user is told of a bad value."""
     return f"The link's “{key}” must be {expected}, so its default is used."
+
+
+def shaped(key: str, values: Sequence[float] | None, default: Array) -> tuple[Array, list[str]]:
+    """A list of numbers in the shape of its default, or the default and a notice."""
+    if values is None:
+        return default, []
+    if len(values) != default.size:
+        return default, [notice(key, f"{default.size} numbers for this model and data")]
+    return np.reshape(values, default.shape), []
 
 
 def write(scenario: Scenario) -> dict[str, str]:

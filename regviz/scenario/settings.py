@@ -5,6 +5,7 @@ of None depends on other settings, and the property that works it out is promise
 """
 
 from dataclasses import dataclass, field, fields, replace
+from enum import Enum
 from typing import Any, TypeVar
 
 import numpy as np
@@ -18,6 +19,7 @@ from regviz.core.models.noise import NOISES, Noise
 from regviz.core.streams import MAX_SEED
 from regviz.scenario.curriculum import LESSONS
 from regviz.scenario.forms import ONE, PAIR, Flag, Form, Name, Number, OneOf, Record, Several, Whole
+from regviz.scenario.pages import PAGES, Tab, chosen
 
 MAX_N = 10_000
 MAX_STEPS = 2_000
@@ -54,9 +56,20 @@ KeptRun = tuple[str, float, int, tuple[float, ...]]
 T = TypeVar("T")
 
 
-def setting(default: T, form: Form) -> T:
+class Trait(Enum):
+    """What the app must know about a setting, apart from its range."""
+
+    SHAPED = "It only makes sense for weights of one shape."
+    WORKING = "It holds working weights, which mean something else once standardized."
+    STAGE_ONLY = "Nothing outside the stage depends on it, apart from its own widget."
+
+
+SHAPED, WORKING, STAGE_ONLY = Trait
+
+
+def setting(default: T, form: Form, *traits: Trait) -> T:
     """Declare a field that links can carry."""
-    return field(default=default, metadata={"form": form})
+    return field(default=default, metadata={"form": form, "traits": traits})
 
 
 @dataclass(frozen=True)
@@ -69,11 +82,11 @@ class DataSettings:
     points: tuple[Point, ...] = setting(FIRST_POINTS, Several(POINT, MAX_POINTS, 0, ";"))
     features: int | None = setting(None, Whole(1, 2))
     classes: int = setting(3, Whole(2, 6))
-    n: int = setting(100, Whole(2, MAX_N))
-    weights: tuple[float, ...] | None = setting(None, Several(Number(-1000, 1000), 18))
-    noise: float = setting(1.0, Number(0, 10))
+    n: int = setting(100, Whole(2, MAX_N), STAGE_ONLY)
+    weights: tuple[float, ...] | None = setting(None, Several(Number(-1000, 1000), 18), SHAPED)
+    noise: float = setting(1.0, Number(0, 10), STAGE_ONLY)
     seed: int = setting(1, Whole(0, MAX_SEED))
-    labels: int = setting(0, Whole(0, MAX_SEED))
+    labels: int = setting(0, Whole(0, MAX_SEED), STAGE_ONLY)
     errors: str | None = setting(None, OneOf(NOISES))
     outliers: float = setting(0.0, Number(0, 0.5))
     correlation: float = setting(0.0, Number(-0.999, 0.999))
@@ -87,9 +100,9 @@ class ModelSettings:
 
     model: str = setting("linear", OneOf(FAMILIES))
     degree: int = setting(1, Whole(1, MAX_DEGREE))
-    l2: float = setting(0.0, Number(0, 1000))
-    l1: float = setting(0.0, Number(0, 1000))
-    reference: str | None = setting(None, Name())
+    l2: float = setting(0.0, Number(0, 1000), STAGE_ONLY)
+    l1: float = setting(0.0, Number(0, 1000), STAGE_ONLY)
+    reference: str | None = setting(None, Name(), SHAPED)
     penalize_intercept: bool = setting(False, Flag())
     standardize: bool | None = setting(None, Flag())
 
@@ -98,12 +111,12 @@ class ModelSettings:
 class DescentSettings:
     """How the fit is searched for."""
 
-    optimizer: str = setting("gd", OneOf(OPTIMIZERS))
+    optimizer: str = setting("gd", OneOf(OPTIMIZERS), STAGE_ONLY)
     lr: float | None = setting(None, RATE)
-    batch: int = setting(0, BATCH)  # 0 is the full batch
-    start: tuple[float, ...] | None = setting(None, WEIGHTS)
-    steps: int = setting(200, Whole(1, MAX_STEPS))
-    race: tuple[KeptRun, ...] = setting((), Several(KEPT_RUN, MAX_RACE, 0, ";"))
+    batch: int = setting(0, BATCH, STAGE_ONLY)  # 0 is the full batch
+    start: tuple[float, ...] | None = setting(None, WEIGHTS, SHAPED, WORKING, STAGE_ONLY)
+    steps: int = setting(200, Whole(1, MAX_STEPS), STAGE_ONLY)
+    race: tuple[KeptRun, ...] = setting((), Several(KEPT_RUN, MAX_RACE, 0, ";"), SHAPED)
 
     @property
     def method(self) -> Optimizer:
@@ -120,23 +133,23 @@ class ViewSettings:
     present: bool = setting(False, Flag())
     focus: str | None = setting(None, Name())
     tab: str | None = setting(None, Name())
-    step: int = setting(0, Whole(0, MAX_STEPS))
+    step: int = setting(0, Whole(0, MAX_STEPS), SHAPED)
     surface: str = setting("contours", OneOf(("contours", "3d")))
-    across: int | None = setting(None, Whole(0, MAX_WEIGHTS - 1))
-    up: int | None = setting(None, Whole(0, MAX_WEIGHTS - 1))
-    psi: tuple[float, ...] | None = setting(None, WEIGHTS)
-    probe: tuple[float, ...] | None = setting(None, Several(ONE, 2))
+    across: int | None = setting(None, Whole(0, MAX_WEIGHTS - 1), SHAPED)
+    up: int | None = setting(None, Whole(0, MAX_WEIGHTS - 1), SHAPED)
+    psi: tuple[float, ...] | None = setting(None, WEIGHTS, SHAPED, WORKING)
+    probe: tuple[float, ...] | None = setting(None, Several(ONE, 2), SHAPED)
     repeat: str = setting("labels", OneOf(("labels", "sample")))
-    hand: tuple[float, ...] | None = setting(None, WEIGHTS)
-    sd: float | None = setting(None, Number(1e-15, 1e15))
-    row: int = setting(1, Whole(1, 100_000))
+    hand: tuple[float, ...] | None = setting(None, WEIGHTS, SHAPED, WORKING)
+    sd: float | None = setting(None, Number(1e-15, 1e15), SHAPED)
+    row: int = setting(1, Whole(1, 100_000), SHAPED)
     score: float = setting(-4.0, Number(-8, 8))
-    show_x: int = setting(0, Whole(0, MAX_FEATURES - 1))
-    show_y: int = setting(1, Whole(0, MAX_FEATURES - 1))
+    show_x: int = setting(0, Whole(0, MAX_FEATURES - 1), SHAPED)
+    show_y: int = setting(1, Whole(0, MAX_FEATURES - 1), SHAPED)
     pen: str = setting("0", OneOf(PENS))
     gap: bool = setting(False, Flag())
-    valley: tuple[float, ...] | None = setting(None, PAIR)
-    outlier: tuple[float, ...] | None = setting(None, PAIR)
+    valley: tuple[float, ...] | None = setting(None, PAIR, SHAPED, WORKING)
+    outlier: tuple[float, ...] | None = setting(None, PAIR, SHAPED)
 
 
 @dataclass(frozen=True)
@@ -165,9 +178,9 @@ class Scenario:
         if changed._shape() == self._shape():
             if changed.standardize == self.standardize:
                 return changed
-            return changed.set(**{key: DEFAULT[key] for key in WORKING if key not in values})
+            return changed.set(**{key: DEFAULT[key] for key in keys(WORKING) if key not in values})
         stale = [
-            *SHAPED,
+            *keys(SHAPED),
             *(["lr", "errors"] if changed.family.kind is not self.family.kind else []),
         ]
         if changed.true_shape == self.true_shape and changed.family.kind is self.family.kind:
@@ -187,7 +200,12 @@ class Scenario:
 
     def needs(self, page: str) -> str | None:
         """A model of the kind that the view insists on, if it does."""
-        return NEEDS.get(page) or NEEDS.get(f"{page}/{self.view.tab}")
+        tab = self.tab(page)
+        return tab.needs if tab else None
+
+    def tab(self, page: str) -> Tab | None:
+        """The view that this page shows, if it has any."""
+        return PAGES[page][chosen(page, self.view.tab)] if page in PAGES else None
 
     def _shape(self) -> tuple[object, ...]:
         data, drawn = self.data, {point[2] for point in self.data.points}
@@ -232,32 +250,11 @@ class Scenario:
 
 
 DEFAULT = Scenario()
-PARTS = {f.name: part.name for part in fields(DEFAULT) for f in fields(getattr(DEFAULT, part.name))}
-FORMS: dict[str, Form] = {
-    f.name: f.metadata["form"]
-    for part in fields(DEFAULT)
-    for f in fields(getattr(DEFAULT, part.name))
-}
-# The settings that only make sense for weights of one shape.
-SHAPED = (
-    "weights",
-    "show_x",
-    "show_y",
-    "row",
-    "start",
-    "across",
-    "up",
-    "psi",
-    "probe",
-    "hand",
-    "sd",
-    "outlier",
-    "valley",
-    "race",
-    "reference",
-    "step",
-)
-# The settings that hold working weights, which mean something else once standardized.
-WORKING = ("start", "hand", "psi", "valley")
-# The views that are about one kind of label, by page or by page and tab, with a model for each.
-NEEDS = {"redundancy": "softmax", "likelihood/signs": "logistic", "likelihood/outlier": "linear"}
+_FIELDS = {f: part.name for part in fields(DEFAULT) for f in fields(getattr(DEFAULT, part.name))}
+PARTS = {f.name: part for f, part in _FIELDS.items()}
+FORMS: dict[str, Form] = {f.name: f.metadata["form"] for f in _FIELDS}
+
+
+def keys(trait: Trait) -> list[str]:
+    """The settings that have this trait."""
+    return [f.name for f in _FIELDS if trait in f.metadata["traits"]]

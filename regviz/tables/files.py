@@ -80,9 +80,10 @@ def sheet_lines(content: bytes, name: str, notes: list[str]) -> Iterator[Line]:
             sheet.reset_dimensions()  # some programs write wrong ones
             first = sheet.iter_rows(max_row=100, max_col=MAX_COLUMNS, values_only=True)
             if sum(len(row) - row.count(None) > 1 for row in first) > 1 or sheet is sheets[-1]:
-                notes += [
-                    f"The workbook has {len(sheets)} sheets, and “{sheet.title}” was read."
-                ] * (len(sheets) > 1)
+                if len(sheets) > 1:
+                    notes.append(
+                        f"The workbook has {len(sheets)} sheets, and “{sheet.title}” was read."
+                    )
                 for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
                     yield number, [_cell(value) for value in row]
                 return

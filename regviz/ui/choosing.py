@@ -11,8 +11,8 @@ from regviz.core.models import FAMILIES
 from regviz.core.problem import Problem
 from regviz.experiment import sources
 from regviz.experiment.sources import Choice
-from regviz.scenario.settings import DEFAULT, SHAPED, SOURCES
-from regviz.ui import controls, session, text
+from regviz.scenario.settings import DEFAULT, SHAPED, SOURCES, keys
+from regviz.ui import controls, host, session
 
 MARKS = {"": "Work it out", ".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
 ENCODINGS = {
@@ -38,7 +38,7 @@ def show() -> None:
     if source == "upload":
         _intake(opened=state.upload is None)
     if complaint := st.session_state.pop("complaint", None):
-        st.error(text.literal(complaint))
+        st.error(host.literal(complaint))
     try:
         choice = sources.choice(state.scenario.data) if source in tables.SETS else state.upload
     except InputError:  # a link's columns; the stage says what is wrong with them
@@ -130,7 +130,7 @@ def _columns(choice: Choice) -> None:
     if preview.open:
         preview.dataframe([dict(zip(table.columns, row, strict=True)) for row in table.preview()])
     if scenario.data.source in tables.SETS:
-        st.caption(text.literal(tables.SETS[scenario.data.source].credit))
+        st.caption(host.literal(tables.SETS[scenario.data.source].credit))
 
 
 def _attempt(make: Callable[[], Choice]) -> None:
@@ -149,6 +149,6 @@ def _attempt(make: Callable[[], Choice]) -> None:
         session.change(model=model, target=choice.target, columns=choice.features)
         return
     # The first file may be the one that a link was waiting for, whose settings should stay.
-    fresh = {} if state.upload is None else {key: DEFAULT[key] for key in SHAPED}
+    fresh = {} if state.upload is None else {key: DEFAULT[key] for key in keys(SHAPED)}
     state.keep(choice)
     session.change(model=model, **fresh)

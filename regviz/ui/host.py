@@ -1,20 +1,66 @@
-"""Every workaround for Streamlit's behaviour, with its reason."""
+"""Every workaround for the behaviour of Streamlit and its hosts, with its reason.
 
+Those that are styles are in host.css. tests/ui/test_host.py and tests/browser/test_reliance.py
+fail when a library changes under one of them.
+"""
+
+import gc
 import gzip
+import json
+import re
 import tempfile
 import zlib
+from functools import cache
 from pathlib import Path
 
 import streamlit as st
+from starlette.responses import FileResponse
 from streamlit.components.v1 import declare_component
+from threadpoolctl import threadpool_limits
 
 from regviz.stage.assets import plotly_js, stage_css, stage_js
 
-LOADER = Path(__file__).with_name("loader.js").read_text(encoding="utf-8")
+HERE = Path(__file__).parent
+STYLES = HERE / "host.css"
+LOADER = (HERE / "loader.js").read_text(encoding="utf-8")
+
+
+@cache
+def tune() -> None:
+    """Suit the process, once, to many visitors with small requests."""
+    # Idle BLAS threads burn CPU on small matrices, and each visitor has a thread already.
+    threadpool_limits(1)
+    # The modules stay for good, and a full collection would stop every visitor to walk them.
+    gc.freeze()
+    # Starlette takes a trip to a worker thread for each chunk of Streamlit's scripts and fonts.
+    FileResponse.chunk_size = 2**19
+
+
+def literal(words: str) -> str:
+    """Markdown that shows exactly these words, since Streamlit reads every label as Markdown."""
+    escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(words.split()))
+    # Streamlit finds emoji, icons, addresses and arrows even in escaped text. A word joiner,
+    # which has no width, stops that.
+    return re.sub(r"(\\[:@<>-]|www)(?=\S)", "\\1\u2060", escaped)
+
+
+def page_address() -> str:
+    """The page's address for others. Community Cloud runs the app in a frame under /~/+/."""
+    return (st.context.url or "").replace("/~/+", "")
+
+
+def replace_query(query: str) -> None:
+    """Change the address in place. `st.query_params` would add an entry to the history."""
+    script = f"<script>history.replaceState({{}}, '', {json.dumps(f'?{query}')})</script>"
+    st.html(script, unsafe_allow_javascript=True)
 
 
 def loader() -> str:
-    """The component's script, which fetches the files."""
+    """The script of the stage's component, which fetches the stage's files.
+
+    A component of the first kind is declared only to serve that folder: Streamlit's own static
+    route needs a folder beside the script, and its routes are not known to work on Cloud.
+    """
     directory, version = _prepared()
     folder = f"component/{declare_component(version, path=directory.name).name}"
     return LOADER.replace("$folder", folder)

@@ -1,6 +1,5 @@
 """One visitor's scenario, kept in step with the address."""
 
-import json
 from dataclasses import dataclass, field
 from secrets import token_hex
 from typing import Any
@@ -9,16 +8,14 @@ import streamlit as st
 
 from regviz.experiment import Experiment
 from regviz.experiment.sources import Choice
-from regviz.figures.views import VIEWS, chosen
 from regviz.scenario import links
-from regviz.scenario.settings import DEFAULT, SHAPED, Point, Scenario
+from regviz.scenario.settings import DEFAULT, SHAPED, STAGE_ONLY, Point, Scenario, keys
+from regviz.ui import host
 from regviz.ui.cache import Cache
 
 SHARED = Cache(64_000_000)
 PRIVATE_BYTES = 150_000_000
 STAGE_FRAGMENT = "view"
-# The settings that nothing outside the stage depends on, apart from their own widgets.
-STAGE_ONLY = {"optimizer", "batch", "steps", "start", "labels", "noise", "n", "l1", "l2"}
 
 
 @dataclass
@@ -85,8 +82,11 @@ def turn(page: str, tab: str | None, step: int) -> None:
     before = state.scenario.change(**state.borrowed).set(
         tab=tab, lesson=None, reveal=False, focus=None
     )
-    after, keys = before.on_page(page), ("model", "source", "features", "lr", "errors", *SHAPED)
-    state.borrowed = {key: before[key] for key in keys if after != before}
+    after, lent = (
+        before.on_page(page),
+        ("model", "source", "features", "lr", "errors", *keys(SHAPED)),
+    )
+    state.borrowed = {key: before[key] for key in lent if after != before}
     jump(after.set(step=step))
     if after.data.source != before.data.source:
         state.notices = [
@@ -118,7 +118,7 @@ def edit(**settings: Any) -> None:
     state = visit()
     rest_stays = state.complete and state.page != "data" and not state.notices
     change(**settings)
-    if rest_stays and settings.keys() <= STAGE_ONLY:
+    if rest_stays and settings.keys() <= set(keys(STAGE_ONLY)):
         st.rerun(STAGE_FRAGMENT)
 
 
@@ -135,9 +135,7 @@ def write_address() -> None:
     if not state.dragging and (query := links.write(state.scenario)) != state.address:
         if state.turned:
             # The new page has its entry already, and a second one would lead Back astray.
-            address = json.dumps(f"?{links.query_string(state.scenario)}")
-            script = f"<script>history.replaceState({{}}, '', {address})</script>"
-            st.html(script, unsafe_allow_javascript=True)
+            host.replace_query(links.query_string(state.scenario))
         else:
             st.query_params.from_dict(query)
         state.address = query
@@ -146,8 +144,8 @@ def write_address() -> None:
 
 def staged(key: str) -> bool:
     """Whether the view on screen has its own control for this setting."""
-    page = visit().page or ""
-    return page in VIEWS and key in VIEWS[page][chosen(page, visit().scenario.view.tab)].owns
+    tab = visit().scenario.tab(visit().page or "")
+    return tab is not None and key in tab.owns
 
 
 def experiment() -> Experiment:

@@ -1,6 +1,5 @@
 """The buttons in the header: present, and share or download this view."""
 
-from collections.abc import Callable
 from functools import partial
 
 import segno
@@ -8,12 +7,9 @@ import streamlit as st
 
 from regviz.experiment import Experiment
 from regviz.exports.script import script
-from regviz.figures import descend
-from regviz.figures.scene import Scene
-from regviz.figures.views import VIEWS, chosen
 from regviz.scenario import links
 from regviz.stage import offline
-from regviz.ui import controls, session
+from regviz.ui import controls, host, session
 from regviz.ui.staging import composed
 
 
@@ -36,9 +32,9 @@ def buttons() -> None:
 
 
 def address() -> str:
-    """The link to this view. Community Cloud runs the app in a frame under /~/+/."""
+    """The link to this view."""
     query = links.query_string(session.visit().scenario)
-    return (st.context.url or "").replace("/~/+", "") + f"?{query}" * bool(query)
+    return f"{host.page_address()}?{query}" if query else host.page_address()
 
 
 @st.dialog("Share this view", width="large")
@@ -56,19 +52,14 @@ def _dialog() -> None:
         st.code(link, language=None, wrap_lines=True, height=140 if len(link) > 200 else "content")
         if state.scenario.data.source == "upload":
             st.warning("The link holds the settings and not your table: it needs the file too.")
-        page = state.page or ""
-        view = (
-            VIEWS[page][chosen(page, state.scenario.view.tab)].scene
-            if page in ("noise", "likelihood", "redundancy")
-            else descend.scene
-        )
+        page = state.page if state.page in ("noise", "likelihood", "redundancy") else ""
         about = "One HTML file that plays and scrubs with no server and no network."
-        controls.download("Save as a web page", "regviz.html", partial(_saved, view), about)
+        controls.download("Save as a web page", "regviz.html", partial(_saved, page), about)
         about = "A short NumPy script, with the data in it, that reproduces the run on Descend."
         controls.download("Take it home", "regviz_run.py", script, about)
         st.caption("To save one chart as PNG or SVG, open the ⋯ above it.")
 
 
-def _saved(view: Callable[[Experiment], Scene], experiment: Experiment) -> bytes:
+def _saved(page: str, experiment: Experiment) -> bytes:
     plain = experiment.variant(lesson=None, present=False)
-    return offline.page(composed(view, plain), experiment.scenario.view.step)
+    return offline.page(composed(page, plain), experiment.scenario.view.step)

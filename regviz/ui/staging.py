@@ -1,7 +1,6 @@
 """The stage: one Streamlit component that shows any scene. Its browser half is `regviz.stage`."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import replace
+from collections.abc import Mapping
 from typing import Any
 
 import streamlit as st
@@ -10,26 +9,26 @@ from regviz.core.checks import InputError
 from regviz.experiment import Experiment
 from regviz.figures.arrangement import arranged
 from regviz.figures.scene import Action, Scene
+from regviz.figures.views import scene_of
 from regviz.lessons.banner import with_lesson
 from regviz.scenario.settings import DEFAULT, FORMS
 from regviz.stage.payload import encode
-from regviz.ui import host, session, text, waiting
+from regviz.ui import host, session, waiting
 
 KEY = "stage"
-Draw = Callable[[Experiment], Scene]
 
 
 @st.fragment(key=session.STAGE_FRAGMENT)
-def show(view: Draw) -> None:
+def show(page: str) -> None:
     """Put a view of the visitor's experiment on the stage. A drag reruns only this."""
     state, experiment = session.visit(), session.experiment()
     if state.outdated:
         st.rerun()
     try:
         with waiting.progress() as experiment.progress:
-            scene = composed(view, experiment)
+            scene = composed(page, experiment)
     except InputError as error:
-        st.warning(text.literal(str(error)))
+        st.warning(host.literal(str(error)))
     else:
         json = encode(
             scene, step=state.scenario.view.step, epoch=state.epoch, answers=state.answered
@@ -46,10 +45,9 @@ def show(view: Draw) -> None:
     session.write_address()
 
 
-def composed(view: Draw, experiment: Experiment) -> Scene:
-    """The view's scene, with the experiment's notes and the lesson, arranged for the room."""
-    scene = with_lesson(view(experiment), experiment)
-    scene = replace(scene, notes=list(dict.fromkeys([*experiment.notes, *scene.notes])))
+def composed(page: str, experiment: Experiment) -> Scene:
+    """The page's scene, with any lesson, arranged for the room."""
+    scene = with_lesson(scene_of(page, experiment.task), experiment)
     return arranged(scene, experiment.scenario)
 
 

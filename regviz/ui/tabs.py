@@ -2,17 +2,17 @@
 
 import streamlit as st
 
-from regviz.figures.views import VIEWS, chosen
 from regviz.scenario import links
-from regviz.ui import controls, session, staging, text
+from regviz.scenario.pages import PAGES, chosen
+from regviz.ui import controls, host, session, staging
 
 
 def show(page: str) -> None:
     """Draw the page's tabs, and the stage of the one that is open."""
-    tabs, asked = VIEWS[page], session.visit().scenario.view.tab
+    tabs, asked = PAGES[page], session.visit().scenario.view.tab
     key = chosen(page, asked)
     if asked not in (None, key):
-        st.warning(text.literal(links.notice("tab", f"one of {', '.join(tabs)}")))
+        st.warning(host.literal(links.notice("tab", f"one of {', '.join(tabs)}")))
     if len(tabs) > 1 and not session.visit().scenario.view.lesson:
         keys = {tab.title: each for each, tab in tabs.items()}
         binding = controls.bound(
@@ -20,4 +20,4 @@ def show(page: str) -> None:
         )
         # Not st.tabs: the browser renders that anew several times for each move of a drag.
         st.pills("View", list(keys), required=True, label_visibility="collapsed", **binding)
-    staging.show(tabs[key].scene)
+    staging.show(page)

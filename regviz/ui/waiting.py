@@ -1,4 +1,4 @@
-"""A progress bar for long work. "Working…" is in shell.css, where it costs a run nothing."""
+"""A progress bar for long work. "Working…" is in host.css, where it costs a run nothing."""
 
 import time
 from collections.abc import Callable, Iterator

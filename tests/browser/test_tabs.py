@@ -2,7 +2,7 @@
 
 import pytest
 
-from regviz.figures.views import VIEWS
+from regviz.scenario.pages import PAGES
 
 
 def shown(tab):
@@ -14,11 +14,11 @@ def shown(tab):
 def test_a_tab_reached_by_clicks_matches_its_link(tab, page):
     tab.open(page)
     seen = {}
-    for view in list(VIEWS[page].values())[1:]:
+    for view in list(PAGES[page].values())[1:]:
         with tab.redrawing():
             tab.page.get_by_role("radio", name=view.title, exact=True).click()
         seen[tab.page.url.rpartition("/")[2]] = shown(tab)
-    assert len(seen) == len(VIEWS[page]) - 1
+    assert len(seen) == len(PAGES[page]) - 1
     for link, clicked in seen.items():
         tab.open(link)
         assert shown(tab) == clicked, link

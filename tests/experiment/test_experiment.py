@@ -65,13 +65,13 @@ def test_a_drag_recomputes_neither_the_data_nor_the_surface(model, settings):
         return function(*arguments)
 
     seen = Experiment(DEFAULT.set(model=model, steps=30, **settings), remember)
-    actions = descend.scene(seen).actions
+    actions = descend.scene(seen.task).actions
     assert grids.surface in missed
     inside = f"{seen.window.x + seen.window.reach / 3},{seen.window.y - seen.window.reach / 7}"
     for change in ({"lr": 0.013}, actions["start_at"](inside)):
         missed.clear()
         dragged = seen.variant(**change)
-        descend.scene(dragged)
+        descend.scene(dragged.task)
         assert dragged.run is not seen.run
         assert dragged.data is seen.data
         assert dragged.solution is seen.solution
@@ -89,6 +89,18 @@ def test_an_optimizer_that_does_not_suit_is_replaced_with_a_note():
     seen = regviz.from_link("optimizer=newton&batch=8")
     assert seen.descent.optimizer == "gd"
     assert ["gradient descent is shown instead" in note for note in seen.notes] == [True]
+
+
+def test_each_part_has_its_own_notes_and_reading_a_number_adds_none():
+    seen = regviz.from_link("features=2&degree=10&reference=7&start=1&across=99&seed=x")
+    before = list(seen.notes)
+    assert (seen.axes, seen.held_out, seen.notes) == ((1, 2), None, before)
+    parts = [seen.task.rows, seen.task, seen.runs, seen.terrain]
+    for part, cause in zip(
+        parts, ["degree is 8", "“reference”", "“start”", "“across”"], strict=True
+    ):
+        assert [cause in note for note in part.notes] == [True]
+    assert len(before) == 5
 
 
 def test_the_two_axes_always_differ():

@@ -26,7 +26,7 @@ def at_step(text, step):
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
 def test_each_update_adds_up_to_the_next_weight(model, optimizer):
     seen = regviz.from_link(f"model={model}&optimizer={optimizer}&steps=3&lr=0.2")
-    rule, *updates = next(p for p in descend.scene(seen).panels if p.key == "numbers").lines
+    rule, *updates = next(p for p in descend.scene(seen.task).panels if p.key == "numbers").lines
     assert rule == OPTIMIZERS[seen.descent.optimizer].rule
     for update, place in zip(updates, seen.axes, strict=True):
         worked, result = at_step(update, 1).split(" ← ")[1].split(" = ")
@@ -38,7 +38,7 @@ def test_each_update_adds_up_to_the_next_weight(model, optimizer):
 def test_the_derivation_adds_up_and_ends_on_the_true_gradient(model, row):
     seen = regviz.from_link(f"likelihood?model={model}&row={row}")
     weights = np.random.default_rng(row).normal(size=seen.objective.shape).round(2)
-    lines = derivation.scene(seen.variant(hand=tuple(weights.ravel()))).panels[0].lines
+    lines = derivation.scene(seen.variant(hand=tuple(weights.ravel())).task).panels[0].lines
     sums = SUM.findall(" ".join(lines))
     assert len(sums) == 2
     for worked, result in sums:

@@ -12,7 +12,7 @@ MEANS = {"linear": lambda z: z, "logistic": expit, "softmax": lambda z: softmax(
 
 
 def panel(seen, key):
-    return next(panel for panel in descend.scene(seen).panels if panel.key == key)
+    return next(panel for panel in descend.scene(seen.task).panels if panel.key == key)
 
 
 def mark(chart, label):

@@ -11,12 +11,13 @@ from plotly import graph_objects
 
 import regviz
 from regviz.figures.scene import Chart, Mark, Scene
-from regviz.figures.views import VIEWS
+from regviz.figures.views import scene_of
 from regviz.scenario import links
+from regviz.scenario.pages import PAGES
 from regviz.scenario.settings import DEFAULT, FORMS
 from regviz.stage.payload import encode
 
-TABS = [(page, tab) for page, tabs in VIEWS.items() for tab in tabs]
+TABS = [(page, tab) for page, tabs in PAGES.items() for tab in tabs]
 
 
 @pytest.fixture(autouse=True)
@@ -47,7 +48,7 @@ def check(scene):
 def test_every_figure_is_valid_plotly(page, tab, model):
     for features, surface in [(1, "contours"), (2, "3d")]:
         link = f"{page}?tab={tab}&model={model}&features={features}&surface={surface}"
-        scene = VIEWS[page][tab].scene(regviz.from_link(link))
+        scene = scene_of(page, regviz.from_link(link).task)
         assert len(encode(scene)) < 500_000
         for chart in check(scene):
             figure = graph_objects.Figure(chart.figure)
@@ -67,7 +68,7 @@ def test_any_link_is_drawn_or_refused_in_words(page, tab, draw_value):
         scenario = scenario.set(n=min(scenario["n"], 300), steps=min(scenario["steps"], 60))
         link = f"{page}?{links.query_string(scenario)}"
         try:
-            check(VIEWS[page][tab].scene(regviz.from_link(link)))
+            check(scene_of(page, regviz.from_link(link).task))
         except regviz.InputError:
             continue
         except Exception as error:
@@ -81,7 +82,7 @@ def test_the_races_axis_stands_still_and_holds_the_scores_wherever_the_probe_is(
     figures = []
     for probe in ["0,0", "-9,9", "9,9", "9,-9", "-9,-9"]:
         experiment = regviz.from_link(f"noise?tab=probe&model=softmax&probe={probe}")
-        race = VIEWS["noise"]["probe"].scene(experiment).panels[1]
+        race = scene_of("noise", experiment.task).panels[1]
         low, high = race.figure["layout"]["xaxis"]["range"]
         scores = [mark.x[0] for mark in race.marks if mark.dashed]
         assert low < min(scores) <= max(scores) < high

@@ -10,7 +10,7 @@ from scipy import special, stats
 import regviz
 from regviz.figures.likelihood import outlier
 from regviz.figures.likelihood.your_model import Hand
-from regviz.figures.views import VIEWS, chosen
+from regviz.figures.views import scene_of
 from regviz.lessons.banner import settings_of, with_lesson
 from regviz.lessons.facts import FACTS
 from regviz.scenario import links
@@ -32,7 +32,7 @@ def pressed(experiment, label):
 def banner(experiment):
     view = experiment.scenario.view
     page = LESSONS[view.lesson].page
-    return with_lesson(VIEWS[page][chosen(page, view.tab)].scene(experiment), experiment).banner
+    return with_lesson(scene_of(page, experiment.task), experiment).banner
 
 
 @pytest.mark.parametrize("key", LESSONS)
@@ -72,7 +72,7 @@ def test_new_labels():
 
 @pytest.mark.parametrize("sd", [0.3, 1.0, 4.0])
 def test_gaussian(sd):
-    seen = Hand.of(opened("gaussian", sd=sd)).experiment
+    seen = Hand.of(opened("gaussian", sd=sd).task).task
     x, y = seen.data.X[:, 0], seen.data.y
     lines = seen.fit.weights[0] + 0.01 * np.mgrid[-2:3, -2:3].reshape(2, -1).T
     heights = np.array([stats.norm.logpdf(y, a + b * x, sd).sum() for a, b in lines])
@@ -82,7 +82,7 @@ def test_gaussian(sd):
 
 
 def test_outlier():
-    rows, point, ranges = outlier.rows_and_outlier(opened("outlier"))
+    rows, point, ranges, _ = outlier.rows_and_outlier(opened("outlier").task)
     clean = outlier.lines(rows)[:, 1]
     squares, *robust = np.abs(outlier.lines(np.vstack([rows, point]))[:, 1] - clean)
     assert squares > 5 * max(robust)

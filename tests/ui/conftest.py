@@ -22,7 +22,7 @@ def open_app():
         ):
             app.session_state[f"open_{section}"] = True
         if page != "descend":
-            app.switch_page(f"regviz/ui/pages/{page}_page.py")
+            app.switch_page(f"regviz/ui/pages/{page}.py")
         app.run()
         assert not app.exception
         return app

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 import regviz
-from regviz.ui.shell import PAGES
+from regviz.ui.shell import TITLES
 
-STAGED = [page for page in PAGES if page != "lessons"]
+STAGED = [page for page in TITLES if page != "lessons"]
 
 
 def scene(app):

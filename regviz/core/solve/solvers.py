@@ -64,9 +64,11 @@ def _plain(problem: Problem) -> tuple[Array, Status, list[str], Array]:
         weights, unique = _minimum(white)
         notes = notes or ([] if unique else [causes.flat_bottom(problem)])
     elif not problem.classes:
-        weights, step = newton.minimize(white, np.zeros(white.shape))
-        if np.abs(white.scores(step)).max() > 0.5:  # nothing is left to gain, yet it strides on
-            return weights @ back, "no_optimum", [causes.runaway(problem, step @ back), *notes], T
+        weights, _ = newton.minimize(white, np.zeros(white.shape))
+        bends, directions = np.linalg.eigh(white.hessian(weights))
+        if bends[0] < 1e-10 * bends[-1]:  # Newton went on until the loss had levelled out
+            cause = causes.runaway(problem, directions[:, :1].T @ back)
+            return weights @ back, "no_optimum", [cause, *notes], T
     else:
         weights, separation = minimize_or_separate(white)
         if separation:
@@ -78,7 +80,9 @@ def _plain(problem: Problem) -> tuple[Array, Status, list[str], Array]:
 def _penalized(problem: Problem) -> tuple[Array, Status, list[str], None]:
     objective = problem.objective
     # A free intercept absorbs the columns' means, and the solver is better off without them.
-    means = objective.X.mean(axis=0) * objective.penalized * (not objective.penalize_intercept)
+    means = np.zeros(objective.shape[1])
+    if not objective.penalize_intercept:
+        means[1:] = objective.X.mean(axis=0)[1:]
     centered = replace(objective, X=objective.X - means)
     weights, unique = _minimum(centered)
     follows = _tied_columns(centered, weights, objective.X) if not objective.l2 else {}

@@ -9,7 +9,7 @@ import numpy as np
 
 from regviz.core.checks import InputError
 from regviz.core.models.family import Kind
-from regviz.experiment import Experiment
+from regviz.experiment.task import Task
 from regviz.figures import look
 from regviz.figures.data import report
 from regviz.figures.scene import Action, Board, Chart, Control, Handle, Mark, Scene
@@ -19,21 +19,21 @@ from regviz.scenario.settings import CANVAS, MAX_POINTS, PENS, Point
 Points = tuple[Point, ...]
 
 
-def scene(experiment: Experiment) -> Scene:
+def scene(task: Task) -> Scene:
     """The canvas stays usable when the points cannot be fitted yet."""
-    scenario = experiment.scenario
+    scenario = task.scenario
     points, pen, numbers = (
         scenario.data.points,
         scenario.view.pen,
         scenario.family.kind is Kind.NUMBER,
     )
     try:
-        fitted = report.scene(experiment)
+        fitted = report.scene(task)
     except InputError as error:
         fitted = Scene(
             [_bare(points, numbers), Board("weights", "Weights", ["There is no fit yet."])],
             notes=[str(error)],
-            controls=[report.degree_slider(experiment)],
+            controls=[report.degree_slider(task)],
         )
     chart = fitted.panels[0]
     assert isinstance(chart, Chart)
@@ -118,7 +118,7 @@ def scene(experiment: Experiment) -> Scene:
             *fitted.controls,
         ],
         notes=[
-            *([f"The limit is {MAX_POINTS} points. Erase one to add another."] * full),
+            *([f"The limit is {MAX_POINTS} points. Erase one to add another."] if full else []),
             *fitted.notes,
         ],
         actions=actions,

@@ -5,7 +5,7 @@ import numpy as np
 from regviz.core.analysis.geometry import span
 from regviz.core.checks import MAX_DEGREE
 from regviz.core.solve.fitting import Fit
-from regviz.experiment import Experiment
+from regviz.experiment.task import Task
 from regviz.figures import look
 from regviz.figures.data_chart import data_chart, held_out
 from regviz.figures.scene import Board, Chart, Control, Mark, Readout, Scene
@@ -14,9 +14,9 @@ MOST_ROWS = 24
 COLUMNS = ("weight", "estimate", "standard error", "95% from", "to")
 
 
-def scene(experiment: Experiment) -> Scene:
+def scene(task: Task) -> Scene:
     """The data with its best fit, and the numbers in the data's own units."""
-    fit, problem = experiment.fit, experiment.problem
+    fit, problem = task.fit, task.problem
     readouts, extra = [], []
     if fit.log_likelihood is not None:
         readouts.append(
@@ -42,9 +42,9 @@ def scene(experiment: Experiment) -> Scene:
                 "The share of rows whose most probable class is their own.",
             )
         )
-    weights = experiment.solution.weights
-    if experiment.held_out is not None:
-        for name, rows in (("training", experiment.data), ("test", experiment.held_out)):
+    weights = task.solution.weights
+    if task.held_out is not None:
+        for name, rows in (("training", task.data), ("test", task.held_out)):
             loss = float(problem.loss_on(rows).loss(weights))
             readouts.append(
                 Readout(
@@ -53,23 +53,23 @@ def scene(experiment: Experiment) -> Scene:
                     f"The mean loss of the {name} rows, without the penalty.",
                 )
             )
-        extra.append(held_out(experiment.view, experiment.held_out))
+        extra.append(held_out(task.viewport, task.held_out))
     return Scene(
         [
-            data_chart(experiment.view, weights[None], experiment.true_model, extra=extra),
-            _weights(experiment),
-            _confusion(fit) if fit.classes else _residuals(experiment),
+            data_chart(task.viewport, weights[None], task.true_model, extra=extra),
+            _weights(task),
+            _confusion(fit) if fit.classes else _residuals(task),
         ],
         hint="The best fit to this data. Raise the degree to let it curve, then hold out rows to "
         "see if that helps.",
-        controls=[degree_slider(experiment)],
+        controls=[degree_slider(task)],
         readouts=readouts,
-        notes=[*fit.notes, *experiment.data.notes],
+        notes=[*fit.notes, *task.data.notes],
         losses=np.array([fit.loss]),
     )
 
 
-def degree_slider(experiment: Experiment) -> Control:
+def degree_slider(task: Task) -> Control:
     """The polynomial degree."""
     about = "Adds every product of features up to this degree, so that the fit can curve."
     return Control(
@@ -77,7 +77,7 @@ def degree_slider(experiment: Experiment) -> Control:
         "degree",
         "Degree",
         about,
-        experiment.scenario.model.degree,
+        task.scenario.model.degree,
         low=1,
         high=MAX_DEGREE,
         step=1,
@@ -96,8 +96,8 @@ def weight_rows(fit: Fit) -> list[tuple[str, list[float | None]]]:
     return rows
 
 
-def _weights(experiment: Experiment) -> Board:
-    fit, objective = experiment.fit, experiment.objective
+def _weights(task: Task) -> Board:
+    fit, objective = task.fit, task.objective
     rows = weight_rows(fit)
     width = len(COLUMNS) if fit.standard_errors is not None else 2
     caption = f"From {len(objective.X):,} rows, in the data's own units. "
@@ -145,9 +145,9 @@ def _confusion(fit: Fit) -> Board:
     )
 
 
-def _residuals(experiment: Experiment) -> Chart:
-    objective = experiment.objective
-    fitted = objective.family.mean(objective.scores(experiment.solution.weights))[0]
+def _residuals(task: Task) -> Chart:
+    objective = task.objective
+    fitted = objective.family.mean(objective.scores(task.solution.weights))[0]
     residuals = objective.targets[0] - fitted
     rows, caption = look.drawn_rows(len(fitted))
     across, reach = span(fitted), float(np.abs(residuals).max())

@@ -4,24 +4,24 @@ import numpy as np
 
 from regviz.core.analysis import likelihood
 from regviz.core.models.family import latent
-from regviz.experiment import Experiment
+from regviz.experiment.task import Task
 from regviz.figures import data_chart, look
 from regviz.figures.likelihood.your_model import Hand
 from regviz.figures.scene import Chart, Mark, Scene
 
 
-def scene(experiment: Experiment) -> Scene:
+def scene(task: Task) -> Scene:
     """The model in hand, beside each row's density or probability under it."""
-    hand = Hand.of(experiment)
+    hand = Hand.of(task)
     chart, actions = hand.chart(*_bells(hand))
-    word = "probability" if experiment.problem.classes else "density"
+    word = "probability" if task.problem.classes else "density"
     return Scene(
         [chart, _rows(hand, word)],
         hint="Move the model to make the labels as likely as you can. Likelihood = the product of "
         f"every row's {word}.",
         controls=hand.controls(),
         readouts=hand.readouts(),
-        notes=hand.experiment.solution.notes,
+        notes=hand.notes + hand.task.solution.notes,
         losses=hand.loss,
         actions=actions,
     )
@@ -29,7 +29,7 @@ def scene(experiment: Experiment) -> Scene:
 
 def _bells(hand: Hand) -> list[Mark]:
     """The assumed noise, drawn sideways at a few places on a line."""
-    view, problem = hand.experiment.view, hand.experiment.problem
+    view, problem = hand.task.viewport, hand.task.problem
     if problem.classes or len(view.shown) > 1:
         return []
     xs, errors = view.ticks(7)[[2, 3, 4]], np.linspace(-3.5, 3.5, 41)
@@ -48,9 +48,9 @@ def _bells(hand: Hand) -> list[Mark]:
 
 
 def _rows(hand: Hand, word: str) -> Chart:
-    view, objective = hand.experiment.view, hand.experiment.objective
+    view, objective = hand.task.viewport, hand.task.objective
     rows, caption = look.drawn_rows(len(objective.X))
-    x = hand.experiment.data.X[:, view.shown[0]]
+    x = hand.task.data.X[:, view.shown[0]]
     chances = np.exp(likelihood.by_row(objective, hand.weights, hand.scale))
     top = 1.0
     if not view.problem.classes:
@@ -69,7 +69,7 @@ def _rows(hand: Hand, word: str) -> Chart:
         width=1,
         opacity=0.4,
     )
-    across = look.axis(hand.experiment.data.feature_names[view.shown[0]], view.ranges[0])
+    across = look.axis(hand.task.data.feature_names[view.shown[0]], view.ranges[0])
     return Chart(
         "rows",
         f"Each row's {word}",

@@ -6,7 +6,7 @@ from regviz.core import formulas
 from regviz.core.analysis import likelihood
 from regviz.core.models.family import Kind, latent
 from regviz.core.problem.data import subscript
-from regviz.experiment import Experiment
+from regviz.experiment.task import Task
 from regviz.figures import look
 from regviz.figures.likelihood.your_model import Hand
 from regviz.figures.scene import Board, Live, Player, Scene
@@ -14,9 +14,9 @@ from regviz.figures.scene import Board, Live, Player, Scene
 SHOWN_ROWS = 7
 
 
-def scene(experiment: Experiment) -> Scene:
+def scene(task: Task) -> Scene:
     """The numbers are those of the model in hand, for one row."""
-    hand = Hand.of(experiment)
+    hand = Hand.of(task)
     lines = [f"{place}. {line}" for place, line in enumerate(_lines(hand), 1)]
     return Scene(
         [Board("derivation", "From noise to gradient", lines, reveal=True), _design_matrix(hand)],
@@ -26,14 +26,15 @@ def scene(experiment: Experiment) -> Scene:
         player=Player(
             len(lines) - 1, 0.4, ["line ", Live(np.arange(len(lines)) + 1, 0), f" / {len(lines)}"]
         ),
+        notes=hand.notes,
         losses=hand.loss,
     )
 
 
 def _lines(hand: Hand) -> list[str]:
-    plain, i, number = hand.experiment, hand.row, look.number
+    plain, i, number = hand.task, hand.row, look.number
     objective, family = plain.objective, plain.objective.family
-    k, j = divmod(plain.axes[1], objective.shape[1])
+    k, j = divmod(hand.axes.up, objective.shape[1])
     scores, targets = objective.scores(hand.weights), objective.targets
     logs, n = likelihood.by_row(objective, hand.weights, hand.scale), len(objective.X)
     slope, x = family.gradient(scores, targets)[k, i], objective.X[i, j]
@@ -41,8 +42,8 @@ def _lines(hand: Hand) -> list[str]:
         f"{number(w, 2)} × {_factor(value)}"
         for w, value in zip(hand.weights[k], objective.X[i], strict=True)
     ]
-    score = " + ".join(terms[:3]).replace("+ −", "− ") + " + …" * (len(terms) > 3)
-    z, w = "z" + subscript(k) * (len(scores) > 1), f"w{subscript(j)}"
+    score = look.summed(terms, 3)
+    z, w = f"z{subscript(k)}" if len(scores) > 1 else "z", f"w{subscript(j)}"
     story, row = _assumption(hand, look.from_log(logs[i]))
     return [
         story,
@@ -60,13 +61,13 @@ def _lines(hand: Hand) -> list[str]:
         f"{number(slope)} × {_factor(x)} = {number(slope * x)}.",
         "The mean of that over all rows is the gradient: "
         f"{number(objective.gradient(hand.weights)[k, j])} for "
-        f"{look.weight_name(plain.problem, plain.axes[1], brief=True)}.",
+        f"{look.weight_name(plain.problem, hand.axes.up, brief=True)}.",
     ]
 
 
 def _assumption(hand: Hand, chance: str) -> tuple[str, str]:
     """How labels are taken to arise, and what that says of the picked row."""
-    problem, i = hand.experiment.problem, hand.row
+    problem, i = hand.task.problem, hand.row
     family, targets = latent(problem.family), problem.objective.targets[:, i]
     noise = f"{family.noise.title} noise ε, of density p(ε) = {family.noise.formula}"
     if family.kind is Kind.NUMBER:
@@ -95,9 +96,9 @@ def _factor(value: float) -> str:
 
 
 def _design_matrix(hand: Hand) -> Board:
-    plain = hand.experiment
+    plain = hand.task
     objective, data = plain.objective, plain.data
-    k = plain.axes[1] // objective.shape[1]
+    k = hand.axes.up // objective.shape[1]
     first = max(0, min(hand.row - SHOWN_ROWS // 2, len(data.y) - SHOWN_ROWS))
     scores, names = objective.scores(hand.weights), plain.problem.design.names[1:4]
     slopes = objective.family.gradient(scores, objective.targets)
@@ -107,7 +108,7 @@ def _design_matrix(hand: Hand) -> Board:
         columns=["row", "ones", *names, "score z", "label", "slope"],
         rows=[
             [
-                f"{data.row_numbers[i]}{' ◀' * (i == hand.row)}",
+                f"{data.row_numbers[i]}{' ◀' if i == hand.row else ''}",
                 "1",
                 *(look.number(value, 2) for value in (*objective.X[i, 1:4], scores[k, i])),
                 look.number(objective.targets[k, i], 0 if plain.problem.classes else 2),

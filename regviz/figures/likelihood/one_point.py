@@ -9,20 +9,20 @@ from regviz.core.analysis import likelihood
 from regviz.core.analysis.geometry import span
 from regviz.core.models.family import latent
 from regviz.core.models.labels import true_classes
-from regviz.experiment import Experiment
+from regviz.experiment.task import Task
 from regviz.figures import data_chart, look
 from regviz.figures.likelihood.your_model import Hand
 from regviz.figures.scene import Chart, Mark, Readout, Scene
 from regviz.scenario.forms import PAIR
 
 
-def scene(experiment: Experiment) -> Scene:
+def scene(task: Task) -> Scene:
     """Click a point to pick it."""
-    hand = Hand.of(experiment)
-    view, i = hand.experiment.view, hand.row
+    hand = Hand.of(task)
+    view, i = hand.task.viewport, hand.row
     ring = data_chart.rings(view, np.array([i]), f"row {view.problem.data.row_numbers[i]}")
     chart = data_chart.data_chart(view, hand.weights[None], extra=[ring])
-    log = float(likelihood.by_row(hand.experiment.objective, hand.weights, hand.scale)[i])
+    log = float(likelihood.by_row(hand.task.objective, hand.weights, hand.scale)[i])
     about = "The target puts everything on the row's own label, so only that term is left."
 
     def nearest(text: str) -> dict[str, int]:
@@ -33,7 +33,7 @@ def scene(experiment: Experiment) -> Scene:
     flat = "xaxis" in chart.figure["layout"]
     return Scene(
         [
-            replace(chart, title="Pick a point", tap="row_at" * flat),
+            replace(chart, title="Pick a point", tap="row_at" if flat else ""),
             (_bars if view.problem.classes else _density)(hand),
         ],
         hint=f"Pick a point. Its cross-entropy is {formulas.CROSS_ENTROPY}: large when the model "
@@ -42,13 +42,14 @@ def scene(experiment: Experiment) -> Scene:
         readouts=[
             Readout("cross-entropy", f"−log {look.from_log(log)} = {look.number(-log)}", about)
         ],
+        notes=hand.notes,
         losses=hand.loss,
         actions={"row_at": nearest},
     )
 
 
 def _bars(hand: Hand) -> Chart:
-    problem, objective = hand.experiment.problem, hand.experiment.objective
+    problem, objective = hand.task.problem, hand.task.objective
     predicted = objective.family.mean(objective.scores(hand.weights))[:, hand.row]
     if len(predicted) == 1:
         predicted = np.r_[1 - predicted, predicted]
@@ -90,7 +91,7 @@ def _bars(hand: Hand) -> Chart:
 
 
 def _density(hand: Hand) -> Chart:
-    objective = hand.experiment.objective
+    objective = hand.task.objective
     score, label = objective.scores(hand.weights)[0, hand.row], objective.targets[0, hand.row]
     limits = span(objective.targets, 0.15)
     y = np.union1d(np.linspace(*limits, 60), score + hand.scale * np.linspace(-4, 4, 81))
@@ -116,7 +117,7 @@ def _density(hand: Hand) -> Chart:
         look.point(label, density[-1], color="accent", size=13),
     ]
     figure = look.flat(
-        look.axis(hand.experiment.data.target_name, limits), look.axis("density", (0, top))
+        look.axis(hand.task.data.target_name, limits), look.axis("density", (0, top))
     )
     return Chart(
         "distributions",

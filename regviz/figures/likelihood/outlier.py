@@ -11,7 +11,7 @@ from regviz.core.models.family import Regression
 from regviz.core.problem import Problem
 from regviz.core.problem.data import Dataset
 from regviz.core.solve.solvers import solve
-from regviz.experiment import Experiment
+from regviz.experiment.task import Task
 from regviz.figures import look
 from regviz.figures.scene import Chart, Handle, Mark, Readout, Scene
 
@@ -21,16 +21,17 @@ COLORS = (look.COLORS[5], look.COLORS[2], look.COLORS[3], *look.COLORS[6:])
 WIDTHS = (4.0, 5.5, 2.5, 2.0, 2.0)  # a later line stays visible on top of an earlier one
 
 
-def rows_and_outlier(experiment: Experiment) -> tuple[Array, Array, Array]:
-    """The ordinary rows `(count, 2)`, the outlier, and the chart's ranges."""
-    x = experiment.data.X[:ROWS, experiment.view.shown[0]]
-    y = experiment.objective.targets[0, :ROWS]
+def rows_and_outlier(task: Task) -> tuple[Array, Array, Array, list[str]]:
+    """The ordinary rows `(count, 2)`, the outlier, the chart's ranges, and any note."""
+    x = task.data.X[:ROWS, task.viewport.shown[0]]
+    y = task.objective.targets[0, :ROWS]
     # A Laplace line gives way once the outlier's leverage passes that of all the rest.
     ranges = np.array(
         [span(np.r_[x, x.mean() + 1.5 * np.abs(x - x.mean()).sum()], 0.03), span(y, 1.6)]
     )
     usual = np.array([x.max(), ranges[1] @ [0.92, 0.08]])
-    return np.column_stack([x, y]), np.clip(experiment.shaped("outlier", usual), *ranges.T), ranges
+    point, notes = task.given("outlier", usual)
+    return np.column_stack([x, y]), np.clip(point, *ranges.T), ranges, notes
 
 
 def lines(points: Array) -> Array:
@@ -39,9 +40,9 @@ def lines(points: Array) -> Array:
     return np.array([solve(Problem.of(data, family.key)).weights[0] for family in MODELS])
 
 
-def scene(experiment: Experiment) -> Scene:
+def scene(task: Task) -> Scene:
     """The drag above; the densities and the losses that explain it beside and below."""
-    rows, outlier, ranges = rows_and_outlier(experiment)
+    rows, outlier, ranges, notes = rows_and_outlier(task)
     fitted, names = (
         lines(np.vstack([rows, outlier])),
         [f"{family.noise.title}" for family in MODELS],
@@ -58,9 +59,9 @@ def scene(experiment: Experiment) -> Scene:
         look.shape("points", rows, color=look.COLORS[0], size=9),
         look.point(*outlier, color="accent", size=12, label="outlier"),
     ]
-    data = experiment.data
+    data = task.data
     axes = (
-        look.axis(data.feature_names[experiment.view.shown[0]], ranges[0]),
+        look.axis(data.feature_names[task.viewport.shown[0]], ranges[0]),
         look.axis(data.target_name, ranges[1]),
     )
     drag = Chart(
@@ -105,6 +106,7 @@ def scene(experiment: Experiment) -> Scene:
         ],
         hint="Drag the outlier up and down: only least squares (Gaussian) chases it. Then drag it "
         "far to the right.",
+        notes=notes,
         readouts=[
             Readout(f"{name} slope", look.number(w[1], 2), "The slope of this fitted line.")
             for name, w in zip(names, fitted, strict=True)

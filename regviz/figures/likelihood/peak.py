@@ -10,25 +10,26 @@ from regviz.core.analysis.geometry import span
 from regviz.core.analysis.grids import Plane, Surface, Window
 from regviz.core.arrays import Array
 from regviz.core.problem.objective import Objective
-from regviz.experiment import Experiment
+from regviz.experiment.task import Task
+from regviz.experiment.terrain import surface
 from regviz.figures import look, surface_chart
 from regviz.figures.likelihood.your_model import Hand
 from regviz.figures.scene import Chart, Handle, Mark, Readout, Scene
 from regviz.scenario.forms import PAIR
 
 
-def scene(experiment: Experiment) -> Scene:
+def scene(task: Task) -> Scene:
     """Both surfaces, close up around the best fit."""
-    start = Hand.of(experiment)
-    plain, objective = start.experiment, start.experiment.objective
+    start = Hand.of(task)
+    plain, objective = start.task, start.task.objective
     best = plain.solution.weights
-    plane = Plane.of_weights(best, *plain.axes)
+    plane = Plane.of_weights(best, *start.axes)
     window = close_up(objective, plane, best, start.best_scale)
     guess = plane.weights(
         plane.project(best) - np.array([0.4, 0.25]) * window.reach, objective.shape
     )
-    hand = Hand.of(experiment, guess)
-    loss, raised = plain.surface(plane, window), experiment.scenario.view.surface == "3d"
+    hand = Hand.of(task, guess)
+    loss, raised = surface(plain, plane, window), task.scenario.view.surface == "3d"
 
     # The log-likelihood is a constant less sharpness × loss, so one grid serves both.
     peak = float(likelihood.log_likelihood(objective, best, hand.scale))
@@ -41,18 +42,18 @@ def scene(experiment: Experiment) -> Scene:
     relative = replace(loss, values=np.exp(-sharpness * (loss.values - lowest)))
     heights = np.exp(-sharpness * np.maximum(depths - lowest, 0))
 
-    def chart(key: str, title: str, surface: Surface, z: Array, height: str) -> Chart:
+    def chart(key: str, title: str, grid: Surface, z: Array, height: str) -> Chart:
         names, at = (
-            surface_chart.axis_names(plain),
+            surface_chart.axis_names(plain, hand.axes),
             np.column_stack([places, z] if raised else [places]),
         )
-        marks = [look.star(*at[0])] if plain.solution.status != "no_optimum" else []
+        marks = [look.star(*at[0])] if plain.has_optimum else []
         marks.append(look.point(*at[1], color="accent", size=12, label="your model"))
-        depth = 1 - surface.values if key == "likelihood" else None
+        depth = 1 - grid.values if key == "likelihood" else None
         figure = (
-            surface_chart.landscape(surface, names, height)
+            surface_chart.landscape(grid, names, height)
             if raised
-            else surface_chart.contours(surface, names, depth)
+            else surface_chart.contours(grid, names, depth)
         )
         handles = (
             []
@@ -61,7 +62,7 @@ def scene(experiment: Experiment) -> Scene:
         )
         return Chart(key, title, f"The {key} over two weights.", figure, marks, handles=handles)
 
-    held = surface_chart.slice_caption(plain, best, "the best fit")
+    held = surface_chart.slice_caption(plain, hand.axes, best, "the best fit")
     panels = [
         replace(
             chart("likelihood", "Likelihood: a peak", relative, heights, "share of the peak"),
@@ -70,20 +71,23 @@ def scene(experiment: Experiment) -> Scene:
         replace(
             chart("loss", "Loss: a pit", loss, depths, "loss"),
             caption=f"Stronger blue is lower. {held}",
-            controls=[surface_chart.dimension_switch(plain), *surface_chart.axis_menus(plain)],
+            controls=[
+                surface_chart.dimension_switch(plain),
+                *surface_chart.axis_menus(plain, hand.axes),
+            ],
         ),
     ]
     scaled = likelihood.has_scale(objective)
     return Scene(
         [*panels, *([_height(hand, peak)] if scaled else [])],
         hint="Drag your model on either surface: the loss is −log(likelihood), rescaled."
-        + " Then move the noise: the peak changes height, not place." * scaled,
+        + (" Then move the noise: the peak changes height, not place." if scaled else ""),
         controls=hand.controls(),
         readouts=[
             *hand.readouts()[::2],
             Readout("peak", look.from_log(peak), "The likelihood of the best weights."),
         ],
-        notes=plain.solution.notes,
+        notes=hand.notes + plain.solution.notes,
         losses=hand.loss,
         actions={
             "best": hand.best,
@@ -107,7 +111,7 @@ def _at(plane: Plane, point: tuple[float, ...], shape: tuple[int, int]) -> tuple
 
 
 def _height(hand: Hand, peak: float) -> Chart:
-    plain = hand.experiment
+    plain = hand.task
     scales = hand.best_scale * np.geomspace(1 / 3, 5, 60)
     heights = np.array(
         [likelihood.log_likelihood(plain.objective, plain.solution.weights, s) for s in scales]

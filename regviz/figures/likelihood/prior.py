@@ -7,17 +7,18 @@ import numpy as np
 from regviz.core.analysis import likelihood, redundancy
 from regviz.core.analysis.geometry import span
 from regviz.core.analysis.grids import Plane, Window
-from regviz.experiment import Experiment
+from regviz.experiment.task import Task
+from regviz.experiment.terrain import surface
 from regviz.figures import look, penalty, surface_chart
 from regviz.figures.likelihood.your_model import Hand
 from regviz.figures.scene import Chart, Mark, Readout, Scene
 
 
-def scene(experiment: Experiment) -> Scene:
+def scene(task: Task) -> Scene:
     """The three curves along one weight, and the posterior over two."""
-    hand, objective = Hand.of(experiment), experiment.objective
-    plain, best = hand.experiment, experiment.settled
-    plane, names = Plane.of_weights(best, *experiment.axes), surface_chart.axis_names(experiment)
+    hand, objective = Hand.of(task), task.objective
+    plain, best = hand.task, task.settled
+    plane, names = Plane.of_weights(best, *hand.axes), surface_chart.axis_names(task, hand.axes)
     here, unpenalised = (
         plane.project(best),
         plane.project(redundancy.align(objective, plain.settled, best)),
@@ -44,11 +45,7 @@ def scene(experiment: Experiment) -> Scene:
             label="posterior",
         ),
     ]
-    stars = (
-        []
-        if experiment.solution.status == "no_optimum"
-        else [look.star(*here, label="penalised fit")]
-    )
+    stars = [] if not task.has_optimum else [look.star(*here, label="penalised fit")]
     curves = Chart(
         "product",
         "Likelihood × prior = posterior",
@@ -60,34 +57,34 @@ def scene(experiment: Experiment) -> Scene:
     window = Window.around(far / 2, 1.3 * np.array([[0, 0], far]))
     free = (
         []
-        if plain.solution.status == "no_optimum"
+        if not plain.has_optimum
         else [look.point(*unpenalised, color=look.COLORS[0], size=13, label="likelihood's peak")]
     )
     posterior = Chart(
         "posterior",
         "Log posterior: the penalised loss, upside down",
         "The posterior over two weights, with its peak at the penalised fit.",
-        surface_chart.contours(experiment.surface(plane, window), names),
+        surface_chart.contours(surface(task, plane, window), names),
         [
             look.point(0, 0, color=look.COLORS[1], symbol="square", size=12, label="zero"),
             *free,
             *stars,
         ],
         caption="Stronger blue is more probable. "
-        f"{surface_chart.slice_caption(experiment, best, 'the penalised fit')}",
-        controls=surface_chart.axis_menus(experiment),
+        f"{surface_chart.slice_caption(task, hand.axes, best, 'the penalised fit')}",
+        controls=surface_chart.axis_menus(task, hand.axes),
     )
     return Scene(
         [curves, posterior],
         hint="Raise a penalty. L2 is a Gaussian prior on the weights, and L1 a Laplace prior, "
         "whose sharp peak can hold one at 0.",
-        controls=[penalty.slider(experiment, "l2"), penalty.slider(experiment, "l1")],
+        controls=[penalty.slider(task, "l2"), penalty.slider(task, "l1")],
         readouts=[
             Readout(
-                look.weight_name(experiment.problem, experiment.axes[1], brief=True),
+                look.weight_name(task.problem, hand.axes.up, brief=True),
                 look.number(here[1]),
                 "The penalised fit.",
             )
         ],
-        notes=experiment.solution.notes,
+        notes=hand.notes + task.solution.notes,
     )

@@ -5,16 +5,16 @@ import numpy as np
 from regviz.core import formulas
 from regviz.core.analysis import likelihood
 from regviz.core.problem.data import subscript
-from regviz.experiment import Experiment
+from regviz.experiment.task import Task
 from regviz.figures import look
 from regviz.figures.likelihood.your_model import Hand
 from regviz.figures.scene import Board, Readout, Scene
 
 
-def scene(experiment: Experiment) -> Scene:
+def scene(task: Task) -> Scene:
     """Each column of the table comes from its own formula."""
-    hand = Hand.of(experiment)
-    X, y, w = hand.experiment.objective.X, hand.experiment.objective.targets[0], hand.weights[0]
+    hand = Hand.of(task)
+    X, y, w = hand.task.objective.X, hand.task.objective.targets[0], hand.weights[0]
     forms = likelihood.zero_one_form(X, y, w), likelihood.signed_form(X, 2 * y - 1, w)
     numbers = np.array([[losses.mean(), *gradient] for losses, gradient in forms]).T
     names = ["mean loss", *(f"gradient for w{subscript(j)}" for j in range(len(w)))]
@@ -43,6 +43,7 @@ def scene(experiment: Experiment) -> Scene:
         readouts=[
             Readout("largest difference", gap, "Anything near 10⁻¹⁶ is the computer's rounding.")
         ],
+        notes=hand.notes,
         losses=hand.loss,
         actions=actions,
     )

@@ -6,7 +6,7 @@ from regviz.core import formulas
 from regviz.core.analysis import likelihood
 from regviz.core.arrays import Array
 from regviz.core.models import FAMILIES
-from regviz.experiment import Experiment
+from regviz.experiment.task import Task
 from regviz.figures import look
 from regviz.figures.scene import Chart, Handle, Mark, Readout, Scene
 
@@ -22,9 +22,9 @@ def both(scores: Array) -> Array:
     )
 
 
-def scene(experiment: Experiment) -> Scene:
+def scene(task: Task) -> Scene:
     """One row whose label is 1, at a score that the student drags."""
-    score = experiment.scenario.view.score
+    score = task.scenario.view.score
     z = np.linspace(-REACH, REACH, 161)
     curves, here = both(z), both(np.array([score]))[..., 0]
     looks = (

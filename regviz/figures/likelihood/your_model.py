@@ -11,7 +11,8 @@ from regviz.core.analysis import likelihood
 from regviz.core.arrays import Array
 from regviz.core.models.family import Kind, latent
 from regviz.core.models.noise import NOISES
-from regviz.experiment import Experiment
+from regviz.experiment.task import Task
+from regviz.experiment.terrain import Axes
 from regviz.figures import look
 from regviz.figures.data_chart import data_chart
 from regviz.figures.scene import Action, Chart, Control, Handle, Mark, Readout
@@ -23,35 +24,38 @@ from regviz.scenario.settings import WEIGHTS
 class Hand:
     """Working weights and a noise scale, on the experiment without its penalty."""
 
-    experiment: Experiment
+    task: Task
     weights: Array
     scale: float
     best_scale: float
+    axes: Axes
+    notes: list[str]
 
     @classmethod
-    def of(cls, experiment: Experiment, guess: Array | None = None) -> "Hand":
+    def of(cls, task: Task, guess: Array | None = None) -> "Hand":
         """Until it is moved, the model is `guess`, or a poor guess that leaves room to improve."""
-        plain = experiment.variant(l2=0.0, l1=0.0)
+        plain = task.variant(l2=0.0, l1=0.0)
         best = plain.solution.weights
         if guess is None:
             guess = best * np.r_[1.0, np.full(best.shape[1] - 1, 0.35)]
         scale = likelihood.best_scale(plain.objective, best)
-        chosen = experiment.scenario.view.sd if likelihood.has_scale(plain.objective) else None
-        return cls(plain, plain.shaped("hand", guess), chosen or scale, scale)
+        chosen = task.scenario.view.sd if likelihood.has_scale(plain.objective) else None
+        (weights, misfit), (axes, notes) = plain.given("hand", guess), Axes.of(plain)
+        return cls(plain, weights, chosen or scale, scale, axes, misfit + notes)
 
     @property
     def loss(self) -> Array:
         """The mean loss, as an array of one."""
-        return self.experiment.objective.loss(self.weights[None])
+        return self.task.objective.loss(self.weights[None])
 
     @property
     def row(self) -> int:
         """The row that is picked."""
-        return min(self.experiment.scenario.view.row, len(self.experiment.data.y)) - 1
+        return min(self.task.scenario.view.row, len(self.task.data.y)) - 1
 
     def readouts(self) -> list[Readout]:
         """Three ways of saying how good the model is."""
-        log = float(likelihood.log_likelihood(self.experiment.objective, self.weights, self.scale))
+        log = float(likelihood.log_likelihood(self.task.objective, self.weights, self.scale))
         return [
             Readout(
                 "likelihood",
@@ -68,7 +72,7 @@ class Hand:
 
     def controls(self) -> list[Control]:
         """The button that finds the maximum, and the noise's scale where it has one."""
-        found = self.experiment.solution.status != "no_optimum"
+        found = self.task.has_optimum
         controls = [
             Control(
                 "button",
@@ -79,8 +83,8 @@ class Hand:
                 disabled=not found,
             )
         ]
-        if likelihood.has_scale(self.experiment.objective):
-            name = "Noise sd" if self.experiment.objective.family.quadratic else "Noise scale"
+        if likelihood.has_scale(self.task.objective):
+            name = "Noise sd" if self.task.objective.family.quadratic else "Noise scale"
             about = "The spread of the noise that the model assumes."
             controls.append(
                 Control(
@@ -106,18 +110,18 @@ class Hand:
             about,
             self.row + 1,
             low=1,
-            high=len(self.experiment.data.y),
+            high=len(self.task.data.y),
             step=1,
         )
 
     def best(self, _: str) -> Mapping[str, Any]:
         """The action of "Go to the best"."""
-        return {**_holding(self.experiment.solution.weights, 10), "sd": None}
+        return {**_holding(self.task.solution.weights, 10), "sd": None}
 
     def chart(self, *extra: Mark) -> tuple[Chart, dict[str, Action]]:
         """The data chart with handles on the model, and what dragging them does."""
-        view, problem = self.experiment.view, self.experiment.problem
-        output = self.experiment.axes[1] // self.weights.shape[1]
+        view, problem = self.task.viewport, self.task.problem
+        output = self.axes.up // self.weights.shape[1]
         sliders = (
             []
             if len(view.shown) == 1
@@ -160,7 +164,7 @@ class Hand:
         for j in sliders:
             place, reach = (
                 output * self.weights.shape[1] + j,
-                look.round_up(2 * max(1, np.abs(self.experiment.solution.weights).max())),
+                look.round_up(2 * max(1, np.abs(self.task.solution.weights).max())),
             )
             name = look.weight_name(problem, place, brief=True)
             controls.append(
@@ -183,13 +187,13 @@ class Hand:
 
     def _lift(self, output: int, xs: Array, end: int, text: str) -> Mapping[str, Any]:
         """Tilt the score so that the curve passes through the dragged end, and the other stays."""
-        view, family = self.experiment.view, latent(self.experiment.problem.family)
+        view, family = self.task.viewport, latent(self.task.problem.family)
         change = np.array([view.means(self.weights, xs)[output, end], ONE.read(text)])
         if family.kind is not Kind.NUMBER:
             link = family.noise if family.kind is Kind.TWO_CLASSES else NOISES["logistic"]
             change = link.quantile(np.clip(change, [1e-15, 0.002], [1 - 1e-15, 0.998]))
         columns, weights = [0, view.shown[0] + 1], self.weights.copy()
-        design = self.experiment.problem.design.matrix(view.rows(xs))[:, columns]
+        design = self.task.problem.design.matrix(view.rows(xs))[:, columns]
         weights[output, columns] += np.linalg.solve(
             design, np.eye(2)[end] * (change[1] - change[0])
         )
@@ -197,21 +201,21 @@ class Hand:
 
     def _unit(self) -> Array:
         """Data units for each unit of slope, such that the best arrows fit the chart."""
-        experiment = self.experiment
-        columns = np.add(experiment.view.shown, 1)
-        half = np.ptp(experiment.view.ranges, axis=1) / 2
-        spread = experiment.objective.X[:, columns].std(axis=0) + 1e-12
-        longest = np.abs(experiment.solution.weights[:, columns] * spread).max()
+        task = self.task
+        columns = np.add(task.viewport.shown, 1)
+        half = np.ptp(task.viewport.ranges, axis=1) / 2
+        spread = task.objective.X[:, columns].std(axis=0) + 1e-12
+        longest = np.abs(task.solution.weights[:, columns] * spread).max()
         return np.asarray(half * spread * 0.7 / max(longest, 1.0))
 
     def _tip(self, k: int) -> Array:
-        view = self.experiment.view
+        view = self.task.viewport
         return np.asarray(
             view.ranges.mean(axis=1) + self.weights[k, np.add(view.shown, 1)] * self._unit()
         )
 
     def _turn(self, k: int, text: str) -> Mapping[str, Any]:
-        view, weights = self.experiment.view, self.weights.copy()
+        view, weights = self.task.viewport, self.weights.copy()
         weights[k, np.add(view.shown, 1)] = (
             PAIR.read(text) - view.ranges.mean(axis=1)
         ) / self._unit()

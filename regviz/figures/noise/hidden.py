@@ -9,7 +9,7 @@ from regviz.core.analysis.geometry import span
 from regviz.core.arrays import Array
 from regviz.core.checks import InputError
 from regviz.core.models.family import latent
-from regviz.experiment import Experiment
+from regviz.experiment.task import Task
 from regviz.figures import look
 from regviz.figures.scene import Figure, Mark
 
@@ -30,9 +30,9 @@ class Hidden:
     line: Array  # each output's score is line[:, 0] + line[:, 1] × along
 
     @classmethod
-    def of(cls, experiment: Experiment) -> "Hidden":
+    def of(cls, task: Task) -> "Hidden":
         """Raises InputError for data that was not simulated."""
-        data, truth = experiment.data, true_weights(experiment)
+        data, truth = task.data, true_weights(task)
         scores = truth[:, :1] + truth[:, 1:] @ data.X.T
         values = np.reshape(data.y_star if data.y_star is not None else [], (len(data.y), -1)).T
         if truth.shape == (1, 3):
@@ -60,29 +60,29 @@ class Hidden:
         return Mark("line", self.ends, [0, 0], color="muted", width=2.5, label="cut at 0")
 
 
-def true_weights(experiment: Experiment) -> Array:
+def true_weights(task: Task) -> Array:
     """The weights that made the data."""
-    latent(experiment.problem.family)
-    if experiment.data.true_weights is None:
+    latent(task.problem.family)
+    if task.data.true_weights is None:
         raise InputError(
             "This view needs the true model, and only simulated data has one. "
             "Choose Simulated on the Data page."
         )
-    return experiment.data.true_weights
+    return task.data.true_weights
 
 
-def errors(experiment: Experiment) -> Errors:
+def errors(task: Task) -> Errors:
     """The noise that makes the data, which must not be zero for these views."""
-    true_weights(experiment)
-    settings = experiment.scenario.data
+    true_weights(task)
+    settings = task.scenario.data
     if settings.noise < 0.01:
         raise InputError("The noise level is too low for any noise to show. Raise it under Data.")
-    return Errors(experiment.scenario.errors, settings.noise, settings.outliers)
+    return Errors(task.scenario.errors, settings.noise, settings.outliers)
 
 
-def mismatch(experiment: Experiment, consequence: str) -> list[str]:
+def mismatch(task: Task, consequence: str) -> list[str]:
     """A note when the data's noise is not what the model assumes."""
-    scenario = experiment.scenario
+    scenario = task.scenario
     assumed = latent(scenario.family).noise
     if scenario.errors.key == assumed.key and not scenario.data.outliers:
         return []

@@ -7,7 +7,7 @@ import numpy as np
 from regviz.core.analysis.geometry import span
 from regviz.core.arrays import Array, Indices
 from regviz.core.models.family import Kind, latent
-from regviz.experiment import Experiment
+from regviz.experiment.task import Task
 from regviz.figures import data_chart, look
 from regviz.figures.noise.hidden import Hidden
 from regviz.figures.scene import Board, Chart, Live, Mark, Player, Readout, Scene, Text
@@ -21,16 +21,14 @@ LABELLING = {
 RACERS = 10  # rows whose scores are drawn, with many classes
 
 
-def scene(experiment: Experiment) -> Scene:
+def scene(task: Task) -> Scene:
     """Features, score, noise, label."""
-    hidden, family = Hidden.of(experiment), latent(experiment.problem.family)
+    hidden, family = Hidden.of(task), latent(task.problem.family)
     flipped = np.flatnonzero(family.label(hidden.scores) != family.label(hidden.values))
     many = family.kind is Kind.MANY_CLASSES
-    panels: list[Chart | Board] = [
-        _races(experiment, hidden) if many else _line(experiment, hidden, flipped)
-    ]
+    panels: list[Chart | Board] = [_races(task, hidden) if many else _line(task, hidden, flipped)]
     if many or (family.kind is Kind.TWO_CLASSES and hidden.truth.shape[1] > 2):
-        panels.append(_labels(experiment, flipped))
+        panels.append(_labels(task, flipped))
     readouts = []
     if family.kind is not Kind.NUMBER:
         about = "Rows whose label is not the one that their score alone would give."
@@ -40,7 +38,7 @@ def scene(experiment: Experiment) -> Scene:
             )
         )
     return Scene(
-        [*panels, _recipe(experiment, hidden)],
+        [*panels, _recipe(task, hidden)],
         hint="Press Play to make this data set from nothing: y* = score + noise, and y* gives the "
         "label.",
         player=Player(3, 0.6, Live(range(4), names=STAGES)),
@@ -48,10 +46,10 @@ def scene(experiment: Experiment) -> Scene:
     )
 
 
-def _line(experiment: Experiment, hidden: Hidden, flipped: Indices) -> Chart:
+def _line(task: Task, hidden: Hidden, flipped: Indices) -> Chart:
     rows, caption = look.drawn_rows(len(hidden.along))
     x, z, noisy = hidden.along[rows], hidden.scores[0, rows], hidden.values[0, rows]
-    figure, classes = hidden.figure("score, and y* = score + noise"), experiment.problem.classes
+    figure, classes = hidden.figure("score, and y* = score + noise"), task.problem.classes
     low, high = figure["layout"]["yaxis"]["range"]
     floor, everywhere = (
         np.full(len(x), low + 0.03 * (high - low)),
@@ -78,7 +76,7 @@ def _line(experiment: Experiment, hidden: Hidden, flipped: Indices) -> Chart:
             label="true score",
         ),
         Mark("points", x, np.array([floor, z, noisy]), color="muted", during=(0, 2)),
-        *data_chart.points(experiment.view, rows, everywhere, during=(3, 3)),
+        *data_chart.points(task.viewport, rows, everywhere, during=(3, 3)),
     ]
     if classes:
         marks += [
@@ -89,7 +87,7 @@ def _line(experiment: Experiment, hidden: Hidden, flipped: Indices) -> Chart:
     return Chart("making", "From score to label", alt, figure, marks, caption=caption)
 
 
-def _races(experiment: Experiment, hidden: Hidden) -> Chart:
+def _races(task: Task, hidden: Hidden) -> Chart:
     z, noisy = hidden.scores[:, :RACERS], hidden.values[:, :RACERS]
     count, rows = len(z), np.arange(z.shape[1])
     x = 1 + rows + 0.6 * (np.arange(count)[:, None] / (count - 1) - 0.5)
@@ -144,14 +142,12 @@ def _races(experiment: Experiment, hidden: Hidden) -> Chart:
     return Chart("making", f"The first {len(rows)} rows", alt, figure, marks)
 
 
-def _labels(experiment: Experiment, flipped: Indices) -> Chart:
-    view = experiment.view
-    rows, _ = look.drawn_rows(len(experiment.data.y))
+def _labels(task: Task, flipped: Indices) -> Chart:
+    view = task.viewport
+    rows, _ = look.drawn_rows(len(task.data.y))
     at = data_chart.places(view)
     unlabelled = at[:, rows] if len(view.shown) == 2 else at[:, rows] * [[1], [0]]
-    model = data_chart.outline(
-        view, experiment.learnable, dashed=True, during=(1, 3), label="true model"
-    )
+    model = data_chart.outline(view, task.learnable, dashed=True, during=(1, 3), label="true model")
     marks = [
         look.shape("points", unlabelled.T, color="muted", during=(0, 2)),
         *model,
@@ -174,8 +170,8 @@ def _flips(at: Array) -> Mark:
     )
 
 
-def _recipe(experiment: Experiment, hidden: Hidden) -> Board:
-    data, scenario = experiment.data, experiment.scenario
+def _recipe(task: Task, hidden: Hidden) -> Board:
+    data, scenario = task.data, task.scenario
     many = len(hidden.truth) > 1
 
     def from_stage(stage: int, values: Array | list[str]) -> Text:
@@ -196,7 +192,7 @@ def _recipe(experiment: Experiment, hidden: Hidden) -> Board:
         [
             f"1. Draw the features of {len(data.y):,} rows.",
             f"2. Give {'each class' if many else 'each row'} its score: {'z₀' if many else 'z'} = "
-            f"{score}{', and so on' * many}.",
+            f"{score}{', and so on' if many else ''}.",
             f"3. Add {scenario.errors.title} noise: y* = z + {scenario.data.noise:g} × ε.",
             f"4. {LABELLING[scenario.family.kind]}",
         ],
@@ -208,9 +204,7 @@ def _recipe(experiment: Experiment, hidden: Hidden) -> Board:
                 from_stage(1, hidden.scores[:, i]),
                 from_stage(2, hidden.values[:, i] - hidden.scores[:, i]),
                 from_stage(2, hidden.values[:, i]),
-                from_stage(
-                    3, [str(data.y[i])] if experiment.problem.classes else data.y[i : i + 1]
-                ),
+                from_stage(3, [str(data.y[i])] if task.problem.classes else data.y[i : i + 1]),
             ]
             for i in range(min(5, len(data.y)))
         ],

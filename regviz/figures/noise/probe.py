@@ -8,7 +8,7 @@ from regviz.core.analysis.chance import Errors
 from regviz.core.analysis.geometry import span
 from regviz.core.arrays import Array, Mask
 from regviz.core.models.family import Kind
-from regviz.experiment import Experiment
+from regviz.experiment.task import Task
 from regviz.figures import data_chart, look
 from regviz.figures.noise import hidden as truth
 from regviz.figures.noise import wins
@@ -16,18 +16,20 @@ from regviz.figures.noise.hidden import Hidden
 from regviz.figures.scene import Chart, Handle, Mark, Readout, Scene
 
 
-def scene(experiment: Experiment) -> Scene:
+def scene(task: Task) -> Scene:
     """One output here; many classes race instead."""
-    if experiment.problem.family.kind is Kind.MANY_CLASSES:
-        return wins.scene(experiment)
-    hidden, errors = Hidden.of(experiment), truth.errors(experiment)
-    at = place(experiment)
+    if task.problem.family.kind is Kind.MANY_CLASSES:
+        return wins.scene(task)
+    hidden, errors = Hidden.of(task), truth.errors(task)
+    at, notes = place(task)
     score = float(hidden.score(at)[0])
-    riding = _riding(experiment, hidden, errors, float(at[0]), score)
+    riding = _riding(task, hidden, errors, float(at[0]), score)
     readouts = [Readout("score z", look.number(score, 2), "The true score at the probe.")]
-    if not experiment.problem.classes:
+    if not task.problem.classes:
         hint = "Drag the probe. The same noise density rides on the line everywhere: y = z + ε."
-        return Scene([riding, _histogram(hidden, errors)], hint=hint, readouts=readouts)
+        return Scene(
+            [riding, _histogram(hidden, errors)], hint=hint, readouts=readouts, notes=notes
+        )
     share = float(errors.above_cut(np.array(score)))
     readouts.append(
         Readout(
@@ -35,24 +37,24 @@ def scene(experiment: Experiment) -> Scene:
         )
     )
     return Scene(
-        [riding, _traced(experiment, hidden, errors, float(at[0]), share)],
+        [riding, _traced(task, hidden, errors, float(at[0]), share)],
         hint=f"Drag the probe. The noise's area above the cut is P(y = 1) = {formulas.ABOVE_CUT}, "
         "and it traces the curve.",
         readouts=readouts,
+        notes=notes,
     )
 
 
-def place(experiment: Experiment) -> Array:
-    """Where the probe is along the horizontal axis, as an array of one."""
-    ends = Hidden.of(experiment).ends
-    return np.clip(experiment.shaped("probe", np.array([ends @ [0.48, 0.52]])), ends[0], ends[1])
+def place(task: Task) -> tuple[Array, list[str]]:
+    """Where the probe is along the horizontal axis, as an array of one, and any note."""
+    ends = Hidden.of(task).ends
+    at, notes = task.given("probe", np.array([ends @ [0.48, 0.52]]))
+    return np.clip(at, ends[0], ends[1]), notes
 
 
-def _riding(
-    experiment: Experiment, hidden: Hidden, errors: Errors, at: float, score: float
-) -> Chart:
+def _riding(task: Task, hidden: Hidden, errors: Errors, at: float, score: float) -> Chart:
     rows, caption = look.drawn_rows(len(hidden.along))
-    classes = experiment.problem.classes
+    classes = task.problem.classes
     figure = hidden.figure("hidden y*" if classes else "y")
     low, high = figure["layout"]["yaxis"]["range"]
     heights = np.union1d(
@@ -75,7 +77,7 @@ def _riding(
 
     marks = [
         *data_chart.points(
-            experiment.view, rows, np.array([hidden.along, hidden.values[0]]), opacity=0.5
+            task.viewport, rows, np.array([hidden.along, hidden.values[0]]), opacity=0.5
         ),
         Mark("line", hidden.ends, hidden.score(hidden.ends), dashed=True, label="true score"),
         shaded(heights >= 0, look.COLORS[1], 0.6, "area above the cut")
@@ -96,14 +98,12 @@ def _riding(
     )
 
 
-def _traced(
-    experiment: Experiment, hidden: Hidden, errors: Errors, at: float, share: float
-) -> Chart:
+def _traced(task: Task, hidden: Hidden, errors: Errors, at: float, share: float) -> Chart:
     x, so_far = (
         np.linspace(hidden.ends[0], hidden.ends[1], 150),
         np.linspace(hidden.ends[0], at, 150),
     )
-    centers, shares = chance.observed_shares(hidden.along, experiment.objective.targets[0])
+    centers, shares = chance.observed_shares(hidden.along, task.objective.targets[0])
     marks = [
         Mark(
             "line",

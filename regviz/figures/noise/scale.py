@@ -4,8 +4,8 @@ import numpy as np
 
 from regviz.core.analysis import repeats
 from regviz.core.analysis.geometry import span
-from regviz.experiment import Experiment
 from regviz.experiment.refits import refit
+from regviz.experiment.task import Task
 from regviz.figures import look
 from regviz.figures.data_chart import data_chart
 from regviz.figures.noise import hidden
@@ -14,16 +14,16 @@ from regviz.figures.scene import Chart, Control, Mark, Readout, Scene
 SCALES = (0.35, 0.5, 0.7, 1.0, 1.4, 2.0, 2.8, 4.0)
 
 
-def scene(experiment: Experiment) -> Scene:
+def scene(task: Task) -> Scene:
     """The same points and the same draws of ε, at every scale."""
-    truth, scenario = repeats.pinned(hidden.true_weights(experiment)), experiment.scenario
+    truth, scenario = repeats.pinned(hidden.true_weights(task)), task.scenario
     family, scale = scenario.family, scenario.data.noise
     place = (min(1, len(truth) - 1), 1)
-    name = "w₁" + " of class 1, with class 0 pinned" * (len(truth) > 1)
-    fitted = np.array([refit(experiment, noise=c)[place] for c in (*SCALES, scale)])
+    name = "w₁ of class 1, with class 0 pinned" if len(truth) > 1 else "w₁"
+    fitted = np.array([refit(task, noise=c)[place] for c in (*SCALES, scale)])
     scales = np.linspace(0.2, 4.2, 120)
     expected = np.array([repeats.learnable(family, truth, c)[place] for c in (*scales, scale)])
-    law = "true w₁ / c" if experiment.problem.classes else "true w₁"
+    law = "true w₁ / c" if task.problem.classes else "true w₁"
     marks = [
         Mark("line", scales, expected[:-1], dashed=True, label=law),
         Mark("points", SCALES, fitted[:-1], color="muted", size=9, label="fit at other scales"),
@@ -36,7 +36,7 @@ def scene(experiment: Experiment) -> Scene:
     found = "no optimum" if np.isnan(fitted[-1]) else look.number(fitted[-1], 2)
     return Scene(
         [
-            data_chart(experiment.view, experiment.solution.weights[None], experiment.learnable),
+            data_chart(task.viewport, task.solution.weights[None], task.learnable),
             Chart(
                 "scale",
                 "What the fit recovers",
@@ -48,7 +48,7 @@ def scene(experiment: Experiment) -> Scene:
         ],
         hint="Drag the scale c. Labels only say which side of the cut y* fell on, so the fit "
         "recovers w / c."
-        if experiment.problem.classes
+        if task.problem.classes
         else "Drag the scale c. A number shows its noise, so the fit still recovers w. Now choose "
         "Logistic.",
         controls=[
@@ -68,7 +68,7 @@ def scene(experiment: Experiment) -> Scene:
             Readout(law, look.number(expected[-1], 2), "What it tends to with many rows."),
         ],
         notes=[
-            *experiment.solution.notes,
-            *hidden.mismatch(experiment, "the fit may be off by a further factor."),
+            *task.solution.notes,
+            *hidden.mismatch(task, "the fit may be off by a further factor."),
         ],
     )

@@ -9,8 +9,8 @@ from regviz.core.analysis.geometry import span
 from regviz.core.arrays import Array, Mask
 from regviz.core.checks import plural
 from regviz.core.problem.data import subscript
-from regviz.experiment import Experiment
 from regviz.experiment.refits import Repetition
+from regviz.experiment.task import Task
 from regviz.figures import data_chart, look
 from regviz.figures.noise import hidden
 from regviz.figures.scene import Chart, Control, Mark, Readout, Scene
@@ -18,10 +18,10 @@ from regviz.figures.scene import Chart, Control, Mark, Readout, Scene
 FAN = 40
 
 
-def scene(experiment: Experiment) -> Scene:
+def scene(task: Task) -> Scene:
     """The fan of fits, and the cloud of their weights."""
-    hidden.errors(experiment)
-    result = Repetition.of(experiment)
+    hidden.errors(task)
+    result = Repetition.of(task)
     fits = result.fits[~np.isnan(result.fits).any(axis=(1, 2))]
     outputs, columns = result.center.shape
     places = np.array([-2, -1]) + columns * min(2, outputs)  # class 1's, with class 0 pinned
@@ -31,18 +31,14 @@ def scene(experiment: Experiment) -> Scene:
     )
     outline, inside = repeats.ellipse(center, result.covariance[np.ix_(places, places)], cloud)
 
-    notes = hidden.mismatch(experiment, "the ellipse need not hold 95% of the fits.")
+    notes = result.notes + hidden.mismatch(task, "the ellipse need not hold 95% of the fits.")
     if failed := len(result.fits) - len(fits):
         notes.append(
             f"{failed} of {plural(len(result.fits), 'repeat')} had no optimum, because their "
             "classes were separable or one was missing. They are left out. More rows or more "
             "noise make that rarer."
         )
-    if (
-        experiment.objective.has_penalty
-        or experiment.problem.design.degree > 1
-        or experiment.held_out
-    ):
+    if task.objective.has_penalty or task.problem.design.degree > 1 or task.held_out:
         notes.append(
             "These repeats fit the plain model: no penalty, degree 1 and no rows held out."
         )
@@ -51,7 +47,7 @@ def scene(experiment: Experiment) -> Scene:
     about = "What is drawn again for each repeat."
     return Scene(
         [
-            _fan(experiment, fits[:FAN]),
+            _fan(task, fits[:FAN]),
             _cloud(cloud, inside, center, outline, places % columns, outputs > 1),
         ],
         hint="The fit is not the truth: each repeat of the experiment gives another. Try more "
@@ -62,7 +58,7 @@ def scene(experiment: Experiment) -> Scene:
                 "repeat",
                 "Repeat with",
                 about,
-                experiment.scenario.view.repeat,
+                task.scenario.view.repeat,
                 options=options,
             )
         ],
@@ -77,8 +73,8 @@ def scene(experiment: Experiment) -> Scene:
     )
 
 
-def _fan(experiment: Experiment, fits: Array) -> Chart:
-    view, problem = experiment.view, experiment.problem
+def _fan(task: Task, fits: Array) -> Chart:
+    view, problem = task.viewport, task.problem
     rows, _ = look.drawn_rows(len(problem.data.y))
     marks = data_chart.points(view, rows, opacity=0.3)
     for fit in fits:
@@ -90,9 +86,7 @@ def _fan(experiment: Experiment, fits: Array) -> Chart:
             opacity=0.3,
             label="one repeat's fit",
         )
-    marks += data_chart.outline(
-        view, experiment.learnable, dashed=True, width=3, label="true model"
-    )
+    marks += data_chart.outline(view, task.learnable, dashed=True, width=3, label="true model")
     alt = "Many fitted models, fanned out around the true one."
     return data_chart.chart(view, f"The first {len(fits)} fits", alt, marks)
 
@@ -120,13 +114,13 @@ def _cloud(
         look.shape("line", outline, label="95% ellipse from theory"),
         replace(look.truth_ring(*center), width=3),
     ]
-    names = [f"w{subscript(j)}{' of class 1' * pinned}" for j in columns]
+    names = [f"w{subscript(j)}{' of class 1' if pinned else ''}" for j in columns]
     return Chart(
         "cloud",
         "Their weights",
         "The fitted weights form a cloud around the true ones, mostly inside the ellipse.",
         look.flat(*(look.axis(name, at) for name, at in zip(names, ranges, strict=True))),
         marks,
-        caption="Class 0 is pinned at zero. " * pinned
+        caption=("Class 0 is pinned at zero. " if pinned else "")
         + (f"{beyond} lie beyond the chart." if beyond else ""),
     )

@@ -8,7 +8,7 @@ import numpy as np
 from regviz.core.analysis.chance import Errors
 from regviz.core.analysis.geometry import span
 from regviz.core.arrays import Array
-from regviz.experiment import Experiment
+from regviz.experiment.task import Task
 from regviz.figures import look
 from regviz.figures.data_chart import data_chart
 from regviz.figures.noise import hidden
@@ -18,17 +18,18 @@ DRAWS = 1000
 REACH = np.array([-2.5, 5])  # of the noise around a score, in units of its scale
 
 
-def scene(experiment: Experiment) -> Scene:
+def scene(task: Task) -> Scene:
     """Each step of the player is one more draw of the noise."""
     truth, errors, view = (
-        hidden.true_weights(experiment),
-        hidden.errors(experiment),
-        experiment.view,
+        hidden.true_weights(task),
+        hidden.errors(task),
+        task.viewport,
     )
-    at = np.clip(experiment.shaped("probe", view.ranges @ [0.46, 0.54]), *view.ranges.T)
+    at, notes = task.given("probe", view.ranges @ [0.46, 0.54])
+    at = np.clip(at, *view.ranges.T)
     scores = truth @ np.r_[1, at]
-    noisy, shares = errors.race(scores, DRAWS, experiment.scenario.data.seed)
-    softmax = experiment.problem.family.mean(scores[:, None] / errors.scale)[:, 0]
+    noisy, shares = errors.race(scores, DRAWS, task.scenario.data.seed)
+    softmax = task.problem.family.mean(scores[:, None] / errors.scale)[:, 0]
 
     # The axis holds the scores at every place, so that it stands still while the probe moves.
     corners = np.array([[1, *corner] for corner in product(*view.ranges)])
@@ -39,7 +40,7 @@ def scene(experiment: Experiment) -> Scene:
         probe = replace(probe, y=0.5, moves="x")
     place = data_chart(
         view,
-        experiment.learnable[None],
+        task.learnable[None],
         extra=[look.point(probe.x, probe.y, color="accent", size=10)],
     )
     readouts = [
@@ -57,11 +58,10 @@ def scene(experiment: Experiment) -> Scene:
             _shares(shares, softmax),
         ],
         hint="Drag the probe and press Play. Each class gets its own noise, the highest wins, and "
-        f"the shares of wins settle on {experiment.problem.family.mean_formula}.",
+        f"the shares of wins settle on {task.problem.family.mean_formula}.",
         readouts=readouts,
-        notes=hidden.mismatch(
-            experiment, "the shares need not settle on the softmax probabilities."
-        ),
+        notes=notes
+        + hidden.mismatch(task, "the shares need not settle on the softmax probabilities."),
         player=Player(DRAWS - 1, 8, ["draw ", Live(np.arange(1, DRAWS + 1), 0)]),
     )
 

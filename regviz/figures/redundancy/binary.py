@@ -4,18 +4,18 @@ import numpy as np
 
 from regviz.core.analysis import redundancy
 from regviz.core.analysis.pairs import pair_fit
-from regviz.experiment import Experiment
+from regviz.experiment.task import Task
 from regviz.figures import data_chart, look, penalty
 from regviz.figures.redundancy.reference import formula
 from regviz.figures.scene import Board, Readout, Scene
 
 
-def scene(experiment: Experiment) -> Scene:
+def scene(task: Task) -> Scene:
     """K − 1 separate fits come close to the joint one. With two classes there is no gap."""
-    menu, chosen = penalty.reference_menu(experiment, optional=False)
-    row, classes, l2 = chosen or 0, experiment.problem.classes, experiment.scenario.model.l2
-    plain = experiment.variant(reference=str(classes[row]), l1=0.0, l2=0.0)
-    problem, view, joint = plain.problem, plain.view, plain.solution.weights
+    menu, chosen = penalty.reference_menu(task, optional=False)
+    row, classes, l2 = chosen or 0, task.problem.classes, task.scenario.model.l2
+    plain = task.variant(reference=str(classes[row]), l1=0.0, l2=0.0)
+    problem, view, joint = plain.problem, plain.viewport, plain.solution.weights
     names, columns = [look.class_name(label) for label in classes], problem.design.names
     others = [k for k in range(len(classes)) if k != row]
     separate, notes = np.zeros_like(joint), list(plain.solution.notes)
@@ -62,7 +62,7 @@ def scene(experiment: Experiment) -> Scene:
         rows=[[name, *(look.number(w, 4) for w in weights[:5])] for name, weights in table.items()],
         caption="Two-class softmax is logistic regression on the difference of its rows, at half "
         "the penalty.",
-        controls=[penalty.slider(experiment)],
+        controls=[penalty.slider(task)],
     )
     gap = look.number(float(redundancy.largest_gap(problem.objective, np.array([joint, separate]))))
     alt = "The joint fit's boundaries, and those of the separate binary fits, close by."

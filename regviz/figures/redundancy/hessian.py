@@ -4,16 +4,16 @@ import numpy as np
 
 from regviz.core import formulas
 from regviz.core.analysis import curvature
-from regviz.experiment import Experiment
+from regviz.experiment.task import Task
 from regviz.figures import look, penalty
 from regviz.figures.scene import Board, Chart, Control, Mark, Readout, Scene
 
 FLOOR = 1e-18  # of the largest eigenvalue: a log axis has no place for 0
 
 
-def scene(experiment: Experiment) -> Scene:
+def scene(task: Task) -> Scene:
     """The eigenvalues at the optimum."""
-    smooth = experiment.variant(l1=0.0)
+    smooth = task.variant(l1=0.0)
     objective = smooth.objective
     values = curvature.eigenvalues(objective, smooth.solution.weights)
     top = max(float(values[-1]), 1e-30)
@@ -87,7 +87,7 @@ def scene(experiment: Experiment) -> Scene:
             "which it is level.",
         ],
         columns=["with", "zeros"],
-        rows=[[f"{case}{'  ◀ now' * now}", count] for case, count, now in cases],
+        rows=[[f"{case}{'  ◀ now' if now else ''}", count] for case, count, now in cases],
         caption="Collinear features, or classes that can be separated, add more.",
     )
     options = [("0", "Spare intercepts"), ("1", "Penalise them")]

@@ -7,7 +7,7 @@ import numpy as np
 from regviz.core.analysis import redundancy
 from regviz.core.analysis.geometry import span
 from regviz.core.problem.data import subscript
-from regviz.experiment import Experiment
+from regviz.experiment.task import Task
 from regviz.figures import look
 from regviz.figures.scene import Chart, Control, Handle, Mark, Readout, Scene
 from regviz.scenario.forms import ONE
@@ -15,14 +15,16 @@ from regviz.scenario.forms import ONE
 LOOKS = {"l2": ("L2", "accent", "mean"), "l1": ("L1", look.COLORS[5], "median")}
 
 
-def scene(experiment: Experiment) -> Scene:
+def scene(task: Task) -> Scene:
     """Slide along the valley's floor, where only the penalty can tell the points apart."""
-    plain = experiment.variant(reference=None, l1=0.0, l2=0.0)
+    plain = task.variant(reference=None, l1=0.0, l2=0.0)
     fitted, problem = plain.settled, plain.problem
     # The slope on which the two penalties disagree most.
     j = 1 + int(np.abs(redundancy.mean_row(fitted) - redundancy.median_row(fitted))[1:].argmax())
     column, w_j, psi_j = fitted[:, j : j + 1], f"w{subscript(j)}", f"ψ{subscript(j)}"
-    psi = plain.shaped("psi", 0.4 * float(np.abs(column).max()) * (np.arange(fitted.shape[1]) == j))
+    psi, notes = plain.given(
+        "psi", 0.4 * float(np.abs(column).max()) * (np.arange(fitted.shape[1]) == j)
+    )
     ends = span(np.r_[column[:, 0], psi[j]], 0.25)
     slides = np.r_[np.union1d(np.linspace(*ends, 80), column), psi[j]]
     picks = {"l2": redundancy.mean_row(column)[0], "l1": redundancy.median_row(column)[0]}
@@ -104,7 +106,7 @@ def scene(experiment: Experiment) -> Scene:
             Readout("loss", look.number(loss[0], 6), "The same everywhere on the floor."),
             *readouts,
         ],
-        notes=plain.solution.notes,
+        notes=notes + plain.solution.notes,
         losses=loss,
         actions={"slide": lambda text: {"psi": (*psi[:j], ONE.read(text), *psi[j + 1 :])}},
     )

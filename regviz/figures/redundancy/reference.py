@@ -7,18 +7,18 @@ import numpy as np
 from regviz.core import formulas
 from regviz.core.analysis import redundancy
 from regviz.core.arrays import Array
-from regviz.experiment import Experiment
+from regviz.experiment.task import Task
 from regviz.figures import data_chart, look, penalty
 from regviz.figures.scene import Board, Readout, Scene
 
 
-def choices(experiment: Experiment) -> Array:
+def choices(task: Task) -> Array:
     """The fit with each class as the reference, and then the symmetric fit."""
-    labels = [*map(str, experiment.problem.classes), None]
+    labels = [*map(str, task.problem.classes), None]
     fits = []
     for done, label in enumerate(labels):
-        experiment.progress(done / len(labels))
-        fits.append(experiment.variant(reference=label, l1=0.0).solution.weights)
+        task.progress(done / len(labels))
+        fits.append(task.variant(reference=label, l1=0.0).solution.weights)
     return np.array(fits)
 
 
@@ -26,16 +26,16 @@ def formula(weights: Array, names: Sequence[str]) -> str:
     """One row of weights as "0.52 − 1.30 x₁ + …"."""
     terms = [
         f"{look.number(round(w, 2), 2)} {name}".strip()
-        for w, name in zip(weights, ["", *names[1:5]], strict=False)
+        for w, name in zip(weights, ["", *names[1:]], strict=True)
     ]
-    return " + ".join(terms).replace("+ −", "− ") + " + …" * (len(weights) > 5)
+    return look.summed(terms, 5)
 
 
-def scene(experiment: Experiment) -> Scene:
+def scene(task: Task) -> Scene:
     """All K choices at once, and the log-odds of the chosen one."""
-    problem, view, fits = experiment.problem, experiment.view, choices(experiment)
+    problem, view, fits = task.problem, task.viewport, choices(task)
     names = [look.class_name(label) for label in problem.classes]
-    menu, chosen = penalty.reference_menu(experiment, optional=False)
+    menu, chosen = penalty.reference_menu(task, optional=False)
     row = chosen or 0
     rows, _ = look.drawn_rows(len(problem.data.y))
     marks = data_chart.points(view, rows, opacity=0.35)
@@ -66,7 +66,7 @@ def scene(experiment: Experiment) -> Scene:
         "matters. The symmetric fit pins none and penalises all alike.",
     )
     gap = look.number(float(redundancy.largest_gap(problem.objective, fits)))
-    notes = list(experiment.variant(reference=None, l1=0.0).solution.notes)
+    notes = list(task.variant(reference=None, l1=0.0).solution.notes)
     if len(names) == 2:
         notes.append(
             "With two classes both choices give the same predictions: the effect needs three or "
@@ -79,7 +79,7 @@ def scene(experiment: Experiment) -> Scene:
         ],
         hint="Change the reference: the weights change and the boundaries do not. Then drag the "
         "penalty up.",
-        controls=[penalty.slider(experiment), menu],
+        controls=[penalty.slider(task), menu],
         readouts=[
             Readout("largest gap in probability", gap, "Between any two of these fits, on any row.")
         ],

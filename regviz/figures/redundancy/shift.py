@@ -11,7 +11,7 @@ from regviz.core.analysis import redundancy
 from regviz.core.analysis.grids import Window
 from regviz.core.arrays import Array
 from regviz.core.problem.data import subscript
-from regviz.experiment import Experiment
+from regviz.experiment.task import Task
 from regviz.figures import look
 from regviz.figures.data_chart import data_chart
 from regviz.figures.scene import Board, Chart, Control, Handle, Mark, Readout, Scene
@@ -19,11 +19,11 @@ from regviz.scenario.forms import PAIR
 from regviz.scenario.settings import WEIGHTS
 
 
-def scene(experiment: Experiment) -> Scene:
+def scene(task: Task) -> Scene:
     """Everything on screen is computed afresh from the shifted weights."""
-    problem, objective = experiment.problem, experiment.objective
-    fitted = experiment.settled
-    psi = experiment.shaped("psi", np.zeros(fitted.shape[1]))
+    problem, objective = task.problem, task.objective
+    fitted = task.settled
+    psi, notes = task.given("psi", np.zeros(fitted.shape[1]))
     shifted = redundancy.shift(fitted, psi)
     before, after = (problem.family.mean(objective.scores(w)) for w in (fitted, shifted))
     loss = objective.loss(shifted[None])
@@ -51,19 +51,19 @@ def scene(experiment: Experiment) -> Scene:
     )
     return Scene(
         [
-            _weights_chart(experiment, fitted, psi, columns),
+            _weights_chart(task, fitted, psi, columns),
             replace(
-                data_chart(experiment.view, shifted[None]),
+                data_chart(task.viewport, shifted[None]),
                 title="Predictions from the shifted weights",
             ),
-            _table(experiment, shifted, psi),
-            _probabilities(experiment, objective.scores(shifted)[:, 0], before[:, 0], after[:, 0]),
+            _table(task, shifted, psi),
+            _probabilities(task, objective.scores(shifted)[:, 0], before[:, 0], after[:, 0]),
         ],
         hint="Drag the ring to subtract one vector ψ from every class's weights: "
         f"{formulas.SHIFT}. Watch what does not change.",
         controls=[intercept] if 0 not in columns else [],
         readouts=readouts,
-        notes=[*experiment.solution.notes, *problem.data.notes],
+        notes=[*notes, *task.solution.notes, *problem.data.notes],
         losses=loss,
         actions={
             "psi_0": lambda text: set_psi([0], WEIGHTS.read(text)[:1]),
@@ -72,8 +72,8 @@ def scene(experiment: Experiment) -> Scene:
     )
 
 
-def _weights_chart(experiment: Experiment, fitted: Array, psi: Array, columns: list[int]) -> Chart:
-    problem = experiment.problem
+def _weights_chart(task: Task, fitted: Array, psi: Array, columns: list[int]) -> Chart:
+    problem = task.problem
     old, new = fitted[:, columns], redundancy.shift(fitted, psi)[:, columns]
     around = np.argsort(np.arctan2(*(old - old.mean(axis=0)).T))
     loop, moved = np.r_[around, around[0]], -psi[columns]
@@ -120,8 +120,8 @@ def _weights_chart(experiment: Experiment, fitted: Array, psi: Array, columns: l
     )
 
 
-def _table(experiment: Experiment, shifted: Array, psi: Array) -> Board:
-    problem = experiment.problem
+def _table(task: Task, shifted: Array, psi: Array) -> Board:
+    problem = task.problem
     names = [*(look.class_name(label) for label in problem.classes), "sum", "ψ"]
     values = np.round([*shifted, shifted.sum(axis=0), psi], 3)
     return Board(
@@ -132,8 +132,8 @@ def _table(experiment: Experiment, shifted: Array, psi: Array) -> Board:
     )
 
 
-def _probabilities(experiment: Experiment, scores: Array, before: Array, after: Array) -> Board:
-    problem = experiment.problem
+def _probabilities(task: Task, scores: Array, before: Array, after: Array) -> Board:
+    problem = task.problem
     return Board(
         "probabilities",
         f"The probabilities stay: row {problem.data.row_numbers[0]}",

@@ -10,7 +10,8 @@ from regviz.core.analysis import curvature
 from regviz.core.analysis.curvature import NewtonRun
 from regviz.core.descent.optimizers import Newton
 from regviz.core.problem.objective import Objective
-from regviz.experiment import Experiment, budget
+from regviz.experiment import budget
+from regviz.experiment.task import Task
 from regviz.figures import look, penalty
 from regviz.figures.scene import Board, Chart, Live, Mark, Player, Scene, Text
 
@@ -19,20 +20,18 @@ USUAL_L2 = 0.01  # the third cure needs some penalty
 FLOOR = 1e-17
 
 
-def runs(experiment: Experiment) -> dict[str, NewtonRun]:
+def runs(task: Task) -> dict[str, NewtonRun]:
     """Each method's undamped steps from zero."""
-    plain = experiment.variant(reference=None, l1=0.0, l2=0.0).objective
+    plain = task.variant(reference=None, l1=0.0, l2=0.0).objective
     l2, steps = (
-        experiment.scenario.model.l2 or USUAL_L2,
+        task.scenario.model.l2 or USUAL_L2,
         budget.steps(plain, STEPS, Newton(), runs=2),
     )
     return {
-        "textbook": experiment.remember(_run, plain, steps),
-        "pinned class": experiment.remember(
-            _run, plain, steps, experiment.objective.reference or 0
-        ),
-        "pseudo-inverse": experiment.remember(_run, plain, steps, None, 0.0, True),
-        f"penalty, L2 = {l2:g}": experiment.remember(_run, plain, steps, None, l2),
+        "textbook": task.remember(_run, plain, steps),
+        "pinned class": task.remember(_run, plain, steps, task.objective.reference or 0),
+        "pseudo-inverse": task.remember(_run, plain, steps, None, 0.0, True),
+        f"penalty, L2 = {l2:g}": task.remember(_run, plain, steps, None, l2),
     }
 
 
@@ -48,9 +47,9 @@ def _run(
     return curvature.full_newton(objective, np.zeros(plain.shape), steps, solve)
 
 
-def scene(experiment: Experiment) -> Scene:
+def scene(task: Task) -> Scene:
     """What the singular solve does is up to rounding, so it is shown and not promised."""
-    methods = runs(experiment)
+    methods = runs(task)
     last = max(1, *(len(run.losses) - 1 for run in methods.values()))
     drift_marks: list[Mark] = []
     loss_marks: list[Mark] = []
@@ -109,8 +108,8 @@ def scene(experiment: Experiment) -> Scene:
         "avoid that.",
         controls=[
             replace(
-                penalty.slider(experiment),
-                value=experiment.scenario.model.l2 or USUAL_L2,
+                penalty.slider(task),
+                value=task.scenario.model.l2 or USUAL_L2,
                 zero=False,
             )
         ],

@@ -8,7 +8,10 @@ from regviz.core.analysis import redundancy
 from regviz.core.analysis.grids import Plane, Window
 from regviz.core.arrays import Array
 from regviz.core.descent.optimizers import GradientDescent
-from regviz.experiment import Experiment, budget
+from regviz.experiment import budget
+from regviz.experiment.runs import descend
+from regviz.experiment.task import Task
+from regviz.experiment.terrain import surface
 from regviz.figures import data_chart, look, penalty, surface_chart
 from regviz.figures.scene import Board, Chart, Handle, Live, Mark, Player, Readout, Scene
 from regviz.figures.surface_chart import lifted
@@ -19,30 +22,33 @@ STARTS = np.array([[-1.1, -0.75], [-0.35, 0.8], [0.45, -0.8], [1.15, 0.7]])  # w
 COLUMN = 1  # the first slope
 
 
-def scene(experiment: Experiment) -> Scene:
+def scene(task: Task) -> Scene:
     """Four starts descend on the same slice."""
-    free = experiment.variant(reference=None, l1=0.0)
+    free = task.variant(reference=None, l1=0.0)
     objective, best = free.objective, free.solution.weights
     # The directions and the window come from a fixed light penalty, so they hold still.
     typical = free.variant(l2=0.003, penalize_intercept=False).solution.weights
-    found = free.solution.status != "no_optimum"
+    found = free.has_optimum
     plane = Plane.through(
         best if found else typical, *redundancy.valley_directions(typical, COLUMN)
     )
     height = max(0.5, float(plane.project(typical)[1]))
     window = Window(0.0, 0.8 * height, 1.1 * height)
     starts = [window.x, window.y] + STARTS * window.reach
-    starts[0] = np.clip(free.shaped("valley", starts[0]), *window.ranges.T)
+    first, notes = free.given("valley", starts[0])
+    starts[0] = np.clip(first, *window.ranges.T)
 
     steps = budget.steps(objective, STEPS, GradientDescent(), runs=len(starts))
     runs = [
-        free.descend(DescentSettings("gd", objective.safe_rate / 2, 0, tuple(start.ravel()), steps))
+        descend(
+            free, DescentSettings("gd", objective.safe_rate / 2, 0, tuple(start.ravel()), steps)
+        )
         for start in plane.weights(starts, objective.shape)
     ]
     paths = np.stack([run.working_weights for run in runs], axis=1)
     gaps = np.array([redundancy.largest_gap(objective, models) for models in paths])
 
-    raised = experiment.scenario.view.surface == "3d"
+    raised = task.scenario.view.surface == "3d"
     names = "shift: every class's w₁ together", "spread of the classes' w₁"
     places = [lifted(objective, plane, path, raised) for path in paths.swapaxes(0, 1)]
     marks = []
@@ -60,12 +66,12 @@ def scene(experiment: Experiment) -> Scene:
         )
     for i, place in enumerate(places):
         marks += look.travelled(place, label=f"start {'ABCD'[i]}", **look.RUNS[i])
-    surface = free.surface(plane, window)
+    heights = surface(free, plane, window)
     trough = Chart(
         "valley",
         "A bowl" if objective.l2 else "A trough with a flat floor",
         "The loss over one redundant and one real direction, with four paths of descent.",
-        (surface_chart.landscape if raised else surface_chart.contours)(surface, names),
+        (surface_chart.landscape if raised else surface_chart.contours)(heights, names),
         marks,
         caption="A slice, with the other weights held at the optimum. The paths are projections.",
         handles=[] if raised else [Handle("valley", "Start A", *starts[0], anywhere=True)],
@@ -94,15 +100,15 @@ def scene(experiment: Experiment) -> Scene:
                 "largest gap in probability", Live(gaps), "Between any two of the four, on any row."
             )
         ],
-        notes=free.solution.notes,
+        notes=notes + free.solution.notes,
         player=Player(steps),
         losses=runs[0].losses,
     )
 
 
-def _boundaries(experiment: Experiment, paths: Array) -> Chart:
-    view, step = experiment.view, experiment.scenario.view.step
-    rows, _ = look.drawn_rows(len(experiment.data.y))
+def _boundaries(task: Task, paths: Array) -> Chart:
+    view, step = task.viewport, task.scenario.view.step
+    rows, _ = look.drawn_rows(len(task.data.y))
     marks = data_chart.points(view, rows, opacity=0.5)
     for i in range(paths.shape[1]):
         line = data_chart.moving_outline(view, paths[:, i], step, copies=paths.shape[1])

@@ -4,6 +4,7 @@ import { Controls } from "./controls.js";
 import { html, setChildren, setText } from "./dom.js";
 import { Handles } from "./handles.js";
 import { Layer, swatch } from "./layer.js";
+import { drawn } from "./private.js";
 import { save } from "./save.js";
 import { traceAt } from "./solid.js";
 import { dress } from "./theme.js";
@@ -109,7 +110,7 @@ export class Chart {
     if (this.gone) return;
     this.layer.update(solid ? [] : spec.marks, theme);
     if (!solid) {
-      this.ranges = { xaxis: this.plot._fullLayout.xaxis.range, yaxis: this.plot._fullLayout.yaxis.range };
+      this.ranges = drawn(this.plot).ranges;
       this.layer.align(this.plot);
       this.layer.draw(player.step);
     }
@@ -124,17 +125,16 @@ export class Chart {
   }
 
   onRelayout(change) {
-    const { xaxis, yaxis } = this.plot._fullLayout;
     if (change["scene.camera"]) this.kept = { camera: change["scene.camera"] };
     if (this.solid) return;
-    this.kept = { xaxis: [...xaxis.range], yaxis: [...yaxis.range] };
+    this.kept = drawn(this.plot).ranges;
     this.refresh();
   }
 
   zoom(factor) {
     if (!factor) this.kept = {};
     else if (this.solid) {
-      const { camera } = this.plot._fullLayout.scene;
+      const { camera } = drawn(this.plot);
       const eye = Object.fromEntries(Object.entries(camera.eye).map(([name, value]) => [name, value * factor]));
       this.kept = { camera: { ...camera, eye } };
     } else {

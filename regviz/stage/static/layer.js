@@ -4,6 +4,7 @@
 import { html, svg } from "./dom.js";
 import { markAt, moves } from "./numbers.js";
 import { PATHS } from "./paths.js";
+import { axisScale } from "./private.js";
 
 function paint(mark, theme) {
   const color = theme.color(mark.color);
@@ -45,26 +46,13 @@ export function swatch(mark, theme) {
   return html("li", {}, picture, html("span", {}, mark.label));
 }
 
-/** Data ↔ pixels from the corner of the plot area, for one of Plotly's axes. */
-function scale(axis, upward) {
-  const log = axis.type === "log";
-  const [from, to] = upward ? [axis.range[1], axis.range[0]] : axis.range;
-  const perUnit = axis._length / (to - from);
-  return {
-    offset: axis._offset,
-    length: axis._length,
-    toPixel: (value) => ((log ? Math.log10(value) : value) - from) * perUnit,
-    toValue: (pixel) => (log ? 10 ** (from + pixel / perUnit) : from + pixel / perUnit),
-  };
-}
-
 export class Layer {
   node = svg("svg", { class: "rv-layer", "aria-hidden": true });
   items = [];
 
   align(plot) {
-    this.x = scale(plot._fullLayout.xaxis, false);
-    this.y = scale(plot._fullLayout.yaxis, true);
+    this.x = axisScale(plot, "x");
+    this.y = axisScale(plot, "y");
     const { x, y } = this;
     this.node.style.cssText = `left:${x.offset}px;top:${y.offset}px;width:${x.length}px;height:${y.length}px`;
   }

@@ -2,17 +2,19 @@
 
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
-/** Fixed decimals, or a power of ten when tiny or huge. NaN is an empty place. */
+/** Fixed decimals, or a power of ten when tiny or huge. NaN is an empty place. As `look.number` does. */
 export function formatNumber(value, digits) {
-  if (!Number.isFinite(value)) return "";
+  if (Number.isNaN(value)) return "";
   const size = Math.abs(value);
+  const sign = value < 0 ? "−" : "";
+  if (size === Infinity) return `${sign}∞`;
   if (size >= (digits ? 1e6 : 1e9) || (digits && size > 0 && size < 10 ** -digits)) {
-    const [mantissa, exponent] = value.toExponential(1).replace("+", "").split("e");
-    const raised = exponent.replace("-", "⁻").replace(/\d/g, (digit) => SUPERSCRIPTS[digit]);
-    return `${mantissa.replace("-", "−")}×10${raised}`;
+    const [mantissa, exponent] = size.toExponential(1).replace("+", "").split("e");
+    return `${sign}${mantissa}×10${exponent.replace("-", "⁻").replace(/\d/g, (digit) => SUPERSCRIPTS[digit])}`;
   }
   const spare = Math.max(0, String(Math.floor(size)).length - 2);
-  return value.toFixed(Math.max(0, digits - spare)).replace("-", "−");
+  const fixed = size.toFixed(Math.max(0, digits - spare));
+  return Number(fixed) ? sign + fixed : fixed;
 }
 
 /** A typed array, or a list of them for an array with one row for each step. */

@@ -1,9 +1,10 @@
 // Save a chart as it is on screen: Plotly's figure, the marks over it, its title and its legend.
 
 import { html, svg } from "./dom.js";
+import { drawn } from "./private.js";
 
 async function picture({ plot, layer, legend, spec, stage: { theme } }) {
-  const { width, height } = plot._fullLayout;
+  const { width, height } = drawn(plot);
   const address = await window.Plotly.toImage(plot, { format: "svg", width, height });
   const figure = new DOMParser().parseFromString(decodeURIComponent(address.replace(/^[^,]*,/, "")), "image/svg+xml");
   const line = 24 * theme.scale;
@@ -36,8 +37,8 @@ async function raster(blob) {
 }
 
 export async function save(chart, format) {
-  const drawn = await picture(chart);
-  const href = URL.createObjectURL(format === "png" ? await raster(drawn) : drawn);
+  const image = await picture(chart);
+  const href = URL.createObjectURL(format === "png" ? await raster(image) : image);
   html("a", { href, download: `regviz-${chart.spec.key}.${format}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -1,0 +1,107 @@
+"""The runs of an experiment: the current descent, and those kept to race against it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from regviz.core.analysis import redundancy
+from regviz.core.arrays import Array
+from regviz.core.checks import InputError
+from regviz.core.descent import loop
+from regviz.core.descent.optimizers import OPTIMIZERS
+from regviz.core.descent.trajectory import Trajectory
+from regviz.core.lazy import lazy
+from regviz.core.problem import Problem
+from regviz.core.solve.solvers import Solution
+from regviz.experiment import budget
+from regviz.experiment.task import Task
+from regviz.scenario import links
+from regviz.scenario.settings import DescentSettings
+
+
+@dataclass(frozen=True, eq=False)
+class Runs:
+    """The settings are those that are really used, and `notes` says where they were changed."""
+
+    task: Task
+    settings: DescentSettings
+    kept: list[DescentSettings]
+    notes: list[str]
+
+    @classmethod
+    def of(cls, task: Task) -> "Runs":
+        """Settle the settings. Each descent waits until it is asked for."""
+        asked = task.scenario.descent
+        rivals = [
+            DescentSettings(optimizer, lr, batch, start or None, asked.steps)
+            for optimizer, lr, batch, start in asked.race
+        ]
+        (settings, *kept), notes = zip(
+            *(usable(task, each) for each in [asked, *rivals]), strict=True
+        )
+        return cls(task, settings, kept, [note for some in notes for note in some])
+
+    @lazy
+    def run(self) -> Trajectory:
+        """The descent."""
+        return descend(self.task, self.settings)
+
+    @lazy
+    def race(self) -> list[tuple[DescentSettings, Trajectory]]:
+        """The runs that are kept beside it."""
+        return [(settings, descend(self.task, settings)) for settings in self.kept]
+
+    @lazy
+    def anchor(self) -> Array:
+        """The optimum that the run is heading for or, with none, where the run stopped."""
+        task, path = self.task, self.run.working_weights
+        last = path[0] if self.run.status == "diverged" else path[-1]
+        if not task.has_optimum:
+            return np.asarray(last)
+        # Rounded, so that rounding along the run does not make a new surface.
+        like = np.round(redundancy.mean_row(last), 9)[None]
+        return redundancy.nearest_optimum(task.objective, task.solution.weights, like)
+
+    @property
+    def optimum(self) -> Array | None:
+        """The star."""
+        return self.anchor if self.task.has_optimum else None
+
+    @lazy
+    def truth(self) -> Array | None:
+        """The true model, if known, at the run's place in the softmax valley."""
+        if self.task.data.true_weights is None:
+            return None
+        return redundancy.align(self.task.objective, self.task.learnable, self.anchor)
+
+
+def usable(task: Task, asked: DescentSettings) -> tuple[DescentSettings, list[str]]:
+    """Settle the defaults, and set aside what does not suit this problem, with a note."""
+    optimizer, objective, notes = asked.optimizer, task.objective, []
+    batch = asked.batch if asked.batch < len(objective.X) else 0
+    try:
+        asked.method.check(objective, stochastic=batch > 0)
+    except InputError as error:
+        notes.append(f"{error} Plain gradient descent is shown instead.")
+        optimizer = "gd"
+    runs = 1 + len(task.scenario.descent.race)
+    steps = budget.steps(objective, asked.steps, OPTIMIZERS[optimizer], runs)
+    if steps < asked.steps:
+        notes.append(
+            f"To keep the server quick, the run is cut from {asked.steps:,} to {steps:,} steps."
+        )
+    start, misfit = links.shaped("start", asked.start, np.zeros(objective.shape))
+    rate = asked.lr or task.scenario.rate
+    return DescentSettings(optimizer, rate, batch, tuple(start.ravel()), steps), notes + misfit
+
+
+def descend(task: Task, settings: DescentSettings) -> Trajectory:
+    """Any descent on this problem. The settings must be `usable`."""
+    return task.remember(_run, task.problem, task.solution, settings, task.scenario.data.seed)
+
+
+def _run(problem: Problem, solution: Solution, run: DescentSettings, seed: int) -> Trajectory:
+    start, batch = np.reshape(run.start or (), problem.objective.shape), run.batch or None
+    return loop.descend(
+        problem, run.optimizer, run.lr or 0, run.steps, start, batch, seed, lambda _: solution
+    )

@@ -1,0 +1,150 @@
+"""The problem of an experiment: its rows under its model, and the optimum."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+import numpy as np
+
+from regviz.core.analysis import repeats
+from regviz.core.analysis.geometry import Viewport
+from regviz.core.arrays import Array
+from regviz.core.lazy import lazy
+from regviz.core.problem import Problem
+from regviz.core.problem.data import Dataset
+from regviz.core.problem.objective import Objective
+from regviz.core.solve.fitting import Fit, report
+from regviz.core.solve.solvers import Solution, solve
+from regviz.experiment.rows import Cache, Rows
+from regviz.scenario import links
+from regviz.scenario.settings import CANVAS, Scenario
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """Each number is worked out when first asked for.
+
+    Every costly stage goes through `cache` with just the settings that it needs.
+    """
+
+    scenario: Scenario
+    cache: Cache | None = None
+    upload: Dataset | None = None
+    progress: Callable[[float], None] = lambda share: None  # hears how far long work has got
+
+    def remember(self, function: Callable[..., T], *arguments: Hashable) -> T:
+        """`function(*arguments)`, from the cache if there is one."""
+        result: T = self.cache(function, *arguments) if self.cache else function(*arguments)
+        return result
+
+    def variant(self, **settings: Any) -> "Task":
+        """The same task with some other settings."""
+        return replace(self, scenario=self.scenario.set(**settings))
+
+    def given(self, key: str, default: Array) -> tuple[Array, list[str]]:
+        """A setting that is a list of numbers, shaped like its default, and any note on it."""
+        return links.shaped(key, self.scenario[key], default)
+
+    @lazy
+    def rows(self) -> Rows:
+        """The data."""
+        return Rows.of(self.scenario, self.remember, self.upload)
+
+    @property
+    def data(self) -> Dataset:
+        """The rows that are fitted."""
+        return self.rows.fitted
+
+    @lazy
+    def problem(self) -> Problem:
+        """The data under the model."""
+        model, degree = self.scenario.model, self.rows.degree
+        plain = self.remember(_plain, self.data, model.model, degree, self.scenario.standardize)
+        labels = [str(label) for label in plain.classes] if plain.objective.redundant else []
+        row = labels.index(model.reference) if model.reference in labels else None
+        return self.remember(_penalized, plain, model.l2, model.l1, row, model.penalize_intercept)
+
+    @property
+    def objective(self) -> Objective:
+        """What descent minimises."""
+        return self.problem.objective
+
+    @lazy
+    def held_out(self) -> Dataset | None:
+        """The held-out rows that the fit can be tested on, if any."""
+        rows, classes = self.rows.held_out, self.problem.classes
+        if rows is None or not classes or (known := np.isin(rows.y, classes)).all():
+            return rows
+        return rows.rows(np.flatnonzero(known)) if known.any() else None
+
+    @property
+    def notes(self) -> list[str]:
+        """The settings that this problem sets aside."""
+        notes = []
+        if self.scenario.model.reference is not None and self.objective.reference is None:
+            notes.append(links.notice("reference", "a class that occurs in a softmax model's data"))
+        if self.held_out is not self.rows.held_out:
+            notes.append(
+                "The test loss leaves out held-out rows of a class that the fit has never seen."
+            )
+        return notes
+
+    @lazy
+    def viewport(self) -> Viewport:
+        """The features that charts of the data draw."""
+        count, asked = self.data.X.shape[1], self.scenario.view
+        wanted = [asked.show_x, asked.show_y, 0, 1] if count > 2 else [0, 1]
+        shown = tuple(dict.fromkeys(j for j in wanted if j < count))[:2]
+        if self.scenario.data.source == "drawn":
+            return Viewport(self.problem, shown, np.tile([-CANVAS, CANVAS], (count, 1)))
+        return Viewport.of(self.problem, shown, self.held_out)
+
+    @lazy
+    def solution(self) -> Solution:
+        """The optimum, in working weights."""
+        return self.remember(solve, self.problem)
+
+    @property
+    def has_optimum(self) -> bool:
+        """Whether any weights are the best."""
+        return self.solution.status != "no_optimum"
+
+    @property
+    def settled(self) -> Array:
+        """Weights to show at rest: the optimum or, with none, a lightly penalised fit."""
+        return (self if self.has_optimum else self.variant(l2=0.003)).solution.weights
+
+    @lazy
+    def fit(self) -> Fit:
+        """The optimum, with its report."""
+        # Without a penalty, standardizing changes nothing but the last digits, for the worse.
+        exact = self if self.objective.has_penalty else self.variant(standardize=False)
+        return self.remember(report, exact.problem, exact.solution)
+
+    @lazy
+    def learnable(self) -> Array:
+        """The working weights of the true model, which for classes are w over the noise level."""
+        scenario = self.scenario
+        truth = repeats.learnable(scenario.family, scenario.true_weights, scenario.data.noise)
+        return self.problem.adopt(truth)
+
+    @property
+    def true_model(self) -> Array | None:
+        """The model that made simulated data. With no noise, its classes meet at a sharp edge."""
+        if self.data.true_weights is None:
+            return None
+        sharp = self.problem.classes and self.scenario.data.noise < repeats.NO_NOISE
+        return self.learnable / (repeats.NO_NOISE if sharp else 1)
+
+
+def _plain(data: Dataset, model: str, degree: int, standardize: bool) -> Problem:
+    return Problem.of(data, model, degree=degree, standardize=standardize)
+
+
+def _penalized(plain: Problem, l2: float, l1: float, row: int | None, intercepts: bool) -> Problem:
+    """Every penalty shares one design matrix. One too small to compute with is none."""
+    l2, l1 = (strength if strength > 1e-100 else 0.0 for strength in (l2, l1))
+    objective = replace(plain.objective, l2=l2, l1=l1, reference=row, penalize_intercept=intercepts)
+    return replace(plain, objective=objective)

@@ -1,0 +1,91 @@
+"""The surface of an experiment: which two weights it shows, and the part of it in view."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from regviz.core.analysis import grids, redundancy
+from regviz.core.analysis.grids import Plane, Surface, Window
+from regviz.core.arrays import Array
+from regviz.core.lazy import lazy
+from regviz.experiment import budget
+from regviz.experiment.runs import Runs
+from regviz.experiment.task import Task
+from regviz.scenario import links
+from regviz.scenario.forms import tidy
+
+
+class Axes(NamedTuple):
+    """The places, among the flattened weights, of the two on a surface's axes."""
+
+    across: int
+    up: int
+
+    @classmethod
+    def of(cls, task: Task) -> tuple["Axes", list[str]]:
+        """The axes, and a note on any that was asked for and cannot move."""
+        free, view = np.flatnonzero(task.objective.free).tolist(), task.scenario.view
+        usual = free[1:3] if task.objective.shape[1] > 2 else free[:2]
+        across = view.across if view.across in free else usual[0]
+        up = next(place for place in (view.up, *usual[::-1]) if place in free and place != across)
+        misfits = [key for key in cls._fields if task.scenario[key] not in (None, *free)]
+        notes = [links.notice(key, "the place of a weight that can move") for key in misfits]
+        return cls(int(across or 0), int(up or 0)), notes
+
+
+def surface(task: Task, plane: Plane, window: Window) -> Surface:
+    """The objective over a window of a plane."""
+    return task.remember(grids.surface, task.objective, plane, window, budget.grid(task.objective))
+
+
+@dataclass(frozen=True, eq=False)
+class Terrain:
+    """The slice of the objective that some runs are drawn on."""
+
+    runs: Runs
+    axes: Axes
+    notes: list[str]
+
+    @classmethod
+    def of(cls, runs: Runs) -> "Terrain":
+        """The terrain on the scenario's axes."""
+        return cls(runs, *Axes.of(runs.task))
+
+    @lazy
+    def plane(self) -> Plane:
+        """The plane through the runs' anchor."""
+        return Plane.of_weights(self.runs.anchor, *self.axes)
+
+    @lazy
+    def window(self) -> Window:
+        """The part of the plane in view. Dragging the start inside it does not move it."""
+        runs, objective, anchor = self.runs, self.runs.task.objective, self.runs.anchor
+        zero = redundancy.align(objective, np.zeros_like(anchor), anchor)
+        sights = [zero, anchor] + ([] if runs.truth is None else [runs.truth])
+        points = self.plane.project(np.array(sights))
+        if runs.optimum is None:
+            points = np.ceil(np.abs(points - points[0]) + 0.5) + points[0]
+        window = Window.around(self.plane.project(zero if runs.optimum is None else anchor), points)
+        starts = [runs.run.working_weights[0]]
+        starts += [
+            redundancy.align(objective, run.working_weights[0], anchor) for _, run in runs.race
+        ]
+        return window.holding(self.plane.project(np.array(starts)))
+
+    def moved(self, weights: Array, x: float, y: float) -> tuple[float, ...]:
+        """The weights, with the two on the surface's axes set to a dragged point.
+
+        Softmax's other classes make up for the change, so the mean row, and the star with
+        it, stays where it is.
+        """
+        result, chosen = weights.copy(), np.zeros(weights.shape, dtype=bool)
+        result.flat[list(self.axes)] = tidy(x, self.window.reach), tidy(y, self.window.reach)
+        chosen.flat[list(self.axes)] = True
+        for j in range(weights.shape[1] if self.runs.task.objective.redundant else 0):
+            others = np.flatnonzero(~chosen[:, j])
+            for place, k in enumerate(others):
+                share = (weights[:, j].sum() - result[:, j].sum()) / (len(others) - place)
+                last = place == len(others) - 1
+                result[k, j] += share if last else tidy(share, self.window.reach)
+        return tuple(float(f"{value:.12g}") + 0.0 for value in np.round(result.ravel(), 12))
