@@ -4,12 +4,13 @@ import re
 
 import numpy as np
 import pytest
+from scipy.special import expit
 
 import regviz
 from regviz.core import formulas
 from regviz.core.descent.optimizers import OPTIMIZERS
-from regviz.figures import descend
-from regviz.figures.likelihood import derivation
+from regviz.figures import descend, look
+from regviz.figures.likelihood import derivation, one_point
 from regviz.figures.scene import Live
 from tests.notation import evaluate
 
@@ -64,3 +65,18 @@ def test_the_derivation_adds_up_and_ends_on_the_true_gradient(model, row):
     assert after("The mean over rows is") == pytest.approx(loss(seen.objective), abs=6e-3)
     assert after(f"{formulas.CHAIN_RULE} = ") == pytest.approx(slope(one), abs=6e-3)
     assert after("is the gradient:") == pytest.approx(slope(seen.objective), abs=6e-3)
+
+
+def test_the_derivations_logarithm_is_that_of_the_product():
+    seen = regviz.from_link("likelihood?model=logistic&hand=0.3,1.2")
+    p = expit(0.3 + 1.2 * seen.data.X[:, 0])
+    log = np.log(np.where(seen.data.y == 1, p, 1 - p).prod())
+    assert look.number(log, 2) in " ".join(derivation.scene(seen.task).panels[0].lines)
+
+
+def test_one_points_cross_entropy_is_minus_the_log_of_its_own_probability():
+    seen = regviz.from_link("likelihood?model=logistic&hand=0.3,1.2&row=4")
+    p = expit(0.3 + 1.2 * seen.data.X[3, 0])
+    own = p if seen.data.y[3] == 1 else 1 - p
+    (readout,) = one_point.scene(seen.task).readouts
+    assert readout.value == f"−log {own:.3f} = {-np.log(own):.3f}"

@@ -11,6 +11,8 @@ from streamlit import config
 
 from regviz.ui import host
 
+STARLETTES_OWN = FileResponse.chunk_size  # read at collection, before any test has run the app
+
 
 def in_a_new_process(expression):
     """The value after the app has tuned the process, which cannot be undone."""
@@ -34,7 +36,7 @@ def test_streamlit_still_collects_after_each_run_unless_told_not_to():
 @pytest.mark.parametrize(("tuned", "chunks"), [(False, 7), (True, 1)])
 def test_starlette_sends_a_script_in_one_chunk(tuned, chunks, tmp_path, monkeypatch):
     (path := tmp_path / "script.js").write_bytes(bytes(400_000))
-    monkeypatch.setattr(FileResponse, "chunk_size", 2**16)  # Starlette's own
+    monkeypatch.setattr(FileResponse, "chunk_size", STARLETTES_OWN)
     monkeypatch.setattr(host, "threadpool_limits", lambda limit: None)
     monkeypatch.setattr(gc, "freeze", lambda: None)
     if tuned:

@@ -129,3 +129,13 @@ def test_the_reference_matters_only_under_a_moderate_penalty_with_three_classes_
     else:
         assert gap(0.1) > 0.03
         assert gap(1000) < 0.001
+
+
+@pytest.mark.parametrize("l2", [0.0, 0.1])
+def test_the_condition_number_leaves_out_just_the_level_directions(l2, sample):
+    objective = Problem.of(sample("softmax"), "softmax", l2=l2).objective
+    weights = np.random.default_rng(0).normal(size=objective.shape)
+    sizes = np.linalg.svd(objective.hessian(weights), compute_uv=False)
+    assert curvature.condition(objective, weights) == pytest.approx(
+        sizes[0] / sizes[sizes > 1e-10][-1]
+    )

@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 
 import regviz
 from regviz.core.descent.optimizers import OPTIMIZERS
+from regviz.core.problem import Problem
 
 # The gradient is (w₀ + w₁ − 3, w₀ + 2 w₁ − 5): (−3, −5) at zero, and zero at (1, 2).
 LINE = regviz.Dataset([0, 2], [1, 5])
@@ -72,3 +73,17 @@ def test_newton_never_climbs_even_with_a_singular_hessian(model, size, l2, sampl
 def test_an_optimizer_that_does_not_suit_says_so(model, optimizer, settings, cause):
     with pytest.raises(regviz.InputError, match=cause):
         regviz.descend(LINE, model, optimizer, **settings)
+
+
+@pytest.mark.parametrize("key", [key for key, o in OPTIMIZERS.items() if np.isfinite(o.stability)])
+def test_steps_on_a_parabola_shrink_below_the_stated_limit_and_grow_above_it(key):
+    method, ends = OPTIMIZERS[key], []
+    parabola = Problem.of(regviz.Dataset([-1.0, 1.0], [0.0, 0.0]), "linear").objective  # ½ ‖w‖²
+    for share in (0.98, 1.02):
+        w = np.ones((1, 2))
+        state = method.start(w)
+        for _ in range(300):
+            w, state = method.step(parabola, w, w, state, share * method.stability)
+        ends.append(np.abs(w).max())
+    assert ends[0] < 0.01
+    assert ends[1] > 100
