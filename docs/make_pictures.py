@@ -12,7 +12,7 @@ from tests.browser.server import serving
 from tests.browser.tab import Tab
 
 FOLDER = Path(__file__).parent / "pictures"
-SCREEN = {"width": 1280, "height": 720}
+SCREEN = {"width": 1366, "height": 768}
 Frame = tuple[Image.Image, int]  # a picture, and the milliseconds for which it shows
 
 
@@ -53,6 +53,10 @@ def main() -> None:
             quality=80,
             minimize_size=True,
         )
+        size = {"width": 390, "height": 844}
+        phone = Tab(browser.new_page(viewport=size, has_touch=True, is_mobile=True), address)
+        phone.open("?model=softmax&step=30")
+        screenshot(phone).quantize(128).save(FOLDER / "phone.png", optimize=True)
         tab.open("?lesson=shift&present=1&psi=0,1,0.5&reveal=1")
         screenshot(tab).quantize(128).save(FOLDER / "lesson.png", optimize=True)
 

@@ -41,7 +41,7 @@ def evaluate(text, values=None, classes=3, k=0, **functions):
         terms = (re.sub("[ₖₗ]", f"_{place}", found[1]) for place in range(classes))
         return f"({' + '.join(terms)})"
 
-    text = re.sub(r"Σ[ₖₗ]? (exp\(z.\)|y. z.)", summed, text).replace("ₖ", f"_{k}")
+    text = re.sub(r"Σ[ₖₗ]? (exp\(z.(?: / c)?\)|y. z.)", summed, text).replace("ₖ", f"_{k}")
     for name, place in re.findall(r"(\w)_(\d)", text):
         values[f"{name}_{place}"] = values[name][int(place)]
     for place, phrase in enumerate(sorted(values, key=len, reverse=True)):

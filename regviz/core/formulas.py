@@ -3,22 +3,17 @@
 Those carry their own. The tests read every formula as it is written, and compare it with the core.
 """
 
-CHAIN_RULE = "slope × feature"  # one row's ∂loss/∂w
-GRADIENT = "Xᵀ slope / n"
+CHAIN_RULE = "∂loss/∂z × feature"  # one row's ∂loss/∂w: its pull
+GRADIENT = "Xᵀ ∂loss/∂z / n"
 CROSS_ENTROPY = "−Σ target × log(predicted)"
 LOG_LIKELIHOOD = "constant − n × loss / sd²"  # of Gaussian noise
 SAFE_RATE = "2 / λmax"
 TEXTBOOK_NEWTON = "w ← w − H⁻¹ g"
 
-# From the noise's density p to the chance of a label.
-LABEL_DENSITY = "p((y − z) / s) / s"
-ABOVE_CUT = "P(ε ≥ −z)"
-
-# The logistic loss and gradient of a row, with labels y in {0, 1} and with labels s in {−1, +1}.
-ZERO_ONE_LOSS = "−y log σ(z) − (1 − y) log(1 − σ(z))"
-ZERO_ONE_GRADIENT = "(σ(z) − y) x"
-SIGNED_LOSS = "log(1 + exp(−s z))"
-SIGNED_GRADIENT = "−s x / (1 + exp(+s z))"
+# From the noise's density f and its scale c to the chance of a label.
+LABEL_DENSITY = "f((y − z) / c) / c"
+ABOVE_CUT = "P(c ε ≥ −z)"
+SCALED_SOFTMAX = "exp(zₖ / c) / Σₗ exp(zₗ / c)"
 
 # A row with label 1 under squared error, and −∂loss/∂z under both losses.
 SQUARED_ERROR = "½ (σ(z) − 1)²"
@@ -29,3 +24,13 @@ ENTROPY_PULL = "1 − σ(z)"
 SHIFT = "wₖ ← wₖ − ψ"
 SOFTMAX_HESSIAN = "(diag p − p pᵀ) ⊗ x xᵀ"  # of a row
 PINNED_PROBABILITY = "exp(zₖ) / (1 + Σ exp(zₗ))"  # summed over all but the reference class
+
+# What the other formulas' functions are: the call, its value, and its name in words.
+FUNCTIONS = {
+    "σ": ("σ(z)", "1 / (1 + exp(−z))", "the sigmoid"),
+    "φ": ("φ(z)", "exp(−z² / 2) / √(2π)", "the Gaussian density"),
+    "Φ": ("Φ(z)", "", "the Gaussian's area below z"),
+    "huber": ("huber(e)", "", "½ e² up to |e| = 1, and |e| − ½ beyond"),
+    "clip": ("clip(e)", "", "e, held between −1 and 1"),
+    "sign": ("sign(e)", "", "−1 below 0 and +1 above"),
+}

@@ -18,6 +18,9 @@ from regviz.experiment.task import Task
 from regviz.scenario import links
 from regviz.scenario.settings import DescentSettings
 
+LETTERS = "ABCD"
+INSTEAD = " Plain gradient descent is shown instead."
+
 
 @dataclass(frozen=True, eq=False)
 class Runs:
@@ -25,21 +28,26 @@ class Runs:
 
     task: Task
     settings: DescentSettings
-    kept: list[DescentSettings]
+    kept: dict[int, DescentSettings]  # by their places in the link
     notes: list[str]
 
     @classmethod
     def of(cls, task: Task) -> "Runs":
         """Settle the settings. Each descent waits until it is asked for."""
         asked = task.scenario.descent
-        rivals = [
-            DescentSettings(optimizer, lr, batch, start or None, asked.steps)
-            for optimizer, lr, batch, start in asked.race
-        ]
-        (settings, *kept), notes = zip(
-            *(usable(task, each) for each in [asked, *rivals]), strict=True
-        )
-        return cls(task, settings, kept, [note for some in notes for note in some])
+        settings, notes = usable(task, asked)
+        kept = {}
+        for place, (optimizer, lr, batch, start) in enumerate(asked.race):
+            rival, cuts = usable(
+                task, DescentSettings(optimizer, lr, batch, start or None, asked.steps)
+            )
+            if rival.optimizer == optimizer:
+                kept[place] = rival
+                notes += cuts
+            else:  # in its place there would be one more run of plain descent
+                cause = cuts[0].removesuffix(INSTEAD)
+                notes.append(f"Kept run {LETTERS[place]} is hidden for now. {cause}")
+        return cls(task, settings, kept, notes)
 
     @lazy
     def run(self) -> Trajectory:
@@ -49,7 +57,7 @@ class Runs:
     @lazy
     def race(self) -> list[tuple[DescentSettings, Trajectory]]:
         """The runs that are kept beside it."""
-        return [(settings, descend(self.task, settings)) for settings in self.kept]
+        return [(settings, descend(self.task, settings)) for settings in self.kept.values()]
 
     @lazy
     def anchor(self) -> Array:
@@ -82,7 +90,7 @@ def usable(task: Task, asked: DescentSettings) -> tuple[DescentSettings, list[st
     try:
         asked.method.check(objective, stochastic=batch > 0)
     except InputError as error:
-        notes.append(f"{error} Plain gradient descent is shown instead.")
+        notes.append(f"{error}{INSTEAD}")
         optimizer = "gd"
     runs = 1 + len(task.scenario.descent.race)
     steps = budget.steps(objective, asked.steps, OPTIMIZERS[optimizer], runs)

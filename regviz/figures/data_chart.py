@@ -16,7 +16,7 @@ from regviz.figures import look
 from regviz.figures.scene import Chart, Control, Figure, Mark
 
 CURVE_POINTS = 64
-BANDS = (0.5, 0.75, 0.9)
+ODDS = np.array([1.0, 3.0, 9.0])  # of a class against the next, at which its shade deepens
 LANE = 0.055  # with many classes and one feature, each class's rows lie in a lane below zero
 
 
@@ -41,6 +41,8 @@ def data_chart(
         what, model = "decision regions", _regions(view, path, step)
         if kind is Kind.TWO_CLASSES:
             caption += "The shade deepens where a class passes 50%, 75% and 90%. "
+        else:
+            caption += "The shade deepens where a class is 3 and 9 times as likely as any other. "
     under = [mark for mark in model if mark.kind in ("area", "drops", "sheet")]
     over = [mark for mark in model if mark.kind not in ("area", "drops", "sheet")]
     dashed = [] if truth is None else outline(view, truth, dashed=True, label="true model")
@@ -100,7 +102,7 @@ def points(view: Viewport, rows: Indices, at: Array | None = None, **style: Any)
         "opacity": 0.85,
     } | style
     if not problem.classes:
-        return [Mark("points", *at[..., rows], color=look.COLORS[0], **style)]
+        return [Mark("points", *at[..., rows], color=look.ROWS, **style)]
     members = true_classes(problem.objective.targets)[rows]
     return [
         Mark(
@@ -113,25 +115,17 @@ def points(view: Viewport, rows: Indices, at: Array | None = None, **style: Any)
     ]
 
 
-def rings(view: Viewport, rows: Indices, label: str) -> Mark:
-    """A ring around some rows; `(steps, count)` of them move. Row −1 is none."""
-    at = np.where(rows < 0, np.nan, places(view)[:, rows])
-    return Mark("points", *at, color="accent", hollow=True, size=19, width=2.5, label=label)
+def pinned(view: Viewport, rows: Indices, label: str) -> Mark:
+    """A pin over some rows; `(steps, count)` of them move. Row −1 is none."""
+    return look.pins(*np.where(rows < 0, np.nan, places(view)[:, rows]), label=label)
 
 
-def held_out(view: Viewport, rows: Dataset) -> Mark:
+def held_out(view: Viewport, rows: Dataset) -> list[Mark]:
     """Rows that the fit does not see."""
     problem = replace(view.problem, data=rows, objective=view.problem.loss_on(rows))
-    at = places(replace(view, problem=problem))[:, look.drawn_rows(len(rows.y))[0]]
-    return Mark(
-        "points",
-        *at,
-        symbol="hexagon",
-        hollow=True,
-        size=7,
-        width=1.4,
-        label="held out",
-    )
+    drawn, _ = look.drawn_rows(len(rows.y))
+    marks = points(replace(view, problem=problem), drawn, symbol="cross", size=7, width=1.6)
+    return [replace(mark, label="held out") for mark in marks]
 
 
 def outline(view: Viewport, weights: Array, **style: Any) -> list[Mark]:
@@ -188,7 +182,7 @@ def _curves(view: Viewport, path: Array, step: int, rows: Indices) -> list[Mark]
         opacity=0.2 if problem.classes else 0.4,
         text="model",
     )
-    return [replace(drops, label="residuals"), model]
+    return [replace(drops, label="errors"), model]
 
 
 def _sheet(view: Viewport, path: Array, step: int, rows: Indices) -> list[Mark]:
@@ -203,25 +197,22 @@ def _sheet(view: Viewport, path: Array, step: int, rows: Indices) -> list[Mark]:
     x, y, z = places(view)[:, rows]
     fitted = problem.family.mean(problem.scores(path[frames], problem.data.X[rows]))[:, 0]
     lines = look.strokes(x, x), look.strokes(y, y), look.strokes(z, fitted)
-    return [sheet, Mark("line", *lines, width=1, opacity=0.6, label="residuals", **style)]
+    return [sheet, Mark("line", *lines, width=1, opacity=0.6, label="errors", **style)]
 
 
 def _regions(view: Viewport, path: Array, step: int) -> list[Mark]:
     problem, count = view.problem, len(view.problem.classes)
-    floats = 700 * count if view.curved(path) else max(66, count * (5 * count + 3))
-    frames = look.keyframes(len(path), floats, step)
+    floats = len(ODDS) * count * (300 if view.curved(path) else 2 * count + 7)
+    frames, margins = look.keyframes(len(path), floats, step), np.log(ODDS)
     if path.shape[1] == 1:
-        levels = np.abs(latent(problem.family).noise.quantile(np.array(BANDS)))
-        polygons = view.bands(path[frames], np.r_[-levels, levels])
-        owners, opacity = np.repeat([0, 1], len(BANDS)), 0.11
-    else:
-        polygons, owners, opacity = view.regions(path[frames]), np.arange(count), 0.2
+        margins = np.abs(latent(problem.family).noise.quantile(ODDS / (1 + ODDS)))
+    polygons = view.regions(path[frames], margins)
     areas = [
         look.shape(
-            "area", polygons[:, i], opacity=opacity, keyframes=frames, **look.class_look(problem, k)
+            "area", polygons[:, i, k], opacity=0.11, keyframes=frames, **look.class_look(problem, k)
         )
-        for i, k in enumerate(owners)
+        for k, i in np.ndindex(count, len(margins))
     ]
     edges = view.boundaries(path[frames])
-    style: dict[str, Any] = {"color": "accent", "width": 3, "label": "model's boundary"}
+    style: dict[str, Any] = {"color": "accent", "width": 3, "label": "model"}
     return [*areas, look.shape("line", edges, keyframes=frames, **style)]

@@ -16,7 +16,7 @@ from regviz.experiment.runs import Runs
 from regviz.experiment.task import Task
 from regviz.experiment.terrain import Terrain, surface
 from regviz.figures import look, race, surface_chart
-from regviz.figures.data_chart import data_chart, held_out, rings
+from regviz.figures.data_chart import data_chart, held_out, pinned
 from regviz.figures.loss_chart import loss_chart
 from regviz.figures.scene import Chart, Control, Handle, Live, Mark, Player, Readout, Scene
 from regviz.figures.step_board import step_board
@@ -28,10 +28,8 @@ def scene(task: Task) -> Scene:
     runs = Runs.of(task)
     terrain, run, problem, view = Terrain.of(runs), runs.run, task.problem, task.viewport
     pulls = task.remember(_pulls, problem.objective, run, terrain.axes.up)
-    extra, path, test_losses = [rings(view, pulls.rows, "pull hardest")], run.working_weights, None
-    readouts = [
-        Readout("loss", Live(run.losses, 4), "The mean loss of the rows, plus any penalty.")
-    ]
+    extra, path, test_losses = [pinned(view, pulls.rows, "pull hardest")], run.working_weights, None
+    readouts = _values(runs)
     if task.held_out is not None:
         test_losses = problem.loss_on(task.held_out).loss(path)
         readouts.append(
@@ -41,11 +39,13 @@ def scene(task: Task) -> Scene:
                 "The mean loss of the held-out rows, which descent never sees.",
             )
         )
-        extra.append(held_out(view, task.held_out))
+        extra += held_out(view, task.held_out)
     if problem.classes:
         accuracy = task.remember(_accuracy, problem.objective, run)
         about = "The share of rows whose most probable class is their own."
         readouts.append(Readout("accuracy", [Live(100 * accuracy, 0), "%"], about))
+    ending = [note for note in run.notes if note not in task.solution.notes]
+    lever = ", or the learning rate" if runs.settings.method.uses_rate else ""
     return Scene(
         [
             data_chart(view, path, task.true_model, task.scenario.view.step, extra),
@@ -53,11 +53,12 @@ def scene(task: Task) -> Scene:
             loss_chart(runs, test_losses),
             step_board(runs, terrain.axes, pulls),
         ],
-        hint="Press Play. Then drag the start, or the learning rate. "
-        f"Each row's loss is {problem.family.loss_formula}, for its score z = w·x.",
+        whole=True,
+        hint=f"Press Play. Then move the start{lever}.",
+        alert=" ".join(ending),
         controls=[_rate_slider(runs), *race.buttons(task)],
-        readouts=readouts,
-        notes=[*runs.notes, *terrain.notes, *run.notes, *problem.data.notes],
+        readouts=[*readouts, *_steepness(runs)],
+        notes=[*runs.notes, *terrain.notes, *task.solution.notes, *problem.data.notes],
         player=Player(
             max(len(each.losses) for each in [run, *(kept for _, kept in runs.race)]) - 1
         ),
@@ -67,6 +68,19 @@ def scene(task: Task) -> Scene:
             "keep": lambda _: race.keep(runs),
         },
     )
+
+
+def _values(runs: Runs) -> list[Readout]:
+    """How good each run is at each step."""
+    objective, run = runs.task.objective, runs.run
+    losses = objective.loss(run.working_weights) if objective.has_penalty else run.losses
+    readouts = [Readout("loss", Live(losses, 4), "The mean over the rows, without any penalty.")]
+    if objective.has_penalty:
+        readouts.append(Readout("objective", Live(run.losses, 4), "The loss plus the penalty."))
+    return readouts + [
+        Readout(f"{objective.name} of {each.letter}", Live(each.run.losses, 4), each.style["label"])
+        for each in race.rivals(runs)
+    ]
 
 
 def _rate_slider(runs: Runs) -> Control:
@@ -95,25 +109,21 @@ def _accuracy(objective: Objective, run: Trajectory) -> Array:
     return metrics.accuracy(objective, run.working_weights)
 
 
-def _steepness(task: Task) -> list[Readout]:
-    """What the surface's shape means for full-batch gradient descent."""
-    if not task.objective.safe_rate:  # a loss with kinks has no curvature to speak of
+def _steepness(runs: Runs) -> list[Readout]:
+    """What the surface's shape means for this run."""
+    task, settings, facts = runs.task, runs.settings, []
+    if not task.objective.safe_rate or not task.problem.family.smooth:
         return []
-    about = (
-        f"Below this rate, full-batch gradient descent never raises the loss: {formulas.SAFE_RATE}."
-    )
-    facts = [Readout("safe rate: below", f"{round_down(task.objective.safe_rate):.3g}", about)]
-    if task.has_optimum:
+    if settings.method.descends and not settings.batch:
+        about = f"Below this rate, no step raises the {task.objective.name}: {formulas.SAFE_RATE}."
+        facts.append(Readout("safe rate", f"< {round_down(task.objective.safe_rate):.3g}", about))
+    data = task.scenario.data
+    if task.has_optimum and data.source == "simulated" and (data.stretch != 1 or data.correlation):
         about = (
             "Steepest over gentlest curvature at the optimum. The larger, the slower the descent."
         )
-        facts.append(
-            Readout(
-                "condition number",
-                look.number(task.remember(_condition, task.objective, task.solution), 1),
-                about,
-            )
-        )
+        condition = task.remember(_condition, task.objective, task.solution)
+        facts.append(Readout("condition number", look.number(condition, 1), about))
     return facts
 
 
@@ -128,36 +138,33 @@ def _surface(terrain: Terrain) -> Chart:
     raised = task.scenario.view.surface == "3d"
     marks = surface_chart.landmarks(terrain, raised)
     for rival in race.rivals(runs):
-        marks += look.travelled(
-            surface_chart.on_surface(terrain, rival.path, raised), **rival.style
-        )
+        place = surface_chart.on_surface(terrain, rival.path, raised)
+        marks += look.lettered(place, rival.letter, **rival.style)
     path = surface_chart.on_surface(terrain, run.working_weights, raised)
-    if not raised:
-        marks.append(Mark("text", path[0, :1], path[1, :1], text="start", color="accent"))
     marks += [
+        Mark("text", *path[:, :1], text="start", color="accent"),
         Mark("points", *path, color="accent", size=4.5, trail=True),
         Mark("arrow", *_arrow(terrain, raised), width=2.5, label="−gradient"),
         *look.travelled(path, color="accent", label="this run"),
     ]
-    where = "the last step" if runs.optimum is None else "the optimum"
+    where = "the optimum"
+    if runs.optimum is None:
+        where = "the start" if run.status == "diverged" else "the last step"
     caption = surface_chart.slice_caption(task, axes, runs.anchor, where)
     caption = f"{caption} The path is a projection." if caption else "Each point is a whole model."
-    if task.problem.design.standardized:
-        caption += " The features are standardized."
     start = Handle("start_at", "Start", path[0, 0], path[1, 0], anywhere=True)
     return Chart(
         "surface",
-        "Loss + penalty" if task.objective.has_penalty else "Loss surface",
-        f"The loss over {names[0]} and {names[1]}, with the path of descent.",
-        (surface_chart.landscape if raised else surface_chart.contours)(heights, names),
+        "Objective: loss + penalty" if task.objective.has_penalty else "Loss surface",
+        f"The {task.objective.name} over {names[0]} and {names[1]}, with the path of descent.",
+        surface_chart.figure(task, heights, names),
         marks,
-        caption=caption + (" Drag to turn it." if raised else " Stronger blue is lower."),
-        handles=[] if raised else [start],
+        caption=caption + (" Drag to turn it." if raised else " Stronger shade is lower."),
+        handles=[start],
         controls=[
             surface_chart.dimension_switch(task),
             *surface_chart.axis_menus(task, axes),
         ],
-        readouts=_steepness(task),
     )
 
 

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from regviz.core import formulas
 from regviz.core.arrays import Array, Indices
 from regviz.core.models.labels import Label
 from regviz.core.problem import Problem
@@ -24,11 +25,9 @@ COLORS = (
 SYMBOLS = (
     *("circle", "square", "up", "diamond", "down", "plus", "left", "right", "hexagon", "pentagon"),
 )
-# Runs that are compared with each other, where no classes are drawn beside them.
-RUNS: tuple[dict[str, Any], ...] = tuple(
-    {"color": COLORS[color], "symbol": symbol}
-    for color, symbol in ((5, "square"), (2, "up"), (3, "diamond"), (0, "down"))
-)
+# For whatever is compared and is not a class: runs, losses, fits.
+RIVALS = ("#e0245e", "#00a5b5", "ink", "muted")
+ROWS = "muted"  # that have a number for a label
 GOLD = "#ffd21f"
 MOST_POINTS = 400
 FRAME_FLOATS = 40_000  # about 200 kB for the bulky marks of one chart
@@ -66,9 +65,18 @@ def summed(terms: Sequence[str], most: int) -> str:
     return " + ".join([*terms[:most], "…"] if len(terms) > most else terms).replace("+ −", "− ")
 
 
+def meanings(*shown: str) -> str:
+    """Sentences that define the functions in these formulas."""
+    return " ".join(
+        f"{call} = {value} is {words}." if value else f"{call} is {words}."
+        for name, (call, value, words) in formulas.FUNCTIONS.items()
+        if any(f"{name}(" in formula for formula in shown)
+    )
+
+
 def plain(words: str) -> str:
     """Words for a Plotly figure, which would read them as HTML."""
-    return html.escape(words if len(words) <= 48 else f"{words[:47]}…", quote=False)
+    return html.escape(words if len(words) <= 56 else f"{words[:55]}…", quote=False)
 
 
 def class_name(label: Label) -> str:
@@ -91,7 +99,7 @@ def class_look(problem: Problem, k: int) -> dict[str, Any]:
 def weight_name(problem: Problem, place: int, brief: bool = False) -> str:
     """The name of one of the flattened weights: "w₁ (x)", or "w₁ (x) of class 2"."""
     k, j = divmod(place, problem.objective.shape[1])
-    name = f"w{subscript(j)}" + ("" if brief else f" ({problem.design.names[j]})")
+    name = f"w{subscript(j)}" + ("" if brief else f" ({problem.design.columns[j]})")
     many = problem.objective.shape[0] > 1
     return f"{name} of {class_name(problem.classes[k])}" if many else name
 
@@ -101,9 +109,15 @@ def star(*place: float, label: str = "optimum") -> Mark:
     return point(*place, symbol="star", color=GOLD, size=20, label=label)
 
 
-def truth_ring(*place: float) -> Mark:
-    """The true weights."""
-    return point(*place, hollow=True, dashed=True, size=17, label="true weights")
+def truth(*place: float) -> Mark:
+    """The true weights: two dashed lines that cross."""
+    return point(*place, symbol="sight", dashed=True, size=30, label="true weights")
+
+
+def pins(*place: ArrayLike, **style: Any) -> Mark:
+    """A pin over each of the points that the words are about."""
+    style = {"symbol": "pin", "size": 11, "color": "accent"} | style
+    return Mark("points", *place, **style)
 
 
 def point(*place: float, **style: Any) -> Mark:
@@ -121,6 +135,12 @@ def travelled(path: Array, **style: Any) -> list[Mark]:
     style = {"width": 2.5} | style
     line = Mark("line", path[0], path[1], path[2] if len(path) > 2 else None, **style)
     return [replace(line, trail=True, label=""), replace(line, kind="points", size=12, head=True)]
+
+
+def lettered(path: Array, letter: str, **style: Any) -> list[Mark]:
+    """`travelled`, for one of several runs. The letter tells them apart without colour."""
+    line, head = travelled(path, **style)
+    return [line, head, replace(head, kind="text", text=letter, label="")]
 
 
 def strokes(starts: ArrayLike, ends: ArrayLike) -> Array:

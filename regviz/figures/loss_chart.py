@@ -15,21 +15,21 @@ def loss_chart(runs: Runs, test_losses: Array | None) -> Chart:
     task = runs.task
     losses, best, found = runs.run.losses, task.solution.value, task.has_optimum
     gap = task.scenario.view.gap and found
-    curves = [(rival.run.losses, rival.style) for rival in race.rivals(runs)]
+    name, formula = task.objective.name, task.problem.family.loss_formula
+    curves = [(rival.run.losses, rival.letter, rival.style) for rival in race.rivals(runs)]
     if test_losses is not None and not gap:
-        curves.append((test_losses, {"color": "ink", "symbol": "hexagon", "label": "test loss"}))
-    curves.append(
-        (losses, {"color": "accent", "label": "loss" if test_losses is None else "training loss"})
-    )
-    last, size = max(1, *(len(values) - 1 for values, _ in curves)), max(losses[0], best, 1e-200)
+        curves.append((test_losses, "test", {"color": "muted", "label": "test loss"}))
+    label = name if test_losses is None else f"training {name}"
+    curves.append((losses, "", {"color": "accent", "label": label}))
+    last, size = max(1, *(len(values) - 1 for values, *_ in curves)), max(losses[0], best, 1e-200)
 
     marks = []
     if found and not gap:
         marks = [
             Mark("line", [0, last], [best, best], color="muted", width=1.5),
-            look.star(last, best, label=f"optimum's loss, {look.number(best, 4)}"),
+            look.star(last, best, label=f"optimum, {look.number(best, 4)}"),
         ]
-    for values, style in curves:
+    for values, letter, style in curves:
         place = np.array(
             [
                 np.arange(len(values), dtype=float),
@@ -38,24 +38,28 @@ def loss_chart(runs: Runs, test_losses: Array | None) -> Chart:
         )
         marks += [
             look.shape("line", place.T, color=style["color"], opacity=0.25),
-            *look.travelled(place, **style),
+            *look.lettered(place, letter, **style),
         ]
-    top = look.round_up(1.02 * min(max(values.max() for values, _ in curves), 8 * size))
-    up = look.axis("loss", (-0.04 * top, top))
+    top = look.round_up(1.02 * min(max(values.max() for values, *_ in curves), 8 * size))
+    up = look.axis(name, (-0.04 * top, top))
     if gap:
-        up = look.axis(
-            "loss − optimum's", np.log10(top) + np.array([-12.5, 1]), type="log", dtick=3
-        )
-    about = "On a log scale, the distance above the optimum's loss shows how fast a run closes in."
+        up = look.axis("gap", np.log10(top) + np.array([-12.5, 1]), type="log", dtick=3)
+    about = "On a log scale, the distance above the optimum shows how fast a run closes in."
     switch = Control(
-        "switch", "gap", "Scale", about, str(int(gap)), options=[("0", "Loss"), ("1", "Log gap")]
+        "switch",
+        "gap",
+        "Scale",
+        about,
+        str(int(gap)),
+        options=[("0", name.title()), ("1", "Log gap")],
     )
     return Chart(
         "loss",
-        "Loss by step",
-        f"The loss runs from {look.number(losses[0])} to {look.number(losses[-1])}.",
+        f"{name.title()} by step",
+        f"The {name} runs from {look.number(losses[0])} to {look.number(losses[-1])}.",
         look.flat(look.axis("step", (-0.02 * last, 1.03 * last)), up),
         marks,
+        caption=f"A row's loss is {formula}, for its score z = w·x. {look.meanings(formula)}",
         controls=[switch] if found else [],
         short=True,
     )

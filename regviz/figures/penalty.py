@@ -5,7 +5,7 @@ from regviz.figures import look
 from regviz.figures.scene import Control
 
 ABOUT = {
-    "l2": "Adds (L2 / 2) × the sum of the squared slopes to the loss.",
+    "l2": "Adds (L2 / 2) × the sum of the squared slopes to the loss, which makes the objective.",
     "l1": "Adds L1 × the sum of the slopes' sizes to the loss. It can make a weight exactly 0.",
     "penalize_intercept": "Whether the penalties act on the intercepts too.",
     "reference": "The class whose weights are pinned at zero. The others are measured against it.",

@@ -9,17 +9,18 @@ import numpy as np
 from regviz.core.analysis import redundancy
 from regviz.core.arrays import Array
 from regviz.core.descent.trajectory import Trajectory
-from regviz.experiment.runs import Runs
+from regviz.experiment.runs import LETTERS, Runs
 from regviz.experiment.task import Task
 from regviz.figures import look
 from regviz.figures.scene import Control
-from regviz.scenario.settings import MAX_RACE, DescentSettings
+from regviz.scenario.settings import FORMS, MAX_RACE, DescentSettings
 
 
 @dataclass(frozen=True, eq=False)
 class Rival:
     """A kept run. Its `path` is shifted to the current run's place in the softmax valley."""
 
+    letter: str
     run: Trajectory
     path: Array
     style: dict[str, Any]
@@ -28,16 +29,15 @@ class Rival:
 def rivals(runs: Runs) -> list[Rival]:
     """Each kept run, on the current data and for the current number of steps."""
     result = []
-    for i, (settings, run) in enumerate(runs.race):
+    for place, (settings, run) in zip(runs.kept, runs.race, strict=True):
         path = run.working_weights
         end = path[0] if run.status == "diverged" else path[-1]
         psi = redundancy.mean_row(end - runs.anchor) * runs.task.objective.level
-        label = f"{'ABCD'[i]}: {describe(settings)}"
+        label = f"{LETTERS[place]}: {describe(settings)}"
         if run.status == "diverged":
             label += " (diverged)"
-        result.append(
-            Rival(run, redundancy.shift(path, np.asarray(psi)), look.RUNS[i] | {"label": label})
-        )
+        style = {"color": look.RIVALS[place], "label": label}
+        result.append(Rival(LETTERS[place], run, redundancy.shift(path, np.asarray(psi)), style))
     return result
 
 
@@ -52,13 +52,20 @@ def describe(settings: DescentSettings) -> str:
 
 
 def buttons(task: Task) -> list[Control]:
-    """Keep the current run; clear the kept ones."""
-    kept = len(task.scenario.descent.race)
+    """Keep the current run; remove each kept one."""
+    kept = task.scenario.descent.race
     about = (
         f"Keep this run on the charts, then change a setting to race against it. Up to {MAX_RACE}."
     )
-    keep = Control("button", "keep", "Keep run", about, "1", disabled=kept == MAX_RACE)
-    return [keep, Control("button", "race", "Clear", "Remove the kept runs.")] if kept else [keep]
+    keep = Control("button", "keep", "Keep run", about, "1", disabled=len(kept) == MAX_RACE)
+    rest = [FORMS["race"].write(kept[:i] + kept[i + 1 :]) for i in range(len(kept))]
+    return [
+        keep,
+        *(
+            Control("button", "race", f"Remove {letter}", "Take this run off the charts.", others)
+            for letter, others in zip(LETTERS, rest, strict=False)
+        ),
+    ]
 
 
 def keep(runs: Runs) -> Mapping[str, Any]:

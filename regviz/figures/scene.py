@@ -36,9 +36,8 @@ class Mark:
     size: float = 8.0
     opacity: float = 1.0
     dashed: bool = False
-    hollow: bool = False
-    symbol: str = "circle"
-    label: str = ""  # its entry in the legend
+    symbol: str = "circle"  # never a ring: that is a handle
+    label: str = ""  # its entry in the legend. Off the chart, it also gets an arrow at the edge.
     text: str = ""
     trail: bool = False  # point t appears at step t
     head: bool = False  # only point t shows at step t
@@ -90,6 +89,7 @@ class Control:
     zero: bool = False  # whose left end is exactly 0
     options: Sequence[tuple[str, str]] = ()  # value and label, for a menu or a switch
     disabled: bool = False
+    rare: bool = False  # it waits in its chart's ⋯ menu
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,6 @@ class Chart:
     caption: str = ""
     handles: Sequence[Handle] = ()
     controls: Sequence[Control] = ()
-    readouts: Sequence[Readout] = ()  # that stay the same at every step
     tap: str = ""  # the key under which a click reports "x,y"
     short: bool = False
     wide: bool = False
@@ -166,7 +165,10 @@ class Scene:
     _: KW_ONLY
     banner: Banner | None = None
     presenting: bool = False
+    whole: bool = False  # a laptop shows all its panels at once
+    question: str = ""
     hint: str = ""  # one sentence on what to try
+    alert: str = ""  # what went wrong with a run. It stays beside the player.
     controls: Sequence[Control] = ()
     readouts: Sequence[Readout] = ()
     notes: Sequence[str] = ()

@@ -3,6 +3,7 @@
 import numpy as np
 
 from regviz.core.analysis.metrics import Pulls
+from regviz.core.models.family import Family
 from regviz.experiment.runs import Runs
 from regviz.experiment.terrain import Axes
 from regviz.figures import look
@@ -13,7 +14,7 @@ def step_board(runs: Runs, axes: Axes, pulls: Pulls) -> Board:
     """The table is for the weight on the surface's vertical axis."""
     problem, run, place = runs.task.problem, runs.run, axes.up
     objective, family = problem.objective, problem.family
-    output, column = divmod(place, objective.shape[1])
+    column = place % objective.shape[1]
     numbers = np.where(pulls.rows < 0, np.nan, problem.data.row_numbers[pulls.rows])
     cells = [
         pulls.predictions,
@@ -34,28 +35,20 @@ def step_board(runs: Runs, axes: Axes, pulls: Pulls) -> Board:
     rows.append([f"mean of {whole}", Live(pulls.mean)])
 
     name = look.weight_name(problem, place, brief=True)
-    caption = f"Pull = ({family.slope_formula}) × feature. Its mean is the gradient for {name}"
+    slope = "error" if family.slope_formula == Family.slope_formula else "∂loss/∂z"
+    caption = f"{slope} = {family.slope_formula}, and pull = {slope} × feature. "
+    caption += f"The mean pull is the gradient for {name}"
     if objective.l2 and objective.penalized[column]:
         caption += ", less the penalty's part, L2 × w"
     if objective.shape[0] > 1:
-        caption += f"; the label is 1 for a row of {look.class_name(problem.classes[output])}"
+        caption += ", whose rows have label 1"
     return Board(
         "numbers",
         "This step in numbers",
-        [
-            runs.settings.method.rule,
-            *(_update(runs, p) for p in axes),
-        ],
-        columns=[
-            "row",
-            "prediction",
-            "label",
-            "error",
-            problem.design.names[column] if column else "1",
-            "pull",
-        ],
+        [runs.settings.method.rule, *(_update(runs, p) for p in axes)],
+        columns=["row", "prediction", "label", slope, "feature", "pull"],
         rows=rows,
-        caption=f"{caption}.",
+        caption=f"{caption}. {look.meanings(family.slope_formula)}".strip(),
     )
 
 

@@ -18,7 +18,7 @@ from regviz.figures.scene import Control, Figure, Mark
 RINGS = 12
 # Translucent, so that it suits a light page and a dark one. Plotly lays each ring over the ones
 # around it, so one shade deepens towards the middle. That is quicker to draw than a heatmap.
-_SHADES = [[0, "rgba(70,140,200,0.065)"], [1, "rgba(70,140,200,0.065)"]]
+_SHADES = [[0, "rgba(112,124,160,0.062)"], [1, "rgba(112,124,160,0.062)"]]
 
 
 def contours(surface: Surface, names: tuple[str, str], depth: Array | None = None) -> Figure:
@@ -35,26 +35,33 @@ def contours(surface: Surface, names: tuple[str, str], depth: Array | None = Non
         "z": 1 - depth,
         "contours": {"start": 0.4 / RINGS, "end": 1, "size": 1 / RINGS},
         "colorscale": _SHADES,
-        "line": {"color": "rgba(110,140,175,0.75)", "width": 1},
+        "line": {"color": "rgba(125,135,165,0.7)", "width": 1},
         "showscale": False,
     }
     x, y = _axes(surface, names, showgrid=False, zeroline=False)
     return look.same_scale(x, y, trace)
 
 
-def landscape(surface: Surface, names: tuple[str, str], height: str = "loss") -> Figure:
+def landscape(surface: Surface, names: tuple[str, str], height: str) -> Figure:
     """The same surface, to be turned in space."""
     trace = {
         "type": "surface",
         "x": surface.x,
         "y": surface.y,
         "z": surface.values,
-        "colorscale": [[0, "#3f86c4"], [1, "#d5e5f3"]],
+        "colorscale": [[0, "#6b779c"], [1, "#e0e3ee"]],
         "opacity": 0.7,
         "showscale": False,
-        "contours": {"z": {"show": True, "color": "#5d7ea3", "highlight": False}},
+        "contours": {"z": {"show": True, "color": "#5f6a8a", "highlight": False}},
     }
     return look.solid(*_axes(surface, names), look.axis(height, span(surface.values, 0.02)), trace)
+
+
+def figure(task: Task, surface: Surface, names: tuple[str, str]) -> Figure:
+    """The objective, in the view that is chosen."""
+    if task.scenario.view.surface == "3d":
+        return landscape(surface, names, task.objective.name)
+    return contours(surface, names)
 
 
 def dimension_switch(task: Task) -> Control:
@@ -78,7 +85,13 @@ def axis_menus(task: Task, axes: Axes) -> list[Control]:
     options = [(str(place), look.weight_name(task.problem, place)) for place in free]
     return [
         Control(
-            "menu", key, key.title(), f"The weight on the {side} axis.", str(at), options=options
+            "menu",
+            key,
+            key.title(),
+            f"The weight on the {side} axis.",
+            str(at),
+            options=options,
+            rare=True,
         )
         for key, side, at in zip(("across", "up"), ("horizontal", "vertical"), axes, strict=True)
     ]
@@ -106,7 +119,7 @@ def slice_caption(task: Task, axes: Axes, held: Array, where: str) -> str:
 def landmarks(terrain: Terrain, raised: bool = False) -> list[Mark]:
     """The true weights and the optimum, where they exist. `raised` puts them on a 3D surface."""
     marks, runs, task = [], terrain.runs, terrain.runs.task
-    for weights, mark in ((runs.truth, look.truth_ring), (runs.optimum, look.star)):
+    for weights, mark in ((runs.truth, look.truth), (runs.optimum, look.star)):
         if weights is not None:
             marks.append(mark(*on_surface(terrain, weights, raised)))
     noise = task.scenario.data.noise

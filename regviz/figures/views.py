@@ -1,13 +1,17 @@
 """From a page of the app to its scene."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
+from typing import Any
 
 from regviz.core.checks import InputError
 from regviz.experiment.task import Task
-from regviz.figures.scene import Scene
+from regviz.figures.scene import Action, Chart, Control, Handle, Scene
 from regviz.scenario.pages import PAGES, chosen
+from regviz.scenario.settings import FORMS
 
 
 def scene_of(page: str, task: Task) -> Scene:
@@ -17,4 +21,28 @@ def scene_of(page: str, task: Task) -> Scene:
     notes = list(scene.notes)
     with suppress(InputError):  # a view that is drawn without a problem
         notes = [*task.rows.notes, *task.notes, *notes]
-    return replace(scene, notes=list(dict.fromkeys(notes)))
+    return _movable(replace(scene, question=tab.question, notes=list(dict.fromkeys(notes))))
+
+
+def _movable(scene: Scene) -> Scene:
+    """A drag turns a 3D chart, so each of its handles becomes a slider for each axis."""
+    panels, actions = list(scene.panels), dict(scene.actions)
+    for place, chart in enumerate(panels):
+        if not isinstance(chart, Chart) or "scene" not in chart.figure["layout"]:
+            continue
+        sliders = []
+        for handle in chart.handles:
+            for name, way in (("x", "across"), ("y", "along")):
+                axis, key = chart.figure["layout"]["scene"][f"{name}axis"], f"{handle.key}_{name}"
+                (low, high), value = axis["range"], getattr(handle, name)
+                ends: dict[str, Any] = {"low": low, "high": high, "step": (high - low) / 200}
+                label = f"{handle.label} {way}"
+                sliders.append(Control("slider", key, label, axis["title"]["text"], value, **ends))
+                actions[key] = partial(_slid, handle, name, scene.actions.get(handle.key))
+        panels[place] = replace(chart, handles=(), controls=[*chart.controls, *sliders])
+    return replace(scene, panels=panels, actions=actions)
+
+
+def _slid(handle: Handle, name: str, action: Action | None, text: str) -> Mapping[str, Any]:
+    point = f"{text},{handle.y}" if name == "x" else f"{handle.x},{text}"
+    return action(point) if action else {handle.key: FORMS[handle.key].read(point)}

@@ -4,6 +4,7 @@ Links leave defaults out, so a default here is a promise: it must never change. 
 of None depends on other settings, and the property that works it out is promised too.
 """
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field, fields, replace
 from enum import Enum
 from typing import Any, TypeVar
@@ -175,7 +176,7 @@ class Scenario:
     def change(self, **values: Any) -> "Scenario":
         """Like `set`, but what described weights of another shape goes back to its default."""
         changed = self.set(**values)
-        if changed._shape() == self._shape():
+        if changed.shape == self.shape:
             if changed.standardize == self.standardize:
                 return changed
             return changed.set(**{key: DEFAULT[key] for key in keys(WORKING) if key not in values})
@@ -207,9 +208,12 @@ class Scenario:
         """The view that this page shows, if it has any."""
         return PAGES[page][chosen(page, self.view.tab)] if page in PAGES else None
 
-    def _shape(self) -> tuple[object, ...]:
-        data, drawn = self.data, {point[2] for point in self.data.points}
-        table = data.source, data.target, data.columns, len(drawn) * (data.source == "drawn")
+    @property
+    def shape(self) -> Hashable:
+        """Scenarios that agree in this have weights of the same shape, for the same columns."""
+        data = self.data
+        drawn = {point[2] for point in data.points} if data.source == "drawn" else set()
+        table = data.source, data.target, data.columns, len(drawn)
         return self.family.kind, self.true_shape, table, self.model.degree
 
     @property

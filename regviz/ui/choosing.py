@@ -37,8 +37,9 @@ def show() -> None:
     )
     if source == "upload":
         _intake(opened=state.upload is None)
+    place = st.container()  # always there, or the stage below would be built anew
     if complaint := st.session_state.pop("complaint", None):
-        st.error(host.literal(complaint))
+        place.error(host.literal(complaint))
     try:
         choice = sources.choice(state.scenario.data) if source in tables.SETS else state.upload
     except InputError:  # a link's columns; the stage says what is wrong with them
@@ -103,7 +104,9 @@ def _columns(choice: Choice) -> None:
             features = [name for name in features if name != target] or [choice.target]
         _attempt(partial(Choice, table, target, tuple(features)))
 
-    left, right = st.columns([1, 2])
+    uploaded = scenario.data.source == "upload"
+    folded = st.expander("Columns" if uploaded else "Columns and credit", uploaded)
+    left, right = folded.columns([1, 2])
     with left:
         titles = {name: name for name in table.columns}
         controls.menu(
@@ -122,7 +125,7 @@ def _columns(choice: Choice) -> None:
         **controls.bound("columns", list(choice.features), partial(pick, choice.target)),
     )
     suggested = FAMILIES[tables.suggest_model(table, choice.target)].title.lower()
-    preview = st.expander(
+    preview = folded.expander(
         f"Preview of {table.row_count:,} rows. Suggested model: {suggested}",
         key="preview",
         on_change="rerun",
@@ -130,7 +133,7 @@ def _columns(choice: Choice) -> None:
     if preview.open:
         preview.dataframe([dict(zip(table.columns, row, strict=True)) for row in table.preview()])
     if scenario.data.source in tables.SETS:
-        st.caption(host.literal(tables.SETS[scenario.data.source].credit))
+        folded.caption(host.literal(tables.SETS[scenario.data.source].credit))
 
 
 def _attempt(make: Callable[[], Choice]) -> None:

@@ -22,7 +22,18 @@ def bound(
     if name not in st.session_state or st.session_state[name] != value:
         st.session_state[name] = value
     apply = on_change or (lambda new: session.edit(**{key: new}))
-    return {"key": name, "on_change": lambda: apply(st.session_state[name])}
+
+    def changed() -> None:
+        if st.session_state[name] is not None:  # a box that was emptied gets its value back
+            apply(st.session_state[name])
+
+    return {"key": name, "on_change": changed}
+
+
+def number(label: str, key: str, low: float, high: float, **more: Any) -> None:
+    """A box for a number. With a default of its own, an emptied box would jump to that."""
+    binding = bound(key, more.pop("value", None), more.pop("on_change", None))
+    st.number_input(label, low, high, None, **binding, **more)
 
 
 def stops(label: str, key: str, values: Sequence[float], about: str, **more: Any) -> None:
@@ -35,7 +46,12 @@ def stops(label: str, key: str, values: Sequence[float], about: str, **more: Any
 
 
 def choice(
-    label: str, key: str, titles: Mapping[Any, str], about: str, value: Any = None, **more: Any
+    label: str,
+    key: str,
+    titles: Mapping[Any, str],
+    about: str | None,
+    value: Any = None,
+    **more: Any,
 ) -> None:
     """A row of buttons, of which one is chosen."""
     st.segmented_control(
@@ -44,9 +60,8 @@ def choice(
         format_func=titles.__getitem__,
         required=True,
         help=about,
-        width="stretch",
         **bound(key, value, more.pop("on_change", None)),
-        **more,
+        **{"width": "stretch", **more},
     )
 
 

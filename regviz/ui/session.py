@@ -9,7 +9,8 @@ import streamlit as st
 from regviz.experiment import Experiment
 from regviz.experiment.sources import Choice
 from regviz.scenario import links
-from regviz.scenario.settings import DEFAULT, SHAPED, STAGE_ONLY, Point, Scenario, keys
+from regviz.scenario.memory import Memory
+from regviz.scenario.settings import DEFAULT, STAGE_ONLY, Point, Scenario, keys
 from regviz.ui import host
 from regviz.ui.cache import Cache
 
@@ -26,8 +27,7 @@ class Visit:
     page: str | None = None
     notices: list[str] = field(default_factory=list)  # about the link that was opened
     address: dict[str, str] | None = None  # the query that the browser should have
-    places: dict[str | None, dict[str, Any]] = field(default_factory=dict)  # on other pages
-    borrowed: dict[str, Any] = field(default_factory=dict)
+    memory: Memory = field(default_factory=Memory)
     epoch: str = ""  # changes when something other than the player moves the playhead
     edited: bool = False  # a control, not the address, started this run
     turned: bool = False  # this run is the first on another page
@@ -42,6 +42,7 @@ class Visit:
     def keep(self, upload: Choice) -> None:
         """Take an upload in place of the last, and forget all that came of that one."""
         self.upload, self.private = upload, Cache(PRIVATE_BYTES)
+        self.memory.shapes.clear()
 
     def experiment(self) -> Experiment:
         """The numbers for the scenario. An upload's never enter the cache that visitors share."""
@@ -63,12 +64,11 @@ def arrive(page: str) -> None:
     state, query = visit(), st.query_params.to_dict()
     turned = state.page is not None and page != state.page
     if turned and not query:  # Streamlit drops the query on a change of page
-        state.places[state.page] = {key: state.scenario[key] for key in ("tab", "step")}
-        turn(page, **state.places.get(page, {"tab": None, "step": 0}))
+        turn(page)
     elif state.page is None or (query != state.address and not state.edited):
         scenario, notices = links.read(query, page)
         jump(scenario)
-        state.notices, state.borrowed = notices, {}
+        state.notices, state.memory.borrowed = notices, {}
         if state.page is None:  # after a restart, a stage that is already playing plays on
             state.epoch = ""
     state.page, state.address, state.edited, state.dragging = page, query, False, False
@@ -76,19 +76,11 @@ def arrive(page: str) -> None:
     state.turned = turned
 
 
-def turn(page: str, tab: str | None, step: int) -> None:
-    """Go to another view. What the last one had to change for itself is put back."""
+def turn(page: str, tab: str | None = None) -> None:
+    """Go to another view."""
     state = visit()
-    before = state.scenario.change(**state.borrowed).set(
-        tab=tab, lesson=None, reveal=False, focus=None
-    )
-    after, lent = (
-        before.on_page(page),
-        ("model", "source", "features", "lr", "errors", *keys(SHAPED)),
-    )
-    state.borrowed = {key: before[key] for key in lent if after != before}
-    jump(after.set(step=step))
-    if after.data.source != before.data.source:
+    jump(state.memory.turn(state.scenario, state.page or "", page, tab))
+    if state.memory.borrowed.get("source") not in (None, state.scenario.data.source):
         state.notices = [
             "This view needs another kind of target, so it shows simulated data. Yours comes "
             "back when you leave it."
@@ -99,7 +91,7 @@ def open_lesson(key: str) -> None:
     """Go to a lesson's scenario. The shell then turns to its page."""
     state = visit()
     jump(links.read({"lesson": key})[0].set(present=state.scenario.view.present))
-    state.borrowed = {}
+    state.memory = Memory()
 
 
 def change(**settings: Any) -> None:
@@ -107,7 +99,7 @@ def change(**settings: Any) -> None:
     state = visit()
     for key, value in settings.items():
         settings[key] = value(state.scenario[key]) if callable(value) else value
-    changed = state.scenario.change(**settings)
+    changed = state.memory.change(state.scenario, **settings)
     if "step" not in settings and changed.view.step != state.scenario.view.step:
         state.epoch = token_hex(4)
     state.scenario, state.edited, state.notices = changed, True, []

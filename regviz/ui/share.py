@@ -8,6 +8,7 @@ import streamlit as st
 from regviz.experiment import Experiment
 from regviz.exports.script import script
 from regviz.scenario import links
+from regviz.scenario.pages import PAGES
 from regviz.stage import offline
 from regviz.ui import controls, host, session
 from regviz.ui.staging import composed
@@ -16,17 +17,14 @@ from regviz.ui.staging import composed
 def buttons() -> None:
     """Draw them."""
     presenting = session.visit().scenario.view.present
-    with st.container(key="corner", horizontal=True, gap="xsmall"):
+    with st.container(key="corner", horizontal=True, gap="xsmall", width="content"):
         st.button(
             "Exit" if presenting else "Present",
-            help="The presenter view has no sidebar, and large type and marks.",
             on_click=session.change,
             kwargs={"present": not presenting},
-            key="present",
+            key="exit" if presenting else "present",
         )
-        sharing = st.button(
-            "Share", help="A link and a QR code to exactly this view, and downloads."
-        )
+        sharing = st.button("Share")
     if sharing:
         _dialog()
 
@@ -52,9 +50,10 @@ def _dialog() -> None:
         st.code(link, language=None, wrap_lines=True, height=140 if len(link) > 200 else "content")
         if state.scenario.data.source == "upload":
             st.warning("The link holds the settings and not your table: it needs the file too.")
-        page = state.page if state.page in ("noise", "likelihood", "redundancy") else ""
+        if state.page not in PAGES:
+            return
         about = "One HTML file that plays and scrubs with no server and no network."
-        controls.download("Save as a web page", "regviz.html", partial(_saved, page), about)
+        controls.download("Save as a web page", "regviz.html", partial(_saved, state.page), about)
         about = "A short NumPy script, with the data in it, that reproduces the run on Descend."
         controls.download("Take it home", "regviz_run.py", script, about)
         st.caption("To save one chart as PNG or SVG, open the ⋯ above it.")

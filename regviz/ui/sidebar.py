@@ -1,5 +1,6 @@
 """The settings that all pages share."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -16,58 +17,28 @@ from regviz.scenario.settings import SOURCES, Scenario
 from regviz.ui import controls, session
 
 PENALTIES = (0.0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
+Draw = Callable[[Scenario], None]
 
 
 def show() -> None:
     """Draw the sidebar."""
-    scenario = session.visit().scenario
     with st.sidebar:
-        _model(scenario)
-        sections = {
-            "Data": _data,
-            "Descent": _descent,
-            "Penalty": _penalty,
-            "Features": _features,
-        }
-        if scenario.data.source == "simulated":
-            if isinstance(scenario.family, Latent):
-                sections["Noise in the data"] = _noise
-            sections["Seed and true weights"] = _true_weights
-        for title, draw in sections.items():
-            # A closed section is not drawn. Each widget costs time on every run, and each kind
-            # of widget has scripts that every visitor must fetch: a menu has about twenty.
-            section = st.expander(title, title == "Data", key=f"open_{title}", on_change="rerun")
-            if section.open:
-                with section:
-                    draw(scenario)
+        _section("Data", _data, _rare_data)
+        _section("Model", _model, _rare_model)
+        _section("Descent", _descent, _rare_descent)
 
 
-def _model(scenario: Scenario) -> None:
-    kind, fixed = scenario.family.kind, scenario.needs(session.visit().page or "") is not None
-    # The first family of each kind stands for it.
-    usual = {family.kind: family for family in reversed(FAMILIES.values())}
-    controls.choice(
-        "Model (fixed in this view)" if fixed else "Model",
-        "model",
-        {usual[each].key: usual[each].title for each in Kind},
-        "Predict a number, one of two classes, or one of several.",
-        usual[kind].key,
-        disabled=fixed,
-    )
-    kin = {
-        key: f.noise.title if isinstance(f, Latent) else f.title
-        for key, f in FAMILIES.items()
-        if f.kind is kind
-    }
-    if len(kin) > 1:
-        controls.choice(
-            "Noise that the model assumes",
-            "assumed",
-            kin,
-            "It decides the loss. Gaussian noise makes a two-class model probit. The data stays.",
-            scenario.model.model,
-            on_change=_assume,
-        )
+def _section(title: str, usual: Draw, rare: Draw) -> None:
+    # A closed section is not drawn. Each widget costs time on every run, and each kind of
+    # widget has scripts that every visitor must fetch: a menu has about twenty.
+    section = st.expander(title, title == "Data", key=f"open_{title}", on_change="rerun")
+    if section.open:
+        with section:
+            usual(session.visit().scenario)
+            more = st.expander("More", key=f"more_{title}", on_change="rerun", type="compact")
+            if more.open:
+                with more:
+                    rare(session.visit().scenario)
 
 
 def _assume(model: str) -> None:
@@ -120,23 +91,44 @@ def _data(scenario: Scenario) -> None:
 
 
 def _next(seed: int) -> int:
-    return (seed + 1) % (MAX_SEED + 1)
+    """The first draw of the data that is not on screen."""
+    state = session.visit()
+    tab = state.scenario.tab(state.page or "")
+    return (seed + (tab.draws if tab else 1)) % (MAX_SEED + 1)
+
+
+def _rare_data(scenario: Scenario) -> None:
+    about = "This share of the rows is not fitted, and gives the test loss."
+    controls.stops(
+        "Held-out rows", "holdout", (0.0, 0.1, 0.2, 0.3, 0.5), about, format_func=_percent
+    )
+    if scenario.data.source != "simulated":
+        return
+    if isinstance(scenario.family, Latent):
+        _noise(scenario)
+    if scenario.true_shape[1] > 2:
+        about = "How closely the two features move together. It makes the valley narrow."
+        controls.stops(
+            "Correlation", "correlation", (-0.9, -0.5, 0.0, 0.5, 0.8, 0.9, 0.95, 0.99), about
+        )
+    about = "The last feature is multiplied by this, as if it were measured in smaller units."
+    stretches = (1.0, 2.0, 3.0, 5.0, 10.0, 30.0, 100.0)
+    controls.stops("Bad scaling", "stretch", stretches, about, format_func=lambda by: f"×{by:g}")
+    controls.number("Seed", "seed", 0, MAX_SEED, help="The same seed gives the same data.")
+    _true_weights(scenario)
 
 
 def _noise(scenario: Scenario) -> None:
     titles = {key: noise.title for key, noise in NOISES.items()}
     about = "The noise that really makes the labels, whatever the model assumes."
-    controls.menu("Distribution", "errors", titles, about, scenario.errors.key)
-    about = "The share of rows whose error is ten times as large."
+    controls.menu("Noise in the data", "errors", titles, about, scenario.errors.key)
+    about = "The share of rows whose noise is ten times as large."
     shares = (0.0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3)
     controls.stops("Outliers", "outliers", shares, about, format_func=_percent)
 
 
 def _true_weights(scenario: Scenario) -> None:
     truth = scenario.true_weights
-    st.number_input(
-        "Seed", 0, MAX_SEED, help="The same seed gives the same data.", **controls.bound("seed")
-    )
 
     def set_weight(place: int, value: float) -> None:
         weights = session.visit().scenario.true_weights.ravel().tolist()
@@ -147,45 +139,42 @@ def _true_weights(scenario: Scenario) -> None:
         for j, column in enumerate(st.columns(len(row), gap="xsmall")):
             place, name = k * len(row) + j, f"w{subscript(j)}"
             owner = f" of class {k}" if len(truth) > 1 else ""
-            column.number_input(
-                f"{name}, {k}" if owner else name,
-                -1000.0,
-                1000.0,
-                step=0.5,
-                format="%g",
-                help=f"The true {'slope' if j else 'intercept'} {name}{owner}.",
-                **controls.bound(f"weight_{place}", float(row[j]), partial(set_weight, place)),
-            )
+            with column:
+                controls.number(
+                    f"True {name}, {k}" if owner else f"True {name}",
+                    f"weight_{place}",
+                    -1000.0,
+                    1000.0,
+                    step=0.5,
+                    format="%g",
+                    help=f"The true {'slope' if j else 'intercept'} {name}{owner}.",
+                    value=float(row[j]),
+                    on_change=partial(set_weight, place),
+                )
 
 
-def _features(scenario: Scenario) -> None:
+def _model(_: Scenario) -> None:
     about = "Adds every product of features up to this degree, so that the fit can curve."
     controls.stops("Degree", "degree", range(1, MAX_DEGREE + 1), about)
-    if scenario.data.source == "simulated":
-        if scenario.true_shape[1] > 2:
-            about = "How closely the two features move together. It makes the valley narrow."
-            controls.stops(
-                "Correlation", "correlation", (-0.9, -0.5, 0.0, 0.5, 0.8, 0.9, 0.95, 0.99), about
-            )
-        about = "The last feature is multiplied by this, as if it were measured in smaller units."
-        controls.stops(
-            "Bad scaling",
-            "stretch",
-            (1.0, 2.0, 3.0, 5.0, 10.0, 30.0, 100.0),
-            about,
-            format_func=lambda by: f"×{by:g}",
-        )
-    about = "Descend on features that are shifted to mean 0 and scaled to standard deviation 1."
-    controls.toggle("Standardize", "standardize", about, scenario.standardize)
-    about = "This share of the rows is not fitted, and gives the test loss."
-    controls.stops(
-        "Held-out rows", "holdout", (0.0, 0.1, 0.2, 0.3, 0.5), about, format_func=_percent
-    )
-
-
-def _penalty(scenario: Scenario) -> None:
     for key in ("l2", "l1"):
-        controls.stops(key.upper(), key, PENALTIES, ABOUT[key])
+        controls.stops(f"{key.upper()} penalty", key, PENALTIES, ABOUT[key])
+
+
+def _rare_model(scenario: Scenario) -> None:
+    kin = {
+        key: family.noise.title if isinstance(family, Latent) else family.title
+        for key, family in FAMILIES.items()
+        if family.kind is scenario.family.kind
+    }
+    if len(kin) > 1:
+        controls.choice(
+            "Noise that the model assumes",
+            "assumed",
+            kin,
+            "It decides the loss. Gaussian noise makes a two-class model probit. The data stays.",
+            scenario.model.model,
+            on_change=_assume,
+        )
     controls.toggle("Penalise the intercepts", "penalize_intercept", ABOUT["penalize_intercept"])
     if scenario.family.kind is Kind.MANY_CLASSES and not session.staged("reference"):
         try:
@@ -206,7 +195,7 @@ def _percent(share: float) -> str:
     return f"{100 * share:g}%"
 
 
-def _descent(scenario: Scenario) -> None:
+def _descent(_: Scenario) -> None:
     titles = {key: optimizer.title for key, optimizer in OPTIMIZERS.items()}
     controls.menu("Optimizer", "optimizer", titles, "The rule that turns the gradient into a step.")
     controls.stops(
@@ -219,5 +208,10 @@ def _descent(scenario: Scenario) -> None:
     controls.stops(
         "Steps", "steps", (10, 20, 50, 100, 200, 500, 1000, 2000), "How many steps the run takes."
     )
+
+
+def _rare_descent(scenario: Scenario) -> None:
+    about = "Descend on features that are shifted to mean 0 and scaled to standard deviation 1."
+    controls.toggle("Standardize", "standardize", about, scenario.standardize)
     about = "Put the start back where every weight is 0."
     st.button("Start from zero", help=about, on_click=session.edit, kwargs={"start": None})

@@ -90,6 +90,20 @@ class Tab:
         expect(hint).not_to_have_text(before)
         self.settle()
 
+    def view(self, title):
+        """Go to another tab of the page, through More if it is there."""
+        pill = self.page.get_by_role("radio", name=title, exact=True)
+        with self.redrawing():
+            if pill.count():
+                pill.click()
+            else:
+                self.page.locator(".st-key-more button:visible").click()
+                self.page.get_by_role("menuitem", name=title, exact=True).click()
+
+    def model(self, title):
+        with self.redrawing():
+            self.page.get_by_role("radio", name=title, exact=True).click()
+
     # Waiting
 
     def settle(self):
@@ -135,8 +149,8 @@ class Tab:
 
     @property
     def notes(self):
-        """The notes on the stage."""
-        return self.stage.locator(".rv-notes").inner_text()
+        """The notes on the stage, and what it says of a run that went wrong."""
+        return " ".join(self.stage.locator(".rv-notes, .rv-alert").all_text_contents())
 
     @property
     def notices(self):

@@ -4,8 +4,7 @@ from playwright.sync_api import expect
 
 def test_a_reload_restores_the_scenario_and_the_paused_step(tab):
     tab.open()
-    with tab.redrawing():
-        tab.sidebar.get_by_text("Logistic", exact=True).click()
+    tab.model("Logistic")
     with tab.redrawing():
         tab.button("New sample").click()
     tab.drag("Start", 40, -30)

@@ -68,6 +68,7 @@ def test_a_real_set_brings_its_model_and_its_credit(tab):
         tab.page.get_by_role("radio", name="Penguins").click()
     assert tab.query == {"model": "softmax", "source": "penguins"}
     assert tab.number("accuracy") == pytest.approx(100 * tab.experiment.fit.accuracy, abs=0.06)
+    tab.page.get_by_text("Columns and credit").click()
     expect(tab.page.get_by_text("Kristen Gorman")).to_be_visible()
 
 

@@ -18,9 +18,9 @@ def pictures(tab):
 
 
 def shaded(pixels):
-    """Where a chart has the contours' blue."""
+    """Where a chart has the contours' slate."""
     red, green, blue = np.moveaxis(pixels, -1, 0)
-    return (green > red + 8) & (blue > green + 4)
+    return (blue > red + 4) & (green >= red)
 
 
 def test_the_player_moves_every_panel_and_leaves_the_contours(tab, model):
@@ -248,3 +248,7 @@ def test_kept_runs_race_under_one_playhead_and_travel_in_the_link(tab):
     before = [tab.path(panel, label) for panel in ("surface", "loss")]
     tab.click("Step forward")
     assert not {tab.path(panel, label) for panel in ("surface", "loss")} & {*before}
+    assert tab.number("loss of A") == pytest.approx(tab.experiment.race[0][1].losses[1], abs=1e-4)
+    tab.click("Keep run")
+    tab.click("Remove A")
+    assert [kept.lr for kept, _ in tab.experiment.race] == [tab.experiment.descent.lr]

@@ -79,13 +79,12 @@ def test_under_a_base_path_with_community_clouds_settings(browser):
 def test_changes_in_quick_succession_leave_the_sidebar_and_the_stage_agreeing(tab):
     tab.open("?n=10000&steps=2000")
     with tab.redrawing():
-        tab.sidebar.get_by_text("Softmax", exact=True).click()
+        tab.page.get_by_role("radio", name="Softmax").click()
         for _ in range(3):
             tab.button("New labels").dispatch_event("click")
     tab.page.wait_for_url("**labels=**")
     tab.settle()
     expect(tab.sidebar.get_by_text("Classes", exact=True)).to_be_visible()
-    expect(tab.sidebar.get_by_text("Noise that the model assumes")).to_have_count(0)
     expect(tab.stage.locator(".rv-readouts").first).to_contain_text("accuracy")
 
 

@@ -49,8 +49,7 @@ def test_the_buttons_and_the_slider_choose_psi(tab):
 
 def open_tab(tab, title, query=""):
     tab.open(f"redundancy?{query}")
-    with tab.redrawing():
-        tab.page.get_by_role("radio", name=title).click()
+    tab.view(title)
 
 
 def test_the_valleys_starts_end_apart_with_equal_predictions(tab):

@@ -12,17 +12,23 @@ from regviz.ui import host
 from tests.browser.tab import as_number
 
 
-def test_streamlit_still_has_every_element_that_the_styles_reach_for(tab):
+def test_streamlit_still_has_every_element_that_the_styles_reach_for(tab, phone):
     styles = host.STYLES.read_text("utf-8")
     hooks = set(re.findall(r'\[data-testid="\w+"\]|\.st[A-Z]\w+|\.st-key-\w+', styles))
     hooks |= {f"[{name}]" for name in re.findall(r"\[(data-test-[\w-]+)", styles)}
     assert len(hooks) > 5
     hooks.remove(".stProgress")  # shown only in a slow run, so look for it in Streamlit's scripts
-    for link, ready in (("", "[data-stage]"), ("lessons", ".st-key-lessons button")):
+    for link, ready in (
+        ("likelihood", ".st-key-more button"),
+        ("data?present=1", ".st-key-set_source button"),
+        ("lessons", ".st-key-lessons button"),
+    ):
         tab.page.goto(f"{tab.server}/{link}")
         tab.page.locator(ready).first.wait_for()
+        tab.page.locator("[data-test-script-state=notRunning]").wait_for()
         hooks = {hook for hook in hooks if not tab.page.locator(hook).count()}
-    assert hooks == set()
+    phone.open()
+    assert {hook for hook in hooks if not phone.page.locator(hook).count()} == set()
     scripts = (Path(streamlit.__file__).parent / "static").rglob("*.js")
     assert any(b"stProgress" in script.read_bytes() for script in scripts)
 

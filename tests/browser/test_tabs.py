@@ -15,8 +15,7 @@ def test_a_tab_reached_by_clicks_matches_its_link(tab, page):
     tab.open(page)
     seen = {}
     for view in list(PAGES[page].values())[1:]:
-        with tab.redrawing():
-            tab.page.get_by_role("radio", name=view.title, exact=True).click()
+        tab.view(view.title)
         seen[tab.page.url.rpartition("/")[2]] = shown(tab)
     assert len(seen) == len(PAGES[page]) - 1
     for link, clicked in seen.items():

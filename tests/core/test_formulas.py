@@ -85,14 +85,14 @@ def test_chain_rule(model, setting):
     objective, w = setting(model)
     slopes = objective.family.gradient(objective.scores(w), objective.targets)
     for j, feature in enumerate(objective.X.T):
-        pulls = evaluate(formulas.CHAIN_RULE, {"slope": slopes, "feature": feature})
+        pulls = evaluate(formulas.CHAIN_RULE, {"∂loss/∂z": slopes, "feature": feature})
         assert_allclose(pulls.mean(axis=1), objective.gradient(w)[:, j], atol=1e-14)
 
 
 def test_gradient(model, setting):
     objective, w = setting(model)
     slopes = objective.family.gradient(objective.scores(w), objective.targets)
-    values = {"Xᵀ slope": objective.X.T @ slopes.T, "n": len(objective.X)}
+    values = {"Xᵀ ∂loss/∂z": objective.X.T @ slopes.T, "n": len(objective.X)}
     assert_allclose(evaluate(formulas.GRADIENT, values).T, objective.gradient(w), atol=1e-14)
 
 
@@ -131,41 +131,40 @@ def test_textbook_newton(setting):
 @pytest.mark.parametrize("model", ["linear", "laplace", "huber"])
 def test_label_density(model, setting):
     objective, w = setting(model)
-    values = {"y": objective.targets[0], "z": objective.scores(w)[0], "s": 1.7}
-    density = evaluate(formulas.LABEL_DENSITY, values, p=objective.family.noise.density)
+    values = {"y": objective.targets[0], "z": objective.scores(w)[0], "c": 1.7}
+    density = evaluate(formulas.LABEL_DENSITY, values, f=objective.family.noise.density)
     assert_allclose(np.log(density), likelihood.by_row(objective, w, 1.7))
 
 
 @pytest.mark.parametrize("key", ["logistic", "gaussian", "gumbel"])
 def test_above_cut(key):
-    noise, cut = NOISES[key], formulas.ABOVE_CUT.removeprefix("P(ε ≥ ").removesuffix(")")
-    areas = [integrate.quad(noise.density, evaluate(cut, {"z": z}), 60)[0] for z in SCORES]
-    assert_allclose(areas, Errors(noise, 1.0).above_cut(SCORES), atol=1e-7)
+    noise, (left, cut) = NOISES[key], formulas.ABOVE_CUT[2:-1].split(" ≥ ")
+    factor = evaluate(left, {"c": 3, "ε": 1})
+    areas = [integrate.quad(noise.density, evaluate(cut, {"z": z}) / factor, 60)[0] for z in SCORES]
+    assert_allclose(areas, Errors(noise, 3.0).above_cut(SCORES), atol=1e-7)
 
 
-@pytest.fixture
-def logistic(setting):
-    """The symbols of the logistic formulas, and the losses and the gradient that are right."""
-    objective, w = setting("logistic")
+@pytest.mark.parametrize("model", ["logistic", "probit"])
+def test_both_codings_of_two_classes_give_the_loss_and_the_gradient(model, setting):
+    objective, w = setting(model)
     z, y = objective.scores(w), objective.targets
     values = {"z": z[0], "y": y[0], "s": 2 * y[0] - 1, "x": objective.X.T}
-    return values, objective.family.loss(z, y), objective.gradient(w)[0]
+    for loss, gradient in objective.family.codings:
+        assert_allclose(evaluate(loss, values), objective.family.loss(z, y))
+        assert_allclose(evaluate(gradient, values).mean(axis=1), objective.gradient(w)[0])
 
 
-def test_zero_one_loss(logistic):
-    assert_allclose(evaluate(formulas.ZERO_ONE_LOSS, logistic[0]), logistic[1])
+def test_functions():
+    for call, value, _ in formulas.FUNCTIONS.values():
+        if value:
+            assert_allclose(evaluate(call, {"z": SCORES}), evaluate(value, {"z": SCORES}))
 
 
-def test_signed_loss(logistic):
-    assert_allclose(evaluate(formulas.SIGNED_LOSS, logistic[0]), logistic[1])
-
-
-def test_zero_one_gradient(logistic):
-    assert_allclose(evaluate(formulas.ZERO_ONE_GRADIENT, logistic[0]).mean(axis=1), logistic[2])
-
-
-def test_signed_gradient(logistic):
-    assert_allclose(evaluate(formulas.SIGNED_GRADIENT, logistic[0]).mean(axis=1), logistic[2])
+def test_scaled_softmax():
+    z = np.array([0.5, -1.0, 1.5])
+    wins = Errors(NOISES["gumbel"], 3.0).race(z, 40_000, seed=0)[1][-1]
+    shown = [evaluate(formulas.SCALED_SOFTMAX, {"z": z, "c": 3}, k=k) for k in range(3)]
+    assert_allclose(shown, wins, atol=0.008)
 
 
 def test_squared_error():

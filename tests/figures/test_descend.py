@@ -68,7 +68,8 @@ def test_the_curves_are_the_predictions_at_each_step(model):
 
 
 @pytest.mark.parametrize(
-    ("model", "chances"), [("logistic", [0.5, 0.75, 0.9] * 2), ("softmax", [1 / 3] * 3)]
+    ("model", "chances"),
+    [("logistic", [0.5, 0.75, 0.9] * 2), ("softmax", [1 / 3, 3 / 5, 9 / 11] * 3)],
 )
 def test_each_area_has_the_colour_of_the_class_that_wins_in_it(model, chances):
     seen = regviz.from_link(f"model={model}&features=2")

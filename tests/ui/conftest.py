@@ -13,14 +13,8 @@ def open_app():
     def start(page="descend", **query):
         app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
         app.query_params.update({key: str(value) for key, value in query.items()})
-        for section in (
-            "Descent",
-            "Penalty",
-            "Features",
-            "Noise in the data",
-            "Seed and true weights",
-        ):
-            app.session_state[f"open_{section}"] = True
+        for section in ("Data", "Model", "Descent"):
+            app.session_state[f"open_{section}"] = app.session_state[f"more_{section}"] = True
         if page != "descend":
             app.switch_page(f"regviz/ui/pages/{page}.py")
         app.run()

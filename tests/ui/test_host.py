@@ -4,6 +4,7 @@ import asyncio
 import gc
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from starlette.responses import FileResponse
@@ -47,5 +48,6 @@ def test_starlette_sends_a_script_in_one_chunk(tuned, chunks, tmp_path, monkeypa
         sent.append(message)
 
     request = {"type": "http", "method": "GET", "headers": [], "asgi": {"spec_version": "2.4"}}
-    asyncio.run(FileResponse(path)(request, asyncio.Event().wait, send))
+    with ThreadPoolExecutor() as other:  # the browser tests may have a loop running in this thread
+        other.submit(asyncio.run, FileResponse(path)(request, asyncio.Event().wait, send)).result()
     assert sum(bool(message.get("body")) for message in sent) == chunks

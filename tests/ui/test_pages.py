@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 import regviz
-from regviz.ui.shell import TITLES
+from regviz.scenario.pages import PAGES
 
-STAGED = [page for page in TITLES if page != "lessons"]
+STAGED = [page or "descend" for page in PAGES]
 
 
 def scene(app):

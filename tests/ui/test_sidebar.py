@@ -1,5 +1,7 @@
+import numpy as np
 import pytest
 
+from regviz.experiment.refits import Repetition
 from regviz.scenario import links
 
 
@@ -42,8 +44,25 @@ def test_the_controls_show_a_links_values_even_between_their_stops(open_app):
 
 def test_another_model_keeps_the_data_settings_and_drops_the_weights(open_app):
     app = open_app(n=50, weights="3,-4", start="1,1", lr=0.2, step=7)
-    app.sidebar.button_group(key="set_model").set_value("softmax").run()
+    app.button_group(key="set_model").set_value("softmax").run()
     assert query(app) == {"model": "softmax", "n": "50"}
+
+
+def test_an_emptied_box_changes_nothing(open_app):
+    app = open_app(weights="3,-4", seed=9)
+    for key, value in (("set_weight_1", -4), ("set_seed", 9)):
+        app.sidebar.number_input(key=key).set_value(None).run()
+        assert app.sidebar.number_input(key=key).value == value
+    assert query(app) == {"weights": "3,-4", "seed": "9"}
+
+
+def test_new_labels_replaces_every_repeat(open_app):
+    app = open_app("noise", tab="repeats", n=10)
+    before = Repetition.of(app.session_state["visit"].experiment().task).fits
+    click(app, "New labels")
+    assert not np.isin(
+        Repetition.of(app.session_state["visit"].experiment().task).fits, before
+    ).any()
 
 
 def test_the_buttons_draw_again_and_reset_the_start(open_app):

@@ -70,33 +70,22 @@ class Viewport:
         """`(count², 2)` points over two features, row by row."""
         return np.stack(np.meshgrid(self.ticks(count), self.ticks(count, 1)), -1).reshape(-1, 2)
 
-    def regions(self, weights: Array) -> Array:
-        """`(models, classes, points, 2)`: the polygon in which each class has the top score."""
+    def regions(self, weights: Array, margins: Array) -> Array:
+        """`(models, margins, classes, points, 2)`: where a class's score leads all by a margin."""
         if self.curved(weights):
-            return self._traced(self._leads(weights), filled=True)
-        planes = self._planes(weights)
-        count = planes.shape[1]
-        polygons = np.broadcast_to(_BOX, (*planes.shape[:2], *_BOX.shape))
+            return self._traced(self._leads(weights)[:, None] - margins[:, None, None], filled=True)
+        planes, lead = self._planes(weights)[:, None], margins[:, None, None] * [1, 0, 0]
+        count = planes.shape[2]
+        polygons = np.broadcast_to(_BOX, (len(planes), len(margins), count, *_BOX.shape))
         for offset in range(1, count):
-            polygons = _clip(polygons, planes - np.roll(planes, offset, axis=1))
+            polygons = _clip(polygons, planes - np.roll(planes, offset, axis=2) - lead)
         return self._in_data_units(polygons)
-
-    def bands(self, weights: Array, levels: Array) -> Array:
-        """`(models, levels, points, 2)`: where one output's score is past each level.
-
-        A level of at least +0 means above it, and one of at most −0 below.
-        """
-        if self.curved(weights):
-            past = self.scores(weights, self.grid(GRID)) - levels[:, None]
-            return self._traced(past * np.copysign(1, levels)[:, None], filled=True)
-        planes = self._planes(weights)[:, 1:] - np.outer(levels, [1, 0, 0])
-        boxes = np.broadcast_to(_BOX, (*planes.shape[:2], *_BOX.shape))
-        return self._in_data_units(_clip(boxes, planes * np.copysign(1, levels)[:, None]))
 
     def boundaries(self, weights: Array) -> Array:
         """`(models, points, 2)`: the segments on which the top two classes tie."""
         if self.curved(weights):
-            return self._traced(self._leads(weights), filled=False).reshape(len(weights), -1, 2)
+            leads = self._leads(weights)[:, 1:]  # each boundary of the first class is another's too
+            return self._traced(leads, filled=False).reshape(len(weights), -1, 2)
         planes, pieces = self._planes(weights), []
         with np.errstate(all="ignore"):  # equal rows have no boundary, and give NaN
             for k, other in combinations(range(planes.shape[1]), 2):
@@ -121,7 +110,7 @@ class Viewport:
         """On the grid, each class's score less the best of the others'."""
         scores = self.scores(weights, self.grid(GRID))
         if scores.shape[1] == 1:
-            return scores
+            return np.concatenate([-scores, scores], axis=1)
         others = [np.delete(scores, k, axis=1).max(axis=1) for k in range(scores.shape[1])]
         return np.asarray(scores - np.stack(others, axis=1))
 

@@ -19,6 +19,7 @@ class Window:
     x: float
     y: float
     reach: float  # half its height
+    core: float | None = None  # a smaller reach, within which a grid must be fine
 
     @classmethod
     def around(cls, center: Array, points: Array) -> "Window":
@@ -31,7 +32,7 @@ class Window:
         needed = float(np.abs((points - [self.x, self.y]) / [ASPECT, 1]).max()) / self.reach
         if needed <= 1.01:
             return self
-        return Window(self.x, self.y, self.reach * 1.5 ** np.ceil(np.log(needed) / np.log(1.5)))
+        return replace(self, reach=self.reach * 1.5 ** np.ceil(np.log(needed) / np.log(1.5)))
 
     @property
     def ranges(self) -> Array:
@@ -108,7 +109,32 @@ def surface(objective: Objective, plane: Plane, window: Window, rows: int) -> Su
     """The objective on a grid of `rows` rows over the window."""
     (left, right), (bottom, top) = window.ranges
     x, y = np.linspace(left, right, int(rows * ASPECT) | 1), np.linspace(bottom, top, rows | 1)
+    if window.core and window.core < window.reach:
+        crowding = np.arcsinh(2 * window.reach / window.core)
+        x, y = (
+            line.mean()
+            + np.sinh(crowding * np.linspace(-1, 1, len(line))) * half / np.sinh(crowding)
+            for line, half in ((x, ASPECT * window.reach), (y, window.reach))
+        )
     grid = plane.weights(np.stack(np.meshgrid(x, y), axis=-1), objective.shape)
     heights = values(objective, grid)
     freeze(x, y, heights)
     return Surface(x, y, heights)
+
+
+def lowest(objective: Objective, start: Array, places: tuple[int, ...]) -> Array:
+    """The best weights that differ from `start` only at a few places among the flattened ones."""
+    from scipy.optimize import minimize
+
+    moves = np.eye(start.size)[list(places)].reshape(-1, *start.shape)
+    # A unit of each move changes the scores by about as much as they now spread.
+    units = np.maximum(np.abs(objective.scores(moves)).mean(axis=(1, 2)), 1e-100)
+    moves *= (objective.scores(start).std() + objective.targets.std()) / units[:, None, None]
+    simplex = np.r_[np.zeros((1, len(moves))), np.eye(len(moves)) / 4]
+    found = minimize(
+        lambda by: objective.value(start + np.tensordot(by, moves, 1)),
+        simplex[0],
+        method="Nelder-Mead",
+        options={"initial_simplex": simplex, "maxfev": 150, "xatol": 1e-5, "fatol": np.inf},
+    )
+    return np.asarray(start + np.tensordot(found.x, moves, 1))

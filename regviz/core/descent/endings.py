@@ -3,7 +3,7 @@
 import numpy as np
 
 from regviz.core.arrays import Array
-from regviz.core.descent.optimizers import GradientDescent, Optimizer
+from regviz.core.descent.optimizers import Optimizer
 from regviz.core.problem.objective import Objective
 
 
@@ -47,29 +47,38 @@ def why_diverged(objective: Objective, method: Optimizer, rate: float, stochasti
         f"features{' and the penalty' if objective.l2 else ''}, so each step overshoots by more "
         "than the last."
     )
+    return f"{cause} {_advice(objective, method, stochastic)}"
+
+
+def why_restless(
+    objective: Objective, method: Optimizer, rate: float, stochastic: bool, losses: Array
+) -> list[str]:
+    """For a run that stays finite, and yet climbs or never settles."""
+    name, late = objective.name, losses[len(losses) // 2 :]
+    rounding = 1e-12 * float(objective.value(np.zeros(objective.shape)))
+    cause = f"at rate {rate:.3g} the steps overshoot. {_advice(objective, method, stochastic)}"
+    # Momentum ripples on its way down, and a batch jitters, at any rate.
+    least = 1e-9 if method.descends else 0.02
+    if not stochastic and (np.diff(late) > least * late[1:] + rounding).any():
+        if not objective.family.smooth:
+            return [
+                "The loss has kinks, so steps of a fixed rate keep jittering around the optimum."
+            ]
+        return [f"The {name} bounces instead of settling: {cause}"]
+    if losses.max() > 2 * losses[0] + rounding:
+        return [f"The {name} climbs from {losses[0]:.3g} to {losses.max():.3g}: {cause}"]
+    return []
+
+
+def _advice(objective: Objective, method: Optimizer, stochastic: bool) -> str:
     if stochastic:
-        return f"{cause} A small batch needs a smaller rate than the full batch: lower it."
-    return f"{cause} {_advice(objective, method)}"
-
-
-def why_restless(objective: Objective, method: Optimizer, rate: float, losses: Array) -> list[str]:
-    late = losses[len(losses) // 2 :]
-    if not isinstance(method, GradientDescent) or rate <= objective.safe_rate:
-        return []
-    if not (np.diff(late) > 1e-9 * late[1:]).any():
-        return []
-    if not objective.family.smooth:
-        return ["The loss has kinks, so steps of a fixed rate keep jittering around the optimum."]
-    return [
-        f"The loss bounces instead of settling: at rate {rate:.3g} the steps overshoot. "
-        + _advice(objective, method)
-    ]
-
-
-def _advice(objective: Objective, method: Optimizer) -> str:
-    if not 0 < (limit := method.stability / objective.max_curvature) < np.inf:
+        return "A small batch needs a smaller rate than the full batch: lower it."
+    known = objective.family.smooth and (method.descends or objective.family.quadratic)
+    if not known or not 0 < (limit := method.stability / objective.max_curvature) < np.inf:
         return "Lower the rate."
-    return f"Rates below {round_down(limit):.3g} are safe here."
+    return (
+        f"Rates below {round_down(limit):.3g} {'are safe' if method.descends else 'converge'} here."
+    )
 
 
 def round_down(rate: float) -> float:

@@ -77,8 +77,8 @@ def descend(
         slack = TOLERANCE * best.value + 1e-20 * float(objective.value(np.zeros_like(start)))
         arrived = best.status != "no_optimum" and losses[-1] <= best.value + slack
         status, notes = "converged" if arrived else "step_limit", list(best.notes)
-        if not stochastic and not arrived:
-            notes += why_restless(objective, method, rate, losses)
+        if method.uses_rate:
+            notes += why_restless(objective, method, rate, stochastic, losses)
     arrays = [array[:kept] for array in (weights, losses, path, gradients, moves)]
     freeze(*arrays)
     return Trajectory(

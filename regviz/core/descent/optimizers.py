@@ -22,6 +22,7 @@ class Optimizer(ABC):
     script: tuple[str, str]  # the take-home script's lines before the first step, and for each
     # On a parabola, full-batch steps grow without bound once rate × curvature passes this.
     stability: float = math.inf
+    descends = False  # below that, a full-batch step lowers any smooth objective
     uses_rate = True
     uses_hessian = False  # which takes every row, and a loss that curves
     shrinks = False  # it takes L1's proximal step
@@ -61,7 +62,7 @@ class Optimizer(ABC):
 class GradientDescent(Optimizer):
     key, title, rule = "gd", "Gradient descent", "w ← w − rate × gradient"
     script = "", "w = w - RATE * gradient"
-    stability, shrinks = 2.0, True
+    stability, descends, shrinks = 2.0, True, True
 
     def strides(self, gradients: Array, moves: Array, rate: float) -> Array:
         return gradients

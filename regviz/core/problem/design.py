@@ -68,6 +68,13 @@ class Design:
         """The highest power."""
         return len(self.terms[-1])
 
+    @property
+    def columns(self) -> list[str]:
+        """The names that go with working weights."""
+        if not self.standardized:
+            return list(self.names)
+        return [self.names[0], *(f"standardized {name}" for name in self.names[1:])]
+
     def matrix(self, X: Array) -> Array:
         """The `(n, d + 1)` design matrix, stored by column: scores are sums of columns."""
         result = np.empty((len(X), len(self.terms)), order="F")

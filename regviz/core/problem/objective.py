@@ -36,6 +36,11 @@ class Objective:
         return self.l2 > 0 or self.l1 > 0
 
     @property
+    def name(self) -> str:
+        """What people are told that `value` is."""
+        return "objective" if self.has_penalty else "loss"
+
+    @property
     def redundant(self) -> bool:
         """Whether every class has its own weights, so that a common shift changes no loss."""
         return len(self.targets) > 1 and self.reference is None

@@ -128,7 +128,10 @@ def scene(task: Task) -> Scene:
 def _bare(points: Points, numbers: bool) -> Chart:
     marks = [
         look.point(
-            x, y, color=look.COLORS[0 if numbers else k], symbol=look.SYMBOLS[0 if numbers else k]
+            x,
+            y,
+            color=look.ROWS if numbers else look.COLORS[k],
+            symbol=look.SYMBOLS[0 if numbers else k],
         )
         for x, y, k in points
     ]

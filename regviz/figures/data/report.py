@@ -53,15 +53,14 @@ def scene(task: Task) -> Scene:
                     f"The mean loss of the {name} rows, without the penalty.",
                 )
             )
-        extra.append(held_out(task.viewport, task.held_out))
+        extra = held_out(task.viewport, task.held_out)
     return Scene(
         [
             data_chart(task.viewport, weights[None], task.true_model, extra=extra),
             _weights(task),
             _confusion(fit) if fit.classes else _residuals(task),
         ],
-        hint="The best fit to this data. Raise the degree to let it curve, then hold out rows to "
-        "see if that helps.",
+        hint="Raise the degree to let the fit curve. Hold out rows to see if that helps.",
         controls=[degree_slider(task)],
         readouts=readouts,
         notes=[*fit.notes, *task.data.notes],
@@ -148,22 +147,22 @@ def _confusion(fit: Fit) -> Board:
 def _residuals(task: Task) -> Chart:
     objective = task.objective
     fitted = objective.family.mean(objective.scores(task.solution.weights))[0]
-    residuals = objective.targets[0] - fitted
+    residuals = fitted - objective.targets[0]
     rows, caption = look.drawn_rows(len(fitted))
     across, reach = span(fitted), float(np.abs(residuals).max())
     marks = [
         Mark("line", across, [0, 0], color="accent"),
-        Mark("points", fitted[rows], residuals[rows], color=look.COLORS[0], size=7, opacity=0.8),
+        Mark("points", fitted[rows], residuals[rows], color=look.ROWS, size=7, opacity=0.8),
     ]
     figure = look.flat(
         look.axis("prediction", across),
-        look.axis("label − prediction", span(np.array([-reach, reach]))),
+        look.axis("prediction − label", span(np.array([-reach, reach]))),
     )
     caption += "A curve or a funnel here means that the model is missing something."
     return Chart(
         "residuals",
-        "Residuals",
-        "Each row's residual against its prediction.",
+        "Errors",
+        "Each row's error against its prediction.",
         figure,
         marks,
         caption=caption,

@@ -6,6 +6,7 @@ from regviz.core.analysis import likelihood
 from regviz.core.models.family import latent
 from regviz.experiment.task import Task
 from regviz.figures import data_chart, look
+from regviz.figures.likelihood.grips import movable
 from regviz.figures.likelihood.your_model import Hand
 from regviz.figures.scene import Chart, Mark, Scene
 
@@ -13,12 +14,11 @@ from regviz.figures.scene import Chart, Mark, Scene
 def scene(task: Task) -> Scene:
     """The model in hand, beside each row's density or probability under it."""
     hand = Hand.of(task)
-    chart, actions = hand.chart(*_bells(hand))
+    chart, actions = movable(hand, *_bells(hand))
     word = "probability" if task.problem.classes else "density"
     return Scene(
         [chart, _rows(hand, word)],
-        hint="Move the model to make the labels as likely as you can. Likelihood = the product of "
-        f"every row's {word}.",
+        hint=f"Move yours to raise the likelihood: the product of every row's {word}.",
         controls=hand.controls(),
         readouts=hand.readouts(),
         notes=hand.notes + hand.task.solution.notes,

@@ -18,8 +18,14 @@ def scene(task: Task) -> Scene:
     """The numbers are those of the model in hand, for one row."""
     hand = Hand.of(task)
     lines = [f"{place}. {line}" for place, line in enumerate(_lines(hand), 1)]
+    symbols = look.meanings(*lines) + (
+        " C makes the density's area 1." if "/ C" in lines[0] else ""
+    )
     return Scene(
-        [Board("derivation", "From noise to gradient", lines, reveal=True), _design_matrix(hand)],
+        [
+            Board("derivation", "From noise to gradient", lines, reveal=True, caption=symbols),
+            _design_matrix(hand),
+        ],
         hint="Step forward for the next line. The numbers are those of your model from the first "
         "tab.",
         controls=[hand.row_slider()],
@@ -50,14 +56,15 @@ def _lines(hand: Hand) -> list[str]:
         f"Row {plain.data.row_numbers[i]} has the score {z} = w·x = {score} = "
         f"{number(scores[k, i], 2)}.",
         row,
-        f"The errors are independent, so the likelihood is the product over all {n:,} rows: "
+        f"Each row's noise is independent, so the likelihood is the product over all {n:,} rows: "
         f"{look.from_log(logs.sum())}.",
         f"A logarithm makes that a sum, {number(logs.sum(), 2)}, with its peak at the same "
         "weights.",
-        f"Change the sign and drop the constants: the row's loss is {family.loss_formula} = "
+        "Change the sign, and take out what the weights cannot change: the row's loss is "
+        f"{family.loss_formula} = "
         f"{number(family.loss(scores, targets)[i])}. The mean over rows is {number(hand.loss[0])}.",
-        f"Its slope in the score is ∂loss/∂{z} = {family.slope_formula} = {number(slope)}.",
-        f"By the chain rule, ∂loss/∂{w} = ∂loss/∂{z} × ∂{z}/∂{w} = {formulas.CHAIN_RULE} = "
+        f"Its derivative in the score is ∂loss/∂{z} = {family.slope_formula} = {number(slope)}.",
+        f"By the chain rule, its pull is ∂loss/∂{w} = {formulas.CHAIN_RULE} = "
         f"{number(slope)} × {_factor(x)} = {number(slope * x)}.",
         "The mean of that over all rows is the gradient: "
         f"{number(objective.gradient(hand.weights)[k, j])} for "
@@ -69,10 +76,10 @@ def _assumption(hand: Hand, chance: str) -> tuple[str, str]:
     """How labels are taken to arise, and what that says of the picked row."""
     problem, i = hand.task.problem, hand.row
     family, targets = latent(problem.family), problem.objective.targets[:, i]
-    noise = f"{family.noise.title} noise ε, of density p(ε) = {family.noise.formula}"
+    noise = f"{family.noise.title} noise ε, of density f(ε) = {family.noise.formula}"
     if family.kind is Kind.NUMBER:
         return (
-            f"Assume y = z + s ε, with s = {look.number(hand.scale, 2)}, for {noise}.",
+            f"Assume y = z + c ε, with c = {look.number(hand.scale, 2)}, for {noise}.",
             f"So its label, {look.number(targets[0], 2)}, has density {formulas.LABEL_DENSITY} = "
             f"{chance}.",
         )
@@ -80,7 +87,8 @@ def _assumption(hand: Hand, chance: str) -> tuple[str, str]:
         one = look.number(family.mean(problem.objective.scores(hand.weights))[0, i])
         return (
             f"Assume y = 1 when z + ε ≥ 0, for {noise}.",
-            f"So P(y = 1) = {formulas.ABOVE_CUT} = {family.mean_formula} = {one}. Its label is "
+            f"So P(y = 1) = {formulas.ABOVE_CUT.replace('c ', '')} = {family.mean_formula} = "
+            f"{one}. Its label is "
             f"{targets[0]:.0f}, which has probability {chance}.",
         )
     own = look.class_name(problem.classes[targets.argmax()])
@@ -100,17 +108,21 @@ def _design_matrix(hand: Hand) -> Board:
     objective, data = plain.objective, plain.data
     k = hand.axes.up // objective.shape[1]
     first = max(0, min(hand.row - SHOWN_ROWS // 2, len(data.y) - SHOWN_ROWS))
-    scores, names = objective.scores(hand.weights), plain.problem.design.names[1:4]
+    scores, names = objective.scores(hand.weights), plain.problem.design.columns[1:4]
     slopes = objective.family.gradient(scores, objective.targets)
+    z, indicator = "z", []
+    if len(scores) > 1:
+        z, indicator = f"z{subscript(k)}", [f"is {look.class_name(plain.problem.classes[k])}"]
     return Board(
         "design",
         "The design matrix X",
-        columns=["row", "ones", *names, "score z", "label", "slope"],
+        columns=["row", "ones", *names, f"score {z}", "label", *indicator, f"∂loss/∂{z}"],
         rows=[
             [
                 f"{data.row_numbers[i]}{' ◀' if i == hand.row else ''}",
                 "1",
                 *(look.number(value, 2) for value in (*objective.X[i, 1:4], scores[k, i])),
+                *([str(data.y[i])] if indicator else []),
                 look.number(objective.targets[k, i], 0 if plain.problem.classes else 2),
                 look.number(slopes[k, i], 2),
             ]

@@ -20,8 +20,8 @@ def scene(task: Task) -> Scene:
     """Click a point to pick it."""
     hand = Hand.of(task)
     view, i = hand.task.viewport, hand.row
-    ring = data_chart.rings(view, np.array([i]), f"row {view.problem.data.row_numbers[i]}")
-    chart = data_chart.data_chart(view, hand.weights[None], extra=[ring])
+    pin = data_chart.pinned(view, np.array([i]), f"row {view.problem.data.row_numbers[i]}")
+    chart = data_chart.data_chart(view, hand.weights[None], extra=[pin])
     log = float(likelihood.by_row(hand.task.objective, hand.weights, hand.scale)[i])
     about = "The target puts everything on the row's own label, so only that term is left."
 
@@ -33,10 +33,14 @@ def scene(task: Task) -> Scene:
     flat = "xaxis" in chart.figure["layout"]
     return Scene(
         [
-            replace(chart, title="Pick a point", tap="row_at" if flat else ""),
+            replace(
+                chart,
+                title="Pick a point" if flat else "The row that is picked",
+                tap="row_at" if flat else "",
+            ),
             (_bars if view.problem.classes else _density)(hand),
         ],
-        hint=f"Pick a point. Its cross-entropy is {formulas.CROSS_ENTROPY}: large when the model "
+        hint=f"Pick a row. Its cross-entropy is {formulas.CROSS_ENTROPY}: large when the model "
         "is surprised.",
         controls=[hand.row_slider()],
         readouts=[

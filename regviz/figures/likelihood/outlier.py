@@ -1,5 +1,6 @@
 """Other noise, other loss: one outlier, and three fitted lines."""
 
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -17,8 +18,7 @@ from regviz.figures.scene import Chart, Handle, Mark, Readout, Scene
 
 ROWS = 12  # few enough for one point to matter
 MODELS = [family for family in FAMILIES.values() if isinstance(family, Regression)]
-COLORS = (look.COLORS[5], look.COLORS[2], look.COLORS[3], *look.COLORS[6:])
-WIDTHS = (4.0, 5.5, 2.5, 2.0, 2.0)  # a later line stays visible on top of an earlier one
+WIDTHS = (4.0, 5.5, 2.5, 2.0)  # a later line stays visible on top of an earlier one
 
 
 def rows_and_outlier(task: Task) -> tuple[Array, Array, Array, list[str]]:
@@ -49,14 +49,14 @@ def scene(task: Task) -> Scene:
     )
     styles: list[dict[str, Any]] = [
         {"color": c, "width": w, "label": name}
-        for c, w, name in zip(COLORS, WIDTHS, names, strict=False)
+        for c, w, name in zip(cycle(look.RIVALS), cycle(WIDTHS), names)
     ]
     marks = [
         *(
             Mark("line", ranges[0], w[0] + w[1] * ranges[0], **style)
             for w, style in zip(fitted, styles, strict=True)
         ),
-        look.shape("points", rows, color=look.COLORS[0], size=9),
+        look.shape("points", rows, color=look.ROWS, size=9),
         look.point(*outlier, color="accent", size=12, label="outlier"),
     ]
     data = task.data
@@ -67,7 +67,7 @@ def scene(task: Task) -> Scene:
     drag = Chart(
         "outlier",
         f"The first {len(rows)} rows, and an outlier",
-        "Three fitted lines. The Gaussian one, least squares, chases the outlier.",
+        "A fitted line for each kind of noise. The Gaussian one is least squares.",
         look.flat(*axes),
         marks,
         handles=[Handle("outlier", "Outlier", *outlier, anywhere=True)],
@@ -91,7 +91,7 @@ def scene(task: Task) -> Scene:
                 "densities",
                 "The noise that each line assumes",
                 "Laplace and Huber noise have heavier tails.",
-                look.flat(across, look.axis("density", (0, 0.55))),
+                look.flat(look.axis("noise", (-4, 4)), look.axis("density", (0, 0.55))),
                 densities,
                 short=True,
             ),
@@ -104,8 +104,8 @@ def scene(task: Task) -> Scene:
                 short=True,
             ),
         ],
-        hint="Drag the outlier up and down: only least squares (Gaussian) chases it. Then drag it "
-        "far to the right.",
+        hint="Each line assumes another noise. Drag the outlier up and down, and then far to the "
+        "right.",
         notes=notes,
         readouts=[
             Readout(f"{name} slope", look.number(w[1], 2), "The slope of this fitted line.")

@@ -5,72 +5,67 @@ from dataclasses import replace
 
 import numpy as np
 
-from regviz.core.analysis import likelihood
+from regviz.core.analysis import grids, likelihood
 from regviz.core.analysis.geometry import span
-from regviz.core.analysis.grids import Plane, Surface, Window
+from regviz.core.analysis.grids import Plane, Window
 from regviz.core.arrays import Array
 from regviz.core.problem.objective import Objective
 from regviz.experiment.task import Task
-from regviz.experiment.terrain import surface
+from regviz.experiment.terrain import Axes, surface
 from regviz.figures import look, surface_chart
-from regviz.figures.likelihood.your_model import Hand
-from regviz.figures.scene import Chart, Handle, Mark, Readout, Scene
+from regviz.figures.likelihood.your_model import Hand, first_guess, holding
+from regviz.figures.scene import Chart, Figure, Handle, Mark, Readout, Scene
 from regviz.scenario.forms import PAIR
 
 
 def scene(task: Task) -> Scene:
-    """Both surfaces, close up around the best fit."""
-    start = Hand.of(task)
-    plain, objective = start.task, start.task.objective
-    best = plain.solution.weights
-    plane = Plane.of_weights(best, *start.axes)
-    window = close_up(objective, plane, best, start.best_scale)
-    guess = plane.weights(
-        plane.project(best) - np.array([0.4, 0.25]) * window.reach, objective.shape
-    )
-    hand = Hand.of(task, guess)
+    """Both surfaces over two weights. The others stay as she has set them."""
+    hand = Hand.of(task)
+    plain, objective = hand.task, hand.task.objective
+    best, plane = plain.solution.weights, Plane.of_weights(hand.weights, *hand.axes)
+    top = plane.weights(plane.project(best), objective.shape)
+    through_best = objective.loss(top) <= objective.loss(best) * (1 + 1e-9)
+    if not through_best:
+        top = plain.remember(_top, objective, plane, hand.axes, tuple(plane.project(best)))
+    places = plane.project(np.array([top, hand.weights]))
+    close = close_up(objective, plane, top, hand.best_scale)
+    window = Window.around(places[0], plane.project(first_guess(best)[None]))
+    window = replace(close, reach=max(close.reach, window.reach), core=close.reach).holding(places)
     loss, raised = surface(plain, plane, window), task.scenario.view.surface == "3d"
 
     # The log-likelihood is a constant less sharpness × loss, so one grid serves both.
-    peak = float(likelihood.log_likelihood(objective, best, hand.scale))
-    sharpness, lowest = (
-        likelihood.sharpness(objective, hand.scale),
-        min(plain.solution.value, loss.values.min()),
-    )
-    places = plane.project(np.array([best, hand.weights]))
-    depths = objective.loss(plane.weights(places, objective.shape))
+    peak, here = likelihood.log_likelihood(objective, np.array([best, top]), hand.scale)
+    sharpness = likelihood.sharpness(objective, hand.scale)
+    depths = objective.loss(np.array([top, hand.weights]))
+    lowest = min(*depths, loss.values.min())
     relative = replace(loss, values=np.exp(-sharpness * (loss.values - lowest)))
-    heights = np.exp(-sharpness * np.maximum(depths - lowest, 0))
+    names = surface_chart.axis_names(plain, hand.axes)
 
-    def chart(key: str, title: str, grid: Surface, z: Array, height: str) -> Chart:
-        names, at = (
-            surface_chart.axis_names(plain, hand.axes),
-            np.column_stack([places, z] if raised else [places]),
-        )
-        marks = [look.star(*at[0])] if plain.has_optimum else []
-        marks.append(look.point(*at[1], color="accent", size=12, label="your model"))
-        depth = 1 - grid.values if key == "likelihood" else None
-        figure = (
-            surface_chart.landscape(grid, names, height)
-            if raised
-            else surface_chart.contours(grid, names, depth)
-        )
-        handles = (
-            []
-            if raised
-            else [Handle("hand_at", f"Your model on the {key}", *places[1], anywhere=True)]
-        )
-        return Chart(key, title, f"The {key} over two weights.", figure, marks, handles=handles)
+    def chart(key: str, title: str, figure: Figure, z: Array, caption: str) -> Chart:
+        summit, hers = np.column_stack([places, z] if raised else [places])
+        marks = [look.point(*hers, color="accent", size=12, label="your model")]
+        if plain.has_optimum:
+            off = look.point(*summit, symbol="cross", size=9, label="best on this slice")
+            marks.insert(0, replace(look.star(*summit), size=13) if through_best else off)
+        handle = Handle("hand_at", "Your model", *places[1], anywhere=True)
+        alt = f"The {key} over two weights."
+        return Chart(key, title, alt, figure, marks, handles=[handle], caption=caption)
 
-    held = surface_chart.slice_caption(plain, hand.axes, best, "the best fit")
+    hill = surface_chart.contours(relative, names, 1 - relative.values)
+    if raised:
+        hill = surface_chart.landscape(relative, names, "share of the peak")
+    height = f"The peak's height is {look.from_log(here)}." if plain.has_optimum else ""
+    if plain.has_optimum and not through_best:
+        height += " The optimum is higher, and lies off this slice."
+    held = surface_chart.slice_caption(plain, hand.axes, hand.weights, "your values")
+    heights = np.exp(-sharpness * (depths - lowest))
+    pit = surface_chart.figure(plain, loss, names)
     panels = [
-        replace(
-            chart("likelihood", "Likelihood: a peak", relative, heights, "share of the peak"),
-            caption=f"Stronger blue is higher. The peak's height is {look.from_log(peak)}.",
+        chart(
+            "likelihood", "Likelihood: a peak", hill, heights, f"Stronger shade is higher. {height}"
         ),
         replace(
-            chart("loss", "Loss: a pit", loss, depths, "loss"),
-            caption=f"Stronger blue is lower. {held}",
+            chart("loss", "Loss: a pit", pit, depths, f"Stronger shade is lower. {held}"),
             controls=[
                 surface_chart.dimension_switch(plain),
                 *surface_chart.axis_menus(plain, hand.axes),
@@ -78,22 +73,27 @@ def scene(task: Task) -> Scene:
         ),
     ]
     scaled = likelihood.has_scale(objective)
+    readouts = hand.readouts()[::2]
+    if plain.has_optimum:
+        readouts.append(Readout("peak", look.from_log(peak), "The likelihood of the best weights."))
     return Scene(
         [*panels, *([_height(hand, peak)] if scaled else [])],
-        hint="Drag your model on either surface: the loss is −log(likelihood), rescaled."
-        + (" Then move the noise: the peak changes height, not place." if scaled else ""),
+        hint="Move your model on either surface." + (" Then move the noise." if scaled else ""),
         controls=hand.controls(),
-        readouts=[
-            *hand.readouts()[::2],
-            Readout("peak", look.from_log(peak), "The likelihood of the best weights."),
-        ],
+        readouts=readouts,
         notes=hand.notes + plain.solution.notes,
         losses=hand.loss,
         actions={
             "best": hand.best,
-            "hand_at": lambda text: {"hand": _at(plane, PAIR.read(text), objective.shape)},
+            "hand_at": lambda text: holding(
+                plane.weights(np.array(PAIR.read(text)), objective.shape), 10
+            ),
         },
     )
+
+
+def _top(objective: Objective, plane: Plane, axes: Axes, near: tuple[float, ...]) -> Array:
+    return grids.lowest(objective, plane.weights(np.array(near), objective.shape), axes)
 
 
 def close_up(objective: Objective, plane: Plane, best: Array, scale: float) -> Window:
@@ -106,13 +106,11 @@ def close_up(objective: Objective, plane: Plane, best: Array, scale: float) -> W
     return Window(center[0], center[1], float(reaches[gone.argmax() if gone.any() else -3]))
 
 
-def _at(plane: Plane, point: tuple[float, ...], shape: tuple[int, int]) -> tuple[float, ...]:
-    return tuple(float(f"{w:.8g}") for w in plane.weights(np.array(point), shape).ravel())
-
-
 def _height(hand: Hand, peak: float) -> Chart:
     plain = hand.task
-    scales = hand.best_scale * np.geomspace(1 / 3, 5, 60)
+    scales = np.geomspace(
+        min(hand.best_scale / 3, hand.scale), max(5 * hand.best_scale, hand.scale), 60
+    )
     heights = np.array(
         [likelihood.log_likelihood(plain.objective, plain.solution.weights, s) for s in scales]
     ) / math.log(10)
@@ -124,5 +122,5 @@ def _height(hand: Hand, peak: float) -> Chart:
         look.axis("the noise's assumed scale", (0, scales[-1])),
         look.axis("power of ten", span(heights)),
     )
-    alt = "The peak is highest when the assumed scale matches the residuals."
+    alt = "The peak is highest when the assumed scale matches the errors."
     return Chart("height", "The peak's height", alt, figure, marks, short=True)

@@ -2,47 +2,52 @@
 
 import numpy as np
 
-from regviz.core import formulas
 from regviz.core.analysis import likelihood
+from regviz.core.models.family import Binary
 from regviz.core.problem.data import subscript
 from regviz.experiment.task import Task
 from regviz.figures import look
+from regviz.figures.likelihood.grips import movable
 from regviz.figures.likelihood.your_model import Hand
-from regviz.figures.scene import Board, Readout, Scene
+from regviz.figures.scene import Board, Scene
 
 
 def scene(task: Task) -> Scene:
     """Each column of the table comes from its own formula."""
     hand = Hand.of(task)
     X, y, w = hand.task.objective.X, hand.task.objective.targets[0], hand.weights[0]
-    forms = likelihood.zero_one_form(X, y, w), likelihood.signed_form(X, 2 * y - 1, w)
+    family = task.problem.family
+    assert isinstance(family, Binary)  # the view needs one
+    forms = (
+        likelihood.zero_one_form(family, X, y, w),
+        likelihood.signed_form(family, X, 2 * y - 1, w),
+    )
     numbers = np.array([[losses.mean(), *gradient] for losses, gradient in forms]).T
     names = ["mean loss", *(f"gradient for w{subscript(j)}" for j in range(len(w)))]
+    slip = ""
+    if "exp(+" in family.codings[1][1]:
+        slip = " Mind the plus sign in the last exponent: course notes often print a minus."
     board = Board(
         "signs",
         "Two ways to write it",
         [
-            f"With y in {{0, 1}}:\n   loss = {formulas.ZERO_ONE_LOSS}\n"
-            f"   gradient = {formulas.ZERO_ONE_GRADIENT}",
-            f"With s in {{−1, +1}}:\n   loss = {formulas.SIGNED_LOSS}\n"
-            f"   gradient = {formulas.SIGNED_GRADIENT}",
+            f"With {labels}:\n   loss = {loss}\n   gradient = {gradient}"
+            for labels, (loss, gradient) in zip(
+                ("y in {0, 1}", "s in {−1, +1}"), family.codings, strict=True
+            )
         ],
         columns=["", "labels {0, 1}", "labels {−1, +1}"],
         rows=[
             [name, *(look.number(value, 6) for value in pair)]
             for name, pair in zip(names[:7], numbers, strict=False)
         ],
-        caption="Mind the plus sign in the last exponent: course notes often print a minus.",
+        caption=f"z is the score. {look.meanings(*family.codings[0])}{slip}",
     )
-    chart, actions = hand.chart()
-    gap = look.number(float(np.abs(np.diff(numbers)).max()))
+    chart, actions = movable(hand)
     return Scene(
         [chart, board],
         hint="Move the model. With s = 2y − 1, both formulas always give the same loss and "
         "gradient.",
-        readouts=[
-            Readout("largest difference", gap, "Anything near 10⁻¹⁶ is the computer's rounding.")
-        ],
         notes=hand.notes,
         losses=hand.loss,
         actions=actions,

@@ -28,23 +28,21 @@ def scene(task: Task) -> Scene:
     z = np.linspace(-REACH, REACH, 161)
     curves, here = both(z), both(np.array([score]))[..., 0]
     looks = (
-        ("cross-entropy", "accent", "circle"),
-        (f"squared error, {formulas.SQUARED_ERROR}", look.COLORS[5], "square"),
+        ("cross-entropy", look.RIVALS[1]),
+        (f"squared error, {formulas.SQUARED_ERROR}", look.RIVALS[0]),
     )
     charts = []
     for which, (key, title, height, top) in enumerate(
-        (("loss", "Loss", "loss", 8.2), ("pull", "Pull on the score", "−∂loss/∂z", 1.05))
+        (("loss", "Loss", "loss", 8.2), ("pull", "How hard the row pulls", "|∂loss/∂z|", 1.05))
     ):
         marks = [
             Mark("line", [score, score], [-top, top], color="muted", width=1),
             Mark("text", [-REACH], [0.25 * top], text="confidently wrong", color="muted"),
         ]
-        for curve, value, (label, color, symbol) in zip(
-            curves[which], here[which], looks, strict=True
-        ):
+        for curve, value, (label, color) in zip(curves[which], here[which], looks, strict=True):
             marks += [
                 Mark("line", z, curve, color=color, width=3.5),
-                look.point(score, value, color=color, symbol=symbol, size=12, label=label),
+                look.point(score, value, color=color, size=12, label=label),
             ]
         figure = look.flat(
             look.axis("score z of a row with label 1", (-REACH, REACH)),
@@ -65,13 +63,13 @@ def scene(task: Task) -> Scene:
         )
     return Scene(
         charts,
-        hint="Drag the score to the left, where the model is sure and wrong. Squared error "
-        "flattens out and lets go.",
+        hint="Drag the score to the left, where the model is sure and wrong. "
+        + look.meanings(formulas.SQUARED_ERROR),
         readouts=[
             Readout(
                 "cross-entropy pulls",
                 look.number(here[1, 0]),
-                f"{formulas.ENTROPY_PULL}: the error itself.",
+                f"{formulas.ENTROPY_PULL}: the size of the error.",
             ),
             Readout(
                 "squared error pulls",

@@ -48,11 +48,12 @@ class Hidden:
         """The range of the horizontal axis."""
         return np.array(span(self.along))
 
-    def figure(self, height: str) -> Figure:
-        """Axes that hold the scores, the hidden values and the cut."""
+    def figure(self, height: str, spread: float = 0.0) -> Figure:
+        """Axes that hold the hidden values, the cut, and the scores give or take `spread`."""
+        scores = np.add.outer(self.score(self.ends), [-spread, spread]).ravel()
         return look.flat(
             look.axis(self.name, self.ends),
-            look.axis(height, span(np.r_[self.values[0], self.scores[0], 0], 0.1)),
+            look.axis(height, span(np.r_[self.values[0], scores, 0], 0.06)),
         )
 
     def cut(self) -> Mark:
@@ -80,6 +81,15 @@ def errors(task: Task) -> Errors:
     return Errors(task.scenario.errors, settings.noise, settings.outliers)
 
 
+def scaled(task: Task, formula: str) -> str:
+    """A formula with the noise's scale c, and what c is. A scale of 1 is left out."""
+    data = task.scenario.data
+    if data.noise == 1 and not data.outliers:
+        return formula.replace("c ε", "ε").replace(" / c", "")
+    wild = ", or ten times that for an outlier" if data.outliers else ""
+    return f"{formula}, where the noise level is c = {data.noise:g}{wild}"
+
+
 def mismatch(task: Task, consequence: str) -> list[str]:
     """A note when the data's noise is not what the model assumes."""
     scenario = task.scenario
@@ -90,3 +100,10 @@ def mismatch(task: Task, consequence: str) -> list[str]:
     return [
         f"{made} makes this data, but the model assumes plain {assumed.title} noise: {consequence}"
     ]
+
+
+def set_aside(task: Task) -> list[str]:
+    """A note for a view that fits the plain model, when the settings ask for more."""
+    if task.objective.has_penalty or task.problem.design.degree > 1 or task.held_out:
+        return ["This view fits the plain model: no penalty, degree 1 and no rows held out."]
+    return []

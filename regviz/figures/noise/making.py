@@ -39,8 +39,7 @@ def scene(task: Task) -> Scene:
         )
     return Scene(
         [*panels, _recipe(task, hidden)],
-        hint="Press Play to make this data set from nothing: y* = score + noise, and y* gives the "
-        "label.",
+        hint="Press Play to make this data set: y* = score + noise, and y* gives the label.",
         player=Player(3, 0.6, Live(range(4), names=STAGES)),
         readouts=readouts,
     )
@@ -61,7 +60,7 @@ def _line(task: Task, hidden: Hidden, flipped: Indices) -> Chart:
             "line",
             look.strokes(x, x),
             look.strokes(z, noisy),
-            color="accent",
+            color=look.RIVALS[0],
             width=1.2,
             opacity=0.6,
             during=(2, 2),
@@ -91,7 +90,7 @@ def _races(task: Task, hidden: Hidden) -> Chart:
     z, noisy = hidden.scores[:, :RACERS], hidden.values[:, :RACERS]
     count, rows = len(z), np.arange(z.shape[1])
     x = 1 + rows + 0.6 * (np.arange(count)[:, None] / (count - 1) - 0.5)
-    low, high = span(np.r_[z, noisy], 0.1)
+    low, high = span(np.r_[z, noisy], 0.12)
     floor = np.full(len(rows), low + 0.04 * (high - low))
     marks = []
     for k in range(count):
@@ -125,17 +124,7 @@ def _races(task: Task, hidden: Hidden) -> Chart:
             ),
         ]
     won = noisy.argmax(axis=0)
-    marks.append(
-        Mark(
-            "points",
-            x[won, rows],
-            noisy[won, rows],
-            hollow=True,
-            size=20,
-            during=(3, 3),
-            label="winner",
-        )
-    )
+    marks.append(look.pins(x[won, rows], noisy[won, rows], during=(3, 3), label="winner"))
     across = look.axis("row", (0.4, len(rows) + 0.6), dtick=1, showgrid=False)
     figure = look.flat(across, look.axis("each class's score, and y*", (low, high)))
     alt = "In each row every class has a score, noise is added to each, and the highest wins."
@@ -159,15 +148,7 @@ def _labels(task: Task, flipped: Indices) -> Chart:
 
 
 def _flips(at: Array) -> Mark:
-    return look.shape(
-        "points",
-        at.T,
-        color="accent",
-        hollow=True,
-        size=17,
-        during=(3, 3),
-        label="flipped by the noise",
-    )
+    return look.pins(*at, size=8, during=(3, 3), label="flipped by the noise")
 
 
 def _recipe(task: Task, hidden: Hidden) -> Board:
@@ -186,6 +167,7 @@ def _recipe(task: Task, hidden: Hidden) -> Board:
         .replace("+ -", "− ")
         .replace("-", "−")
     )
+    wild = ", or ten times that noise for an outlier" if scenario.data.outliers else ""
     return Board(
         "recipe",
         "The recipe",
@@ -193,7 +175,7 @@ def _recipe(task: Task, hidden: Hidden) -> Board:
             f"1. Draw the features of {len(data.y):,} rows.",
             f"2. Give {'each class' if many else 'each row'} its score: {'z₀' if many else 'z'} = "
             f"{score}{', and so on' if many else ''}.",
-            f"3. Add {scenario.errors.title} noise: y* = z + {scenario.data.noise:g} × ε.",
+            f"3. Add {scenario.errors.title} noise: y* = z + {scenario.data.noise:g} × ε{wild}.",
             f"4. {LABELLING[scenario.family.kind]}",
         ],
         columns=["row", ", ".join(data.feature_names), "score z", "noise", "y*", "label y"],

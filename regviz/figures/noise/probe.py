@@ -26,7 +26,8 @@ def scene(task: Task) -> Scene:
     riding = _riding(task, hidden, errors, float(at[0]), score)
     readouts = [Readout("score z", look.number(score, 2), "The true score at the probe.")]
     if not task.problem.classes:
-        hint = "Drag the probe. The same noise density rides on the line everywhere: y = z + ε."
+        formula = truth.scaled(task, "y = z + c ε")
+        hint = f"Drag the probe. The same noise rides on the line everywhere: {formula}."
         return Scene(
             [riding, _histogram(hidden, errors)], hint=hint, readouts=readouts, notes=notes
         )
@@ -38,8 +39,8 @@ def scene(task: Task) -> Scene:
     )
     return Scene(
         [riding, _traced(task, hidden, errors, float(at[0]), share)],
-        hint=f"Drag the probe. The noise's area above the cut is P(y = 1) = {formulas.ABOVE_CUT}, "
-        "and it traces the curve.",
+        hint="Drag the probe. The area of the noise ε above the cut is P(y = 1) = "
+        f"{truth.scaled(task, formulas.ABOVE_CUT)}.",
         readouts=readouts,
         notes=notes,
     )
@@ -55,7 +56,7 @@ def place(task: Task) -> tuple[Array, list[str]]:
 def _riding(task: Task, hidden: Hidden, errors: Errors, at: float, score: float) -> Chart:
     rows, caption = look.drawn_rows(len(hidden.along))
     classes = task.problem.classes
-    figure = hidden.figure("hidden y*" if classes else "y")
+    figure = hidden.figure("hidden y*" if classes else "y", 3 * errors.scale)
     low, high = figure["layout"]["yaxis"]["range"]
     heights = np.union1d(
         np.linspace(low, high, 60), [0, *(score + errors.scale * np.linspace(-5, 5, 81))]
@@ -63,6 +64,9 @@ def _riding(task: Task, hidden: Hidden, errors: Errors, at: float, score: float)
     widths = (
         errors.density(heights - score) / errors.density(np.zeros(1)) * 0.22 * np.ptp(hidden.ends)
     )
+
+    if at + widths.max() > hidden.ends[1]:
+        widths = -widths
 
     def shaded(part: Mask, color: str, opacity: float, label: str = "") -> Mark:
         y = heights[part]
@@ -122,7 +126,7 @@ def _traced(task: Task, hidden: Hidden, errors: Errors, at: float, share: float)
             label="traced by the probe",
         ),
         Mark("line", [at, at], [0, share], color=look.COLORS[1], width=6),
-        Mark("points", centers, shares, symbol="diamond", size=10, label="observed share of ones"),
+        Mark("points", centers, shares, symbol="cross", size=8, label="observed share of ones"),
         look.point(at, share, color="accent", size=14),
     ]
     return Chart(
@@ -131,7 +135,7 @@ def _traced(task: Task, hidden: Hidden, errors: Errors, at: float, share: float)
         "The area above the cut rises as an S-shaped curve, and the observed shares follow it.",
         look.flat(look.axis(hidden.name, hidden.ends), look.axis("P(y = 1)", (-0.05, 1.05))),
         marks,
-        caption=f"Each diamond pools about {len(hidden.along) // len(centers):,} nearby rows. "
+        caption=f"Each cross pools about {len(hidden.along) // len(centers):,} nearby rows. "
         "More rows bring them closer.",
     )
 
@@ -147,18 +151,18 @@ def _histogram(hidden: Hidden, errors: Errors) -> Chart:
             "area",
             np.repeat(edges, 2),
             np.r_[0, np.repeat(heights, 2), 0],
-            color=look.COLORS[0],
+            color=look.ROWS,
             opacity=0.45,
-            label="the rows' errors",
+            label="the rows' noise",
         ),
         Mark("line", x, density, color="accent", width=3, label="noise density"),
     ]
     top = look.round_up(1.05 * max(heights.max(), density.max()))
     return Chart(
         "errors",
-        "Every row's error, pooled",
-        "A histogram of the errors, which follows the noise's density.",
-        look.flat(look.axis("error ε = y − z", reach), look.axis("density", (0, top))),
+        "Every row's noise, pooled",
+        "A histogram of the rows' noise, which follows its density.",
+        look.flat(look.axis("noise = y − z", reach), look.axis("density", (0, top))),
         marks,
-        caption=f"{outside:,} of the errors lie beyond this range." if outside else "",
+        caption=f"{outside:,} of the rows lie beyond this range." if outside else "",
     )

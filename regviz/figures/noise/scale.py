@@ -21,7 +21,7 @@ def scene(task: Task) -> Scene:
     place = (min(1, len(truth) - 1), 1)
     name = "w₁ of class 1, with class 0 pinned" if len(truth) > 1 else "w₁"
     fitted = np.array([refit(task, noise=c)[place] for c in (*SCALES, scale)])
-    scales = np.linspace(0.2, 4.2, 120)
+    scales = np.linspace(0.2, max(4.2, 1.05 * scale), 120)
     expected = np.array([repeats.learnable(family, truth, c)[place] for c in (*scales, scale)])
     law = "true w₁ / c" if task.problem.classes else "true w₁"
     marks = [
@@ -30,13 +30,14 @@ def scene(task: Task) -> Scene:
         look.point(scale, fitted[-1], color="accent", size=16, label="this fit"),
     ]
     figure = look.flat(
-        look.axis("noise scale c", (0, 4.3)),
-        look.axis("fitted w₁", span(np.r_[0, 1.6 * expected[8:-1]])),
+        look.axis("noise scale c", (0, scales[-1] + 0.1)),
+        look.axis("fitted w₁", span(np.r_[0, 1.6 * expected[8:], fitted[np.isfinite(fitted)]])),
     )
+    plain = task.variant(l2=0.0, l1=0.0, degree=1, holdout=0.0)
     found = "no optimum" if np.isnan(fitted[-1]) else look.number(fitted[-1], 2)
     return Scene(
         [
-            data_chart(task.viewport, task.solution.weights[None], task.learnable),
+            data_chart(plain.viewport, plain.solution.weights[None], plain.true_model),
             Chart(
                 "scale",
                 "What the fit recovers",
@@ -47,10 +48,9 @@ def scene(task: Task) -> Scene:
             ),
         ],
         hint="Drag the scale c. Labels only say which side of the cut y* fell on, so the fit "
-        "recovers w / c."
+        "aims at w / c."
         if task.problem.classes
-        else "Drag the scale c. A number shows its noise, so the fit still recovers w. Now choose "
-        "Logistic.",
+        else "Drag the scale c: the fit still aims at w. Now choose Logistic.",
         controls=[
             Control(
                 "slider",
@@ -68,7 +68,8 @@ def scene(task: Task) -> Scene:
             Readout(law, look.number(expected[-1], 2), "What it tends to with many rows."),
         ],
         notes=[
-            *task.solution.notes,
+            *plain.solution.notes,
+            *hidden.set_aside(task),
             *hidden.mismatch(task, "the fit may be off by a further factor."),
         ],
     )

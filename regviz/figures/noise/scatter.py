@@ -38,10 +38,7 @@ def scene(task: Task) -> Scene:
             "classes were separable or one was missing. They are left out. More rows or more "
             "noise make that rarer."
         )
-    if task.objective.has_penalty or task.problem.design.degree > 1 or task.held_out:
-        notes.append(
-            "These repeats fit the plain model: no penalty, degree 1 and no rows held out."
-        )
+    notes += hidden.set_aside(task)
     share = f"{inside.mean():.0%} of {len(fits)}" if len(fits) else "none to count"
     options = [("labels", "New labels, same X"), ("sample", "New X too")]
     about = "What is drawn again for each repeat."
@@ -50,8 +47,7 @@ def scene(task: Task) -> Scene:
             _fan(task, fits[:FAN]),
             _cloud(cloud, inside, center, outline, places % columns, outputs > 1),
         ],
-        hint="The fit is not the truth: each repeat of the experiment gives another. Try more "
-        "rows, or less noise.",
+        hint="Each repeat of the experiment gives another fit. Try more rows, or less noise.",
         controls=[
             Control(
                 "switch",
@@ -106,13 +102,13 @@ def _cloud(
             dots,
             x=cloud[~inside, 0],
             y=cloud[~inside, 1],
-            color=look.COLORS[5],
-            symbol="diamond",
+            color=look.RIVALS[0],
+            symbol="cross",
             opacity=1,
             label="outside",
         ),
         look.shape("line", outline, label="95% ellipse from theory"),
-        replace(look.truth_ring(*center), width=3),
+        replace(look.truth(*center), width=3),
     ]
     names = [f"w{subscript(j)}{' of class 1' if pinned else ''}" for j in columns]
     return Chart(

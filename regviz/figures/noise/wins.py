@@ -5,6 +5,7 @@ from itertools import product
 
 import numpy as np
 
+from regviz.core import formulas
 from regviz.core.analysis.chance import Errors
 from regviz.core.analysis.geometry import span
 from regviz.core.arrays import Array
@@ -57,8 +58,9 @@ def scene(task: Task) -> Scene:
             _lanes(errors, scores, noisy, *limits),
             _shares(shares, softmax),
         ],
-        hint="Drag the probe and press Play. Each class gets its own noise, the highest wins, and "
-        f"the shares of wins settle on {task.problem.family.mean_formula}.",
+        hint="Drag the probe and press Play. Each class gets its own noise, and the highest wins. "
+        "Softmax expects class k to win a share of "
+        f"{hidden.scaled(task, formulas.SCALED_SOFTMAX)}.",
         readouts=readouts,
         notes=notes
         + hidden.mismatch(task, "the shares need not settle on the softmax probabilities."),
@@ -87,15 +89,7 @@ def _lanes(errors: Errors, scores: Array, noisy: Array, low: float, high: float)
         ]
     best = np.clip(noisy.max(axis=1), low, high)
     marks.append(
-        Mark(
-            "points",
-            best,
-            noisy.argmax(axis=1),
-            hollow=True,
-            size=28,
-            head=True,
-            label="this draw's winner",
-        )
+        look.pins(best, noisy.argmax(axis=1), size=15, head=True, label="this draw's winner")
     )
     up = look.axis("class", (-0.3, len(scores) - 0.15), tickvals=lanes.tolist())
     return Chart(

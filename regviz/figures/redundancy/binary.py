@@ -16,7 +16,7 @@ def scene(task: Task) -> Scene:
     row, classes, l2 = chosen or 0, task.problem.classes, task.scenario.model.l2
     plain = task.variant(reference=str(classes[row]), l1=0.0, l2=0.0)
     problem, view, joint = plain.problem, plain.viewport, plain.solution.weights
-    names, columns = [look.class_name(label) for label in classes], problem.design.names
+    names, columns = [look.class_name(label) for label in classes], problem.design.columns
     others = [k for k in range(len(classes)) if k != row]
     separate, notes = np.zeros_like(joint), list(plain.solution.notes)
     for k in others:
@@ -72,8 +72,9 @@ def scene(task: Task) -> Scene:
             compared,
             two,
         ],
-        hint="Change the reference: separate binary fits move with it, and the joint fit does "
-        "not. Below, raise the penalty.",
+        hint="Change the reference: separate binary fits move with it, and the joint fit does not."
+        if len(classes) > 2
+        else "With two classes there is one pair, so the joint fit is the separate one.",
         controls=[menu],
         readouts=[
             Readout(

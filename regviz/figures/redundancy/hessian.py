@@ -22,7 +22,7 @@ def scene(task: Task) -> Scene:
     power = np.ceil(np.log10(top))
     band = [10 ** (power - 20), curvature.ZERO * top]
     marks = [
-        Mark("area", np.repeat(ends, 2), [*band, *band[::-1]], color=look.COLORS[5], opacity=0.1),
+        Mark("area", np.repeat(ends, 2), [*band, *band[::-1]], color=look.RIVALS[0], opacity=0.1),
         Mark(
             "line",
             look.strokes(places, places),
@@ -31,15 +31,13 @@ def scene(task: Task) -> Scene:
             width=1,
             opacity=0.5,
         ),
-        Mark(
-            "points", places[~zero], sizes[~zero], color="accent", size=13, label="curved direction"
-        ),
+        Mark("points", places[~zero], sizes[~zero], color="ink", size=13, label="curved direction"),
         Mark(
             "points",
             places[zero],
             sizes[zero],
-            color=look.COLORS[5],
-            symbol="diamond",
+            color=look.RIVALS[0],
+            symbol="cross",
             size=13,
             label="zero, but for rounding",
         ),
@@ -82,8 +80,10 @@ def scene(task: Task) -> Scene:
         "zeros",
         "How many zeros to expect",
         [
-            f"Hessian = mean of {formulas.SOFTMAX_HESSIAN}",
-            "No eigenvalue is negative, so the loss is convex. A zero one is a direction in "
+            f"The loss's Hessian = mean of {formulas.SOFTMAX_HESSIAN}, for each row's features x "
+            "and probabilities p.",
+            f"No eigenvalue is negative, so the {objective.name} is convex. A zero one is a "
+            "direction in "
             "which it is level.",
         ],
         columns=["with", "zeros"],
@@ -101,7 +101,7 @@ def scene(task: Task) -> Scene:
     )
     return Scene(
         [chart, board],
-        hint="Raise the penalty, or pin a class, and watch the zero eigenvalues go. One holds out.",
+        hint="Each zero eigenvalue is one. Raise the penalty, or pin a class, and count again.",
         controls=[penalty.slider(smooth), switch, penalty.reference_menu(smooth, optional=True)[0]],
         readouts=[Readout("zeros", str(zero.sum()), "Eigenvalues below 10⁻¹³ of the largest.")],
         notes=smooth.solution.notes,

@@ -12,7 +12,7 @@ from regviz.figures import look
 from regviz.figures.scene import Chart, Control, Handle, Mark, Readout, Scene
 from regviz.scenario.forms import ONE
 
-LOOKS = {"l2": ("L2", "accent", "mean"), "l1": ("L1", look.COLORS[5], "median")}
+LOOKS = {"l2": ("L2", look.RIVALS[1], "mean"), "l1": ("L1", look.RIVALS[0], "median")}
 
 
 def scene(task: Task) -> Scene:

@@ -55,7 +55,8 @@ def scene(task: Task) -> Scene:
         f"Log-odds against {names[row]}",
         [
             *(
-                f"log(P({name}) / P({names[row]})) = {formula(fits[row, k], problem.design.names)}"
+                f"log(P({name}) / P({names[row]})) = "
+                f"{formula(fits[row, k], problem.design.columns)}"
                 for k, name in enumerate(names)
                 if k != row
             ),
@@ -77,8 +78,10 @@ def scene(task: Task) -> Scene:
             data_chart.chart(view, "Every choice, overlaid", alt, marks),
             board,
         ],
-        hint="Change the reference: the weights change and the boundaries do not. Then drag the "
-        "penalty up.",
+        hint="Change the reference. Under this penalty, the predictions depend on it."
+        if task.objective.l2 and len(names) > 2
+        else "Change the reference: the weights change, and the predictions do not. Then move the "
+        "penalty.",
         controls=[penalty.slider(task), menu],
         readouts=[
             Readout("largest gap in probability", gap, "Between any two of these fits, on any row.")

@@ -43,8 +43,10 @@ def scene(task: Task) -> Scene:
         ),
     ]
     if objective.has_penalty:
-        penalty = look.number(float(objective.penalty(shifted)))
-        readouts.append(Readout("penalty", penalty, "A penalty does notice the shift."))
+        penalty = look.number(float(objective.value(shifted)), 6)
+        readouts.append(
+            Readout("objective", penalty, "The loss plus the penalty, which does move.")
+        )
     about = "The part of ψ that is subtracted from every class's intercept."
     intercept = Control(
         "slider", "psi_0", "ψ₀ (intercept)", about, psi[0], low=-5, high=5, step=0.05
@@ -60,7 +62,7 @@ def scene(task: Task) -> Scene:
             _probabilities(task, objective.scores(shifted)[:, 0], before[:, 0], after[:, 0]),
         ],
         hint="Drag the ring to subtract one vector ψ from every class's weights: "
-        f"{formulas.SHIFT}. Watch what does not change.",
+        f"{formulas.SHIFT}.",
         controls=[intercept] if 0 not in columns else [],
         readouts=readouts,
         notes=[*notes, *task.solution.notes, *problem.data.notes],
@@ -89,8 +91,8 @@ def _weights_chart(task: Task, fitted: Array, psi: Array, columns: list[int]) ->
     for k, label in enumerate(problem.classes):
         name = look.class_name(label)
         marks.append(look.point(*new[k], size=17, label=name, **look.class_look(problem, k)))
-    ranges = Window.around(np.zeros(2), 1.2 * old).holding(moved[None]).ranges
-    names = [f"w{subscript(j)} ({problem.design.names[j]})" for j in columns]
+    ranges = Window.around(np.zeros(2), 1.2 * old).holding(1.08 * new).holding(moved[None]).ranges
+    names = [f"w{subscript(j)} ({problem.design.columns[j]})" for j in columns]
     buttons = [
         Control(
             "button",
@@ -127,7 +129,7 @@ def _table(task: Task, shifted: Array, psi: Array) -> Board:
     return Board(
         "table",
         "The weights move",
-        columns=["weights of", *problem.design.names],
+        columns=["weights of", *problem.design.columns],
         rows=[[name, *map(look.number, row)] for name, row in zip(names, values, strict=True)],
     )
 

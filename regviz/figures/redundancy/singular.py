@@ -49,13 +49,13 @@ def _run(
 
 def scene(task: Task) -> Scene:
     """What the singular solve does is up to rounding, so it is shown and not promised."""
-    methods = runs(task)
+    methods, plain = runs(task), task.variant(reference=None, l1=0.0, l2=0.0)
     last = max(1, *(len(run.losses) - 1 for run in methods.values()))
     drift_marks: list[Mark] = []
     loss_marks: list[Mark] = []
     rows: list[list[Text]] = []
     for i, (name, run) in enumerate(methods.items()):
-        style: dict[str, Any] = look.RUNS[i] | {"width": 5.5 - i, "label": name}
+        style: dict[str, Any] = {"color": look.RIVALS[i], "width": 7 - 1.6 * i, "label": name}
         steps = np.arange(len(run.losses))
         for marks, values in (
             (drift_marks, np.maximum(run.drifts, FLOOR)),
@@ -95,7 +95,7 @@ def scene(task: Task) -> Scene:
     board = Board(
         "methods",
         "This step in numbers",
-        [f"{formulas.TEXTBOOK_NEWTON}, from zero, with no safeguard"],
+        [f"{formulas.TEXTBOOK_NEWTON}, for the Hessian H and the gradient g, from zero"],
         columns=["method", "loss", "condition number", "drift"],
         rows=rows,
         caption="A condition number near 10¹⁶ means a singular matrix: whether the solve raises an "
@@ -104,8 +104,9 @@ def scene(task: Task) -> Scene:
     )
     return Scene(
         [drift, board, loss],
-        hint="Step forward. Textbook Newton divides by the Hessian's zeros, and the three cures "
-        "avoid that.",
+        hint="Step forward. Textbook Newton divides by the Hessian's zeros, and the other three do "
+        "not."
+        + ("" if plain.has_optimum else " But here only the penalty has an optimum to find."),
         controls=[
             replace(
                 penalty.slider(task),
@@ -113,7 +114,8 @@ def scene(task: Task) -> Scene:
                 zero=False,
             )
         ],
-        notes=[
+        notes=plain.solution.notes
+        + [
             f"Newton ({name}) stopped: {run.failure}."
             for name, run in methods.items()
             if run.failure

@@ -19,26 +19,39 @@ export class Chart {
     this.title = html("h2");
     this.switches = new Controls(stage);
     this.controls = new Controls(stage);
+    this.rare = new Controls(stage);
     this.plot = html("div", { class: "rv-plot", role: "img" });
     this.layer = new Layer();
-    this.handles = new Handles(stage.channel, this.layer, () => this.refresh());
+    this.handles = new Handles(stage.channel, this.layer, () => {
+      stage.showWords();
+      this.refresh();
+    });
     this.frame = html("div", { class: "rv-frame" }, this.plot, this.layer.node, this.handles.parent);
     this.legend = html("ul", { class: "rv-legend" });
     this.caption = html("p", { class: "rv-caption" });
-    this.readouts = html("div", { class: "rv-readouts" });
     const header = html("div", { class: "rv-header" }, this.title, this.switches.parent, this.menu());
-    this.node = html("section", { class: "rv-panel" }, header, this.frame, this.legend, this.readouts, this.caption, this.controls.parent);
+    this.node = html("section", { class: "rv-panel" }, header, this.frame, this.legend, this.caption, this.controls.parent);
   }
 
   menu() {
     const item = (name, onclick) => html("button", { type: "button", onclick }, name);
     const menu = html(
       "details",
-      { class: "rv-more", onfocusout: (event) => (menu.open &&= menu.contains(event.relatedTarget)) },
-      html("summary", { "aria-label": "Chart options", title: "Zoom or save this chart." }, "⋯"),
+      {
+        class: "rv-more",
+        onfocusout: (event) => (menu.open &&= menu.contains(event.relatedTarget)),
+        onkeydown: (event) => {
+          if (event.key !== "Escape") return;
+          menu.open = false;
+          menu.firstChild.focus();
+        },
+      },
+      // Safari does not focus what is clicked.
+      html("summary", { "aria-label": "Chart options", title: "Zoom or save this chart.", onclick: () => menu.firstChild.focus() }, "⋯"),
       html(
         "div",
-        { onmousedown: (event) => event.preventDefault() },
+        { onmousedown: (event) => event.target.matches("select") || event.preventDefault() },
+        this.rare.parent,
         item("Zoom in", () => this.zoom(0.6)),
         item("Zoom out", () => this.zoom(1 / 0.6)),
         item("Whole view", () => this.zoom(null)),
@@ -62,10 +75,9 @@ export class Chart {
     this.plot.setAttribute("aria-label", spec.alt);
     setText(this.title, spec.title);
     setText(this.caption, spec.caption);
-    const readout = ({ label, value, help }) => html("span", { title: help }, `${label} `, html("b", {}, value));
-    setChildren(this.readouts, spec.readouts.map(readout));
     this.switches.update(spec.controls.filter((control) => control.kind === "switch"));
-    this.controls.update(spec.controls.filter((control) => control.kind !== "switch"));
+    this.controls.update(spec.controls.filter((control) => control.kind !== "switch" && !control.rare));
+    this.rare.update(spec.controls.filter((control) => control.rare));
     const labelled = new Map(spec.marks.filter((mark) => mark.label).map((mark) => [mark.label, mark]));
     setChildren(this.legend, [...labelled.values()].map((mark) => swatch(mark, theme)));
     const axes = JSON.stringify(spec.figure.layout.scene ?? spec.figure.layout, (key, value) => (key === "range" ? 0 : value));
@@ -99,7 +111,7 @@ export class Chart {
     const look = JSON.stringify([spec.digest, layout]);
     if (solid || look !== this.look) {
       const started = performance.now();
-      const marks = solid ? spec.marks.map((mark) => traceAt(mark, player.step, theme)) : [];
+      const marks = solid ? spec.marks.map((mark) => traceAt(mark, player.step, theme, layout.scene)) : [];
       if (solid !== this.wasSolid) window.Plotly.purge(this.plot);
       await window.Plotly.react(this.plot, [...spec.figure.data, ...marks], layout, { ...CONFIG, staticPlot: !solid });
       if (solid !== this.wasSolid) this.plot.on("plotly_relayout", (change) => this.onRelayout(change));

@@ -3,7 +3,7 @@
 
 import { html, svg } from "./dom.js";
 import { markAt, moves } from "./numbers.js";
-import { PATHS } from "./paths.js";
+import { PATHS, STROKED, pointers } from "./paths.js";
 import { axisScale } from "./private.js";
 
 function paint(mark, theme) {
@@ -16,12 +16,12 @@ function paint(mark, theme) {
   if (mark.kind === "area" || mark.kind === "sheet") {
     return { fill: color, "fill-opacity": mark.opacity, "fill-rule": "evenodd" };
   }
-  if (mark.kind === "points" && !mark.hollow) {
+  if (mark.kind === "points" && !(mark.symbol in STROKED)) {
     const edge = mark.symbol === "star" ? theme.ink : theme.paper;
     const stroke = mark.size < 5 ? "none" : edge;
     return { fill: color, "fill-opacity": mark.opacity, stroke, "stroke-width": 0.8 * theme.scale };
   }
-  const dash = mark.kind === "points" ? [1.6, 1.4] : [3.5, 2.5];
+  const dash = mark.kind === "points" ? [1.7, 0.9] : [3.5, 2.5];
   return {
     fill: "none",
     stroke: color,
@@ -32,11 +32,17 @@ function paint(mark, theme) {
   };
 }
 
+/** A line or point that the legend names never leaves the chart without an arrow towards it. */
+function pointerOf(mark, theme) {
+  if (!mark.label || !["points", "line"].includes(mark.kind)) return null;
+  return svg("path", { fill: theme.color(mark.color), stroke: theme.paper, "data-pointer": mark.label });
+}
+
 /** A mark's entry in the legend. */
 export function swatch(mark, theme) {
   const kind = { drops: "line", sheet: "area" }[mark.kind] ?? mark.kind;
   const [xs, ys] = {
-    points: [[12], [8]],
+    points: [[12], [mark.symbol === "pin" ? 19 : 8]],
     area: [[2, 22, 22, 2], [2, 2, 14, 14]],
   }[kind] ?? [[1, 23], [8, 8]];
   const small = { ...mark, size: Math.min(Math.max(mark.size, 9), 13), width: Math.min(mark.width, 2.5) };
@@ -66,10 +72,12 @@ export class Layer {
       const node = before[i]?.look === look ? before[i].node : make();
       const style = { symbol: mark.symbol, size: mark.size * theme.scale, width: mark.width * theme.scale };
       const target = mark.kind === "drops" && marks.find((other) => other.label === mark.text);
-      return { mark, node, look, style, target, moving: moves(mark), drawn: false };
+      const pointer = before[i]?.look === look ? before[i].pointer : pointerOf(mark, theme);
+      return { mark, node, pointer, look, style, target, moving: moves(mark), drawn: false };
     });
     const kept = before.length === marks.length && before.every(({ node }, i) => node === this.items[i].node);
-    if (!kept) this.node.replaceChildren(...this.items.map((item) => item.node));
+    if (!kept) this.node.replaceChildren(...["node", "pointer"].flatMap((part) => this.items.map((item) => item[part] ?? []).flat()));
+    this.scale = theme.scale;
   }
 
   pixels(mark, step) {
@@ -81,13 +89,16 @@ export class Layer {
     for (const item of this.items) {
       if (item.drawn && !item.moving) continue;
       item.drawn = true;
-      const { mark, node, style, target } = item;
+      const { mark, node, pointer, style, target } = item;
       const place = this.pixels(mark, step);
       if (mark.kind === "text") this.write(node, place);
       else {
         const d = place ? PATHS[mark.kind](place.x, place.y, style, target && this.pixels(target, step)) : "";
         if (d !== node.getAttribute("d")) node.setAttribute("d", d);
       }
+      const few = pointer && place && (mark.kind !== "points" || place.x.length <= 8);
+      const arrows = few ? pointers(mark.kind, place.x, place.y, this.x.length, this.y.length, 13 * this.scale) : "";
+      if (pointer && arrows !== (pointer.getAttribute("d") ?? "")) pointer.setAttribute("d", arrows);
     }
   }
 

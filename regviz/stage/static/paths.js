@@ -1,5 +1,7 @@
 // SVG path data for each kind of mark, from pixel coordinates.
 
+import { clamp } from "./dom.js";
+
 const FAR = 4000; // pixels: lines are cut here, since a browser chokes on longer dashed ones
 
 const polygon = (corners, radius, turn = 0) =>
@@ -20,7 +22,10 @@ const OUTLINES = {
   hexagon: polygon(6, 1.12),
   plus: polygon(12, [1.35, 0.6, 1.35], 0.5),
   star: polygon(10, [1.15, 0.5]),
+  pin: [[0, -1.1], [-1.1, -3.1], [1.1, -3.1]], // it stands above its point
 };
+// Symbols that are two strokes and not an outline.
+export const STROKED = { cross: [[1, 1], [1, -1]], sight: [[1, 0], [0, 1]] };
 
 const at = (x, y) => `${x.toFixed(1)} ${y.toFixed(1)}`;
 const near = (x, y) => Math.abs(x) < FAR && Math.abs(y) < FAR;
@@ -28,22 +33,29 @@ const near = (x, y) => Math.abs(x) < FAR && Math.abs(y) < FAR;
 function points(xs, ys, { symbol, size }) {
   const r = size / 2;
   const outline = OUTLINES[symbol]?.map(([x, y]) => [x * r, y * r]);
-  const shape = outline
-    ? outline.map(([x, y], i) => (i ? `l${at(x - outline[i - 1][0], y - outline[i - 1][1])}` : `m${at(x, y)}`)).join("")
-    : `m${-r} 0a${r} ${r} 0 1 0 ${size} 0a${r} ${r} 0 1 0 ${-size} 0`;
+  const shape =
+    STROKED[symbol]?.map(([x, y]) => `m${at(-x * r, -y * r)}l${at(x * size, y * size)}m${at(-x * r, -y * r)}`).join("") ??
+    outline?.map(([x, y], i) => (i ? `l${at(x - outline[i - 1][0], y - outline[i - 1][1])}` : `m${at(x, y)}`)).join("") ??
+    `m${-r} 0a${r} ${r} 0 1 0 ${size} 0a${r} ${r} 0 1 0 ${-size} 0`;
   let d = "";
   for (let i = 0; i < xs.length; i++) if (near(xs[i], ys[i])) d += `M${at(xs[i], ys[i])}${shape}z`;
   return d;
 }
 
-/** The part of a segment that lies near the chart. */
-function segment(x0, y0, x1, y1) {
+/** The shares of a segment's length at which it enters and leaves a box. */
+function within(x0, y0, x1, y1, low, right, bottom) {
   let [from, to] = [0, 1];
-  for (const [start, change] of [[x0, x1 - x0], [y0, y1 - y0]]) {
-    const [a, b] = [(-FAR - start) / change, (FAR - start) / change];
+  for (const [start, change, high] of [[x0, x1 - x0, right], [y0, y1 - y0, bottom]]) {
+    const [a, b] = [(low - start) / change, (high - start) / change];
     from = Math.max(from, Math.min(a, b));
     to = Math.min(to, Math.max(a, b));
   }
+  return [from, to];
+}
+
+/** The part of a segment that lies near the chart. */
+function segment(x0, y0, x1, y1) {
+  const [from, to] = within(x0, y0, x1, y1, -FAR, FAR, FAR);
   const along = (t) => at(x0 + t * (x1 - x0), y0 + t * (y1 - y0));
   return from < to ? `M${along(from)}L${along(to)}` : "";
 }
@@ -94,6 +106,35 @@ function drops(xs, ys, _, target) {
     d += segment(xs[i], ys[i], xs[i], target.y[left] + (place - left) * (target.y[left + 1] - target.y[left]));
   }
   return d;
+}
+
+/** The place nearest to the middle of the chart on a line, or nothing if the line crosses the chart. */
+function nearestOutside(xs, ys, width, height) {
+  let nearest = [];
+  let least = Infinity;
+  for (let i = 1; i < xs.length; i++) {
+    const [x, y, dx, dy] = [xs[i - 1], ys[i - 1], xs[i] - xs[i - 1], ys[i] - ys[i - 1]];
+    const [from, to] = within(x, y, xs[i], ys[i], -1, width + 1, height + 1);
+    if (from <= to) return [];
+    const t = clamp(((width / 2 - x) * dx + (height / 2 - y) * dy) / (dx * dx + dy * dy), 0, 1);
+    const distance = Math.hypot(x + t * dx - width / 2, y + t * dy - height / 2);
+    if (distance < least) [least, nearest] = [distance, [[x + t * dx, y + t * dy]]];
+  }
+  return nearest;
+}
+
+/** Arrows at the chart's edge, towards the points or the line that lie beyond it. */
+export function pointers(kind, xs, ys, width, height, size) {
+  const beyond = ([x, y]) => x < -1 || x > width + 1 || y < -1 || y > height + 1;
+  const places = kind === "points" ? Array.from(xs, (x, i) => [x, ys[i]]).filter(beyond) : nearestOutside(xs, ys, width, height);
+  return places
+    .map(([x, y]) => {
+      const [tipX, tipY] = [clamp(x, 0.2 * size, width - 0.2 * size), clamp(y, 0.2 * size, height - 0.2 * size)];
+      const angle = Math.atan2(y - tipY, x - tipX);
+      const back = (length, turn) => at(tipX - length * size * Math.cos(angle + turn), tipY - length * size * Math.sin(angle + turn));
+      return `M${at(tipX, tipY)}L${back(1, 0.55)}L${back(0.8, 0.18)}L${back(1.7, 0.08)}L${back(1.7, -0.08)}L${back(0.8, -0.18)}L${back(1, -0.55)}z`;
+    })
+    .join("");
 }
 
 export const PATHS = { points, line, area, arrow, drops };

@@ -27,27 +27,17 @@ export class Stage {
     this.controls = new Controls(this);
     this.banner = new Banner(this);
     this.hint = html("p", { class: "rv-hint" });
+    this.alert = html("p", { class: "rv-alert", role: "status" });
     this.readouts = html("div", { class: "rv-readouts" });
     this.texts = new LiveTexts(this.readouts);
     this.notes = html("div", { class: "rv-notes", role: "status" });
     const make = (spec) => new (spec.figure ? Chart : Board)(this);
     const identity = (spec) => `${spec.key} ${Boolean(spec.figure)}`;
     this.rows = [0, 1].map(() => new Keyed(html("div", { class: "rv-panels" }), make, identity));
-    this.root = html(
-      "div",
-      { class: "rv-stage", "data-stage": "", tabindex: -1 },
-      html(
-        "div",
-        { class: "rv-screen" },
-        this.banner.node,
-        this.hint,
-        this.player.node,
-        html("div", { class: "rv-bar" }, this.controls.parent, this.readouts),
-        this.rows[0].parent,
-        this.notes,
-      ),
-      this.rows[1].parent,
-    );
+    const dock = html("div", { class: "rv-dock" }, this.alert, this.player.node);
+    const bar = html("div", { class: "rv-bar" }, dock, this.controls.parent, this.readouts);
+    this.screen = html("div", { class: "rv-screen" }, this.banner.node, this.hint, bar, this.rows[0].parent, this.notes);
+    this.root = html("div", { class: "rv-stage", "data-stage": "", tabindex: -1 }, this.screen);
     parent.append(this.root);
     this.resizes = new ResizeObserver(() => {
       if (!this.root.isConnected) return; // Streamlit removes the stage before it says so
@@ -67,24 +57,36 @@ export class Stage {
     this.channel.acknowledge(answers);
     this.root.classList.toggle("rv-presenting", scene.presenting);
     this.root.classList.toggle("rv-teaching", Boolean(scene.banner));
-    if (scene.presenting) this.root.style.setProperty("--rv-top", `${topOf(this.root)}px`);
+    const whole = scene.whole && !scene.presenting && !scene.banner;
+    this.root.classList.toggle("rv-whole", whole);
+    const home = whole ? this.screen : this.root;
+    if (this.rows[1].parent.parentNode !== home) home.append(this.rows[1].parent);
+    this.root.style.setProperty("--rv-top", `${topOf(this.root)}px`);
     this.theme = readTheme(this.root); // before the changes below, or it would wait for a layout
     this.banner.update(scene.banner);
     const jumped = this.epoch === undefined || (epoch && epoch !== this.epoch);
     this.player.update(scene.player, jumped ? step : undefined);
     this.epoch = epoch;
-    setText(this.hint, scene.hint);
+    this.showWords();
     this.controls.update(scene.controls);
     this.texts.update((live) =>
       scene.readouts.map(({ label, value, help }) => html("span", { title: help }, `${label} `, live(html("b"), value))),
     );
-    setChildren(this.notes, scene.notes.map((note) => html("p", {}, note)));
     const first = scene.panels[0].wide ? 1 : 2;
     this.rows[0].update(scene.panels.slice(0, first));
     this.rows[1].update(scene.panels.slice(first));
     for (const panel of this.panels) if (panel.frame) this.resizes.observe(panel.frame);
     const count = ++this.scenes;
     return this.refresh().then(() => (this.root.dataset.scenes = count));
+  }
+
+  /** These take more or fewer lines, so they wait for a drag to end: they would move its chart. */
+  showWords() {
+    if (this.panels.some((panel) => panel.handles?.dragging)) return;
+    const { question, hint, alert, notes } = this.scene;
+    setChildren(this.hint, [question && html("b", {}, `${question} `), hint && html("span", {}, hint)].filter(Boolean));
+    setText(this.alert, alert);
+    setChildren(this.notes, notes.map((note) => html("p", {}, note)));
   }
 
   refresh() {

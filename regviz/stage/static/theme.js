@@ -19,6 +19,17 @@ export function readTheme(root) {
   return { ...theme, color: (name) => theme[name] ?? name };
 }
 
+/** Break a title that is longer than its axis at the space nearest its middle. Says whether it did. */
+function folded(title, length) {
+  const { text, font } = title;
+  if (0.48 * font.size * text.length < length) return false;
+  const spaces = [...text.matchAll(/ /g)].map((space) => space.index);
+  const [at] = spaces.sort((a, b) => Math.abs(a - text.length / 2) - Math.abs(b - text.length / 2));
+  font.size *= 0.87;
+  if (at) title.text = `${text.slice(0, at)}<br>${text.slice(at + 1)}`;
+  return Boolean(at);
+}
+
 export function dress(layout, theme, width, height) {
   const { scale } = theme;
   const common = {
@@ -52,8 +63,10 @@ export function dress(layout, theme, width, height) {
     return { ...common, scene, margin: { l: 0, r: 0, t: 0, b: 0 } };
   }
   const more = { showline: true, mirror: true, linecolor: theme.grid, ticks: "", nticks: 8, tickfont: { color: theme.muted } };
-  const margin = { l: 58 * scale, r: 6, t: 4, b: 46 * scale };
-  const xaxis = axis(layout.xaxis, more);
+  const margin = { l: 54 * scale, r: 6, t: 4, b: 42 * scale };
+  const [xaxis, yaxis] = [axis(layout.xaxis, more), axis(layout.yaxis, more)];
+  if (folded(yaxis.title, height - margin.b)) margin.l += 16 * scale;
+  if (folded(xaxis.title, width - margin.l)) margin.b += 16 * scale;
   xaxis.title.standoff = 0; // Plotly's own spacing sets the title on the edge, against the legend.
-  return { ...common, margin, xaxis, yaxis: axis(layout.yaxis, more) };
+  return { ...common, margin, xaxis, yaxis };
 }

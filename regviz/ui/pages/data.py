@@ -3,13 +3,14 @@
 import streamlit as st
 
 from regviz.exports import sheets
-from regviz.ui import choosing, controls, session, tabs
+from regviz.ui import choosing, controls, session, staging, tabs
 
 state = session.visit()
+tabs.show("data")
 if not state.scenario.view.lesson:
     choosing.show()
 if state.scenario.data.source != "upload" or state.upload is not None:
-    tabs.show("data")
+    staging.show("data")
     with st.container(horizontal=True):
         for label, make, about in (
             ("data", sheets.data_csv, "Every row, with text features as indicator columns."),

@@ -1,5 +1,6 @@
 """How does gradient descent find the fit?"""
 
-from regviz.ui import tabs
+from regviz.ui import staging, tabs
 
 tabs.show("")
+staging.show("")

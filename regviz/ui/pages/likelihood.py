@@ -1,5 +1,6 @@
 """Why this loss?"""
 
-from regviz.ui import tabs
+from regviz.ui import staging, tabs
 
 tabs.show("likelihood")
+staging.show("likelihood")

@@ -1,5 +1,6 @@
 """Where do labels come from?"""
 
-from regviz.ui import tabs
+from regviz.ui import staging, tabs
 
 tabs.show("noise")
+staging.show("noise")

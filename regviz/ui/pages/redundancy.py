@@ -1,5 +1,6 @@
 """Why does softmax have many equally good answers, and what do we do about it?"""
 
-from regviz.ui import tabs
+from regviz.ui import staging, tabs
 
 tabs.show("redundancy")
+staging.show("redundancy")

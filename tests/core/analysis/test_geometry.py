@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.special import softmax
 
 import regviz
 from regviz.core.analysis.geometry import Viewport, span
@@ -35,7 +36,7 @@ def inside(polygon, points):
 @pytest.mark.parametrize("classes", range(2, 7))
 def test_each_point_lies_in_the_region_of_its_top_class_alone(classes):
     view, weights, points = setting(classes)
-    for model, regions in zip(weights, view.regions(weights), strict=True):
+    for model, regions in zip(weights, view.regions(weights, np.zeros(1))[:, 0], strict=True):
         top = scores(model, points).argmax(axis=0)
         for k, region in enumerate(regions):
             assert np.array_equal(inside(region, points), top == k)
@@ -45,18 +46,19 @@ def test_features_that_are_not_drawn_are_held_at_their_means():
     view, weights, points = setting(3, features=3, shown=(2, 0))
     middle = np.full(len(points), view.problem.data.X[:, 1].mean())
     top = scores(weights[0], np.c_[points[:, 1], middle, points[:, 0]]).argmax(axis=0)
-    for k, region in enumerate(view.regions(weights)[0]):
+    for k, region in enumerate(view.regions(weights, np.zeros(1))[0, 0]):
         assert np.array_equal(inside(region, points), top == k)
 
 
-def test_a_band_holds_the_points_past_its_probability():
-    view, weights, points = setting(2)
-    chances = np.array([0.5, 0.75, 0.9])
-    levels = np.log(chances / (1 - chances))
-    for model, bands in zip(weights, view.bands(weights, np.r_[-levels, levels]), strict=True):
-        p = 1 / (1 + np.exp(-scores(model, points)[1]))
-        expected = np.r_[1 - p > chances[:, None], p > chances[:, None]]
-        assert np.array_equal([inside(band, points) for band in bands], expected)
+@pytest.mark.parametrize("classes", [2, 4])
+def test_a_margin_leaves_the_points_where_a_class_is_so_many_times_as_likely_as_any(classes):
+    view, weights, points = setting(classes)
+    for model, bands in zip(weights, view.regions(weights, np.log([3, 9])), strict=True):
+        p = softmax(scores(model, points), axis=0)
+        for odds, regions in zip((3, 9), bands, strict=True):
+            for k, region in enumerate(regions):
+                ahead = p[k] > odds * np.delete(p, k, axis=0).max(axis=0)
+                assert np.array_equal(inside(region, points), ahead)
 
 
 @pytest.mark.parametrize("classes", range(2, 7))
@@ -86,7 +88,7 @@ def side(start, end, point):
 @pytest.mark.parametrize("classes", [2, 4])
 def test_zero_weights_favour_no_class_anywhere(classes):
     view, weights, _ = setting(classes)
-    assert np.isnan(view.regions(0 * weights)).all()
+    assert np.isnan(view.regions(0 * weights, np.zeros(1))).all()
     assert np.isnan(view.boundaries(0 * weights)).all()
 
 

@@ -9,15 +9,16 @@ from regviz.figures import look
 
 
 @pytest.mark.parametrize("size", [1, 500])
-def test_both_ways_of_writing_labels_agree(size, sample):
+@pytest.mark.parametrize("model", ["logistic", "probit"])
+def test_both_ways_of_writing_labels_agree(model, size, sample):
     objective, w = (
-        Problem.of(sample("logistic"), "logistic").objective,
+        Problem.of(sample(model), model).objective,
         size * np.array([1, -2, 0.5]),
     )
     X, y = objective.X, objective.targets[0]
     for losses, gradient in (
-        likelihood.zero_one_form(X, y, w),
-        likelihood.signed_form(X, 2 * y - 1, w),
+        likelihood.zero_one_form(objective.family, X, y, w),
+        likelihood.signed_form(objective.family, X, 2 * y - 1, w),
     ):
         assert_allclose(losses.mean(), objective.value(w[None]))
         assert_allclose(gradient, objective.gradient(w[None])[0])

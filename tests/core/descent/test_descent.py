@@ -19,7 +19,7 @@ def top_curvature(data):
 
 
 def safe_rate(run):
-    return float(re.search(r"below (\S+) are safe", " ".join(run.notes))[1])
+    return float(re.search(r"below (\S+)", " ".join(run.notes))[1])
 
 
 @pytest.mark.parametrize("standardize", [False, True])

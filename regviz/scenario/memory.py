@@ -1,0 +1,67 @@
+"""What a visitor set and cannot see just now. It comes back when she does."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from typing import Any
+
+from regviz.scenario.pages import PAGES, chosen
+from regviz.scenario.settings import DEFAULT, SHAPED, Scenario, keys
+
+Settings = dict[str, Any]
+OF_A_SHAPE = ("lr", "errors", *(key for key in keys(SHAPED) if key != "step"))
+
+
+@dataclass
+class Memory:
+    """A scenario holds one view of one model. This holds the rest of a visit."""
+
+    shapes: dict[Hashable, Settings] = field(default_factory=dict)  # other models and data
+    views: dict[tuple[str, str], Settings] = field(default_factory=dict)
+    tabs: dict[str, str | None] = field(default_factory=dict)  # the open one of each page
+    borrowed: Settings = field(default_factory=dict)  # what this view had to change
+
+    def change(self, old: Scenario, **settings: Any) -> Scenario:
+        """`old.change`, where weights of another shape bring back what belonged to them."""
+        new = old.change(**settings)
+        if new.shape == old.shape:
+            return new
+        self.shapes[old.shape, old.standardize] = {key: old[key] for key in OF_A_SHAPE}
+        if new.family.kind is old.family.kind:  # these suit any shape, and have come along
+            settings = {"lr": None, "errors": None} | settings
+        known = self.shapes.get((new.shape, new.standardize), {})
+        new = new.set(**{key: value for key, value in known.items() if key not in settings})
+        return new if "weights" in settings else _with_truth_of(old, new)
+
+    def turn(self, scenario: Scenario, left: str, page: str, tab: str | None) -> Scenario:
+        """Leave one page's open view for another view. With no `tab`, it is the one last open."""
+        own: Settings = {}
+        if was := scenario.tab(left):
+            self.tabs[left] = scenario.view.tab
+            place = left, chosen(left, scenario.view.tab)
+            self.views[place] = {key: scenario[key] for key in ("step", *was.keeps)}
+            own = {key: DEFAULT[key] for key in was.keeps}
+        before = self.change(scenario, **own | self.borrowed).set(
+            tab=tab or self.tabs.get(page), step=0, lesson=None, reveal=False, focus=None
+        )
+        after, self.borrowed = before.on_page(page), {}
+        if after != before:
+            after = self.change(before, model=after.model.model, source=after.data.source)
+            self.borrowed = {key: before[key] for key in ("model", "source", "features")}
+        if page not in PAGES:
+            return after
+        key = chosen(page, after.view.tab)
+        keeps = PAGES[page][key].keeps
+        self.borrowed |= {each: before[each] for each in keeps}
+        return after.set(
+            **{each: DEFAULT[each] for each in keeps} | self.views.get((page, key), {})
+        )
+
+
+def _with_truth_of(old: Scenario, new: Scenario) -> Scenario:
+    """True weights that were typed stay, as far as the new shape has places for them."""
+    if old.data.weights is None or (old.true_shape[0] > 1) != (new.true_shape[0] > 1):
+        return new
+    weights = new.true_weights
+    shared = tuple(slice(min(sizes)) for sizes in zip(old.true_shape, new.true_shape, strict=True))
+    weights[shared] = old.true_weights[shared]
+    return new.set(weights=tuple(weights.ravel().tolist()))

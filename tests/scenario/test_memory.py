@@ -1,0 +1,43 @@
+"""Her settings neither vanish nor leak."""
+
+from itertools import permutations
+
+import pytest
+
+from regviz.scenario import links
+from regviz.scenario.memory import Memory
+from regviz.scenario.pages import PAGES
+
+
+def opened(link):
+    return links.read(links.split(link)[1], links.split(link)[0])[0]
+
+
+def test_typed_weights_stay_when_a_feature_comes_and_goes():
+    memory = Memory()
+    two = memory.change(opened("weights=3,-4"), features=2)
+    assert two.data.weights == (3, -4, -1)
+    one = memory.change(memory.change(two, weights=(3, 7, 5)), features=1)
+    assert one.data.weights == (3, 7)
+    assert memory.change(one, features=2).data.weights == (3, 7, 5)
+
+
+@pytest.mark.parametrize(
+    "away", [{"model": "softmax"}, {"model": "logistic"}, {"degree": 3}, {"source": "tips"}]
+)
+def test_a_change_and_its_undoing_lose_nothing(away):
+    memory, first = Memory(), opened("weights=3,-4&lr=0.2&start=1,1&race=adam:0.1:0:&hand=2,2")
+    there = memory.change(first, **away)
+    assert (there.descent.start, there.descent.race) == (None, ())
+    assert memory.change(there, **{key: first[key] for key in away}) == first
+
+
+@pytest.mark.parametrize(("one", "other"), list(permutations(list(PAGES["redundancy"])[1:], 2)))
+def test_what_is_set_on_one_view_of_softmax_stays_there(one, other):
+    memory, first = Memory(), opened("l2=0.3&start=1,1&step=7")
+    here = memory.change(memory.turn(first, "", "redundancy", one), l2=0.1, reference="2")
+    there = memory.turn(here, "redundancy", "redundancy", other)
+    assert (there["l2"], there["reference"]) == (0, None)
+    back = memory.turn(there, "redundancy", "redundancy", one)
+    assert back == here
+    assert memory.turn(back, "redundancy", "", None) == first
