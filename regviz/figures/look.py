@@ -114,10 +114,9 @@ def truth(*place: float) -> Mark:
     return point(*place, symbol="sight", dashed=True, size=30, label="true weights")
 
 
-def pins(*place: ArrayLike, **style: Any) -> Mark:
+def pins(x: ArrayLike, y: ArrayLike, z: ArrayLike | None = None, **style: Any) -> Mark:
     """A pin over each of the points that the words are about."""
-    style = {"symbol": "pin", "size": 11, "color": "accent"} | style
-    return Mark("points", *place, **style)
+    return replace(Mark("points", x, y, z, symbol="pin", size=11, color="accent"), **style)
 
 
 def point(*place: float, **style: Any) -> Mark:

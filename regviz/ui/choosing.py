@@ -31,9 +31,8 @@ def show() -> None:
     """Draw the controls, and any complaint about the last thing that was tried."""
     state = session.visit()
     source = state.scenario.data.source
-    about = "Whatever you choose here drives every other page."
     controls.choice(
-        "Data", "source", SOURCES, about, on_change=_choose, label_visibility="collapsed"
+        "Data", "source", SOURCES, None, on_change=_choose, label_visibility="collapsed"
     )
     if source == "upload":
         _intake(opened=state.upload is None)

@@ -44,6 +44,12 @@ def scene(task: Task) -> Scene:
         task.learnable[None],
         extra=[look.point(probe.x, probe.y, color="accent", size=10)],
     )
+    marks = [
+        replace(mark, dashed=True, color="ink" if mark.label else mark.color, label="true model")
+        if mark.kind == "line"
+        else mark
+        for mark in place.marks
+    ]
     readouts = [
         Readout(
             f"class {k} wins",
@@ -54,7 +60,7 @@ def scene(task: Task) -> Scene:
     ]
     return Scene(
         [
-            replace(place, title="The true model, and the probe", handles=[probe]),
+            replace(place, title="The true model, and the probe", marks=marks, handles=[probe]),
             _lanes(errors, scores, noisy, *limits),
             _shares(shares, softmax),
         ],

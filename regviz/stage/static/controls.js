@@ -33,7 +33,7 @@ class Slider {
 
   show(value) {
     const tiny = value !== 0 && Math.abs(value) < 1e-4;
-    const text = tiny ? formatNumber(value, 3) : String(Number(value.toPrecision(4))).replace("-", "−");
+    const text = tiny ? formatNumber(value, 3) : String(Math.abs(value) < 100 ? Number(value.toPrecision(3)) : Math.round(value)).replace("-", "−");
     setText(this.output, text);
     this.input.setAttribute("aria-valuetext", text);
   }

@@ -63,7 +63,7 @@ export function dress(layout, theme, width, height) {
     return { ...common, scene, margin: { l: 0, r: 0, t: 0, b: 0 } };
   }
   const more = { showline: true, mirror: true, linecolor: theme.grid, ticks: "", nticks: 8, tickfont: { color: theme.muted } };
-  const margin = { l: 54 * scale, r: 6, t: 4, b: 42 * scale };
+  const margin = { l: 54 * scale, r: 6, t: 4, b: 46 * scale };
   const [xaxis, yaxis] = [axis(layout.xaxis, more), axis(layout.yaxis, more)];
   if (folded(yaxis.title, height - margin.b)) margin.l += 16 * scale;
   if (folded(xaxis.title, width - margin.l)) margin.b += 16 * scale;
