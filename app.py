@@ -1,5 +1,7 @@
 """Start regviz with `streamlit run app.py`."""
 
+from pathlib import Path
+
 from regviz.ui.shell import main
 
-main()
+main(Path(__file__).parent)

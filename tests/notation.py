@@ -7,6 +7,9 @@ import numpy as np
 import sympy
 from sympy.parsing.sympy_parser import implicit_multiplication, parse_expr, standard_transformations
 
+from regviz.figures import look
+from regviz.figures.scene import Live, Math, Only
+
 t = sympy.Dummy(real=True)
 SIGMOID = 1 / (1 + sympy.exp(-t))
 FUNCTIONS = {
@@ -20,6 +23,8 @@ FUNCTIONS = {
 SPELLINGS = [
     (r"×10([⁻⁰¹²³⁴-⁹]+)", lambda power: "e" + unicodedata.normalize("NFKC", power[1])),
     (r"log ([σΦ]\([^()]*\))", r"log(\1)"),
+    (r"log (p(?:_\d)?)", r"log(\1)"),
+    (r"\[(.*)\]", r"(\1)"),
     (r"\|([^|]*)\|", r"Abs(\1)"),
     *zip(
         ["−", "[×·]", "½", "²", r"\^", "√", "π", "σ′"],
@@ -65,3 +70,30 @@ def carry_out(rule, values):
         name, formula = assignment.split(" ← ")
         values[name.strip()] = evaluate(formula, values)
     return values
+
+
+def spoken(text, step=0):
+    """A scene's text at a step, with each typeset formula written out again."""
+    match text:
+        case str():
+            return text
+        case Live(values, digits, _, names):
+            value = np.asarray(values)[min(step, len(values) - 1)]
+            return names[int(value)] if names else look.number(value, digits)
+        case Only(inner, steps):
+            return spoken(inner, step) if steps[min(step, len(steps) - 1)] else ""
+        case Math(tree):
+            return _written(tree)
+    return "".join(spoken(part, step) for part in text)
+
+
+def _written(tree):
+    tag, _, *children = tree
+    if children and isinstance(children[0], str):
+        word = {"∑": "Σ", "⋅": "·"}.get(children[0], children[0])
+        return f" {word} " if word in "=+×≥←" else word
+    parts = list(map(_written, children))
+    if tag == "msub":
+        return parts[0] + parts[1].translate(str.maketrans("0123456789kli", "₀₁₂₃₄₅₆₇₈₉ₖₗᵢ"))
+    patterns = {"mfrac": "(({}) / ({}))", "msup": "{}^({})", "msqrt": "√({})", "mspace": " "}
+    return patterns[tag].format(*parts) if tag in patterns else "".join(parts)

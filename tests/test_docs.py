@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from regviz.scenario import links
-from regviz.scenario.curriculum import LESSONS
+from regviz.scenario.curriculum import LESSONS, track
 from regviz.scenario.pages import PAGES
 from regviz.scenario.settings import DEFAULT, FORMS
 
@@ -50,7 +50,8 @@ def test_the_example_links_are_sound():
 
 
 def test_every_lesson_is_listed():
-    for number, (key, lesson) in enumerate(LESSONS.items(), 1):
+    for key, lesson in LESSONS.items():
+        number = track(lesson.track).index(key) + 1
         assert f"| {number} | `{key}` | {lesson.title} |" in read("docs/teaching.md")
 
 

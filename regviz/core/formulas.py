@@ -4,9 +4,9 @@ Those carry their own. The tests read every formula as it is written, and compar
 """
 
 CHAIN_RULE = "∂loss/∂z × feature"  # one row's ∂loss/∂w: its pull
-GRADIENT = "Xᵀ ∂loss/∂z / n"
-CROSS_ENTROPY = "−Σ target × log(predicted)"
-LOG_LIKELIHOOD = "constant − n × loss / sd²"  # of Gaussian noise
+GRADIENT = "Xᵀ (∂loss/∂z) / n"
+CROSS_ENTROPY = "−Σₖ yₖ log pₖ"
+LOG_LIKELIHOOD = "−n × loss / sd² − n log(sd √(2π))"  # of Gaussian noise
 SAFE_RATE = "2 / λmax"
 TEXTBOOK_NEWTON = "w ← w − H⁻¹ g"
 
@@ -15,12 +15,17 @@ LABEL_DENSITY = "f((y − z) / c) / c"
 ABOVE_CUT = "P(c ε ≥ −z)"
 SCALED_SOFTMAX = "exp(zₖ / c) / Σₗ exp(zₗ / c)"
 
+# Two classes, where p is the probability of label 1.
+BERNOULLI = "p^(y) (1 − p)^(1 − y)"
+BINARY_ENTROPY = "−[y log p + (1 − y) log(1 − p)]"
+
 # A row with label 1 under squared error, and −∂loss/∂z under both losses.
 SQUARED_ERROR = "½ (σ(z) − 1)²"
 SQUARED_PULL = "(1 − σ(z)) × σ′(z)"
 ENTROPY_PULL = "1 − σ(z)"
 
 # Softmax.
+TWO_CLASS_SOFTMAX = "σ(z₁ − z₀)"  # the probability of class 1
 SHIFT = "wₖ ← wₖ − ψ"
 SOFTMAX_HESSIAN = "(diag p − p pᵀ) ⊗ x xᵀ"  # of a row
 PINNED_PROBABILITY = "exp(zₖ) / (1 + Σ exp(zₗ))"  # summed over all but the reference class

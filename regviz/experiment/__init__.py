@@ -16,7 +16,7 @@ from regviz.experiment.rows import Cache
 from regviz.experiment.runs import Runs, descend, usable
 from regviz.experiment.task import Task
 from regviz.experiment.terrain import Terrain, surface
-from regviz.scenario import links
+from regviz.scenario import course, links
 from regviz.scenario.settings import DescentSettings, Scenario
 
 T = TypeVar("T")
@@ -124,6 +124,7 @@ def from_link(url: str) -> Experiment:
         page, query = links.split(url)
     except ValueError as error:
         raise InputError(f"{url!r} is not an address: {error}.") from error
+    course.install()
     scenario, notices = links.read(query, page)
     experiment = Experiment(scenario)
     experiment._notices = notices

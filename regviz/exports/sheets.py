@@ -30,7 +30,8 @@ def weights_csv(experiment: Experiment) -> bytes:
 def trajectory_csv(experiment: Experiment) -> bytes:
     """The objective and the weights, in the data's own units, at each step."""
     run = experiment.run
-    names = [look.weight_name(experiment.problem, place) for place in range(run.weights[0].size)]
+    own_units = experiment.variant(standardize=False).problem
+    names = [look.weight_name(own_units, place) for place in range(run.weights[0].size)]
     numbers = np.column_stack([run.losses, run.weights.reshape(len(run.losses), -1)])
     return tables.to_csv(
         ["step", "loss", *names], ([step, *row] for step, row in enumerate(numbers.tolist()))

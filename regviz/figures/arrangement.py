@@ -43,11 +43,9 @@ def without_server(scene: Scene) -> Scene:
     sparse = any(
         mark.keyframes is not None and len(mark.keyframes) <= mark.keyframes[-1] for mark in marks
     )
-    notes, hint = list(scene.notes), "Saved from regviz."
+    notes = [*scene.notes, "Saved from regviz. Dragging and the other controls need the app."]
     if sparse:
         notes.append(
             "This run is long, so the model on the data chart is drawn at only some of its steps."
         )
-    if scene.player:
-        hint += " Press Play, or drag the step."
-    return replace(scene, panels=panels, controls=(), hint=hint, notes=notes)
+    return replace(scene, panels=panels, controls=(), notes=notes)

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regviz.core import formulas
 from regviz.core.arrays import Array, Indices
 from regviz.core.models.labels import Label
 from regviz.core.problem import Problem
@@ -65,15 +64,6 @@ def summed(terms: Sequence[str], most: int) -> str:
     return " + ".join([*terms[:most], "…"] if len(terms) > most else terms).replace("+ −", "− ")
 
 
-def meanings(*shown: str) -> str:
-    """Sentences that define the functions in these formulas."""
-    return " ".join(
-        f"{call} = {value} is {words}." if value else f"{call} is {words}."
-        for name, (call, value, words) in formulas.FUNCTIONS.items()
-        if any(f"{name}(" in formula for formula in shown)
-    )
-
-
 def plain(words: str) -> str:
     """Words for a Plotly figure, which would read them as HTML."""
     return html.escape(words if len(words) <= 56 else f"{words[:55]}…", quote=False)
@@ -122,6 +112,12 @@ def pins(x: ArrayLike, y: ArrayLike, z: ArrayLike | None = None, **style: Any) -
 def point(*place: float, **style: Any) -> Mark:
     """One point, in two or three dimensions."""
     return Mark("points", [place[0]], [place[1]], list(place[2:]) or None, **style)
+
+
+def bar(x: float, width: float, height: float, **style: Any) -> Mark:
+    """A bar that stands on 0."""
+    edges = x + width / 2 * np.array([-1, -1, 1, 1])
+    return Mark("area", edges, [0, height, height, 0], opacity=0.8, **style)
 
 
 def shape(kind: Any, points: Array, **style: Any) -> Mark:

@@ -4,7 +4,7 @@ import numpy as np
 
 from regviz.core.arrays import Array
 from regviz.experiment.runs import Runs
-from regviz.figures import look, race
+from regviz.figures import look, maths, race
 from regviz.figures.scene import Chart, Control, Mark
 
 SMALLEST_GAP = 1e-12  # of the first loss
@@ -37,7 +37,7 @@ def loss_chart(runs: Runs, test_losses: Array | None) -> Chart:
             ]
         )
         marks += [
-            look.shape("line", place.T, color=style["color"], opacity=0.25),
+            look.shape("line", place.T, color=style["color"], opacity=0.25, ahead=True),
             *look.lettered(place, letter, **style),
         ]
     top = look.round_up(1.02 * min(max(values.max() for values, *_ in curves), 8 * size))
@@ -59,7 +59,8 @@ def loss_chart(runs: Runs, test_losses: Array | None) -> Chart:
         f"The {name} runs from {look.number(losses[0])} to {look.number(losses[-1])}.",
         look.flat(look.axis("step", (-0.02 * last, 1.03 * last)), up),
         marks,
-        caption=f"A row's loss is {formula}, for its score z = w·x. {look.meanings(formula)}",
+        caption=f"A row's loss is {formula}, for its score z = w·x. "
+        f"{maths.plain(maths.meanings(formula))}",
         controls=[switch] if found else [],
         short=True,
     )

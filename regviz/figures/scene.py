@@ -42,6 +42,8 @@ class Mark:
     trail: bool = False  # point t appears at step t
     head: bool = False  # only point t shows at step t
     keyframes: Indices | None = None  # the steps that the rows stand for, if not all of them
+    terms: Sequence[str] = ()  # the symbols in formulas that light it when they are pointed at
+    ahead: bool = False  # it shows where a run will go, which a lesson keeps back
     during: tuple[int, int] | None = None  # the first and last step at which it shows
 
 
@@ -69,7 +71,23 @@ class Live:
     names: Sequence[str] | None = None  # show the name at each value's place instead
 
 
-Text = str | Live | Sequence[str | Live]
+@dataclass(frozen=True)
+class Math:
+    """A typeset formula: MathML as nested `[tag, attributes, *children]`."""
+
+    tree: Sequence[Any]
+
+
+@dataclass(frozen=True)
+class Only:
+    """Text that shows at some steps alone."""
+
+    text: "Text"
+    steps: ArrayLike  # true or false for each
+
+
+Part = str | Live | Math | Only
+Text = Part | Sequence[Part]
 
 
 @dataclass(frozen=True)
@@ -131,7 +149,7 @@ class Board:
     rows: Sequence[Sequence[Text]] = ()
     caption: Text = ""
     controls: Sequence[Control] = ()
-    reveal: bool = False  # line t appears at step t
+    outline: Sequence[str] = ()  # a heading for each line. They all show, and line t from step t.
     wide: bool = False
 
 
@@ -146,10 +164,16 @@ class Player:
 
 @dataclass(frozen=True)
 class Banner:
-    """A lesson's words, each line with its heading."""
+    """A lesson's words: what comes before the experiment, and what comes after."""
 
+    key: str
     title: str
-    lines: Sequence[tuple[str, str]]
+    place: str  # in its track
+    predict: Text
+    choices: Sequence[Text]
+    choice: int | None  # counted from 1
+    move: Text
+    answer: Sequence[Text]  # paragraphs. There are none until it is revealed.
     controls: Sequence[Control]
 
 
@@ -167,7 +191,7 @@ class Scene:
     presenting: bool = False
     whole: bool = False  # a laptop shows all its panels at once
     question: str = ""
-    hint: str = ""  # one sentence on what to try
+    hint: Text = ""  # one sentence on what to try
     alert: str = ""  # what went wrong with a run. It stays beside the player.
     controls: Sequence[Control] = ()
     readouts: Sequence[Readout] = ()

@@ -6,7 +6,7 @@ from regviz.core.analysis.metrics import Pulls
 from regviz.core.models.family import Family
 from regviz.experiment.runs import Runs
 from regviz.experiment.terrain import Axes
-from regviz.figures import look
+from regviz.figures import look, maths
 from regviz.figures.scene import Board, Live, Text
 
 
@@ -48,7 +48,7 @@ def step_board(runs: Runs, axes: Axes, pulls: Pulls) -> Board:
         [runs.settings.method.rule, *(_update(runs, p) for p in axes)],
         columns=["row", "prediction", "label", slope, "feature", "pull"],
         rows=rows,
-        caption=f"{caption}. {look.meanings(family.slope_formula)}".strip(),
+        caption=f"{caption}. {maths.plain(maths.meanings(family.slope_formula))}".strip(),
     )
 
 

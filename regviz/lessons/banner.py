@@ -1,16 +1,21 @@
-"""The lesson's words above a scene: predict, move, and then the answer."""
+"""The lesson's words around a scene: predict, move, and then the answer."""
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
-from regviz.core.checks import InputError
+from regviz.core.checks import InputError, listing
 from regviz.experiment import Experiment
-from regviz.figures.scene import Banner, Control, Scene
-from regviz.lessons import facts
+from regviz.figures.scene import Banner, Board, Chart, Control, Scene, Text
+from regviz.lessons import wording
+from regviz.lessons.facts import FACTS
 from regviz.scenario import links
-from regviz.scenario.curriculum import LESSONS
-from regviz.scenario.settings import FORMS
+from regviz.scenario.course import COURSE, FILE
+from regviz.scenario.curriculum import LESSONS, TRACKS, Lesson, track
+from regviz.scenario.settings import FORMS, PARTS, Scenario
+
+ALWAYS_FREE = ("seed", "labels", "n", "lr", "start", "steps")
 
 
 def with_lesson(scene: Scene, experiment: Experiment) -> Scene:
@@ -18,55 +23,126 @@ def with_lesson(scene: Scene, experiment: Experiment) -> Scene:
     view = experiment.scenario.view
     if view.lesson is None:
         return scene
-    lesson, keys = LESSONS[view.lesson], [*LESSONS, ""]
+    if mistake := _mistake(view.lesson):
+        return replace(scene, alert=mistake)
+    lesson = LESSONS[view.lesson]
+    keys, facts = sound(lesson.track), cache(lambda name: FACTS[name](experiment))
     place = keys.index(view.lesson)
-    lines = [("Predict", lesson.predict)]
-    if not view.reveal:
-        lines.append(("Try", lesson.move))
-    else:
+    choice = view.choice if (view.choice or 0) <= len(lesson.choices) else None
+    walk = _walk(keys, place, view.reveal)
+    answer: list[Text] = []
+    if view.reveal:
         try:
-            lines.append(("Answer", facts.fill(lesson.answer, experiment)))
+            _require_its_settings(view.lesson, experiment.scenario)
+            answer = [*_reply(lesson, choice, facts), wording.answer(lesson, facts)]
         except InputError as error:
-            lines.append(("Answer", f"{error} The settings have left this lesson: open it again."))
-    walk = [
-        Control(
-            "button",
-            "reveal",
-            "Hide" if view.reveal else "Reveal",
-            "Show or hide the answer.",
-            str(int(not view.reveal)),
-        ),
-        Control(
-            "button",
-            "lesson",
-            "Previous",
-            "The lesson before this.",
-            keys[place - 1],
-            disabled=place == 0,
-        ),
-        Control(
-            "button",
-            "lesson",
-            "Next",
-            "The next lesson.",
-            keys[place + 1],
-            disabled=not keys[place + 1],
-        ),
-        Control("button", "lesson", "Close", "Leave the lessons, and keep exploring from here."),
-    ]
+            answer = [f"{error} Start again to see the answer."]
+            walk.append(Control("button", "lesson", "Start again", "Reset it.", view.lesson))
+    banner = Banner(
+        view.lesson,
+        lesson.title,
+        f"{TRACKS[lesson.track].title} · lesson {place + 1} of {len(keys)}",
+        wording.filled(lesson.predict, facts),
+        [wording.filled(each, facts) for each in lesson.choices],
+        choice,
+        wording.filled(lesson.move, facts),
+        answer,
+        walk,
+    )
     buttons = [
         Control("button", "try", label, "Change the scenario.", query)
         for label, query in lesson.buttons.items()
     ]
+    own = [control for control in scene.controls if control.key not in ("keep", "race")]
+    return replace(
+        scene if view.reveal else _unspoiled(scene, lesson.hide),
+        question="",
+        hint="",
+        banner=banner,
+        controls=[*buttons, *own],
+        actions={**scene.actions, "try": settings_of},
+    )
+
+
+def mistakes() -> list[str]:
+    """All that is wrong with the course."""
+    return [*COURSE.mistakes, *filter(None, map(_mistake, COURSE.lessons))]
+
+
+def sound(key: str) -> list[str]:
+    """The lessons of a track that can be shown."""
+    return [each for each in track(key) if not _mistake(each)]
+
+
+def _mistake(key: str) -> str:
+    try:
+        if key in COURSE.lessons:
+            wording.check(LESSONS[key])
+    except InputError as error:
+        return f"{FILE}: the entry [{key}] is left out. {error}"
+    return ""
+
+
+def _walk(keys: list[str], place: int, revealed: bool) -> list[Control]:
+    """A clicker presses the first three."""
+    last, reveal = place == len(keys) - 1, "Hide" if revealed else "Reveal"
+    before = keys[place - 1]
+    return [
+        Control("button", "reveal", reveal, "Show or hide the answer.", str(int(not revealed))),
+        Control("button", "lesson", "Previous", "The lesson before.", before, disabled=not place),
+        Control("button", "finish", "Finish", "Go back to the tracks.")
+        if last
+        else Control("button", "lesson", "Next", "The next lesson.", keys[place + 1]),
+        Control("button", "lesson", "Close", "Leave the lessons, and keep exploring from here."),
+    ]
+
+
+def _reply(lesson: Lesson, choice: int | None, facts: wording.Facts) -> list[Text]:
+    if choice is None:
+        return []
+    said, reply = list(lesson.choices.items())[choice - 1]
+    verdict = ("Right. " if choice == lesson.right else "Not so. ") if lesson.right else ""
+    return [wording.filled(f"You chose “{said}”. {verdict}{reply}", facts)]
+
+
+def _require_its_settings(key: str, now: Scenario) -> None:
+    lesson, first = LESSONS[key], links.read({"lesson": key})[0]
+    if lesson.free is None:
+        return
+    pressed = [each for query in lesson.buttons.values() for each in links.split(query)[1]]
+    fixed = {each for each in FORMS if PARTS[each] != "view"} - {
+        *ALWAYS_FREE,
+        *lesson.free,
+        *pressed,
+    }
+    others = [each for each in sorted({*fixed, "tab"}) if now[each] != first[each]]
+    # Naming a default is no change.
+    for each, meaning in (
+        ("features", "true_shape"),
+        ("standardize", "standardize"),
+        ("errors", "errors"),
+    ):
+        if each in others and getattr(now, meaning) == getattr(
+            now.set(**{each: first[each]}), meaning
+        ):
+            others.remove(each)
+    if others:
+        raise InputError(f"This lesson does not cover a change of {listing(others)}.")
+
+
+def _unspoiled(scene: Scene, hidden: list[str]) -> Scene:
+    """Without what would give the answer away."""
+    panels: list[Chart | Board] = [
+        replace(panel, marks=[mark for mark in panel.marks if not mark.ahead])
+        if isinstance(panel, Chart)
+        else replace(panel, caption="" if "captions" in hidden else panel.caption)
+        for panel in scene.panels
+    ]
     return replace(
         scene,
-        hint="",
-        banner=Banner(f"{place + 1}. {lesson.title}", lines, walk),
-        controls=[
-            *buttons,
-            *(control for control in scene.controls if control.key not in ("keep", "race")),
-        ],
-        actions={**scene.actions, "try": settings_of},
+        panels=panels,
+        readouts=[each for each in scene.readouts if each.label not in hidden],
+        notes=[] if "notes" in hidden else scene.notes,
     )
 
 

@@ -1,37 +1,30 @@
-"""The live numbers that a lesson's answer can name. Each is computed from what is on screen."""
+"""The live numbers that a lesson's answer can name. Each is computed from what is on screen.
+
+One that is an array has a value for each step.
+"""
 
 from collections.abc import Callable
-from string import Formatter
+from typing import Any
 
 import numpy as np
 
-from regviz.core import formulas
 from regviz.core.analysis import curvature, likelihood, metrics, redundancy
 from regviz.core.arrays import Array
 from regviz.core.checks import InputError, listing
+from regviz.core.descent.endings import round_down
 from regviz.core.descent.trajectory import Trajectory
 from regviz.core.models.noise import NOISES
 from regviz.experiment import Experiment
-from regviz.figures import look
+from regviz.figures import look, race
 from regviz.figures.likelihood import outlier, squares
+from regviz.figures.likelihood.entropy import Row
 from regviz.figures.likelihood.your_model import Hand
+from regviz.figures.maths import meanings, typeset
 from regviz.figures.noise import hidden, probe
 from regviz.figures.redundancy import reference, singular
-
-
-def fill(template: str, experiment: Experiment) -> str:
-    """The answer, with its numbers."""
-    names = [name for _, name, _, _ in Formatter().parse(template) if name]
-    values = {
-        name: getattr(formulas, name) if name.isupper() else FACTS[name](experiment)
-        for name in names
-    }
-    return template.format_map(
-        {
-            name: value if isinstance(value, str) else look.number(value, DIGITS.get(name, 2))
-            for name, value in values.items()
-        }
-    )
+from regviz.figures.redundancy.overflow import Attempt
+from regviz.figures.redundancy.scores import Scored
+from regviz.figures.scene import Part
 
 
 def _slope_error(e: Experiment) -> float:
@@ -47,53 +40,84 @@ def _peak_height(e: Experiment) -> str:
     )
 
 
-def _outlier_slopes(e: Experiment) -> str:
+def _outlier_fits(e: Experiment) -> Array:
+    """Each model's slope without the outlier, and with it."""
     rows, point, *_ = outlier.rows_and_outlier(e.task)
-    fits = zip(outlier.MODELS, outlier.lines(np.vstack([rows, point])), strict=True)
-    clean = look.number(outlier.lines(rows)[0, 1], 2)
-    return (
-        f"{listing(f'{look.number(w[1], 2)} ({family.noise.title})' for family, w in fits)}, "
-        f"against {clean} without it"
+    return np.array([outlier.lines(points)[:, 1] for points in (rows, np.vstack([rows, point]))])
+
+
+def _outlier_slopes(e: Experiment) -> str:
+    return listing(
+        f"{family.noise.title} from {look.number(before, 2)} to {look.number(after, 2)}"
+        for family, (before, after) in zip(outlier.MODELS, _outlier_fits(e).T, strict=True)
     )
 
 
-def _gradient_angle(e: Experiment) -> float:
-    downhill, to_star = e.plane.project(
-        np.array([-e.run.gradients[0], e.anchor - e.run.working_weights[0]])
+def _turns(e: Experiment) -> Array:
+    return np.asarray(np.ptp(_outlier_fits(e), axis=0))
+
+
+def _gradient_angles(e: Experiment) -> Array:
+    downhill, to_star = (
+        e.plane.project(each) @ [1, 1j]
+        for each in (-e.run.gradients, e.anchor - e.run.working_weights)
     )
-    return abs(float(np.angle(complex(*downhill) * complex(*to_star).conjugate(), deg=True)))
+    return np.asarray(np.abs(np.angle(downhill * to_star.conjugate(), deg=True)))
+
+
+def _arrow(e: Experiment) -> Array:
+    """Whether the arrow is long enough to be drawn, at each step."""
+    sizes = np.hypot(*e.plane.project(e.run.gradients).T)
+    return np.asarray(sizes > max(0.01 * sizes.max(), 1e-9))
+
+
+def _needed(e: Experiment, run: Trajectory) -> int:
+    far = np.flatnonzero(run.losses > e.solution.value * (1 + 1e-6))
+    return int(far[-1]) + 1 if far.size else 0
 
 
 def _steps_needed(e: Experiment) -> str:
     def needed(run: Trajectory) -> str:
-        far = np.flatnonzero(run.losses > e.solution.value * (1 + 1e-6))
-        count = int(far[-1]) + 1 if far.size else 0
-        return str(count) if count < len(run.losses) else f"over {count - 1}"
+        if run.status == "diverged":
+            return "never"
+        return str(count) if (count := _needed(e, run)) < len(run.losses) else f"over {count - 1}"
 
-    return listing(
-        f"{settings.method.title} {needed(run)}" for settings, run in [(e.descent, e.run), *e.race]
-    )
+    runs = [(e.descent, e.run), *e.race]
+    return "; ".join(f"{race.describe(settings)}: {needed(run)}" for settings, run in runs)
+
+
+def _momentum_lags(e: Experiment) -> bool:
+    rivals = [run for settings, run in e.race if settings.optimizer == "momentum"]
+    plain = _needed(e, e.run)
+    return plain < len(e.run.losses) and any(_needed(e, run) > plain for run in rivals)
+
+
+def _hover(e: Experiment) -> float:
+    return max(0.0, float(e.run.losses[len(e.run.losses) // 2 :].mean() - e.solution.value))
 
 
 def _probe_score(e: Experiment) -> Array:
     return hidden.Hidden.of(e.task).score(probe.place(e.task)[0])
 
 
-def _mean_pull(e: Experiment) -> float:
+def _mean_pulls(e: Experiment) -> Array:
     weight = divmod(e.axes[1], e.objective.shape[1])
-    return float(
-        metrics.hardest_pulls(e.objective, e.run.working_weights[:1], weight, e.run.batches).mean[0]
-    )
+    return metrics.hardest_pulls(e.objective, e.run.working_weights, weight, e.run.batches).mean
+
+
+def _prediction(e: Experiment) -> list[Part]:
+    formula = e.problem.family.mean_formula
+    return typeset(f"${formula}$, for the score $z$. {meanings(formula)}")
 
 
 def _psi(e: Experiment) -> Array:
     return e.task.given("psi", np.zeros(e.objective.shape[1]))[0]
 
 
-def _zero_count(e: Experiment) -> str:
+def _zero_count(e: Experiment) -> int:
     plain = e.variant(reference=None, l1=0.0, l2=0.0)
     values = curvature.eigenvalues(plain.objective, plain.settled)
-    return f"{np.count_nonzero(values <= curvature.ZERO * values[-1])}"
+    return int(np.count_nonzero(values <= curvature.ZERO * values[-1]))
 
 
 def _textbook_outcome(e: Experiment) -> str:
@@ -108,40 +132,75 @@ def _test_loss(e: Experiment) -> float:
     return float(e.problem.loss_on(e.held_out).loss(e.solution.weights))
 
 
-FACTS: dict[str, Callable[[Experiment], float | str]] = {
+def _line(e: Experiment) -> Experiment:
+    return e.variant(degree=1, l2=0.0)
+
+
+FACTS: dict[str, Callable[[Experiment], Any]] = {
+    # The settings.
+    "n": lambda e: len(e.data.y),
+    "rate": lambda e: e.scenario.rate,
+    "l2": lambda e: e.scenario.model.l2,
+    "degree": lambda e: e.problem.design.degree,
+    "batch": lambda e: e.descent.batch,
+    "noise": lambda e: e.scenario.data.noise,
+    "score": lambda e: e.scenario.view.score,
+    "lift": lambda e: e.scenario.view.lift,
+    "mended": lambda e: e.scenario.view.mend,
+    # The fit.
+    "optimum": lambda e: e.task.has_optimum,
     "slope": lambda e: float(e.fit.weights[-1, 1]),
     "true_slope": lambda e: float(hidden.true_weights(e.task)[-1, 1]),
     "slope_error": _slope_error,
+    "best_size": lambda e: float(np.linalg.norm(e.fit.weights)),
+    "training_loss": lambda e: float(e.objective.loss(e.solution.weights)),
+    "test_loss": _test_loss,
+    "line_test_loss": lambda e: _test_loss(_line(e)),
+    "condition": lambda e: curvature.condition(e.objective, e.settled),
+    "largest_eigenvalue": lambda e: e.objective.max_curvature,
+    "safe_rate": lambda e: round_down(e.objective.safe_rate) if e.objective.safe_rate else 0.0,
+    # The run.
+    "diverged": lambda e: e.run.status == "diverged",
+    "step_count": lambda e: len(e.run.losses) - 1,
+    "start_line": lambda e: reference.formula(e.run.weights[0, -1], e.problem.design.names),
+    "start_loss": lambda e: float(e.run.losses[0]),
+    "arrow": _arrow,
+    "angle": _gradient_angles,
+    "first_angle": lambda e: float(_gradient_angles(e)[0]),
+    "steps_needed": _steps_needed,
+    "momentum_lags": _momentum_lags,
+    "rises": lambda e: np.count_nonzero(np.diff(e.run.losses) > 1e-12 * e.run.losses[1:]),
+    "hover": _hover,
+    "hover_of_one": lambda e: _hover(e.variant(batch=1)),
+    "prediction": _prediction,
+    "mean_pull": _mean_pulls,
+    "gradient": lambda e: e.run.gradients.reshape(len(e.run.losses), -1)[:, e.axes[1]],
+    "early_size": lambda e: float(np.linalg.norm(e.run.weights[len(e.run.weights) // 10])),
+    "final_size": lambda e: float(np.linalg.norm(e.run.weights[-1])),
+    # Noise and Likelihood.
+    "sd": lambda e: Hand.of(e.task).scale,
     "best_weights": lambda e: (
         f"({', '.join(look.number(w, 2) for w in Hand.of(e.task).task.solution.weights[-1, :4])})"
     ),
     "peak_height": _peak_height,
     "outlier_slopes": _outlier_slopes,
-    "start_line": lambda e: reference.formula(e.run.weights[0, -1], e.problem.design.names),
-    "start_loss": lambda e: float(e.run.losses[0]),
-    "gradient_angle": _gradient_angle,
-    "largest_eigenvalue": lambda e: e.objective.max_curvature,
-    "rate_limit": lambda e: e.objective.safe_rate,
-    "rate": lambda e: f"{e.scenario.rate:g}",
-    "ending": lambda e: "diverges" if e.run.status == "diverged" else "does not diverge",
-    "condition": lambda e: curvature.condition(e.objective, e.settled),
-    "steps_needed": _steps_needed,
-    "rises": lambda e: str(np.count_nonzero(np.diff(e.run.losses) > 1e-12 * e.run.losses[1:])),
-    "step_count": lambda e: str(len(e.run.losses) - 1),
+    "gaussian_turn": lambda e: float(_turns(e)[0]),
+    "robust_turn": lambda e: float(_turns(e)[1:].max()),
+    "least_turn": lambda e: float(_turns(e).min()),
     "probe_score": lambda e: float(_probe_score(e)[0]),
     "probe_area": lambda e: float(hidden.errors(e.task).above_cut(_probe_score(e))[0]),
-    "probe_sigmoid": lambda e: float(NOISES["logistic"].cdf(_probe_score(e))[0]),
-    "score": lambda e: e.scenario.view.score,
+    "probe_sigmoid": lambda e: (
+        NOISES["logistic"].cdf(_probe_score(e) / hidden.errors(e.task).scale).item()
+    ),
+    "own": lambda e: Row.of(e.task).own,
+    "row_loss": lambda e: Row.of(e.task).loss,
     "entropy_pull": lambda e: float(squares.both(np.array([e.scenario.view.score]))[1, 0, 0]),
     "squared_pull": lambda e: float(squares.both(np.array([e.scenario.view.score]))[1, 1, 0]),
-    "prediction": lambda e: e.problem.family.mean_formula,
-    "mean_pull": _mean_pull,
-    "gradient": lambda e: float(e.run.gradients[0].flat[e.axes[1]]),
-    "early_size": lambda e: float(np.linalg.norm(e.run.weights[len(e.run.weights) // 10])),
-    "final_size": lambda e: float(np.linalg.norm(e.run.weights[-1])),
-    "optimum_exists": lambda e: (
-        "There is no optimum." if e.optimum is None else "Now there is an optimum."
-    ),
+    # Redundancy.
+    "score_count": lambda e: len(e.scenario.view.scores),
+    "probabilities": lambda e: listing(map(look.number, Scored.of(e.task).probabilities)),
+    "softmax_loss": lambda e: Scored.of(e.task).loss,
+    "overflowed": lambda e: Attempt.of(e.task).broken,
     "shift_size": lambda e: float(np.linalg.norm(_psi(e))),
     "shift_change": lambda e: float(
         redundancy.largest_gap(
@@ -149,16 +208,24 @@ FACTS: dict[str, Callable[[Experiment], float | str]] = {
         )
     ),
     "zero_count": _zero_count,
+    "plain_optimum": lambda e: e.task.variant(l2=0.0, l1=0.0).has_optimum,
     "textbook_outcome": _textbook_outcome,
-    "l2": lambda e: f"{e.scenario.model.l2:g}",
     "reference_gap": lambda e: float(
         redundancy.largest_gap(e.objective, reference.choices(e.task))
     ),
-    "degree": lambda e: str(e.problem.design.degree),
-    "training_loss": lambda e: float(e.objective.loss(e.solution.weights)),
-    "test_loss": _test_loss,
 }
-# Decimals, where two are too many or too few.
-DIGITS = {"gradient_angle": 0, "condition": 1} | dict.fromkeys(
-    ("probe_area", "probe_sigmoid", "entropy_pull", "squared_pull", "mean_pull", "gradient"), 3
-)
+# Decimals, as the screen has them. Any other number is written as it is.
+DIGITS = {
+    name: digits
+    for digits, names in {
+        0: "angle first_angle",
+        1: "condition",
+        2: "slope true_slope slope_error best_size early_size final_size score probe_score "
+        "shift_size sd",
+        3: "training_loss test_loss line_test_loss largest_eigenvalue mean_pull gradient own "
+        "probe_area probe_sigmoid row_loss entropy_pull squared_pull softmax_loss shift_change "
+        "reference_gap gaussian_turn robust_turn least_turn",
+        4: "start_loss hover hover_of_one",
+    }.items()
+    for name in names.split()
+}

@@ -34,14 +34,19 @@ class Memory:
 
     def turn(self, scenario: Scenario, left: str, page: str, tab: str | None) -> Scenario:
         """Leave one page's open view for another view. With no `tab`, it is the one last open."""
-        own: Settings = {}
         if was := scenario.tab(left):
             self.tabs[left] = scenario.view.tab
             place = left, chosen(left, scenario.view.tab)
             self.views[place] = {key: scenario[key] for key in ("step", *was.keeps)}
-            own = {key: DEFAULT[key] for key in was.keeps}
-        before = self.change(scenario, **own | self.borrowed).set(
-            tab=tab or self.tabs.get(page), step=0, lesson=None, reveal=False, focus=None
+            outside = {key: self.borrowed.pop(key, DEFAULT[key]) for key in was.keeps}
+            scenario = scenario.set(**outside)
+        before = self.change(scenario, **self.borrowed).set(
+            tab=tab or self.tabs.get(page),
+            step=0,
+            lesson=None,
+            choice=None,
+            reveal=False,
+            focus=None,
         )
         after, self.borrowed = before.on_page(page), {}
         if after != before:

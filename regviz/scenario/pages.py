@@ -43,6 +43,9 @@ PAGES: dict[str, dict[str, Tab]] = {
         "hand": Tab("By hand", "likelihood.by_hand", "Which model makes these labels likely?"),
         "peak": Tab("Peak and pit", "likelihood.peak", "Is the likeliest model the best fit?"),
         "derivation": Tab("Derivation", "likelihood.derivation", "Why this loss?"),
+        "entropy": Tab(
+            "Cross-entropy", "likelihood.entropy", "Why cross-entropy?", needs="logistic"
+        ),
         "point": Tab("One point", "likelihood.one_point", "What does one row cost?"),
         "signs": Tab(
             "Labels ±1", "likelihood.signs", "Does the labels' coding matter?", needs="logistic"
@@ -62,6 +65,8 @@ PAGES: dict[str, dict[str, Tab]] = {
         "reference": _softmax(
             "Reference class", "reference", "Does it matter which class is pinned?", *_PENALTY
         ),
+        "scores": _softmax("Softmax", "scores", "How do scores become probabilities?"),
+        "overflow": _softmax("Overflow", "overflow", "Can scores be too large?"),
         "hessian": _softmax("Hessian", "hessian", "In how many directions is it flat?", *_PENALTY),
         "newton": _softmax("Newton", "singular", "What does Newton do on the flat?", *_PENALTY),
         "picks": _softmax(

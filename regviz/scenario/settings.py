@@ -18,7 +18,7 @@ from regviz.core.models import FAMILIES
 from regviz.core.models.family import Family, Kind, latent
 from regviz.core.models.noise import NOISES, Noise
 from regviz.core.streams import MAX_SEED
-from regviz.scenario.curriculum import LESSONS
+from regviz.scenario.curriculum import LESSONS, MAX_CHOICES
 from regviz.scenario.forms import ONE, PAIR, Flag, Form, Name, Number, OneOf, Record, Several, Whole
 from regviz.scenario.pages import PAGES, Tab, chosen
 
@@ -28,6 +28,7 @@ MAX_WEIGHTS = 510
 WEIGHTS = Several(ONE, MAX_WEIGHTS)
 RATE, BATCH = Number(1e-12, 1000), Whole(0, 512)
 MAX_RACE = 4
+MAX_SCORE = 5
 KEPT_RUN = Record(
     {
         "optimizer": OneOf(OPTIMIZERS),
@@ -130,6 +131,7 @@ class ViewSettings:
     """What is on screen. These change no data, fit or run."""
 
     lesson: str | None = setting(None, OneOf(LESSONS))
+    choice: int | None = setting(None, Whole(1, MAX_CHOICES))
     reveal: bool = setting(False, Flag())
     present: bool = setting(False, Flag())
     focus: str | None = setting(None, Name())
@@ -145,6 +147,12 @@ class ViewSettings:
     sd: float | None = setting(None, Number(1e-15, 1e15), SHAPED)
     row: int = setting(1, Whole(1, 100_000), SHAPED)
     score: float = setting(-4.0, Number(-8, 8))
+    label: int = setting(1, Whole(0, 2))
+    scores: tuple[float, ...] = setting(
+        (2.0, 1.0, -1.0), Several(Number(-MAX_SCORE, MAX_SCORE), 3, 2)
+    )
+    lift: float = setting(0.0, Number(0, 1000))
+    mend: bool = setting(False, Flag())
     show_x: int = setting(0, Whole(0, MAX_FEATURES - 1), SHAPED)
     show_y: int = setting(1, Whole(0, MAX_FEATURES - 1), SHAPED)
     pen: str = setting("0", OneOf(PENS))

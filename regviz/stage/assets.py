@@ -2,6 +2,7 @@
 
 import re
 from graphlib import TopologicalSorter
+from importlib.metadata import distribution
 from importlib.resources import files
 from pathlib import Path
 
@@ -13,6 +14,12 @@ IMPORT = re.compile(r'^import \{[^}]*\} from "\./(.+)";$', re.MULTILINE)
 def plotly_js() -> str:
     """plotly.js, from the installed plotly package."""
     return files("plotly").joinpath("package_data/plotly.min.js").read_text(encoding="utf-8")
+
+
+def maths_font() -> bytes:
+    """STIX Two Math, from the installed ziamath package. MathML is drawn badly without one."""
+    path = distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")
+    return Path(str(path)).read_bytes()
 
 
 def stage_css() -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from regviz.figures.scene import Chart, Live, Mark, Scene
+from regviz.figures.scene import Chart, Live, Mark, Only, Scene
 
 
 def encode(scene: Scene, **envelope: Any) -> str:
@@ -32,6 +32,8 @@ def _plain(value: Any) -> Any:
         fields |= {name: _packed(fields[name]) for name in "xyz" if fields[name] is not None}
     elif isinstance(value, Live):
         fields["values"] = _packed(value.values)
+    elif isinstance(value, Only):
+        fields["steps"] = _packed(value.steps)
     elif isinstance(value, Chart):
         # The browser calls Plotly only when the layout or this digest has changed.
         fields["digest"] = zlib.crc32(_dumps(value.figure["data"]).encode())

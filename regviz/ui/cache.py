@@ -23,6 +23,13 @@ class Cache:
         self._holders: Counter[int] = Counter()  # entries share arrays, which count once
         self._lock = threading.Lock()
 
+    def clear(self) -> None:
+        """Forget everything."""
+        with self._lock:
+            self._entries.clear()
+            self._holders.clear()
+            self.size = 0
+
     def __call__(self, function: Callable[..., Any], *arguments: Hashable) -> Any:
         key = (function, arguments)
         with self._lock:

@@ -11,6 +11,7 @@ from regviz.core.models import FAMILIES
 from regviz.core.problem import Problem
 from regviz.experiment import sources
 from regviz.experiment.sources import Choice
+from regviz.scenario.course import COURSE, FILE
 from regviz.scenario.settings import DEFAULT, SHAPED, SOURCES, keys
 from regviz.ui import controls, host, session
 
@@ -31,9 +32,11 @@ def show() -> None:
     """Draw the controls, and any complaint about the last thing that was tried."""
     state = session.visit()
     source = state.scenario.data.source
-    controls.choice(
-        "Data", "source", SOURCES, None, on_change=_choose, label_visibility="collapsed"
-    )
+    titles = {key: host.literal(title) for key, title in SOURCES.items()}
+    controls.choice("Data", "source", titles, None, on_change=_choose, label_visibility="collapsed")
+    for mistake in COURSE.mistakes:
+        if not mistake.startswith(FILE):
+            st.warning(host.literal(mistake))
     if source == "upload":
         _intake(opened=state.upload is None)
     place = st.container()  # always there, or the stage below would be built anew
@@ -56,6 +59,8 @@ def _choose(source: str) -> None:
         session.change(model="softmax" if len(classes) > 2 else "logistic")
     elif choice is not None and source != "simulated":
         session.change(model=tables.suggest_model(choice.table, choice.target))
+        if source in COURSE.sources:  # so that links do not rest on a guess
+            session.change(target=choice.target, columns=choice.features)
 
 
 def _intake(opened: bool) -> None:

@@ -18,7 +18,7 @@ from starlette.responses import FileResponse
 from streamlit.components.v1 import declare_component
 from threadpoolctl import threadpool_limits
 
-from regviz.stage.assets import plotly_js, stage_css, stage_js
+from regviz.stage.assets import maths_font, plotly_js, stage_css, stage_js
 
 HERE = Path(__file__).parent
 STYLES = HERE / "host.css"
@@ -55,6 +55,35 @@ def replace_query(query: str) -> None:
     st.html(script, unsafe_allow_javascript=True)
 
 
+def go(page: str, query: str, replace: bool) -> None:
+    """Turn to a page with one entry in the history, or none.
+
+    `st.switch_page` adds two, the first with the old path and the new query, which traps Back.
+    """
+    address = f"new URL({json.dumps(f'./{page}?{query}')}, location.href)"
+    script = (
+        f"history.{'replace' if replace else 'push'}State({{}}, '', {address});"
+        "dispatchEvent(new PopStateEvent('popstate'));"
+    )
+    st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+    st.stop()
+
+
+def stored(name: str) -> list[str]:
+    """A list that this browser keeps. Streamlit cannot read its storage, so a component does."""
+    script = """export default ({ data, setStateValue }) => {
+      try {
+        const text = localStorage.getItem(data.name);
+        if (text !== data.known) setStateValue("text", text);
+      } catch {}
+    }"""
+    known = st.session_state.get(name, {}).get("text")
+    st.components.v2.component("regviz_storage", js=script)(
+        key=name, data={"name": name, "known": known}, on_text_change=lambda: None
+    )
+    return re.findall(r'"([^"]+)"', str(known))
+
+
 def loader() -> str:
     """The script of the stage's component, which fetches the stage's files.
 
@@ -73,8 +102,9 @@ def _prepared() -> tuple[tempfile.TemporaryDirectory[str], str]:
     """A folder of the files, and a name that changes when they do, for browsers' caches."""
     directory, digest = tempfile.TemporaryDirectory(prefix="regviz-"), 0
     texts = {"stage.js": stage_js(), "stage.css": stage_css(), "plotly.js": plotly_js()}
-    for name, text in texts.items():
-        packed = gzip.compress(text.encode(), 6, mtime=0)
+    files = {name: text.encode() for name, text in texts.items()} | {"maths.ttf": maths_font()}
+    for name, content in files.items():
+        packed = gzip.compress(content, 6, mtime=0)
         Path(directory.name, f"{name}.gz").write_bytes(packed)
         digest = zlib.crc32(packed, digest)
     return directory, f"v{digest:x}"

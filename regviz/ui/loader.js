@@ -13,6 +13,13 @@ async function unpacked(name, type) {
   return URL.createObjectURL(new Blob([content], { type }));
 }
 
+// Streamlit gives each change of the address an entry in the history. A lesson is to have one alone.
+const lessonOf = (address) => new URL(address, location.href).searchParams.get("lesson");
+history.pushState = (state, title, address) => {
+  const stays = lessonOf(address) && lessonOf(address) === lessonOf(location.href);
+  History.prototype[stays ? "replaceState" : "pushState"].call(history, state, title, address);
+};
+
 export default function ({ data, parentElement: parent, setTriggerValue }) {
   window.regvizLoading ??= Promise.all([
     unpacked("stage.js", "text/javascript").then((url) => import(url)),
@@ -26,6 +33,9 @@ export default function ({ data, parentElement: parent, setTriggerValue }) {
       parent.regviz ??= new Stage(parent);
       parent.regviz.channel.send = (report) => setTriggerValue("report", report);
       parent.regviz.show(new TextDecoder().decode(data));
+      // The font is large, so it waits for the first formula.
+      if (!parent.querySelector("math")) return;
+      window.regvizFont ??= unpacked("maths.ttf", "font/ttf").then((url) => document.fonts.add(new FontFace("regviz-maths", `url(${url})`)));
     },
     () => (parent.textContent = "The charts could not be loaded. Check the connection, and reload."),
   );

@@ -32,6 +32,7 @@ class Visit:
     edited: bool = False  # a control, not the address, started this run
     turned: bool = False  # this run is the first on another page
     complete: bool = False  # the last run of the whole page was not cut short
+    finished: bool = False  # a track has ended, and the front page is next
     dragging: bool = False
     answered: str | None = None  # the stage's last report
     outdated: bool = False  # the stage has changed something that is drawn outside it
@@ -65,7 +66,7 @@ def arrive(page: str) -> None:
     turned = state.page is not None and page != state.page
     if turned and not query:  # Streamlit drops the query on a change of page
         turn(page)
-    elif state.page is None or (query != state.address and not state.edited):
+    elif state.page is None or turned or (query != state.address and not state.edited):
         scenario, notices = links.read(query, page)
         jump(scenario)
         state.notices, state.memory.borrowed = notices, {}

@@ -7,8 +7,9 @@ import streamlit as st
 
 from regviz.experiment import Experiment
 from regviz.exports.script import script
-from regviz.scenario import links
+from regviz.scenario import course, links
 from regviz.scenario.pages import PAGES
+from regviz.scenario.settings import Scenario
 from regviz.stage import offline
 from regviz.ui import controls, host, session
 from regviz.ui.staging import composed
@@ -30,8 +31,8 @@ def buttons() -> None:
 
 
 def address() -> str:
-    """The link to this view."""
-    query = links.query_string(session.visit().scenario)
+    """The link to this view, as a student is to see it."""
+    query = links.query_string(session.visit().scenario.set(present=False))
     return f"{host.page_address()}?{query}" if query else host.page_address()
 
 
@@ -56,7 +57,19 @@ def _dialog() -> None:
         controls.download("Save as a web page", "regviz.html", partial(_saved, state.page), about)
         about = "A short NumPy script, with the data in it, that reproduces the run on Descend."
         controls.download("Take it home", "regviz_run.py", script, about)
+        if st.button("Make this a lesson", icon=":material/school:"):
+            st.caption("Add this to `course/lessons.toml`, and fill in its words.")
+            if state.scenario.data.source == "upload":
+                st.warning("Save your table in that folder as NAME.csv, and write source=NAME.")
+            st.code(course.entry(state.page, _named(state)), "toml", wrap_lines=True)
         st.caption("To save one chart as PNG or SVG, open the ⋯ above it.")
+
+
+def _named(state: session.Visit) -> Scenario:
+    """The scenario with an upload's columns, which a course's table will need."""
+    if state.scenario.data.source != "upload" or state.upload is None:
+        return state.scenario
+    return state.scenario.set(target=state.upload.target, columns=state.upload.features)
 
 
 def _saved(page: str, experiment: Experiment) -> bytes:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from regviz.scenario import links
+from regviz.scenario import course, links
 from regviz.scenario.curriculum import LESSONS
 from regviz.scenario.pages import TITLES
 from regviz.ui import host, session, share, sidebar
@@ -12,19 +12,25 @@ from regviz.ui import host, session, share, sidebar
 HERE = Path(__file__).parent
 
 
-def main() -> None:
-    """Run the app once."""
+def main(home: Path | None = None) -> None:
+    """Run the app once. `home` is the folder of app.py."""
     host.tune()
+    if course.install(home):
+        session.SHARED.clear()
     st.set_page_config("regviz", "📉", layout="wide")
     pages = {
         path: st.Page(HERE / "pages" / f"{title.lower()}.py", title=title, default=not path)
         for path, title in TITLES.items()
     }
     page = st.navigation(list(pages.values()), position="hidden")
+    clicked = session.visit().edited
     session.arrive(page.url_path)
     scenario = session.visit().scenario
-    if scenario.view.lesson and (home := LESSONS[scenario.view.lesson].page) != page.url_path:
-        st.switch_page(pages[home], query_params=links.write(scenario))
+    if scenario.view.lesson and (there := LESSONS[scenario.view.lesson].page) != page.url_path:
+        host.go(there, links.query_string(scenario), replace=not clicked)
+    if session.visit().finished:
+        session.visit().finished = False
+        host.go("lessons", "", replace=False)
     st.html(host.STYLES)
     if not scenario.view.present and page.url_path != "lessons":
         sidebar.show()

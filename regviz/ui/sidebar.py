@@ -14,7 +14,7 @@ from regviz.core.problem.data import subscript
 from regviz.core.streams import MAX_SEED
 from regviz.figures.penalty import ABOUT
 from regviz.scenario.settings import SOURCES, Scenario
-from regviz.ui import controls, session
+from regviz.ui import controls, host, session
 
 PENALTIES = (0.0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
 Draw = Callable[[Scenario], None]
@@ -49,7 +49,7 @@ def _assume(model: str) -> None:
 def _data(scenario: Scenario) -> None:
     data = scenario.data
     if data.source != "simulated":
-        st.caption(f"Source: {SOURCES[data.source]}. The Data page chooses it.")
+        st.caption(host.literal(f"Source: {SOURCES[data.source]}. The Data page chooses it."))
         st.button(
             "Use simulated data",
             help="Go back to data with a known truth.",

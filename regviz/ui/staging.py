@@ -72,7 +72,7 @@ def _receive(report: Mapping[str, Any] | None, actions: Mapping[str, Action]) ->
             state.drawings = [*state.drawings[-49:], before.data.points]
         # The sidebar and the tabs are outside this fragment.
         state.outdated |= click != "" and (
-            key in ("lesson", "try") or state.scenario.family is not before.family
+            key in ("lesson", "try", "finish") or state.scenario.family is not before.family
         )
     state.dragging = not report["final"]
 
@@ -83,6 +83,10 @@ def _apply(key: str, value: str, actions: Mapping[str, Action]) -> None:
             session.change(points=drawings.pop())
     elif key == "lesson" and value:
         session.open_lesson(FORMS[key].read(value))
+    elif key == "lesson":
+        session.change(lesson=None, choice=None, reveal=False)
+    elif key == "finish":
+        session.visit().finished = True
     elif key in actions:
         session.change(**actions[key](value))
     else:

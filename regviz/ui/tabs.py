@@ -1,5 +1,7 @@
 """The choice of a model and of a view, above the stage. Only the open view is computed."""
 
+from pathlib import Path
+
 import streamlit as st
 
 from regviz.core.models import FAMILIES
@@ -23,6 +25,9 @@ def show(page: str) -> None:
         if len(tabs) > 1:
             with st.container(key="tabs", horizontal=True, gap="xxsmall"):
                 _views(page)
+        elif not page and not view.present:
+            lessons = Path(__file__).parent / "pages" / "lessons.py"
+            st.page_link(lessons, label=":primary[New here? Start with the lessons →]")
 
 
 def _model(page: str) -> None:

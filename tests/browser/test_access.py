@@ -12,7 +12,7 @@ VIEWS = [
     "?model=softmax&lr=50&holdout=0.2",
     "noise?model=logistic",
     "likelihood?tab=derivation",
-    "redundancy?lesson=shift",
+    "redundancy?lesson=shift&reveal=1",
     "data?source=drawn&model=logistic",
 ]
 

@@ -10,24 +10,87 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from regviz.scenario import links
-from regviz.scenario.curriculum import LESSONS
+from regviz.scenario.curriculum import LESSONS, track
 from tests.browser.tab import Tab
 
 
-def test_next_walks_through_every_lesson_on_a_phone(phone):
-    phone.page.goto(f"{phone.server}/lessons")
-    phone.page.get_by_role("button", name="The fit is not the truth").click()
-    banner = phone.page.get_by_role("region", name="Lesson")
-    for number, (key, lesson) in enumerate(LESSONS.items(), 1):
-        expect(banner).to_contain_text(f"{number}. {lesson.title}")
-        phone.settle()
-        assert links.split(phone.url)[0] == lesson.page
-        assert phone.query["lesson"] == key
+def front_door(tab, key=None):
+    tab.page.goto(f"{tab.server}/lessons")
+    if key:
+        tab.page.get_by_role("button", name=LESSONS[key].title).click()
+        assert_in_lesson(tab, key)
+
+
+def assert_in_lesson(tab, key):
+    expect(tab.page.get_by_role("heading", name=LESSONS[key].title)).to_be_visible()
+    tab.settle()
+    assert (links.split(tab.url)[0], tab.query["lesson"]) == (LESSONS[key].page, key)
+
+
+@pytest.mark.parametrize("name", ["loss", "descent", "softmax", "after"])
+def test_a_student_walks_a_track_on_a_phone_and_finds_it_finished(phone, name):
+    keys = track(name)
+    front_door(phone, keys[0])
+    for key in keys:
+        assert_in_lesson(phone, key)
+        choices = phone.page.get_by_role("radiogroup", name="Your prediction").get_by_role("radio")
+        choices.nth(LESSONS[key].right - 1).tap()
         phone.click("Reveal")
-        expect(banner).to_contain_text(lesson.answer[:12])
+        expect(phone.stage.get_by_text("”. Right.")).to_be_in_viewport()
+        assert phone.query["choice"] == str(LESSONS[key].right)
         assert phone.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
-        if number < len(LESSONS):
-            phone.button("Next").click()
+        phone.button("Finish" if key == keys[-1] else "Next").click()
+    expect(phone.page.get_by_role("button", name="finished")).to_have_count(len(keys))
+
+
+def test_back_leaves_a_lesson(tab):
+    front_door(tab, "new-labels")
+    tab.click("Reveal")
+    tab.button("Next").click()
+    assert_in_lesson(tab, "gaussian")
+    tab.page.evaluate("history.back()")
+    assert_in_lesson(tab, "new-labels")
+    tab.page.evaluate("history.back()")
+    expect(tab.page.get_by_role("heading", name="How descent works")).to_be_visible()
+    assert (links.split(tab.url)[0], tab.query.get("lesson")) == ("lessons", None)
+    tab.open("?lesson=sigmoid")
+    tab.page.go_back()
+    expect(tab.page.get_by_role("heading", name="How descent works")).to_be_visible()
+
+
+def test_space_plays_after_next_and_a_clicker_drives_the_presenter_view(tab):
+    tab.open("?lesson=surface&present=1")
+    tab.button("Next").press("Enter")
+    assert_in_lesson(tab, "gradient")
+    tab.page.keyboard.press("Space")
+    tab.wait_past_step(2)
+    tab.press("Space", "PageDown")
+    assert (tab.query["lesson"], tab.query["reveal"]) == ("gradient", "1")
+    tab.page.keyboard.press("PageDown")
+    assert_in_lesson(tab, "cliff")
+    tab.page.keyboard.press("PageUp")
+    assert_in_lesson(tab, "gradient")
+    tab.button("Share").click()
+    dialog = tab.page.get_by_role("dialog")
+    assert "present" not in dialog.locator("code").inner_text()
+    dialog.get_by_role("button", name="Make this a lesson").click()
+    expect(dialog.locator("code").last).to_contain_text("correlation=0.9")
+
+
+def test_a_formula_is_typeset_in_its_font_and_its_terms_light_their_marks(tab):
+    tab.open("likelihood?tab=derivation&model=logistic")
+    expect(tab.panel("derivation")).to_contain_text("Change the sign: the cross-entropy")
+    tab.page.wait_for_function(
+        "[...document.fonts].some((f) => f.family.includes('regviz') && f.status === 'loaded')"
+    )
+    before = tab.pixels("distributions")
+    tab.panel("derivation").locator("math [data-term=y]").first.hover()
+    lit = tab.stage.locator(".rv-layer .rv-lit")
+    assert {each.get_attribute("data-mark") for each in lit.all()} == {"target"}
+    assert np.abs(tab.pixels("distributions") - before).mean() > 2
+    tab.button("Share").click()
+    saved = tab.download(tab.page.get_by_role("button", name="Save as a web page"))
+    assert b"font-family: regviz-maths; src: url(data:" in saved
 
 
 def test_a_lessons_link_opens_its_page_and_its_buttons_reach_the_sidebar(tab):

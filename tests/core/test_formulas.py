@@ -92,23 +92,39 @@ def test_chain_rule(model, setting):
 def test_gradient(model, setting):
     objective, w = setting(model)
     slopes = objective.family.gradient(objective.scores(w), objective.targets)
-    values = {"Xᵀ ∂loss/∂z": objective.X.T @ slopes.T, "n": len(objective.X)}
+    values = {"Xᵀ (∂loss/∂z)": objective.X.T @ slopes.T, "n": len(objective.X)}
     assert_allclose(evaluate(formulas.GRADIENT, values).T, objective.gradient(w), atol=1e-14)
 
 
 def test_cross_entropy(setting):
     objective, w = setting("softmax")
-    values = {"target": objective.targets, "predicted": special.softmax(objective.scores(w), 0)}
-    terms = evaluate(formulas.CROSS_ENTROPY.replace("Σ ", ""), values)
-    assert_allclose(terms.sum(axis=0).mean(), objective.loss(w))
+    values = {"y": objective.targets, "p": special.softmax(objective.scores(w), 0)}
+    term = formulas.CROSS_ENTROPY.replace("Σₖ ", "")
+    terms = [evaluate(term, values, k=k) for k in range(3)]
+    assert_allclose(np.sum(terms, axis=0).mean(), objective.loss(w))
+
+
+def test_bernoulli(setting):
+    objective, w = setting("logistic")
+    values = {"y": objective.targets[0], "p": special.expit(objective.scores(w)[0])}
+    assert_allclose(np.log(evaluate(formulas.BERNOULLI, values)), likelihood.by_row(objective, w))
+
+
+def test_binary_entropy(setting):
+    objective, w = setting("logistic")
+    values = {"y": objective.targets[0], "p": special.expit(objective.scores(w)[0])}
+    assert_allclose(evaluate(formulas.BINARY_ENTROPY, values).mean(), objective.loss(w))
+
+
+def test_two_class_softmax():
+    shown = evaluate(formulas.TWO_CLASS_SOFTMAX, {"z₁": SCORES, "z₀": 0.7})
+    assert_allclose(shown, special.softmax([np.full_like(SCORES, 0.7), SCORES], axis=0)[1])
 
 
 @pytest.mark.parametrize("sd", [0.4, 3.0])
 def test_log_likelihood(sd, setting):
     objective, w = setting("linear")
-    n = len(objective.X)
-    constant = -n * np.log(sd * np.sqrt(2 * np.pi))
-    values = {"constant": constant, "n": n, "loss": objective.loss(w), "sd": sd}
+    values = {"n": len(objective.X), "loss": objective.loss(w), "sd": sd}
     expected = likelihood.log_likelihood(objective, w, sd)
     assert_allclose(evaluate(formulas.LOG_LIKELIHOOD, values), expected)
 

@@ -7,15 +7,18 @@ import pytest
 from scipy.special import expit
 
 import regviz
-from regviz.core import formulas
 from regviz.core.descent.optimizers import OPTIMIZERS
 from regviz.figures import descend, look
 from regviz.figures.likelihood import derivation, one_point
 from regviz.figures.scene import Live
-from tests.notation import evaluate
+from tests.notation import evaluate, spoken
 
 NUMBER = r"\(?−?\d+(?:\.\d+)?(?:×10[⁻⁰¹²³⁴-⁹]+)?\)?"
 SUM = re.compile(rf"= ({NUMBER}(?: [×+−] {NUMBER})+) = ({NUMBER})")
+
+
+def derived(seen):
+    return [spoken(line) for line in derivation.scene(seen.task).panels[1].lines]
 
 
 def at_step(text, step):
@@ -39,7 +42,7 @@ def test_each_update_adds_up_to_the_next_weight(model, optimizer):
 def test_the_derivation_adds_up_and_ends_on_the_true_gradient(model, row):
     seen = regviz.from_link(f"likelihood?model={model}&row={row}")
     weights = np.random.default_rng(row).normal(size=seen.objective.shape).round(2)
-    lines = derivation.scene(seen.variant(hand=tuple(weights.ravel())).task).panels[0].lines
+    lines = derived(seen.variant(hand=tuple(weights.ravel())))
     sums = SUM.findall(" ".join(lines))
     assert len(sums) == 2
     for worked, result in sums:
@@ -53,25 +56,21 @@ def test_the_derivation_adds_up_and_ends_on_the_true_gradient(model, row):
     def slope(objective):
         return (loss(objective, 1e-6) - loss(objective, -1e-6)) / 2e-6
 
-    def after(words):
-        (found,) = re.findall(
-            rf"{re.escape(words)}(?:[^=]* = )?? ?({NUMBER})(?:\.$|\. | for)", text
-        )
-        return evaluate(found)
+    def result(line, before=r"(?:= |is )"):
+        return evaluate(re.findall(rf"{before}({NUMBER})\.(?: |$)", lines[line - 1])[-1])
 
-    text, one = "\n".join(f"{line} " for line in lines), seen.objective.rows([row - 1])
-    family = seen.objective.family
-    assert after(f"{family.loss_formula} = ") == pytest.approx(loss(one), abs=6e-3)
-    assert after("The mean over rows is") == pytest.approx(loss(seen.objective), abs=6e-3)
-    assert after(f"{formulas.CHAIN_RULE} = ") == pytest.approx(slope(one), abs=6e-3)
-    assert after("is the gradient:") == pytest.approx(slope(seen.objective), abs=6e-3)
+    one = seen.objective.rows([row - 1])
+    assert result(6, "here ") == pytest.approx(loss(one), abs=6e-3)
+    assert result(6, "rows is ") == pytest.approx(loss(seen.objective), abs=6e-3)
+    assert result(8) == pytest.approx(slope(one), abs=6e-3)
+    assert result(9) == pytest.approx(slope(seen.objective), abs=6e-3)
 
 
 def test_the_derivations_logarithm_is_that_of_the_product():
     seen = regviz.from_link("likelihood?model=logistic&hand=0.3,1.2")
     p = expit(0.3 + 1.2 * seen.data.X[:, 0])
     log = np.log(np.where(seen.data.y == 1, p, 1 - p).prod())
-    assert look.number(log, 2) in " ".join(derivation.scene(seen.task).panels[0].lines)
+    assert look.number(log, 2) in derived(seen)[4]
 
 
 def test_one_points_cross_entropy_is_minus_the_log_of_its_own_probability():

@@ -17,7 +17,7 @@ from regviz.figures.views import scene_of
 from regviz.scenario import links
 from regviz.scenario.pages import PAGES
 from tests.browser.tab import as_number
-from tests.notation import evaluate
+from tests.notation import evaluate, spoken
 
 CHOICES = {
     "model": ["linear", "logistic", "softmax", "laplace", "huber", "probit"],
@@ -89,7 +89,7 @@ def charts(scene):
 
 
 def words(scene):
-    """All that is written, but for the numbers that follow the playhead."""
+    """All that is written, at the last step."""
     parts = [scene.hint, scene.alert, *scene.notes, *(each.label for each in scene.readouts)]
     for panel in scene.panels:
         parts += [panel.title, panel.caption]
@@ -98,7 +98,10 @@ def words(scene):
         else:
             parts += [axis["title"]["text"] for axis in axes(panel).values()]
             parts += [mark.label for mark in panel.marks]
-    return "\n".join(part for part in parts if isinstance(part, str))
+    numbers = [line for p in scene.panels if p.key == "numbers" for line in p.lines[1:]]
+    return "\n".join(
+        spoken(part, 2000) for part in parts if not any(part is each for each in numbers)
+    )
 
 
 def axes(chart):
@@ -212,17 +215,17 @@ def the_reference_does_not_matter(seen, scene):
     )
 
 
-@claim(r"P\(y = 1\) = P\(((?:c )?ε) ≥ −z\)(?:, where the noise level is c = ([\d.]+\d|\d))?\.$")
+@claim(r"P\(y = 1\) = P\((c?ε) ≥ −z\)(?:, where the noise level is c = ([\d.]+\d|\d))?\.$")
 def the_probes_formula_gives_its_area(seen, scene, left, c):
     noise = stats.norm if seen.scenario.errors.key == "gaussian" else stats.logistic
-    factor = evaluate(left, {"ε": 1, "c": float(c or 1)})
+    factor = float(c) if "c" in left else 1
     z = scene.panels[0].handles[0].y
     assert noise.sf(-z / factor) == pytest.approx(
         readout(scene, "shaded area = P(y = 1)"), abs=1e-3
     )
 
 
-@claim(r"With y in \{0, 1\}:\n +loss = (.*)")
+@claim(r"as 0 or 1:\nloss = (.*)")
 def the_codings_formula_is_this_models_loss(seen, scene, formula):
     hand = Hand.of(seen.task)
     values = {"z": seen.objective.scores(hand.weights)[0], "y": seen.objective.targets[0]}
@@ -235,7 +238,7 @@ def the_codings_formula_is_this_models_loss(seen, scene, formula):
 
 @claim(r"^The design matrix X$")
 def the_label_column_holds_the_labels(seen, scene):
-    board = scene.panels[1]
+    board = scene.panels[-1]
     for row in board.rows:
         (i,) = np.flatnonzero(seen.data.row_numbers == int(row[0].split()[0]))
         shown, label = row[board.columns.index("label")], seen.data.y[i]

@@ -32,7 +32,10 @@ def test_a_change_and_its_undoing_lose_nothing(away):
     assert memory.change(there, **{key: first[key] for key in away}) == first
 
 
-@pytest.mark.parametrize(("one", "other"), list(permutations(list(PAGES["redundancy"])[1:], 2)))
+KEEPERS = [key for key, tab in PAGES["redundancy"].items() if tab.keeps]
+
+
+@pytest.mark.parametrize(("one", "other"), list(permutations(KEEPERS, 2)))
 def test_what_is_set_on_one_view_of_softmax_stays_there(one, other):
     memory, first = Memory(), opened("l2=0.3&start=1,1&step=7")
     here = memory.change(memory.turn(first, "", "redundancy", one), l2=0.1, reference="2")
@@ -41,3 +44,4 @@ def test_what_is_set_on_one_view_of_softmax_stays_there(one, other):
     back = memory.turn(there, "redundancy", "redundancy", one)
     assert back == here
     assert memory.turn(back, "redundancy", "", None) == first
+    assert memory.turn(first, "", "redundancy", "shift")["reference"] is None

@@ -1,5 +1,7 @@
 """From the noise to the loss and on to the gradient, one line at a time."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from regviz.core import formulas
@@ -8,38 +10,41 @@ from regviz.core.models.family import Kind, latent
 from regviz.core.problem.data import subscript
 from regviz.experiment.task import Task
 from regviz.figures import look
+from regviz.figures.data_chart import data_chart, pinned
+from regviz.figures.likelihood.one_point import distributions
 from regviz.figures.likelihood.your_model import Hand
-from regviz.figures.scene import Board, Live, Player, Scene
+from regviz.figures.maths import definitions, typeset
+from regviz.figures.scene import Board, Live, Player, Scene, Text
 
 SHOWN_ROWS = 7
 
 
 def scene(task: Task) -> Scene:
-    """The numbers are those of the model in hand, for one row."""
+    """The whole argument in outline, and each line with the numbers of her model, for one row."""
     hand = Hand.of(task)
-    lines = [f"{place}. {line}" for place, line in enumerate(_lines(hand), 1)]
-    symbols = look.meanings(*lines) + (
-        " C makes the density's area 1." if "/ C" in lines[0] else ""
-    )
+    headings, lines = zip(*_argument(hand), strict=True)
+    view, count = hand.task.viewport, len(lines)
+    pin = replace(pinned(view, np.array([hand.row]), "this row"), terms=["x"])
+    data = data_chart(view, hand.weights[None], extra=[pin])
+    marks = [replace(mark, terms=["w"]) if mark.label == "model" else mark for mark in data.marks]
     return Scene(
         [
-            Board("derivation", "From noise to gradient", lines, reveal=True, caption=symbols),
+            replace(distributions(hand), title=f"Row {hand.task.data.row_numbers[hand.row]}"),
+            Board("derivation", "From noise to gradient", lines, outline=headings),
+            replace(data, title="Your model, from By hand", marks=marks),
             _design_matrix(hand),
         ],
-        hint="Step forward for the next line. The numbers are those of your model from the first "
-        "tab.",
+        hint="Step forward through the argument. Point at a coloured symbol to see its mark.",
         controls=[hand.row_slider()],
-        player=Player(
-            len(lines) - 1, 0.4, ["line ", Live(np.arange(len(lines)) + 1, 0), f" / {len(lines)}"]
-        ),
+        player=Player(count - 1, 0.25, ["line ", Live(np.arange(count) + 1, 0), f" / {count}"]),
         notes=hand.notes,
         losses=hand.loss,
     )
 
 
-def _lines(hand: Hand) -> list[str]:
+def _argument(hand: Hand) -> list[tuple[str, Text]]:
     plain, i, number = hand.task, hand.row, look.number
-    objective, family = plain.objective, plain.objective.family
+    objective, family = plain.objective, latent(plain.objective.family)
     k, j = divmod(hand.axes.up, objective.shape[1])
     scores, targets = objective.scores(hand.weights), objective.targets
     logs, n = likelihood.by_row(objective, hand.weights, hand.scale), len(objective.X)
@@ -48,53 +53,94 @@ def _lines(hand: Hand) -> list[str]:
         f"{number(w, 2)} × {_factor(value)}"
         for w, value in zip(hand.weights[k], objective.X[i], strict=True)
     ]
-    score = look.summed(terms, 3)
     z, w = f"z{subscript(k)}" if len(scores) > 1 else "z", f"w{subscript(j)}"
-    story, row = _assumption(hand, look.from_log(logs[i]))
-    return [
-        story,
-        f"Row {plain.data.row_numbers[i]} has the score {z} = w·x = {score} = "
-        f"{number(scores[k, i], 2)}.",
-        row,
-        f"Each row's noise is independent, so the likelihood is the product over all {n:,} rows: "
-        f"{look.from_log(logs.sum())}.",
-        f"A logarithm makes that a sum, {number(logs.sum(), 2)}, with its peak at the same "
-        "weights.",
-        "Change the sign, and take out what the weights cannot change: the row's loss is "
-        f"{family.loss_formula} = "
-        f"{number(family.loss(scores, targets)[i])}. The mean over rows is {number(hand.loss[0])}.",
-        f"Its derivative in the score is ∂loss/∂{z} = {family.slope_formula} = {number(slope)}.",
-        f"By the chain rule, its pull is ∂loss/∂{w} = {formulas.CHAIN_RULE} = "
-        f"{number(slope)} × {_factor(x)} = {number(slope * x)}.",
-        "The mean of that over all rows is the gradient: "
-        f"{number(objective.gradient(hand.weights)[k, j])} for "
-        f"{look.weight_name(plain.problem, hand.axes.up, brief=True)}.",
+    story, chance, name, loss = _particulars(hand)
+    noise = f"Each $ε$ is {family.noise.title} noise, of density $f(ε) = {family.noise.formula}$."
+    if "/ C" in noise:
+        noise += " $C$ makes its area 1."
+    lines = [
+        ("Assume that noise is added to each score", f"{story} {noise}", ""),
+        (
+            "The weights give a row its score",
+            f"With the weights $w$, and the row's features $x$ after a 1, ${z} = w·x$",
+            f" = {look.summed(terms, 3)} = {number(scores[k, i], 2)}.",
+        ),
+        (
+            f"The noise gives its label a {'probability' if plain.problem.classes else 'density'}",
+            chance,
+            f" = {look.from_log(logs[i])}.",
+        ),
+        (
+            "Multiply over the rows: the likelihood",
+            f"Each row $i$ has its own noise, so all {n:,} labels together have $L = Πᵢ Pᵢ$",
+            f" = {look.from_log(logs.sum())}.",
+        ),
+        (
+            "A logarithm makes that a sum",
+            "The same weights make it largest: $log L = Σᵢ log Pᵢ$",
+            f" = {number(logs.sum(), 2)}.",
+        ),
+        (
+            f"Change the sign: {name}",
+            f"{loss}{family.loss_formula}$",
+            f": here {number(family.loss(scores, targets)[i])}. The mean over rows is "
+            f"{number(hand.loss[0])}.",
+        ),
+        (
+            "Differentiate in the score",
+            f"$∂loss/∂{z} = {family.slope_formula}$",
+            f" = {number(slope)}.",
+        ),
+        (
+            "The chain rule gives the row's pull on a weight",
+            f"$∂loss/∂{w} = {formulas.CHAIN_RULE.replace('z', z)}$",
+            f" = {number(slope)} × {_factor(x)} = {number(slope * x)}.",
+        ),
+        (
+            "The mean pull is the gradient",
+            f"Over all the rows, for ${w}$, it is",
+            f" {number(objective.gradient(hand.weights)[k, j])}.",
+        ),
     ]
+    result: list[tuple[str, Text]] = []
+    explained = ""
+    for heading, words, numbers in lines:
+        new = " ".join(each for each in definitions(words) if each not in explained)
+        result.append((heading, typeset(f"{words}{numbers} {new}")))
+        explained += new
+    return result
 
 
-def _assumption(hand: Hand, chance: str) -> tuple[str, str]:
-    """How labels are taken to arise, and what that says of the picked row."""
-    problem, i = hand.task.problem, hand.row
-    family, targets = latent(problem.family), problem.objective.targets[:, i]
-    noise = f"{family.noise.title} noise ε, of density f(ε) = {family.noise.formula}"
+def _particulars(hand: Hand) -> tuple[str, str, str, str]:
+    """How labels arise, the picked label's chance P, the loss's name, and its derivation."""
+    objective, i = hand.task.objective, hand.row
+    family, targets = objective.family, objective.targets[:, i]
     if family.kind is Kind.NUMBER:
         return (
-            f"Assume y = z + c ε, with c = {look.number(hand.scale, 2)}, for {noise}.",
-            f"So its label, {look.number(targets[0], 2)}, has density {formulas.LABEL_DENSITY} = "
-            f"{chance}.",
+            "A label is $y = z + c ε$: its score $z$, plus noise $ε$ at the scale "
+            f"$c$ = {look.number(hand.scale, 2)}.",
+            f"At $y$ = {look.number(targets[0], 2)} it is $P = {formulas.LABEL_DENSITY}$",
+            "the squared error" if family.quadratic else "the loss",
+            "Constants cannot move the best weights. Without them, $−log P$ leaves $loss = ",
         )
     if family.kind is Kind.TWO_CLASSES:
-        one = look.number(family.mean(problem.objective.scores(hand.weights))[0, i])
+        one = look.number(family.mean(objective.scores(hand.weights))[0, i])
         return (
-            f"Assume y = 1 when z + ε ≥ 0, for {noise}.",
-            f"So P(y = 1) = {formulas.ABOVE_CUT.replace('c ', '')} = {family.mean_formula} = "
-            f"{one}. Its label is "
-            f"{targets[0]:.0f}, which has probability {chance}.",
+            "A label is $y = 1$ when its score $z$ plus noise $ε$ is at least 0, and else $y = 0$.",
+            f"Label 1 has probability $p = P(ε ≥ −z) = {family.mean_formula}$ = {one}. This row "
+            "has "
+            f"$y = {targets[0]:.0f}$, so its Bernoulli probability is $P = {formulas.BERNOULLI}$",
+            "the cross-entropy",
+            f"$loss = −log P = {formulas.BINARY_ENTROPY}$, or in the score $",
         )
-    own = look.class_name(problem.classes[targets.argmax()])
     return (
-        f"Assume that the class with the largest zₖ + εₖ wins, for {noise}.",
-        f"So P(class k) = {family.mean_formula}. Its own, {own}, has probability {chance}.",
+        "Each class $k$ has a score $zₖ$ and noise $εₖ$. The largest sum gives the label.",
+        f"Class $k$ wins with probability $pₖ = {family.mean_formula}$, summed over the classes "
+        "$l$. "
+        "The row's own class has $P$",
+        "the cross-entropy",
+        "With $yₖ$ as 1 for the row's class and else 0, "
+        f"$loss = −log P = {formulas.CROSS_ENTROPY} = ",
     )
 
 
@@ -128,7 +174,8 @@ def _design_matrix(hand: Hand) -> Board:
             ]
             for i in range(first, min(first + SHOWN_ROWS, len(data.y)))
         ],
-        caption=f"X has {len(data.y):,} rows and {objective.shape[1]} columns. The column of ones "
-        "makes the intercept a weight like any other: z = X w, and gradient = "
-        f"{formulas.GRADIENT}.",
+        caption=typeset(
+            f"$X$ has $n$ = {len(data.y):,} rows. Its column of ones makes the intercept a weight "
+            f"like any other: $z = X w$, and $gradient = {formulas.GRADIENT}$."
+        ),
     )

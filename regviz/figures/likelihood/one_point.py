@@ -1,5 +1,6 @@
 """One row's target and predicted distributions, and the cross-entropy between them."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -7,11 +8,13 @@ import numpy as np
 from regviz.core import formulas
 from regviz.core.analysis import likelihood
 from regviz.core.analysis.geometry import span
+from regviz.core.arrays import Array
 from regviz.core.models.family import latent
 from regviz.core.models.labels import true_classes
 from regviz.experiment.task import Task
 from regviz.figures import data_chart, look
 from regviz.figures.likelihood.your_model import Hand
+from regviz.figures.maths import typeset
 from regviz.figures.scene import Chart, Mark, Readout, Scene
 from regviz.scenario.forms import PAIR
 
@@ -38,10 +41,14 @@ def scene(task: Task) -> Scene:
                 title="Pick a point" if flat else "The row that is picked",
                 tap="row_at" if flat else "",
             ),
-            (_bars if view.problem.classes else _density)(hand),
+            distributions(hand),
         ],
-        hint=f"Pick a row. Its cross-entropy is {formulas.CROSS_ENTROPY}: large when the model "
-        "is surprised.",
+        hint=typeset(
+            f"Pick one. Its cross-entropy ${formulas.CROSS_ENTROPY}$ compares each class's target "
+            "$yₖ$ with its predicted probability $pₖ$."
+            if view.problem.classes
+            else "Pick one. Its cross-entropy is $−log P$, where $P$ is the density at its label."
+        ),
         controls=[hand.row_slider()],
         readouts=[
             Readout("cross-entropy", f"−log {look.from_log(log)} = {look.number(-log)}", about)
@@ -52,31 +59,34 @@ def scene(task: Task) -> Scene:
     )
 
 
-def _bars(hand: Hand) -> Chart:
+def distributions(hand: Hand) -> Chart:
+    """The picked row's target, beside the model's prediction."""
     problem, objective = hand.task.problem, hand.task.objective
+    if not problem.classes:
+        return _density(hand)
     predicted = objective.family.mean(objective.scores(hand.weights))[:, hand.row]
     if len(predicted) == 1:
         predicted = np.r_[1 - predicted, predicted]
-    own, marks = true_classes(objective.targets)[hand.row], []
+    names = [look.class_name(label) for label in problem.classes]
+    return bars(names, predicted, int(true_classes(objective.targets)[hand.row]))
+
+
+def bars(names: Sequence[str], predicted: Array, own: int) -> Chart:
+    """A row's two distributions over the classes."""
+    marks = []
     for k, p in enumerate(predicted):
-        for left, height, color, label in (
-            (k - 0.38, float(k == own), "muted", "target"),
-            (k + 0.02, p, "accent", "predicted"),
-        ):
-            marks.append(
-                Mark(
-                    "area",
-                    left + np.array([0, 0, 0.36, 0.36]),
-                    [0, height, height, 0],
-                    color=color,
-                    opacity=0.8,
-                    label=label,
-                )
-            )
-    ticks = [
-        f"{look.plain(look.class_name(label))}<br>{p:.1%}"
-        for label, p in zip(problem.classes, predicted, strict=True)
-    ]
+        marks += [
+            look.bar(k - 0.2, 0.36, float(k == own), color="muted", label="target", terms=["y"]),
+            look.bar(
+                k + 0.2,
+                0.36,
+                p,
+                color="accent",
+                label="predicted",
+                terms=["p", "P"] if k == own else ["p"],
+            ),
+        ]
+    ticks = [f"{look.plain(name)}<br>{p:.1%}" for name, p in zip(names, predicted, strict=True)]
     across = look.axis(
         "",
         (-0.6, len(predicted) - 0.4),
@@ -97,7 +107,7 @@ def _bars(hand: Hand) -> Chart:
 def _density(hand: Hand) -> Chart:
     objective = hand.task.objective
     score, label = objective.scores(hand.weights)[0, hand.row], objective.targets[0, hand.row]
-    limits = span(objective.targets, 0.15)
+    limits = span(np.r_[objective.targets[0], score], 0.15)
     y = np.union1d(np.linspace(*limits, 60), score + hand.scale * np.linspace(-4, 4, 81))
     density = latent(objective.family).noise.density(np.r_[y, label] - score, hand.scale)
     top = look.round_up(1.1 * density.max())
@@ -109,6 +119,10 @@ def _density(hand: Hand) -> Chart:
             color="accent",
             opacity=0.45,
             label="predicted",
+            terms=["f", "ε", "c"],
+        ),
+        Mark(
+            "line", [score, score], [0, density.max()], color="accent", label="score", terms=["z"]
         ),
         Mark(
             "arrow",
@@ -117,8 +131,9 @@ def _density(hand: Hand) -> Chart:
             color="muted",
             width=3,
             label="target: all at its label",
+            terms=["y"],
         ),
-        look.point(label, density[-1], color="accent", size=13),
+        look.point(label, density[-1], color="accent", size=13, terms=["P"]),
     ]
     figure = look.flat(
         look.axis(hand.task.data.target_name, limits), look.axis("density", (0, top))

@@ -43,7 +43,15 @@ def scene(task: Task) -> Scene:
 
     def chart(key: str, title: str, figure: Figure, z: Array, caption: str) -> Chart:
         summit, hers = np.column_stack([places, z] if raised else [places])
-        marks = [look.point(*hers, color="accent", size=12, label="your model")]
+        marks = [
+            look.point(
+                *hers,
+                color="accent",
+                size=12,
+                label="your model",
+                terms=["L" if key == "likelihood" else "loss"],
+            )
+        ]
         if plain.has_optimum:
             off = look.point(*summit, symbol="cross", size=9, label="best on this slice")
             marks.insert(0, replace(look.star(*summit), size=13) if through_best else off)

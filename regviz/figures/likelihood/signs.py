@@ -9,6 +9,7 @@ from regviz.experiment.task import Task
 from regviz.figures import look
 from regviz.figures.likelihood.grips import movable
 from regviz.figures.likelihood.your_model import Hand
+from regviz.figures.maths import meanings, typeset
 from regviz.figures.scene import Board, Scene
 
 
@@ -31,9 +32,11 @@ def scene(task: Task) -> Scene:
         "signs",
         "Two ways to write it",
         [
-            f"With {labels}:\n   loss = {loss}\n   gradient = {gradient}"
+            typeset(f"With {labels}:\n$loss = {loss}$\n$gradient = {gradient}$")
             for labels, (loss, gradient) in zip(
-                ("y in {0, 1}", "s in {−1, +1}"), family.codings, strict=True
+                ("the label $y$ as 0 or 1", "the label $s$ as −1 or +1"),
+                family.codings,
+                strict=True,
             )
         ],
         columns=["", "labels {0, 1}", "labels {−1, +1}"],
@@ -41,13 +44,16 @@ def scene(task: Task) -> Scene:
             [name, *(look.number(value, 6) for value in pair)]
             for name, pair in zip(names[:7], numbers, strict=False)
         ],
-        caption=f"z is the score. {look.meanings(*family.codings[0])}{slip}",
+        caption=typeset(
+            f"$z$ is the score and $x$ a feature. {meanings(*family.codings[0])}{slip}"
+        ),
     )
     chart, actions = movable(hand)
     return Scene(
         [chart, board],
-        hint="Move the model. With s = 2y − 1, both formulas always give the same loss and "
-        "gradient.",
+        hint=typeset(
+            "Move the model. Each label $y$, 0 or 1, can be written as a sign $s = 2y − 1$."
+        ),
         notes=hand.notes,
         losses=hand.loss,
         actions=actions,

@@ -8,6 +8,7 @@ from regviz.core.arrays import Array
 from regviz.core.models import FAMILIES
 from regviz.experiment.task import Task
 from regviz.figures import look
+from regviz.figures.maths import meanings, typeset
 from regviz.figures.scene import Chart, Handle, Mark, Readout, Scene
 
 REACH = 8.0
@@ -29,15 +30,15 @@ def scene(task: Task) -> Scene:
     curves, here = both(z), both(np.array([score]))[..., 0]
     looks = (
         ("cross-entropy", look.RIVALS[1]),
-        (f"squared error, {formulas.SQUARED_ERROR}", look.RIVALS[0]),
+        ("squared error", look.RIVALS[0]),
     )
     charts = []
     for which, (key, title, height, top) in enumerate(
         (("loss", "Loss", "loss", 8.2), ("pull", "How hard the row pulls", "|∂loss/∂z|", 1.05))
     ):
         marks = [
-            Mark("line", [score, score], [-top, top], color="muted", width=1),
-            Mark("text", [-REACH], [0.25 * top], text="confidently wrong", color="muted"),
+            Mark("line", [score, score], [-top, top], color="muted", width=1, terms=["z"]),
+            Mark("text", [-REACH], [0.4 * top], text="confidently wrong", color="muted"),
         ]
         for curve, value, (label, color) in zip(curves[which], here[which], looks, strict=True):
             marks += [
@@ -63,8 +64,10 @@ def scene(task: Task) -> Scene:
         )
     return Scene(
         charts,
-        hint="Drag the score to the left, where the model is sure and wrong. "
-        + look.meanings(formulas.SQUARED_ERROR),
+        hint=typeset(
+            "Drag the score $z$ to the left, where the model is sure and wrong. The squared error "
+            f"is ${formulas.SQUARED_ERROR}$. {meanings(formulas.SQUARED_ERROR)}"
+        ),
         readouts=[
             Readout(
                 "cross-entropy pulls",

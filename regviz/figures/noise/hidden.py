@@ -82,12 +82,12 @@ def errors(task: Task) -> Errors:
 
 
 def scaled(task: Task, formula: str) -> str:
-    """A formula with the noise's scale c, and what c is. A scale of 1 is left out."""
+    """For `typeset`: a formula with the noise's scale c, and what c is, unless that is 1."""
     data = task.scenario.data
     if data.noise == 1 and not data.outliers:
-        return formula.replace("c ε", "ε").replace(" / c", "")
+        return f"${formula}$".replace("c ε", "ε").replace(" / c", "")
     wild = ", or ten times that for an outlier" if data.outliers else ""
-    return f"{formula}, where the noise level is c = {data.noise:g}{wild}"
+    return f"${formula}$, where the noise level is $c = {data.noise:g}${wild}"
 
 
 def mismatch(task: Task, consequence: str) -> list[str]:

@@ -9,14 +9,16 @@ from regviz.core.arrays import Array, Indices
 from regviz.core.models.family import Kind, latent
 from regviz.experiment.task import Task
 from regviz.figures import data_chart, look
+from regviz.figures.maths import typeset
 from regviz.figures.noise.hidden import Hidden
 from regviz.figures.scene import Board, Chart, Live, Mark, Player, Readout, Scene, Text
 
 STAGES = ("features", "score", "noise added", "label")
 LABELLING = {
-    Kind.NUMBER: "The label is y* itself: y = y*.",
-    Kind.TWO_CLASSES: "Cut at 0: y = 1 if y* ≥ 0, else 0. Then y* is thrown away.",
-    Kind.MANY_CLASSES: "The class with the largest y* is the label. Then y* is thrown away.",
+    Kind.NUMBER: "The label $y$ is $y^*$ itself.",
+    Kind.TWO_CLASSES: "Cut at 0: the label is $y = 1$ if $y^* ≥ 0$, else 0. Then $y^*$ is thrown "
+    "away.",
+    Kind.MANY_CLASSES: "The class with the largest $y^*$ is the label. Then $y^*$ is thrown away.",
 }
 RACERS = 10  # rows whose scores are drawn, with many classes
 
@@ -39,7 +41,7 @@ def scene(task: Task) -> Scene:
         )
     return Scene(
         [*panels, _recipe(task, hidden)],
-        hint="Press Play to make this data set: y* = score + noise, and y* gives the label.",
+        hint="Press Play to make this data set: features, score, noise, label.",
         player=Player(3, 0.6, Live(range(4), names=STAGES)),
         readouts=readouts,
     )
@@ -65,6 +67,7 @@ def _line(task: Task, hidden: Hidden, flipped: Indices) -> Chart:
             opacity=0.6,
             during=(2, 2),
             label="noise",
+            terms=["ε"],
         ),
         Mark(
             "line",
@@ -73,6 +76,7 @@ def _line(task: Task, hidden: Hidden, flipped: Indices) -> Chart:
             dashed=True,
             during=(1, 3),
             label="true score",
+            terms=["z"],
         ),
         Mark("points", x, np.array([floor, z, noisy]), color="muted", during=(0, 2)),
         *data_chart.points(task.viewport, rows, everywhere, during=(3, 3)),
@@ -172,12 +176,18 @@ def _recipe(task: Task, hidden: Hidden) -> Board:
         "recipe",
         "The recipe",
         [
-            f"1. Draw the features of {len(data.y):,} rows.",
-            f"2. Give {'each class' if many else 'each row'} its score: {'z₀' if many else 'z'} = "
-            f"{score}{', and so on' if many else ''}.",
-            f"3. Add {scenario.errors.title} noise: y* = z + {scenario.data.noise:g} × ε{wild}.",
-            f"4. {LABELLING[scenario.family.kind]}",
+            f"There are {len(data.y):,} rows.",
+            typeset(
+                f"${'z₀' if many else 'z'} = "
+                f"{score}${', and so on for each class' if many else ''}."
+            ),
+            typeset(
+                f"A random {scenario.errors.title} number $ε$ gives the hidden value "
+                f"$y^* = z + {scenario.data.noise:g} × ε${wild}."
+            ),
+            typeset(LABELLING[scenario.family.kind]),
         ],
+        outline=["Draw the features", "Give each row its score", "Add noise", "Make the label"],
         columns=["row", ", ".join(data.feature_names), "score z", "noise", "y*", "label y"],
         rows=[
             [
@@ -190,6 +200,5 @@ def _recipe(task: Task, hidden: Hidden) -> Board:
             ]
             for i in range(min(5, len(data.y)))
         ],
-        reveal=True,
         wide=many,
     )

@@ -10,6 +10,7 @@ from regviz.core.arrays import Array, Mask
 from regviz.core.models.family import Kind
 from regviz.experiment.task import Task
 from regviz.figures import data_chart, look
+from regviz.figures.maths import typeset
 from regviz.figures.noise import hidden as truth
 from regviz.figures.noise import wins
 from regviz.figures.noise.hidden import Hidden
@@ -27,7 +28,9 @@ def scene(task: Task) -> Scene:
     readouts = [Readout("score z", look.number(score, 2), "The true score at the probe.")]
     if not task.problem.classes:
         formula = truth.scaled(task, "y = z + c ε")
-        hint = f"Drag the probe. The same noise rides on the line everywhere: {formula}."
+        hint = typeset(
+            f"Drag the probe. Each label $y$ is the score $z$ plus noise $ε$: {formula}."
+        )
         return Scene(
             [riding, _histogram(hidden, errors)], hint=hint, readouts=readouts, notes=notes
         )
@@ -39,8 +42,10 @@ def scene(task: Task) -> Scene:
     )
     return Scene(
         [riding, _traced(task, hidden, errors, float(at[0]), share)],
-        hint="Drag the probe. The area of the noise ε above the cut is P(y = 1) = "
-        f"{truth.scaled(task, formulas.ABOVE_CUT)}.",
+        hint=typeset(
+            "Drag the probe. The label $y$ is 1 when the noise $ε$ lifts the score $z$ above the "
+            f"cut: {truth.scaled(task, f'P(y = 1) = {formulas.ABOVE_CUT}')}."
+        ),
         readouts=readouts,
         notes=notes,
     )
@@ -56,7 +61,7 @@ def place(task: Task) -> tuple[Array, list[str]]:
 def _riding(task: Task, hidden: Hidden, errors: Errors, at: float, score: float) -> Chart:
     rows, caption = look.drawn_rows(len(hidden.along))
     classes = task.problem.classes
-    figure = hidden.figure("hidden y*" if classes else "y", 3 * errors.scale)
+    figure = hidden.figure("y* = score + noise" if classes else "y", 3 * errors.scale)
     low, high = figure["layout"]["yaxis"]["range"]
     heights = np.union1d(
         np.linspace(low, high, 60), [0, *(score + errors.scale * np.linspace(-5, 5, 81))]
@@ -77,19 +82,39 @@ def _riding(task: Task, hidden: Hidden, errors: Errors, at: float, score: float)
             color=color,
             opacity=opacity,
             label=label,
+            terms=["P", "p"] if label else ["ε"],
         )
 
     marks = [
         *data_chart.points(
-            task.viewport, rows, np.array([hidden.along, hidden.values[0]]), opacity=0.5
+            task.viewport,
+            rows,
+            np.array([hidden.along, hidden.values[0]]),
+            opacity=0.5,
+            terms=["y"],
         ),
-        Mark("line", hidden.ends, hidden.score(hidden.ends), dashed=True, label="true score"),
+        Mark(
+            "line",
+            hidden.ends,
+            hidden.score(hidden.ends),
+            dashed=True,
+            label="true score",
+            terms=["z"],
+        ),
         shaded(heights >= 0, look.COLORS[1], 0.6, "area above the cut")
         if classes
         else shaded(np.isfinite(heights), "accent", 0.2),
         *([hidden.cut()] if classes else []),
         Mark("line", [at, at], [low, high], color="accent", width=1),
-        Mark("line", at + widths, heights, color="accent", width=3, label="noise density"),
+        Mark(
+            "line",
+            at + widths,
+            heights,
+            color="accent",
+            width=3,
+            label="noise density",
+            terms=["ε"],
+        ),
     ]
     return Chart(
         "probe",
@@ -116,6 +141,7 @@ def _traced(task: Task, hidden: Hidden, errors: Errors, at: float, share: float)
             dashed=True,
             width=1.5,
             label="true P(y = 1)",
+            terms=["σ"],
         ),
         Mark(
             "line",
@@ -155,7 +181,7 @@ def _histogram(hidden: Hidden, errors: Errors) -> Chart:
             opacity=0.45,
             label="the rows' noise",
         ),
-        Mark("line", x, density, color="accent", width=3, label="noise density"),
+        Mark("line", x, density, color="accent", width=3, label="noise density", terms=["ε"]),
     ]
     top = look.round_up(1.05 * max(heights.max(), density.max()))
     return Chart(

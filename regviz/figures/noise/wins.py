@@ -12,6 +12,7 @@ from regviz.core.arrays import Array
 from regviz.experiment.task import Task
 from regviz.figures import look
 from regviz.figures.data_chart import data_chart
+from regviz.figures.maths import typeset
 from regviz.figures.noise import hidden
 from regviz.figures.scene import Chart, Handle, Live, Mark, Player, Readout, Scene
 
@@ -64,9 +65,11 @@ def scene(task: Task) -> Scene:
             _lanes(errors, scores, noisy, *limits),
             _shares(shares, softmax),
         ],
-        hint="Drag the probe and press Play. Each class gets its own noise, and the highest wins. "
-        "Softmax expects class k to win a share of "
-        f"{hidden.scaled(task, formulas.SCALED_SOFTMAX)}.",
+        hint=typeset(
+            "Drag the probe and press Play. Each class $k$ has a score $zₖ$ and its own noise, and "
+            "the highest wins. Softmax expects its share of wins to be "
+            f"{hidden.scaled(task, formulas.SCALED_SOFTMAX)}."
+        ),
         readouts=readouts,
         notes=notes
         + hidden.mismatch(task, "the shares need not settle on the softmax probabilities."),
@@ -82,7 +85,7 @@ def _lanes(errors: Errors, scores: Array, noisy: Array, low: float, high: float)
         color, lane = look.COLORS[k], np.full(DRAWS, k)
         marks += [
             Mark("area", np.clip(score + noise, low, high), k + bump, color=color, opacity=0.3),
-            Mark("line", [score, score], [k, k + 0.7], color=color, dashed=True),
+            Mark("line", [score, score], [k, k + 0.7], color=color, dashed=True, terms=["z"]),
             Mark(
                 "points",
                 np.clip(noisy[:, k], low, high),

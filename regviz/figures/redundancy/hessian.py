@@ -6,6 +6,7 @@ from regviz.core import formulas
 from regviz.core.analysis import curvature
 from regviz.experiment.task import Task
 from regviz.figures import look, penalty
+from regviz.figures.maths import typeset
 from regviz.figures.scene import Board, Chart, Control, Mark, Readout, Scene
 
 FLOOR = 1e-18  # of the largest eigenvalue: a log axis has no place for 0
@@ -61,7 +62,7 @@ def scene(task: Task) -> Scene:
     cases = [
         (
             "no penalty, no reference",
-            f"d + 1 = {columns}",
+            f"{columns}, the weights of one class",
             objective.redundant and not objective.l2,
         ),
         (
@@ -80,8 +81,10 @@ def scene(task: Task) -> Scene:
         "zeros",
         "How many zeros to expect",
         [
-            f"The loss's Hessian = mean of {formulas.SOFTMAX_HESSIAN}, for each row's features x "
-            "and probabilities p.",
+            typeset(
+                "The loss's Hessian, its matrix of curvatures, is the mean of "
+                f"${formulas.SOFTMAX_HESSIAN}$, for each row's features $x$ and probabilities $p$."
+            ),
             f"No eigenvalue is negative, so the {objective.name} is convex. A zero one is a "
             "direction in "
             "which it is level.",

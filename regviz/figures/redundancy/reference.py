@@ -9,6 +9,7 @@ from regviz.core.analysis import redundancy
 from regviz.core.arrays import Array
 from regviz.experiment.task import Task
 from regviz.figures import data_chart, look, penalty
+from regviz.figures.maths import typeset
 from regviz.figures.scene import Board, Readout, Scene
 
 
@@ -60,8 +61,10 @@ def scene(task: Task) -> Scene:
                 for k, name in enumerate(names)
                 if k != row
             ),
-            f"\nP(k) = {formulas.PINNED_PROBABILITY}, summed over the classes l other than the "
-            "reference, whose score is 0.",
+            typeset(
+                f"Class $k$, with score $zₖ$, has probability ${formulas.PINNED_PROBABILITY}$, "
+                "summed over the classes $l$ other than the reference, whose score is 0."
+            ),
         ],
         caption="A penalty pulls the other classes toward the pinned one, so which one is pinned "
         "matters. The symmetric fit pins none and penalises all alike.",

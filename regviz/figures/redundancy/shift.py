@@ -14,6 +14,7 @@ from regviz.core.problem.data import subscript
 from regviz.experiment.task import Task
 from regviz.figures import look
 from regviz.figures.data_chart import data_chart
+from regviz.figures.maths import typeset
 from regviz.figures.scene import Board, Chart, Control, Handle, Mark, Readout, Scene
 from regviz.scenario.forms import PAIR
 from regviz.scenario.settings import WEIGHTS
@@ -61,8 +62,10 @@ def scene(task: Task) -> Scene:
             _table(task, shifted, psi),
             _probabilities(task, objective.scores(shifted)[:, 0], before[:, 0], after[:, 0]),
         ],
-        hint="Drag the ring to subtract one vector ψ from every class's weights: "
-        f"{formulas.SHIFT}.",
+        hint=typeset(
+            "Drag the ring to subtract one vector $ψ$ from the weights $wₖ$ of every class $k$: "
+            f"${formulas.SHIFT}$."
+        ),
         controls=[intercept] if 0 not in columns else [],
         readouts=readouts,
         notes=[*notes, *task.solution.notes, *problem.data.notes],
@@ -85,12 +88,14 @@ def _weights_chart(task: Task, fitted: Array, psi: Array, columns: list[int]) ->
         ),
         look.shape("area", new[loop], color="accent", opacity=0.1),
         look.shape("line", new[loop], color="accent"),
-        Mark("arrow", [0, moved[0]], [0, moved[1]]),
+        Mark("arrow", [0, moved[0]], [0, moved[1]], terms=["ψ"]),
         Mark("text", moved[:1], moved[1:], text="−ψ", color="accent"),
     ]
     for k, label in enumerate(problem.classes):
         name = look.class_name(label)
-        marks.append(look.point(*new[k], size=17, label=name, **look.class_look(problem, k)))
+        marks.append(
+            look.point(*new[k], size=17, label=name, terms=["w"], **look.class_look(problem, k))
+        )
     ranges = Window.around(np.zeros(2), 1.2 * old).holding(1.08 * new).holding(moved[None]).ranges
     names = [f"w{subscript(j)} ({problem.design.columns[j]})" for j in columns]
     buttons = [
@@ -128,7 +133,7 @@ def _table(task: Task, shifted: Array, psi: Array) -> Board:
     values = np.round([*shifted, shifted.sum(axis=0), psi], 3)
     return Board(
         "table",
-        "The weights move",
+        "The weights",
         columns=["weights of", *problem.design.columns],
         rows=[[name, *map(look.number, row)] for name, row in zip(names, values, strict=True)],
     )
@@ -138,12 +143,14 @@ def _probabilities(task: Task, scores: Array, before: Array, after: Array) -> Bo
     problem = task.problem
     return Board(
         "probabilities",
-        f"The probabilities stay: row {problem.data.row_numbers[0]}",
+        f"The probabilities of row {problem.data.row_numbers[0]}",
         columns=["class", "score now", "probability before", "probability now"],
         rows=[
             [look.class_name(label), look.number(z), look.number(p, 6), look.number(q, 6)]
             for label, z, p, q in zip(problem.classes, scores, before, after, strict=True)
         ],
-        caption="Every score drops by the same ψ·x, and exp(−ψ·x) cancels in "
-        f"{problem.family.mean_formula}.",
+        caption=typeset(
+            "For a row with features $x$, every class's score $zₖ$ drops by the same $ψ·x$, and "
+            f"$exp(−ψ·x)$ cancels in its probability ${problem.family.mean_formula}$."
+        ),
     )

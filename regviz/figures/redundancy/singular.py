@@ -13,7 +13,8 @@ from regviz.core.problem.objective import Objective
 from regviz.experiment import budget
 from regviz.experiment.task import Task
 from regviz.figures import look, penalty
-from regviz.figures.scene import Board, Chart, Live, Mark, Player, Scene, Text
+from regviz.figures.maths import typeset
+from regviz.figures.scene import Board, Chart, Live, Mark, Only, Player, Scene, Text
 
 STEPS = 8
 USUAL_L2 = 0.01  # the third cure needs some penalty
@@ -50,7 +51,7 @@ def _run(
 def scene(task: Task) -> Scene:
     """What the singular solve does is up to rounding, so it is shown and not promised."""
     methods, plain = runs(task), task.variant(reference=None, l1=0.0, l2=0.0)
-    last = max(1, *(len(run.losses) - 1 for run in methods.values()))
+    last = max(1, *(len(run.losses) - (not run.failure) for run in methods.values()))
     drift_marks: list[Mark] = []
     loss_marks: list[Mark] = []
     rows: list[list[Text]] = []
@@ -62,7 +63,7 @@ def scene(task: Task) -> Scene:
             (loss_marks, run.losses),
         ):
             marks += [
-                Mark("line", steps, values, color=style["color"], opacity=0.25),
+                Mark("line", steps, values, color=style["color"], opacity=0.25, ahead=True),
                 *look.travelled(np.array([steps, values]), **style),
             ]
         stopped = ["stopped"] * (last + 1 - len(steps))
@@ -95,7 +96,20 @@ def scene(task: Task) -> Scene:
     board = Board(
         "methods",
         "This step in numbers",
-        [f"{formulas.TEXTBOOK_NEWTON}, for the Hessian H and the gradient g, from zero"],
+        [
+            typeset(
+                f"${formulas.TEXTBOOK_NEWTON}$, for the weights $w$, their gradient $g$ and the "
+                "Hessian $H$."
+            ),
+            *(
+                Only(
+                    f"Newton ({name}) stopped: {run.failure}.",
+                    np.arange(last + 1) >= len(run.losses),
+                )
+                for name, run in methods.items()
+                if run.failure
+            ),
+        ],
         columns=["method", "loss", "condition number", "drift"],
         rows=rows,
         caption="A condition number near 10¹⁶ means a singular matrix: whether the solve raises an "
@@ -114,11 +128,6 @@ def scene(task: Task) -> Scene:
                 zero=False,
             )
         ],
-        notes=plain.solution.notes
-        + [
-            f"Newton ({name}) stopped: {run.failure}."
-            for name, run in methods.items()
-            if run.failure
-        ],
+        notes=plain.solution.notes,
         player=Player(last, 1.0),
     )

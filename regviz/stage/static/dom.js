@@ -17,6 +17,13 @@ export const html = (tag, attributes = {}, ...children) =>
 export const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS(SVG, tag), attributes, children);
 
+/** MathML from nested `[tag, attributes, ...children]`. */
+export function mathml(tree) {
+  if (typeof tree === "string") return tree;
+  const [tag, attributes, ...children] = tree;
+  return fill(document.createElementNS("http://www.w3.org/1998/Math/MathML", tag), attributes, children.map(mathml));
+}
+
 export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }

@@ -66,7 +66,7 @@ export class Layer {
   update(marks, theme) {
     const before = this.items;
     this.items = marks.map((mark, i) => {
-      const attributes = { ...paint(mark, theme), "data-mark": mark.label || undefined };
+      const attributes = { ...paint(mark, theme), "data-mark": mark.label || undefined, "data-terms": mark.terms.join(" ") || undefined };
       const look = JSON.stringify([attributes, mark.text]);
       const make = () => (mark.kind === "text" ? svg("text", attributes, mark.text) : svg("path", attributes));
       const node = before[i]?.look === look ? before[i].node : make();

@@ -11,9 +11,9 @@ const ICONS = {
   Play: "M7 4v16l13-8z",
   Pause: "M6 5h4v14H6zM14 5h4v14h-4z",
 };
-const TYPING = "input:not([type=range]), textarea, select, [contenteditable], [role=dialog]";
+const TYPING = "input:not([type=range], [type=radio]), textarea, select, [contenteditable], [role=dialog]";
 const USES_ARROWS = "input, [role=slider], [role=radio], [role=grid], canvas";
-const USES_SPACE = "button, summary, a, [role=option]";
+const USES_SPACE = "button, summary, a, [role=option], [type=radio]";
 
 const icon = (name) =>
   svg("svg", { viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: ICONS[name] }));
@@ -25,14 +25,7 @@ export class Player {
 
   constructor(stage) {
     this.stage = stage;
-    const button = (name, title, onclick) => {
-      // A click leaves the focus on the stage, so that Space still means play.
-      const onmousedown = (event) => {
-        event.preventDefault();
-        stage.root.focus({ preventScroll: true });
-      };
-      return html("button", { type: "button", "aria-label": name, title, onclick, onmousedown }, icon(name));
-    };
+    const button = (name, title, onclick) => html("button", { type: "button", "aria-label": name, title, onclick }, icon(name));
     this.toggler = button("Play", "Play or pause (Space)", () => this.toggle());
     this.toggler.className = "rv-play";
     this.slider = html("input", {
@@ -120,8 +113,15 @@ export class Player {
 
   onKey = (event) => {
     const within = (selector) => event.target.closest?.(selector);
-    if (!this.spec || event.defaultPrevented || within(TYPING)) return;
-    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.defaultPrevented || within(TYPING) || event.altKey || event.ctrlKey || event.metaKey) return;
+    const { scene, banner } = this.stage;
+    const page = scene?.presenting && { PageUp: -1, PageDown: 1 }[event.key];
+    if (page) {
+      event.preventDefault();
+      if (scene.banner) banner.turn(page > 0);
+      else if (this.spec) this.seek(this.step + page);
+    }
+    if (!this.spec) return;
     const move = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (move && !within(USES_ARROWS)) this.seek(this.step + move);
     else if (event.key === " " && !within(USES_SPACE)) this.toggle();

@@ -1,13 +1,15 @@
 // The stage: it shows a scene from Python and moves it with the playhead.
 // It knows charts, marks, handles, controls and text. It knows no regression.
 
+import { Banner } from "./banner.js";
 import { Channel } from "./channel.js";
 import { Chart } from "./chart.js";
 import { Controls } from "./controls.js";
 import { Keyed, html, setChildren, setText } from "./dom.js";
 import { parseScene } from "./numbers.js";
 import { Player } from "./player.js";
-import { Banner, Board, LiveTexts } from "./text.js";
+import { Terms } from "./terms.js";
+import { Board, LiveTexts } from "./text.js";
 import { readTheme } from "./theme.js";
 
 /** The distance from the top of the page, however far it is scrolled. */
@@ -26,7 +28,7 @@ export class Stage {
     this.player = new Player(this);
     this.controls = new Controls(this);
     this.banner = new Banner(this);
-    this.hint = html("p", { class: "rv-hint" });
+    this.hint = new LiveTexts(html("p", { class: "rv-hint" }));
     this.alert = html("p", { class: "rv-alert", role: "status" });
     this.readouts = html("div", { class: "rv-readouts" });
     this.texts = new LiveTexts(this.readouts);
@@ -36,14 +38,25 @@ export class Stage {
     this.rows = [0, 1].map(() => new Keyed(html("div", { class: "rv-panels" }), make, identity));
     const dock = html("div", { class: "rv-dock" }, this.alert, this.player.node);
     const bar = html("div", { class: "rv-bar" }, dock, this.controls.parent, this.readouts);
-    this.screen = html("div", { class: "rv-screen" }, this.banner.node, this.hint, bar, this.rows[0].parent, this.notes);
+    this.screen = html("div", { class: "rv-screen" }, this.banner.node, this.hint.parent, bar, this.rows[0].parent, this.notes);
     this.root = html("div", { class: "rv-stage", "data-stage": "", tabindex: -1 }, this.screen);
+    this.terms = new Terms(this);
     parent.append(this.root);
+    this.root.addEventListener("mousedown", (event) => {
+      if (!event.target.closest("button") || event.target.closest(".rv-more")) return;
+      event.preventDefault();
+      this.focus();
+    });
     this.resizes = new ResizeObserver(() => {
       if (!this.root.isConnected) return; // Streamlit removes the stage before it says so
       this.theme = readTheme(this.root);
       this.refresh();
     });
+  }
+
+  /** With the focus on the stage itself, Space means play. */
+  focus() {
+    this.root.focus({ preventScroll: true });
   }
 
   get panels() {
@@ -76,6 +89,7 @@ export class Stage {
     this.rows[0].update(scene.panels.slice(0, first));
     this.rows[1].update(scene.panels.slice(first));
     for (const panel of this.panels) if (panel.frame) this.resizes.observe(panel.frame);
+    this.terms.update();
     const count = ++this.scenes;
     return this.refresh().then(() => (this.root.dataset.scenes = count));
   }
@@ -84,7 +98,8 @@ export class Stage {
   showWords() {
     if (this.panels.some((panel) => panel.handles?.dragging)) return;
     const { question, hint, alert, notes } = this.scene;
-    setChildren(this.hint, [question && html("b", {}, `${question} `), hint && html("span", {}, hint)].filter(Boolean));
+    this.hint.update((live) => [question && html("b", {}, `${question} `), hint && live(html("span"), hint)].filter(Boolean));
+    this.hint.draw(0);
     setText(this.alert, alert);
     setChildren(this.notes, notes.map((note) => html("p", {}, note)));
   }
@@ -104,6 +119,7 @@ export class Stage {
     const turn = ++this.draws;
     this.player.draw();
     this.texts.draw(step);
+    this.banner.draw(step);
     const waits = this.panels.map((panel) => drawPanel(panel, step) ?? (this.player.playing ? null : panel.refreshing)).filter(Boolean);
     if (waits.length) await Promise.all(waits);
     if (turn !== this.draws) return;

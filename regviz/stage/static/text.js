@@ -1,7 +1,7 @@
 // Text with a number for each step inside it, and the boards that are made of such text.
 
 import { Controls } from "./controls.js";
-import { html, setChildren, setText } from "./dom.js";
+import { html, mathml, setText } from "./dom.js";
 import { formatNumber } from "./numbers.js";
 
 function partAt(part, step) {
@@ -23,13 +23,21 @@ export class LiveTexts {
     this.parent = parent;
   }
 
-  /** `build(live)` makes the children. While only the texts differ, the old ones stay. */
+  /** `build(live)` makes the children. While only the words and numbers differ, the old ones stay. */
   update(build) {
     const entries = [];
-    const children = build((node, text) => {
-      entries.push({ node, text });
+    const live = (node, text) => {
+      const parts = [text].flat();
+      if (!parts.some((part) => part.tree || part.steps)) entries.push({ node, text });
+      else for (const part of parts) node.append(part.tree ? mathml(part.tree) : span(part));
       return node;
-    });
+    };
+    const span = (part) => {
+      const node = html("span", { class: part.values && !part.names ? "rv-number" : undefined });
+      if (part.steps) entries.push({ node, steps: part.steps });
+      return live(node, part.steps ? part.text : part);
+    };
+    const children = build(live);
     const shape = children.map((child) => child.outerHTML).join("");
     if (shape === this.shape) entries.forEach((entry, i) => (entry.node = this.entries[i].node));
     else this.parent.replaceChildren(...children);
@@ -37,25 +45,10 @@ export class LiveTexts {
   }
 
   draw(step) {
-    for (const { node, text } of this.entries) setText(node, textAt(text, step));
-  }
-}
-
-export class Banner {
-  constructor(stage) {
-    this.title = html("h2");
-    this.controls = new Controls(stage);
-    this.lines = html("div", { "aria-live": "polite" });
-    const header = html("div", { class: "rv-header" }, this.title, this.controls.parent);
-    this.node = html("section", { class: "rv-banner", "aria-label": "Lesson" }, header, this.lines);
-  }
-
-  update(spec) {
-    this.node.hidden = !spec;
-    if (!spec) return;
-    setText(this.title, spec.title);
-    this.controls.update(spec.controls);
-    setChildren(this.lines, spec.lines.map(([heading, text]) => html("p", {}, html("b", {}, `${heading}: `), text)));
+    for (const { node, text, steps } of this.entries) {
+      if (steps) node.hidden = !steps[Math.min(step, steps.length - 1)];
+      else setText(node, textAt(text, step));
+    }
   }
 }
 
@@ -70,14 +63,18 @@ export class Board {
   }
 
   update(spec) {
-    this.reveal = spec.reveal;
+    this.outlined = spec.outline.length > 0;
+    this.node.classList.toggle("rv-argument", this.outlined);
     this.node.dataset.panel = spec.key;
     this.node.classList.toggle("rv-wide", spec.wide);
     this.body.setAttribute("aria-label", spec.title);
     setText(this.title, spec.title);
     this.controls.update(spec.controls);
     this.texts.update((live) => {
-      const lines = spec.lines.map((line) => live(html("p", { class: "rv-line" }), line));
+      const lines = spec.lines.map((line, i) => {
+        const detail = live(html("p", { class: "rv-line" }), line);
+        return this.outlined ? html("div", { class: "rv-point" }, live(html("b"), `${i + 1}. ${spec.outline[i]}`), detail) : detail;
+      });
       const row = (cells) => {
         const colspan = spec.columns.length - cells.length + 1;
         const cell = (text, i) => live(i ? html("td") : html("th", { scope: "row", colspan }), text);
@@ -91,9 +88,12 @@ export class Board {
 
   draw(step) {
     this.texts.draw(step);
-    this.body.querySelectorAll(".rv-line").forEach((line, place) => {
-      line.toggleAttribute("hidden", this.reveal && place > step);
-      line.classList.toggle("rv-current", this.reveal && place === step);
+    this.body.querySelectorAll(".rv-point").forEach((point, place) => {
+      point.lastChild.hidden = place > step;
+      point.classList.toggle("rv-current", place === step);
     });
+    // A line that a step brings must not lie under the player or the chart.
+    if (step !== (this.step ?? step)) this.body.querySelector(".rv-current")?.scrollIntoView({ block: "nearest" });
+    this.step = step;
   }
 }

@@ -1,12 +1,37 @@
-"""What should I try, and what should I expect?"""
+"""The front door: what regviz is, and where to start."""
 
 import streamlit as st
 
-from regviz.scenario.curriculum import LESSONS
+from regviz.lessons import banner
+from regviz.lessons.chain import chain
+from regviz.scenario.curriculum import LESSONS, TRACKS
 from regviz.ui import host, session
 
-st.markdown("In each lesson you **predict**, **move** something, and then **reveal** the answer.")
-with st.container(key="lessons", gap="xsmall"):
-    for number, (key, lesson) in enumerate(LESSONS.items(), 1):
-        label = f"**{host.literal(f'{number}. {lesson.title}')}** {host.literal(lesson.predict)}"
-        st.button(label, on_click=session.open_lesson, args=(key,), width="stretch", wrap=True)
+MINUTES = 3  # for a lesson
+
+st.markdown(
+    "**regviz shows why regression uses the losses that it does, and how it finds the fit.** "
+    "In each lesson you predict, move something, and see the answer in live numbers."
+)
+st.html(chain())
+for mistake in banner.mistakes():
+    st.warning(host.literal(mistake))
+finished = host.stored("regviz-finished")
+with st.container(key="lessons"):
+    for name, track in TRACKS.items():
+        if not (keys := banner.sound(name)):
+            continue
+        with st.container(gap="xxsmall"):
+            st.subheader(track.title, anchor=False)
+            count = f"{len(keys)} lesson{'s' if len(keys) > 1 else ''}"
+            st.caption(f"{count}, about {MINUTES * len(keys)} minutes. {track.about}")
+            for number, key in enumerate(keys, 1):
+                label = host.literal(f"{number}. {LESSONS[key].title}")
+                st.button(
+                    f"{label} :green[**✓ finished**]" if key in finished else label,
+                    key=f"lesson_{key}",
+                    on_click=session.open_lesson,
+                    args=(key,),
+                    width="stretch",
+                    wrap=True,
+                )

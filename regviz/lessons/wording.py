@@ -1,0 +1,118 @@
+"""A lesson's words for the stage: the clauses that hold, with their numbers and formulas."""
+
+import ast
+import operator
+import re
+from collections.abc import Callable, Mapping
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from regviz.core import formulas
+from regviz.core.checks import InputError
+from regviz.figures import look
+from regviz.figures.maths import typeset
+from regviz.figures.scene import Live, Only, Part
+from regviz.lessons.facts import DIGITS, FACTS
+from regviz.scenario.curriculum import Clause, Lesson
+
+Facts = Callable[[str], Any]
+NAME = re.compile(r"\{(\w+)\}")
+OPERATORS: Mapping[type, Callable[..., Any]] = {
+    ast.And: np.logical_and,
+    ast.Or: np.logical_or,
+    ast.Mult: operator.mul,
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+}
+
+
+def answer(lesson: Lesson, facts: Facts) -> list[Part]:
+    """A clause whose condition differs from step to step follows the playhead."""
+    parts: list[Part] = []
+    for clause in _clauses(lesson):
+        holds = np.asarray(_value(_parsed(clause.get("when", "True")), facts), dtype=bool)
+        for text, steps in ((clause["say"], holds), (clause.get("otherwise"), ~holds)):
+            if text and steps.any():
+                said = filled(f"{text} ", facts)
+                parts += said if steps.all() else [Only(said, steps)]
+    return parts
+
+
+def filled(text: str, facts: Facts) -> list[Part]:
+    """Formulas are typeset first, so a fact, which may hold a user's words, stays text."""
+    written = NAME.sub(lambda name: getattr(formulas, name[1], name[0]), text)
+    parts: list[Part] = []
+    for part in typeset(written):
+        if not isinstance(part, str):
+            parts.append(part)
+            continue
+        for place, piece in enumerate(NAME.split(part)):
+            parts += _shown(piece, facts(piece)) if place % 2 else [piece]
+    return parts
+
+
+def check(lesson: Lesson) -> None:
+    """Raise InputError for a name, a condition or a formula that no scenario could make work."""
+
+    def anything(name: str) -> float:
+        if name not in FACTS:
+            raise InputError(f"It names {{{name}}}, which is not a live number.")
+        return 0.0
+
+    texts = [lesson.predict, lesson.move, *lesson.choices, *lesson.choices.values()]
+    for clause in _clauses(lesson):
+        _value(_parsed(clause.get("when", "True")), anything)
+        texts += [clause["say"], clause.get("otherwise", "")]
+    for text in texts:
+        filled(text, anything)
+
+
+def _shown(name: str, value: Any) -> list[Part]:
+    if isinstance(value, list):
+        return value
+    if isinstance(value, str):
+        return [value]
+    if name not in DIGITS:
+        return [f"{value:g}".replace("-", "−")]
+    return [Live(value, DIGITS[name]) if np.ndim(value) else look.number(value, DIGITS[name])]
+
+
+def _clauses(lesson: Lesson) -> list[dict[str, str]]:
+    given: list[Clause] = [lesson.answer] if isinstance(lesson.answer, str) else lesson.answer
+    clauses = [{"say": each} if isinstance(each, str) else each for each in given]
+    for clause in clauses:
+        words = {key for key, value in clause.items() if isinstance(value, str)}
+        if "say" not in words or clause.keys() - (words & {"say", "when", "otherwise"}):
+            raise InputError("A clause has “say”, and may have “when” and “otherwise”, all text.")
+    return clauses
+
+
+def _parsed(condition: str) -> ast.expr:
+    try:
+        return ast.parse(condition.strip(), mode="eval").body
+    except SyntaxError as error:
+        raise InputError(f"The condition “{condition}” cannot be read.") from error
+
+
+def _value(node: ast.expr, facts: Facts) -> Any:
+    """Conditions compare facts and numbers. Nothing in them is run as code."""
+    match node:
+        case ast.Constant(value=int() | float() as number):
+            return number
+        case ast.UnaryOp(op=ast.USub(), operand=operand):
+            return -_value(operand, facts)
+        case ast.UnaryOp(op=ast.Not(), operand=operand):
+            return np.logical_not(_value(operand, facts))
+        case ast.Name(id=name) if not isinstance(fact := facts(name), str | list):
+            return fact
+        case ast.BoolOp(op=op, values=terms):
+            return reduce(OPERATORS[type(op)], (_value(term, facts) for term in terms))
+        case ast.BinOp(left, op, right) | ast.Compare(left, [op], [right]) if type(op) in OPERATORS:
+            return OPERATORS[type(op)](_value(left, facts), _value(right, facts))
+    raise InputError(f"“{ast.unparse(node)}” is not a comparison of live numbers.")

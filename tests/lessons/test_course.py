@@ -1,0 +1,98 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+import regviz
+from regviz.figures.views import scene_of
+from regviz.lessons import banner
+from regviz.scenario import course
+from regviz.scenario.curriculum import LESSONS
+from tests.notation import spoken
+
+EXAMPLE = Path(__file__).parents[2] / "examples/course"
+ENTRY = {
+    "title": '"T?"',
+    "page": '""',
+    "link": '""',
+    "predict": '"P"',
+    "move": '"M"',
+    "answer": '"A"',
+}
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("REGVIZ_COURSE", str(shutil.copytree(EXAMPLE, tmp_path / "course")))
+    yield tmp_path / "course"
+    monkeypatch.delenv("REGVIZ_COURSE")
+    course.install(tmp_path / "nowhere")
+    assert "hours" not in LESSONS
+
+
+def append(folder, text):
+    with (folder / "lessons.toml").open("a", encoding="utf-8") as file:
+        file.write(text)
+    course.install()
+
+
+def test_a_link_opens_a_table_and_a_lesson_of_the_course(folder):
+    expected = regviz.fit(regviz.read_table(folder / "exam.csv", "passed"), "logistic")
+    assert regviz.from_link("?source=Exam").fit.weights == pytest.approx(expected.weights)
+    seen = regviz.from_link("?lesson=hours&reveal=1")
+    (said,) = banner.with_lesson(scene_of("data", seen.task), seen).banner.answer
+    assert f"rises by {seen.fit.weights[0, 1]:.2f} for each hour" in spoken(said)
+    assert (banner.sound("course"), banner.mistakes()) == (["hours"], [])
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"title": None}, "no “title”"),
+        ({"titel": '"T"'}, "“titel” is not one of"),
+        ({"page": '"descent"'}, "“page” must be"),
+        ({"link": '"n=-1"'}, "“n” must be a whole number"),
+        ({"link": '"source=marks"'}, "“source” must be one of"),
+        ({"link": '"sorce=exam"'}, "cannot set sorce"),
+        ({"link": '"tab=peak"'}, "“tab” must be"),
+        ({"buttons": '{ "B" = "l2=much" }'}, "“l2” must be"),
+        ({"buttons": "3"}, "“buttons” must be"),
+        ({"choices": '{ "only" = "one" }'}, "2 to 4 choices"),
+        ({"right": "2"}, "“right” must be"),
+        ({"answer": '"{slop}"'}, "names {slop}"),
+        ({"answer": "'$\\foo$'"}, "cannot be typeset"),
+        ({"answer": '[{ when = "open(1)", say = "S" }]'}, "not a comparison"),
+        ({"answer": '[{ when = "n >" , say = "S" }]'}, "cannot be read"),
+        ({"answer": '[{ when = "n > 1" }]'}, "A clause has"),
+    ],
+)
+def test_a_mistake_names_its_file_and_entry_and_the_rest_works(folder, change, cause):
+    lines = [f"{name} = {value}" for name, value in (ENTRY | change).items() if value]
+    append(folder, "\n".join(["[bad]", *lines]))
+    (mistake,) = banner.mistakes()
+    assert mistake.startswith("lessons.toml: the entry [bad]")
+    assert cause in mistake
+    assert banner.sound("course") == ["hours"]
+
+
+def test_a_broken_file_is_named_and_the_others_work(folder):
+    (folder / "empty.csv").write_text("")
+    (folder / "iris.csv").write_text("x,y\n1,2\n2,3\n3,5\n")
+    append(folder, "[unclosed")
+    assert [each.split()[0] for each in banner.mistakes()] == [
+        "empty.csv",
+        "iris.csv",
+        "lessons.toml",
+    ]
+    assert [len(regviz.from_link(f"source={name}").data.y) for name in ("exam", "iris")] == [
+        40,
+        150,
+    ]
+
+
+def test_make_this_a_lesson_gives_an_entry_that_opens_the_same_view(folder):
+    link = "redundancy?model=softmax&classes=4&tab=reference&reference=2&l2=0.1&present=1"
+    scenario = regviz.from_link(link).scenario
+    append(folder, course.entry("redundancy", scenario))
+    key = banner.sound("course")[-1]
+    assert regviz.from_link(f"lesson={key}").scenario == scenario.set(lesson=key, present=False)
