@@ -76,7 +76,7 @@ def spoken(text, step=0):
     """A scene's text at a step, with each typeset formula written out again."""
     match text:
         case str():
-            return text
+            return text.replace("\N{NO-BREAK SPACE}", " ")
         case Live(values, digits, _, names):
             value = np.asarray(values)[min(step, len(values) - 1)]
             return names[int(value)] if names else look.number(value, digits)

@@ -99,7 +99,12 @@ class Task:
         shown = tuple(dict.fromkeys(j for j in wanted if j < count))[:2]
         if self.scenario.data.source == "drawn":
             return Viewport(self.problem, shown, np.tile([-CANVAS, CANVAS], (count, 1)))
-        return Viewport.of(self.problem, shown, self.held_out)
+        view, truth = Viewport.of(self.problem, shown, self.held_out), self.data.true_weights
+        if truth is None or not self.problem.family.straight:
+            return view
+        # Room for any usual draw of the noise, so that new labels leave the axes still.
+        scores, room = truth[0, 0] + self.data.X @ truth[0, 1:], 2.5 * self.scenario.data.noise
+        return replace(view, heights=(scores.min() - room, scores.max() + room))
 
     @lazy
     def solution(self) -> Solution:

@@ -48,4 +48,5 @@ def without_server(scene: Scene) -> Scene:
         notes.append(
             "This run is long, so the model on the data chart is drawn at only some of its steps."
         )
-    return replace(scene, panels=panels, controls=(), notes=notes)
+    banner = scene.banner and replace(scene.banner, controls=())
+    return replace(scene, panels=panels, banner=banner, controls=(), notes=notes)

@@ -75,12 +75,16 @@ def figure(view: Viewport) -> Figure:
         look.axis(data.feature_names[j], at) for j, at in zip(view.shown, view.ranges, strict=True)
     ]
     if kind is Kind.NUMBER:
-        axes.append(look.axis(data.target_name, span(view.problem.objective.targets)))
+        axes.append(
+            look.axis(
+                data.target_name, span(np.r_[view.problem.objective.targets[0], view.heights], 0.09)
+            )
+        )
     elif len(axes) == 1:
         many, classes = kind is Kind.MANY_CLASSES, view.problem.classes
         title = "probability" + ("" if many else f" of {look.class_name(classes[1])}")
         low = -LANE * (len(classes) + 1) if many else -0.08
-        axes.append(look.axis(title, (low, 1.08), tickvals=[0, 0.25, 0.5, 0.75, 1]))
+        axes.append(look.axis(title, (low, 1.12), tickvals=[0, 0.25, 0.5, 0.75, 1]))
     return look.flat(*axes) if len(axes) == 2 else look.solid(*axes)
 
 

@@ -39,11 +39,13 @@ def typeset(text: str) -> list[Part]:
     parts: list[Part] = []
     for place, piece in enumerate(FORMULA.split(text)):
         if place % 2 == 0:
-            parts.append(piece)
+            parts.append(re.sub(r"^ = ", " =\N{NO-BREAK SPACE}", piece) if parts else piece)
             continue
         # A browser cannot break a formula, so each side of an equation is one of its own.
         formula, comma, definition = piece.partition(", with ")
         first, *sides = _split(formula, " = ") if len(formula) > 20 else [formula]
+        if sides and len(first) < 6:
+            first = f"{first} = {sides.pop(0)}"
         parts += [_math(first), *(_math(f"= {side}") for side in sides)]
         if comma:
             parts += [comma, _math(definition)]

@@ -53,13 +53,13 @@ def with_lesson(scene: Scene, experiment: Experiment) -> Scene:
         Control("button", "try", label, "Change the scenario.", query)
         for label, query in lesson.buttons.items()
     ]
-    own = [control for control in scene.controls if control.key not in ("keep", "race")]
+    scene = _without(scene, ["keep", "race", *lesson.omit])
     return replace(
         scene if view.reveal else _unspoiled(scene, lesson.hide),
         question="",
         hint="",
         banner=banner,
-        controls=[*buttons, *own],
+        controls=[*buttons, *scene.controls],
         actions={**scene.actions, "try": settings_of},
     )
 
@@ -98,11 +98,16 @@ def _walk(keys: list[str], place: int, revealed: bool) -> list[Control]:
 
 
 def _reply(lesson: Lesson, choice: int | None, facts: wording.Facts) -> list[Text]:
-    if choice is None:
-        return []
-    said, reply = list(lesson.choices.items())[choice - 1]
-    verdict = ("Right. " if choice == lesson.right else "Not so. ") if lesson.right else ""
-    return [wording.filled(f"You chose “{said}”. {verdict}{reply}", facts)]
+    """The reply to her choice and, unless that was right, the right one with its reply."""
+    choices, lines = list(lesson.choices.items()), []
+    if choice:
+        said, reply = choices[choice - 1]
+        verdict = ("Right. " if choice == lesson.right else "Not so. ") if lesson.right else ""
+        lines.append(f"You chose “{said}”. {verdict}{reply}")
+    if lesson.right and choice != lesson.right:
+        said, reply = choices[lesson.right - 1]
+        lines.append(f"For the question as it was put, the answer is “{said}”. {reply}")
+    return [wording.filled(line, facts) for line in lines]
 
 
 def _require_its_settings(key: str, now: Scenario) -> None:
@@ -128,6 +133,23 @@ def _require_its_settings(key: str, now: Scenario) -> None:
             others.remove(each)
     if others:
         raise InputError(f"This lesson does not cover a change of {listing(others)}.")
+
+
+def _without(scene: Scene, names: list[str]) -> Scene:
+    """Without the panels, controls, readouts and marks that a lesson has no use for."""
+    panels = [
+        replace(panel, marks=[mark for mark in panel.marks if mark.label not in names])
+        if isinstance(panel, Chart)
+        else panel
+        for panel in scene.panels
+        if panel.key not in names
+    ]
+    return replace(
+        scene,
+        panels=panels or scene.panels,
+        controls=[each for each in scene.controls if each.key not in names],
+        readouts=[each for each in scene.readouts if each.label not in names],
+    )
 
 
 def _unspoiled(scene: Scene, hidden: list[str]) -> Scene:

@@ -25,6 +25,7 @@ SHAPES: dict[str, tuple[Any, Any, str]] = {
     "right": (int, None, "the number of a choice"),
     "buttons": (dict, str, 'of the form { "a label" = "key=value" }'),
     "free": (list, str, "a list of link keys"),
+    "omit": (list, str, "a list of names"),
     "hide": (list, str, "a list of names"),
 }
 
@@ -118,7 +119,7 @@ def _check_form(entry: Any) -> None:
     known = {each.name: each for each in fields(Lesson)}
     for name, value in entry.items():
         if name not in known:
-            raise InputError(f"“{name}” is not one of {listing(known, 12)}.")
+            raise InputError(f"“{name}” is not one of {listing(known, 20)}.")
         whole, item, expected = SHAPES.get(name, TEXT)
         items = value.values() if isinstance(value, dict) else value
         if not isinstance(value, whole) or (item and not all(isinstance(i, item) for i in items)):

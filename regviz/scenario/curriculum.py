@@ -23,6 +23,7 @@ class Lesson:
     buttons: dict[str, str] = field(default_factory=dict)  # label → the settings that it changes
     free: list[str] | None = None  # if given, the answer holds only while no other setting changes
     hide: list[str] = field(default_factory=list)  # until Reveal: "notes", "captions", readouts
+    omit: list[str] = field(default_factory=list)  # panels, controls, readouts and marks
     track: str = "course"
 
 

@@ -19,6 +19,7 @@ class Memory:
     views: dict[tuple[str, str], Settings] = field(default_factory=dict)
     tabs: dict[str, str | None] = field(default_factory=dict)  # the open one of each page
     borrowed: Settings = field(default_factory=dict)  # what this view had to change
+    own: Scenario | None = None  # as she had it before a lesson
 
     def change(self, old: Scenario, **settings: Any) -> Scenario:
         """`old.change`, where weights of another shape bring back what belonged to them."""
@@ -34,6 +35,8 @@ class Memory:
 
     def turn(self, scenario: Scenario, left: str, page: str, tab: str | None) -> Scenario:
         """Leave one page's open view for another view. With no `tab`, it is the one last open."""
+        if scenario.view.lesson and page == "lessons":
+            return (self.own or DEFAULT).set(present=scenario.view.present)
         if was := scenario.tab(left):
             self.tabs[left] = scenario.view.tab
             place = left, chosen(left, scenario.view.tab)

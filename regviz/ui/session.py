@@ -91,8 +91,9 @@ def turn(page: str, tab: str | None = None) -> None:
 def open_lesson(key: str) -> None:
     """Go to a lesson's scenario. The shell then turns to its page."""
     state = visit()
+    own = state.memory.own if state.scenario.view.lesson else state.scenario
     jump(links.read({"lesson": key})[0].set(present=state.scenario.view.present))
-    state.memory = Memory()
+    state.memory = Memory(own=own)
 
 
 def change(**settings: Any) -> None:

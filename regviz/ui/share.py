@@ -73,5 +73,5 @@ def _named(state: session.Visit) -> Scenario:
 
 
 def _saved(page: str, experiment: Experiment) -> bytes:
-    plain = experiment.variant(lesson=None, present=False)
+    plain = experiment.variant(present=False)
     return offline.page(composed(page, plain), experiment.scenario.view.step)

@@ -52,7 +52,7 @@ def test_back_leaves_a_lesson(tab):
     assert_in_lesson(tab, "new-labels")
     tab.page.evaluate("history.back()")
     expect(tab.page.get_by_role("heading", name="How descent works")).to_be_visible()
-    assert (links.split(tab.url)[0], tab.query.get("lesson")) == ("lessons", None)
+    assert links.split(tab.url) == ("lessons", {})
     tab.open("?lesson=sigmoid")
     tab.page.go_back()
     expect(tab.page.get_by_role("heading", name="How descent works")).to_be_visible()

@@ -93,6 +93,7 @@ def test_a_lesson_asks_and_keeps_its_answer_back(key):
     shown += [spoken([*p.lines, p.caption]) for p in scene.panels if not isinstance(p, Chart)]
     assert not re.search("(?i)safe rate|singular|no optimum", " ".join(shown))
     assert links.read(links.write(experiment.scenario))[0] == experiment.scenario
+    assert f"the answer is “{list(lesson.choices)[lesson.right - 1]}”" in answer(experiment)
     for choice, said in enumerate(lesson.choices, 1):
         verdict = "Right" if choice == lesson.right else "Not so"
         assert answer(experiment.variant(choice=choice)).startswith(
@@ -219,6 +220,8 @@ def test_overflow():
 
 def test_new_labels():
     first = opened("new-labels")
+    axes = [staged(first.variant(labels=i)).panels[0].figure for i in range(1, 7)]
+    assert axes == axes[:1] * 6
     second = pressed(first, "New labels")
     oracle = sm.OLS(first.data.y, sm.add_constant(first.data.X)).fit()
     assert np.array_equal(first.data.X, second.data.X)

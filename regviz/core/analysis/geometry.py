@@ -26,6 +26,7 @@ class Viewport:
     problem: Problem
     shown: tuple[int, ...]
     ranges: Array  # (shown, 2)
+    heights: tuple[float, ...] = ()  # that the label's axis must hold, besides the labels
 
     @classmethod
     def of(

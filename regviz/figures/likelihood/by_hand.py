@@ -14,7 +14,7 @@ from regviz.figures.scene import Chart, Mark, Scene
 def scene(task: Task) -> Scene:
     """The model in hand, beside each row's density or probability under it."""
     hand = Hand.of(task)
-    chart, actions = movable(hand, *_bells(hand))
+    chart, actions = movable(hand, *bells(hand))
     word = "probability" if task.problem.classes else "density"
     return Scene(
         [chart, _rows(hand, word)],
@@ -27,7 +27,7 @@ def scene(task: Task) -> Scene:
     )
 
 
-def _bells(hand: Hand) -> list[Mark]:
+def bells(hand: Hand) -> list[Mark]:
     """The assumed noise, drawn sideways at a few places on a line."""
     view, problem = hand.task.viewport, hand.task.problem
     if problem.classes or len(view.shown) > 1:

@@ -108,11 +108,12 @@ def _argument(row: Row) -> Board:
         f"probability of label 1: $p = {call} = {sigmoid}$ = {p}.",
         "2. So its label $y$ has probability $p$ if it is 1, and $1 − p$ if it is 0. In one "
         f"formula, Bernoulli's: $P = {formulas.BERNOULLI}$ = {own}.",
-        "3. The best weights make all the labels likeliest. That likelihood is the product of "
-        "every row's $P$, and its log is the sum of every $log P$.",
+        "3. The weights set every score. The best ones make all the labels likeliest. That "
+        "likelihood is the product of "
+        "every row's $P$, and its natural log is the sum of every $log P$.",
         "4. To make that sum largest, make minus it smallest. A row's part is its cross-entropy: "
         f"$loss = −log P = {formulas.BINARY_ENTROPY}$ = {loss}.",
-        f"5. It compares two distributions: the target $(y, 1 − y)$ = ({row.label}, "
+        f"5. Cross-entropy compares two distributions: the target $(y, 1 − y)$ = ({row.label}, "
         f"{1 - row.label}) and the prediction $(p, 1 − p)$ = ({p}, {q}). It falls to 0 only as "
         "they come to agree.",
     ]

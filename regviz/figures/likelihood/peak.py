@@ -13,6 +13,8 @@ from regviz.core.problem.objective import Objective
 from regviz.experiment.task import Task
 from regviz.experiment.terrain import Axes, surface
 from regviz.figures import look, surface_chart
+from regviz.figures.data_chart import data_chart
+from regviz.figures.likelihood.by_hand import bells
 from regviz.figures.likelihood.your_model import Hand, first_guess, holding
 from regviz.figures.scene import Chart, Figure, Handle, Mark, Readout, Scene
 from regviz.scenario.forms import PAIR
@@ -85,7 +87,14 @@ def scene(task: Task) -> Scene:
     if plain.has_optimum:
         readouts.append(Readout("peak", look.from_log(peak), "The likelihood of the best weights."))
     return Scene(
-        [*panels, *([_height(hand, peak)] if scaled else [])],
+        [
+            *panels,
+            replace(
+                data_chart(plain.viewport, hand.weights[None], extra=bells(hand)),
+                title="Your model",
+            ),
+            *([_height(hand, peak)] if scaled else []),
+        ],
         hint="Move your model on either surface." + (" Then move the noise." if scaled else ""),
         controls=hand.controls(),
         readouts=readouts,

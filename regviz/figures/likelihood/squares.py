@@ -34,11 +34,15 @@ def scene(task: Task) -> Scene:
     )
     charts = []
     for which, (key, title, height, top) in enumerate(
-        (("loss", "Loss", "loss", 8.2), ("pull", "How hard the row pulls", "|∂loss/∂z|", 1.05))
+        (
+            ("loss", "Loss", "loss", 8.6),
+            ("pull", "How hard the row pulls", "steepness of the loss", 1.08),
+        )
     ):
         marks = [
             Mark("line", [score, score], [-top, top], color="muted", width=1, terms=["z"]),
-            Mark("text", [-REACH], [0.4 * top], text="confidently wrong", color="muted"),
+            Mark("text", [-REACH], [0.22 * top], text="sure, and wrong", color="muted"),
+            Mark("text", [score], [here[which, 0]], text="z", color="accent"),
         ]
         for curve, value, (label, color) in zip(curves[which], here[which], looks, strict=True):
             marks += [
@@ -46,7 +50,7 @@ def scene(task: Task) -> Scene:
                 look.point(score, value, color=color, size=12, label=label),
             ]
         figure = look.flat(
-            look.axis("score z of a row with label 1", (-REACH, REACH)),
+            look.axis("score z of a row with label 1", (-1.06 * REACH, 1.06 * REACH)),
             look.axis(height, (-0.05 * top, top)),
         )
         handle = Handle(

@@ -61,7 +61,7 @@ def place(task: Task) -> tuple[Array, list[str]]:
 def _riding(task: Task, hidden: Hidden, errors: Errors, at: float, score: float) -> Chart:
     rows, caption = look.drawn_rows(len(hidden.along))
     classes = task.problem.classes
-    figure = hidden.figure("y* = score + noise" if classes else "y", 3 * errors.scale)
+    figure = hidden.figure("score + noise" if classes else "y", 3 * errors.scale)
     low, high = figure["layout"]["yaxis"]["range"]
     heights = np.union1d(
         np.linspace(low, high, 60), [0, *(score + errors.scale * np.linspace(-5, 5, 81))]
@@ -106,6 +106,7 @@ def _riding(task: Task, hidden: Hidden, errors: Errors, at: float, score: float)
         else shaded(np.isfinite(heights), "accent", 0.2),
         *([hidden.cut()] if classes else []),
         Mark("line", [at, at], [low, high], color="accent", width=1),
+        Mark("text", [at], [low + 0.06 * (high - low)], text="probe", color="accent"),
         Mark(
             "line",
             at + widths,
@@ -181,7 +182,7 @@ def _histogram(hidden: Hidden, errors: Errors) -> Chart:
             opacity=0.45,
             label="the rows' noise",
         ),
-        Mark("line", x, density, color="accent", width=3, label="noise density", terms=["ε"]),
+        Mark("line", x, density, color="accent", width=3, label="the noise's bell", terms=["ε"]),
     ]
     top = look.round_up(1.05 * max(heights.max(), density.max()))
     return Chart(

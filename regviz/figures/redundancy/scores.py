@@ -9,6 +9,7 @@ import numpy as np
 from regviz.core import formulas
 from regviz.core.arrays import Array
 from regviz.core.models import FAMILIES
+from regviz.core.problem.data import subscript
 from regviz.experiment.task import Task
 from regviz.figures import look
 from regviz.figures.maths import meanings, typeset
@@ -67,7 +68,13 @@ def scene(task: Task) -> Scene:
                 options=labels,
             ),
         ],
-        readouts=[Readout("loss", look.number(row.loss), "The row's cross-entropy.")],
+        readouts=[
+            *(
+                Readout(f"p{subscript(k)}", look.number(p), f"The probability of class {k}.")
+                for k, p in enumerate(row.probabilities)
+            ),
+            Readout("loss", look.number(row.loss), "The row's cross-entropy."),
+        ],
         losses=np.array([row.loss]),
         actions={f"score_{k}": partial(_moved, k) for k in classes},
     )

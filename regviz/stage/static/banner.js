@@ -70,6 +70,7 @@ export class Banner {
   /** A clicker goes from question to answer to the next question, or back. */
   turn(forward) {
     const [reveal, previous, next] = this.controls.parent.children;
-    (forward === this.revealed ? (forward ? next : previous) : reveal).click();
+    const button = forward === this.revealed ? (forward ? next : previous) : reveal;
+    if (button.textContent !== "Finish") button.click(); // no clicker could come back from there
   }
 }

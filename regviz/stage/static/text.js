@@ -76,8 +76,9 @@ export class Board {
         return this.outlined ? html("div", { class: "rv-point" }, live(html("b"), `${i + 1}. ${spec.outline[i]}`), detail) : detail;
       });
       const row = (cells) => {
-        const colspan = spec.columns.length - cells.length + 1;
-        const cell = (text, i) => live(i ? html("td") : html("th", { scope: "row", colspan }), text);
+        // A short row is a heading and one number, which share the width.
+        const colspan = cells.length < spec.columns.length ? spec.columns.length / 2 : 1;
+        const cell = (text, i) => live(html(i ? "td" : "th", { scope: i ? undefined : "row", colspan }), text);
         return html("tr", {}, ...cells.map(cell));
       };
       const head = html("tr", {}, ...spec.columns.map((name) => html("th", { scope: "col" }, name)));
