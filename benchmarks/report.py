@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 HEADER = "| What | Ours | Baseline | Ratio | Target | Met |\n|---|---|---|---|---|---|"
-PACKAGES = "numpy scipy streamlit plotly statsmodels scikit-learn playwright"
+PACKAGES = "numpy pandas scipy streamlit plotly statsmodels scikit-learn playwright"
 
 
 class Failure(Exception):  # noqa: N818 - it is not always an error in the code

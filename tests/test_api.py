@@ -84,7 +84,7 @@ def test_a_dataset_is_a_frozen_copy():
         (lambda: fit(BINARY, "logistic", reference=0), "Only softmax"),
         (lambda: fit(THREE, "softmax", reference=7), "classes 0, 1 and 2"),
         (lambda: fit(THREE, "softmax", reference=np.arange(2)), "classes 0, 1 and 2"),
-        (lambda: fit(THREE, "logistic"), "Use softmax"),
+        (lambda: fit(THREE, "logistic"), "If they are classes, use softmax"),
         (lambda: fit(Dataset([1, 2], ["a", "b"]), "linear"), "text such as 'a'"),
         (lambda: fit(BINARY, "linear").predict([[1, 2, 3]]), "needs 2 columns"),
         (lambda: fit(BINARY, "linear", degree=4).predict([[1e99, 1]]), "too large"),

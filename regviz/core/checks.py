@@ -64,11 +64,13 @@ def numbers(values: ArrayLike, name: str) -> Array:
     try:
         if np.iscomplexobj(values):
             raise TypeError("complex numbers")
+        if np.asarray(values).dtype.kind in "Mm":
+            raise TypeError("dates")
         array = np.array(values, dtype=float)
     except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"{name} must hold real numbers, in rows of equal length.") from error
     largest = max(array.max(initial=0), -array.min(initial=0))
-    if not math.isfinite(largest):
+    if not math.isfinite(largest) or np.ma.is_masked(values):
         raise InputError(f"{name} has missing or infinite values. Leave those rows out.")
     if largest > MAX_MAGNITUDE:
         raise InputError(f"{name} has values beyond ±{MAX_MAGNITUDE:g}. Use larger units.")

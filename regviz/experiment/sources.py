@@ -1,6 +1,6 @@
 """Data settings → rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -23,11 +23,24 @@ class Choice:
     table: tables.Table
     target: str
     features: tuple[str, ...]
+    counts: str | None = None
+    trials: str | None = None
 
     @lazy
     def data(self) -> Dataset:
         """Those columns, ready to fit."""
-        return tables.to_dataset(self.table, self.target, self.features)
+        return tables.to_dataset(self.table, self.target, self.features, self.counts, self.trials)
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A file and all that has been said about it, whether or not that can be fitted yet."""
+
+    content: bytes | str
+    name: str
+    reading: tables.Reading = field(default_factory=tables.Reading)
+    choice: Choice | None = None
+    complaint: str = ""
 
 
 def choice(data: DataSettings) -> Choice:

@@ -1,5 +1,6 @@
 """The problem of an experiment: its rows under its model, and the optimum."""
 
+import math
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
@@ -12,6 +13,7 @@ from regviz.core.arrays import Array
 from regviz.core.lazy import lazy
 from regviz.core.problem import Problem
 from regviz.core.problem.data import Dataset
+from regviz.core.problem.design import origins
 from regviz.core.problem.objective import Objective
 from regviz.core.solve.fitting import Fit, report
 from regviz.core.solve.solvers import Solution, solve
@@ -20,6 +22,7 @@ from regviz.scenario import links
 from regviz.scenario.settings import CANVAS, Scenario
 
 T = TypeVar("T")
+HOPELESS = 1e9  # an offset that costs so many digits
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +64,12 @@ class Task:
     def problem(self) -> Problem:
         """The data under the model."""
         model, degree = self.scenario.model, self.rows.degree
-        plain = self.remember(_plain, self.data, model.model, degree, self.scenario.standardize)
+        # Standardizing cannot part the powers of a year, unless it is centred first.
+        standardize = self.scenario.standardize
+        far = HOPELESS if standardize and not (model.l2 or model.l1) else math.inf
+        if far < math.inf and origins(self.data.X, degree, far) is None:
+            far = math.inf  # so that every penalty shares the design matrix
+        plain = self.remember(_plain, self.data, model.model, degree, standardize, far)
         labels = [str(label) for label in plain.classes] if plain.objective.redundant else []
         row = labels.index(model.reference) if model.reference in labels else None
         return self.remember(_penalized, plain, model.l2, model.l1, row, model.penalize_intercept)
@@ -129,6 +137,12 @@ class Task:
         return self.remember(report, exact.problem, exact.solution)
 
     @lazy
+    def best(self) -> tuple[Viewport, Array]:
+        """The optimum's working weights, and the view in which they are exact."""
+        problem, solution = self.solution.exact or (self.problem, self.solution)
+        return replace(self.viewport, problem=problem), solution.weights
+
+    @lazy
     def learnable(self) -> Array:
         """The working weights of the true model, which for classes are w over the noise level."""
         scenario = self.scenario
@@ -144,8 +158,8 @@ class Task:
         return self.learnable / (repeats.NO_NOISE if sharp else 1)
 
 
-def _plain(data: Dataset, model: str, degree: int, standardize: bool) -> Problem:
-    return Problem.of(data, model, degree=degree, standardize=standardize)
+def _plain(data: Dataset, model: str, degree: int, standardize: bool, far: float) -> Problem:
+    return Problem.of(data, model, degree=degree, standardize=standardize, far=far)
 
 
 def _penalized(plain: Problem, l2: float, l1: float, row: int | None, intercepts: bool) -> Problem:

@@ -87,6 +87,9 @@ def _main(experiment: Experiment) -> str:
             "\nweights = weights / spread  # back to the data's own units\nweights[:, 0] -= "
             "weights @ center"
         )
+    if design.origin is not None:
+        matrix = f"x = x - np.array({design.origin.tolist()})\n{matrix}"
+        fit += f"\nweights = weights @ np.array({design.expansion(-design.origin).tolist()})"
     labels = "a 0 or 1 for each modelled class" if problem.classes else "the label"
     return _lines(
         [

@@ -93,7 +93,7 @@ def _add_table(path: Path) -> None:
     if (key := path.stem.strip().lower()) in SOURCES:
         raise InputError(f"The name {key} is taken. Rename the file.")
     table = tables.load(path.read_bytes(), path.name)
-    target, features = tables.suggest(table)
+    target, features, *_ = tables.suggest(table)
     tables.to_dataset(table, target, features)
     model, credit = tables.suggest_model(table, target), f"{path.name}, from your course."
     tables.SETS[key] = RealSet(path.stem, credit, target, tuple(features), model, lambda: table)

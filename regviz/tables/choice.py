@@ -1,28 +1,77 @@
-"""Choose a target and features from a table, and make a data set of them."""
+"""Make a data set of a table's chosen columns."""
 
-import re
 from collections.abc import Sequence
-from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from regviz.core import checks
-from regviz.core.arrays import Array
+from regviz.core.arrays import Indices
 from regviz.core.checks import MAX_CLASSES, MAX_FEATURES, InputError, listing, plural
 from regviz.core.problem.data import Dataset
-from regviz.tables import columns, numerals
-from regviz.tables.table import Table, quoted
+from regviz.core.problem.variables import Variable, encoded
+from regviz.tables import columns
+from regviz.tables.columns import Column
+from regviz.tables.table import MAX_ROWS, Table
 
-TARGET = re.compile(r"y|target|label|class|outcome|response|result|species", re.IGNORECASE)
-IDENTIFIER = re.compile(r"(.*[ _.-])?id|index|row|no\.?|#|column 1|unnamed: 0", re.IGNORECASE)
+
+def to_dataset(
+    table: Table,
+    target: str,
+    features: Sequence[str] | None = None,
+    counts: str | None = None,
+    trials: str | None = None,
+) -> Dataset:
+    """The complete rows of these columns. The features are all the others by default.
+
+    A row stands for `counts` cases. With `trials`, the target counts successes among them.
+    """
+    target, notes = table.find(target), list(table.notes)
+    counts, trials = (name and table.find(name) for name in (counts, trials))
+    tallies = [name for name in (counts, trials) if name]
+    if len({target, *tallies}) <= len(tallies):
+        raise InputError("The target, the counts and the trials must be different columns.")
+    names = _features(table, target, features, tallies, notes)
+    read = {name: columns.read(table, name) for name in [*names, *tallies]}
+    read[target] = _target(table, target)
+    notes += [note for column in read.values() for note in column.notes]
+    rows, y = _complete(table, read, notes), read[target].values
+    if tallies:
+        rows, successes = _cases(table, read, rows, target, counts, trials, notes)
+        y = successes if trials else y[rows]
+    else:
+        y = y[rows]
+    values, declared = [read[name].values[rows] for name in names], dict(table.reading.kinds)
+    variables = [
+        Variable.of(name, each, declared.get(name) == "category")
+        for name, each in zip(names, values, strict=True)
+    ]
+    if len(titles := [name for each in variables for name in each.features]) > MAX_FEATURES:
+        raise InputError(
+            f"With text as indicator columns there are {len(titles)} features, and the limit is "
+            f"{MAX_FEATURES}. Choose fewer."
+        )
+    dated = [Variable.of(target, y)] if y.dtype.kind == "M" else []
+    return Dataset(
+        encoded(variables, values),
+        y.astype(str) if y.dtype.kind == "O" else y,
+        feature_names=titles,
+        target_name=target,
+        notes=[*notes, *(note for each in (*variables, *dated) for note in each.notes)],
+        row_numbers=rows + 1,
+        variables=variables,
+    )
 
 
-def to_dataset(table: Table, target: str, features: Sequence[str] | None = None) -> Dataset:
-    """The complete rows of these columns. The features are all the others by default."""
-    target = table.find(target)
+def _features(
+    table: Table, target: str, features: Sequence[str] | None, tallies: list[str], notes: list[str]
+) -> list[str]:
     if features is None:
-        features = [name for name in table.columns if name != target]
+        others = [name for name in table.columns if name not in (target, *tallies)]
+        indexes = [name for name in others if columns.kind(table, name) == "index"]
+        features = [name for name in others if name not in indexes]
+        notes += [
+            f"{name} looks like a saved row index, so it is not a feature." for name in indexes
+        ]
     names = list(dict.fromkeys(table.find(name) for name in features))
     if not names or target in names:
         raise InputError(f"Choose at least one feature, and not the target, {target}, itself.")
@@ -30,7 +79,17 @@ def to_dataset(table: Table, target: str, features: Sequence[str] | None = None)
         raise InputError(
             f"There are {len(names):,} features, and the limit is {MAX_FEATURES}. Choose fewer."
         )
-    read = {name: columns.read(table, name) for name in [*names, target]}
+    return names
+
+
+def _target(table: Table, name: str) -> Column:
+    """A few dates are classes, and many are days."""
+    if columns.kind(table, name) == "date" and len(set(columns.sample(table, name))) <= MAX_CLASSES:
+        table = replace(table, reading=replace(table.reading, kinds=((name, "category"),)))
+    return columns.read(table, name)
+
+
+def _complete(table: Table, read: dict[str, Column], notes: list[str]) -> Indices:
     complete = np.all([column.present for column in read.values()], axis=0)
     gappy = listing(name for name, column in read.items() if not column.present.all())
     if not complete.any():
@@ -38,71 +97,60 @@ def to_dataset(table: Table, target: str, features: Sequence[str] | None = None)
         raise InputError(
             f"Every row has a missing value in {empty or gappy}. Choose other columns."
         )
-    notes = [*table.notes, *(note for column in read.values() for note in column.notes)]
     if dropped := table.lines[~complete].tolist():
         notes.append(
             f"{plural(len(dropped), 'row')} dropped for missing or non-finite values in {gappy} "
-            f"(line{'s' * (len(dropped) > 1)} {listing(dropped, 6)})."
+            f"({_lines(dropped)})."
         )
-    X = [pair for name in names for pair in _encoded(name, read[name], complete)]
-    if len(X) > MAX_FEATURES:
+    return np.flatnonzero(complete)
+
+
+def _cases(
+    table: Table,
+    read: dict[str, Column],
+    rows: Indices,
+    target: str,
+    counts: str | None,
+    trials: str | None,
+    notes: list[str],
+) -> tuple[Indices, np.ndarray]:
+    """Each row once for each of its cases, and which of those are successes."""
+
+    def whole(name: str | None) -> np.ndarray:
+        if name is None:
+            return np.ones(len(rows))
+        values = read[name].values[rows]
+        bad = (values < 0) | (values % 1 != 0) if read[name].numeric else np.ones(len(rows), bool)
+        if bad.any():
+            row = rows[bad.argmax()]
+            raise InputError(
+                f"{name} must hold whole numbers from 0, and line {table.lines[row]:,} has "
+                f"“{table.text(name)[row]}”."
+            )
+        return np.asarray(values)
+
+    cases, wins = whole(counts) * whole(trials), whole(counts) * whole(trials and target)
+    if trials and (over := wins > cases).any():
+        line = table.lines[rows[over.argmax()]]
+        raise InputError(f"On line {line:,}, {target} is more than {trials}, its number of trials.")
+    if not 0 < cases.sum() <= MAX_ROWS:
         raise InputError(
-            f"With text as indicator columns there are {len(X)} features, and the limit is "
-            f"{MAX_FEATURES}. Choose fewer."
+            f"The table stands for {cases.sum():,.0f} cases, and there must be from 1 to "
+            f"{MAX_ROWS:,}. If there are too many, divide the counts by one number."
         )
-    y = read[target].values[complete]
-    return Dataset(
-        np.column_stack([values for _, values in X]),
-        y if read[target].numeric else y.astype(str),
-        feature_names=[name for name, _ in X],
-        target_name=target,
-        notes=notes,
-        row_numbers=np.flatnonzero(complete) + 1,
-    )
-
-
-def _encoded(name: str, column: columns.Column, rows: NDArray[np.bool_]) -> list[tuple[str, Array]]:
-    """Numbers as they are. Text as an indicator for each value but the first, the baseline."""
-    values = column.values[rows]
-    if column.numeric:
-        return [(name, checks.numbers(values, name))]
-    levels = sorted(set(values), key=lambda level: (level.casefold(), level))
-    if len(levels) > MAX_FEATURES + 1 or len(levels) == len(values) > 3:
-        word = next(filter(numerals.is_word, levels), levels[0])
-        raise InputError(
-            f"{name} has {len(levels):,} different values that are not numbers, such as "
-            f"{quoted(word)}, and each would be a feature (the limit is {MAX_FEATURES}). Leave it "
-            "out or, if it is meant as numbers, remove the words and units."
+    if counts:
+        notes.append(
+            f"Each row stands for as many cases as {counts} says, so that is not a feature."
         )
-    return [(f"{name} = {level}", 1.0 * (values == level)) for level in levels[1:] or levels]
+    if trials:
+        notes.append(f"{target} counts successes out of {trials}, so that is not a feature.")
+    notes.append(f"The {plural(len(rows), 'row')} make {plural(int(cases.sum()), 'case')}.")
+    if none := table.lines[rows[cases == 0]].tolist():
+        notes.append(f"{plural(len(none), 'row')} dropped for having no cases ({_lines(none)}).")
+    times = cases.astype(np.intp)
+    places = np.arange(times.sum()) - np.repeat(np.cumsum(times) - times, times)
+    return np.repeat(rows, times), 1.0 * (places < np.repeat(wins, times))
 
 
-def suggest(table: Table) -> tuple[str, list[str]]:
-    """A likely target, and up to two likely features."""
-    usable, numeric = [], []
-    for name in table.columns[-100:]:
-        values = {cell.casefold() for cell in columns.sample(table, name)} - {""}
-        if len(values) > 1 and not IDENTIFIER.fullmatch(name):
-            if columns.holds_numbers(table, name):
-                numeric.append(name)
-            if name in numeric or len(values) <= min(MAX_CLASSES, table.row_count - 1):
-                usable.append(name)
-    named = [name for name in table.columns if TARGET.fullmatch(name)]
-    pool = usable if len(usable) > 1 else list(table.columns)
-    target = next((name for name in named if name in pool), pool[-1])
-    features = [name for name in numeric if name != target][:2]
-    return target, features or [name for name in pool if name != target][:1]
-
-
-def suggest_model(table: Table, target: str) -> str:
-    """Classes for text, for two values, and for a few small whole numbers that recur."""
-    with suppress(InputError):  # `to_dataset` says what is wrong
-        column = columns.read(table, target)
-        values = set(column.values[column.present].tolist())
-        if len(values) == 2 and (table.row_count > 2 or not column.numeric):
-            return "logistic"
-        if not column.numeric or (
-            values <= set(range(6)) and 2 < len(values) <= table.row_count / 3
-        ):
-            return "softmax"
-    return "linear"
+def _lines(numbers: list[int]) -> str:
+    return f"{'lines' if len(numbers) > 1 else 'line'} {listing(numbers, 6)}"

@@ -1,19 +1,19 @@
-"""Find the table among a file's lines: under its title, and above its totals and footnotes."""
+"""Find the table in a grid. Every line becomes the header, a row, or an entry in `left_out`."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
 import numpy as np
-from numpy.dtypes import StringDType
 from numpy.typing import NDArray
 
-from regviz.core.checks import InputError
-from regviz.tables.files import Line
-from regviz.tables.numerals import is_number, is_word
-from regviz.tables.table import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, Table, quoted, tidy
+from regviz.core.checks import InputError, listing, plural
+from regviz.tables.files import too_long
+from regviz.tables.header import Head, is_comment, is_value
+from regviz.tables.numerals import is_word
+from regviz.tables.table import MAX_ROWS, Cells, Grid, Line, Reading, Table, quoted, tidy
 from regviz.tables.writing import unguarded
 
 HEAD = 60  # the header is among this many filled lines
@@ -22,133 +22,194 @@ SUMMARY = re.compile(
     r"((grand |sub)?totals?|totale|sum|summe|somme|gesamt|mean|average|median|count):?",
     re.IGNORECASE,
 )
+ABOVE, EMPTY, CHOSEN = "above the table", "empty", "you asked"
 
 
-def arranged(lines: Iterator[Line], name: str, delimiter: str, target: str | None = None) -> Table:
-    """The table in these lines. A line that names the `target` is likelier to be its header."""
-    filled = (line for line in lines if any(line[1]))
-    head = list(islice(filled, HEAD))
-    if not head:
-        raise InputError(f"{name} is empty. It needs a header row, then a row for each case.")
-    if max(len(cells) - cells.count("") for _, cells in head) < 2:
+def arranged(grid: Grid, name: str, reading: Reading, target: str | None = None) -> Table:
+    """The table in this grid. A line that names the `target` is likelier to be its header."""
+    cells, lines = grid.cells, grid.lines
+    written = cells.astype(bool)
+    filled = np.flatnonzero(written.any(axis=1))
+    if not len(filled):
+        raise InputError(f"{name} is empty. It needs a row for each case.")
+    comments = _hashed(cells[filled, 0])
+    first = filled[: HEAD + (int(comments.argmin()) if not comments.all() else 0)]
+    head = Head.of(lines[first].tolist(), cells[first].tolist())
+    if max(len(row) - row.count("") for row in head.rows) < 2:
         raise InputError(
             f"{name} has only one column, and a target and a feature are needed. Separate them "
-            "with commas, semicolons or tabs."
+            "with commas, semicolons, tabs or spaces."
         )
-    numeric = _numeric_places(head)
-    place = _header_place(head, numeric, target)
-    (line, header), notes = head[place], []
-    if not _words(header, numeric) and any(map(is_number, header)):
-        raise InputError(
-            f"{name} has no header: line {line} holds numbers where the names should be. Add a "
-            "row above it that names each column in words."
-        )
-    below = head[place + 1 :]
-    if below and _words(below[0][1], numeric) and not any(map(is_number, below[0][1])):
-        notes.append(_left_out(below.pop(0), "units"))
-    if not delimiter:  # a sheet's cells cannot slip sideways, so a column may lack its name
-        header = header + [""] * (max(len(cells) for _, cells in head) - len(header))
-    cells, numbers = _body(chain(below, filled), header, name)
-    while len(cells) and len(notes) <= FOOT and (kind := _footer(cells, numeric)):
-        notes.append(_left_out((numbers[-1], cells[-1].tolist()), kind))
-        cells, numbers = cells[:-1], numbers[:-1]
-    if not len(cells):
+    top, start = _top(head, first, grid, reading.header, target)
+    reasons = {int(row): ABOVE for row in filled[filled < start] if row != top}
+    body = filled[filled >= start]
+    if reading.skipped is None:
+        reasons |= _not_data(cells, body, head, top)
+    else:
+        reasons |= {int(row): CHOSEN for row in body[np.isin(lines[body], list(reading.skipped))]}
+    body = body[~np.isin(body, list(reasons))]
+    if not len(body):
         raise InputError(f"{name} has a header, and no rows under it.")
-    if len(cells) > MAX_ROWS:
-        raise _too_long(name)
-    used = [j for j, title in enumerate(header) if title or (cells[:, j] != "").any()]
-    columns = _distinct([tidy(unguarded(header[j]))[:200] or f"column {j + 1}" for j in used])
-    return Table(name, columns, cells[:, used], np.array(numbers), delimiter, notes=tuple(notes))
+    if len(body) > MAX_ROWS:
+        raise too_long(name)
+    reasons |= {
+        int(row): EMPTY
+        for row in body[0] + np.flatnonzero(~written[body[0] : body[-1]].any(axis=1))
+    }
 
-
-def _numeric_places(head: Sequence[Line]) -> set[int]:
-    """The columns that hold mostly numbers, in the lines furthest from any title."""
-    balance: Counter[int] = Counter()
-    for _, cells in head[len(head) // 2 :]:
-        for j, cell in enumerate(cells[:MAX_COLUMNS]):
-            balance[j] += 2 * is_number(cell) - is_word(cell)
-    return {j for j, lead in balance.items() if lead > 0}
-
-
-def _words(cells: Sequence[str], places: set[int]) -> int:
-    return sum(is_word(cells[j]) for j in places if j < len(cells))
-
-
-def _header_place(head: Sequence[Line], numeric: set[int], target: str | None) -> int:
-    """The line with the most different words. Of equals, one after a gap, and else the first."""
-    wanted = tidy(str(target)).casefold()
-
-    def merit(place: int) -> tuple[int, ...]:
-        line, cells = head[place]
-        cells = cells[:MAX_COLUMNS]
-        words = {tidy(cell).casefold() for cell in cells if cell and not is_number(cell)}
-        filled = len(cells) - cells.count("")
-        gap = place > 0 and line > head[place - 1][0] + 1 and _words(cells, numeric) > 0
-        return filled > 1, target is not None and wanted in words, len(words), filled, gap, -place
-
-    return max(range(len(head)), key=merit)
-
-
-def _body(lines: Iterator[Line], header: list[str], name: str) -> tuple[NDArray[Any], list[int]]:
-    """Read in blocks, so that a table past a limit is refused before it fills the memory."""
-    width, blocks, numbers = len(header), [], list[int]()
-    if width > MAX_COLUMNS:
-        raise InputError(
-            f"{name} has {width:,} columns, and the limit is {MAX_COLUMNS:,}. Keep those that you "
-            "need."
+    used = np.asarray(written[body].any(axis=0))
+    titles = [""] * len(used) if top is None else _titles(grid, top, body, used)
+    places = [j for j, title in enumerate(titles) if title or used[j]]
+    columns = distinct([tidy(unguarded(titles[j]))[:200] or f"column {j + 1}" for j in places])
+    left_out = tuple(
+        Line(
+            int(lines[row]),
+            why,
+            ", ".join(filter(None, cells[row].tolist()))[:80] if why != EMPTY else "",
         )
-    lines = (line for line in lines if line[1] != header)  # joined files repeat it
-    while block := list(islice(lines, 1 + 50_000 // width)):
-        for number, cells in block:
-            if len(cells) > width and any(cells[width:]):
-                raise InputError(
-                    f"Line {number:,} has {len(cells)} cells, and the header has {width}. Name "
-                    "every column, and put quotes around any cell that holds the separator, such "
-                    "as a number with a decimal comma."
-                )
-            numbers.append(number)
-        if len(numbers) > MAX_ROWS + FOOT:
-            raise _too_long(name)
-        if len(numbers) * width > MAX_CELLS:
-            raise InputError(
-                f"{name} has more than the limit of {MAX_CELLS:,} cells. Keep the columns that "
-                "you need."
-            )
-        rows = [cells[:width] + [""] * (width - len(cells)) for _, cells in block]
-        blocks.append(np.array(rows, dtype=StringDType()))
-    return np.concatenate(blocks or [np.empty((0, width), StringDType())]), numbers
+        for row, why in sorted(reasons.items())
+    )
+    header, notes = 0 if top is None else int(lines[top]), _notes(left_out)
+    if top is None:
+        notes.insert(
+            0, "There is no header, so the columns are called column 1, column 2 and so on."
+        )
+    elif reading.header is None and any(map(is_value, titles)):
+        notes.insert(0, f"Line {header} was read as the header, though it holds numbers.")
+    if len(grid.sheets) > 1 and reading.sheet is None:
+        notes.insert(0, f"The workbook has {len(grid.sheets)} sheets, and “{grid.sheet}” was read.")
+    unnamed = [each for each, j in zip(columns, places, strict=True) if header and not titles[j]]
+    found = replace(reading, header=header, separator=grid.separator, sheet=grid.sheet or None)
+    rows = tuple(Cells.of(cells[body, j]) for j in places)
+    return Table(
+        name, columns, rows, lines[body], found, tuple(unnamed), left_out, grid.sheets, tuple(notes)
+    )
 
 
-def _footer(cells: NDArray[Any], numeric: set[int]) -> str:
+def _hashed(cells: NDArray[Any]) -> NDArray[np.bool_]:
+    return np.array([cell.startswith("#") for cell in cells.tolist()], dtype=bool)
+
+
+def _top(
+    head: Head, first: NDArray[Any], grid: Grid, line: int | None, target: str | None
+) -> tuple[int | None, int]:
+    """The header's row in the grid, and the first row that may be data."""
+    if line:
+        rows = np.flatnonzero(grid.lines == line)
+        if not len(rows) or not (grid.cells[rows[0]] != "").any():
+            raise InputError(f"Line {line:,} cannot be the header: there is nothing on it.")
+        return int(rows[0]), int(rows[0]) + 1
+    if line is None and (place := head.header(target)) is not None:
+        return int(first[place]), int(first[place]) + 1
+    # With no header, only a title is above the table.
+    places = (
+        i
+        for i, row in enumerate(head.rows)
+        if not is_comment(row) and (any(map(is_value, row)) or row.count("") < len(row) - 1)
+    )
+    return None, int(first[next(places, 0)])
+
+
+def _not_data(
+    cells: NDArray[Any], body: NDArray[Any], head: Head, top: int | None
+) -> dict[int, str]:
+    reasons: dict[int, str] = {}
+    marked = body[_hashed(cells[body, 0])]
+    for row in marked if 2 * len(marked) < len(body) else ():
+        line = cells[row].tolist()
+        if is_comment(line) and (0 in head.measured or not head.is_row(line)):
+            reasons[int(row)] = "a comment"
+    if top is not None:  # joined files repeat it
+        alike = body[cells[body, 0] == cells[top, 0]]
+        again = alike[(cells[alike] == cells[top]).all(axis=1)]
+        reasons |= dict.fromkeys(again.tolist(), "the header again")
+    rest = body[~np.isin(body, list(reasons))]
+    if top is not None and len(rest) and head.is_units(cells[rest[0]].tolist()):
+        reasons[int(rest[0])], rest = "units", rest[1:]
+    for _ in range(FOOT):
+        if not (len(rest) and (kind := _footer(cells, rest, head))):
+            break
+        reasons[int(rest[-1])], rest = kind, rest[:-1]
+    return reasons
+
+
+def _footer(cells: NDArray[Any], rows: NDArray[Any], head: Head) -> str:
     """What the last row is, unless it is data."""
-    filled = [(j, cell) for j, cell in enumerate(cells[-1].tolist()) if cell]
+    filled = [(j, cell) for j, cell in enumerate(cells[rows[-1]].tolist()) if cell]
     for j, cell in filled:
         summary = SUMMARY.fullmatch(cell)
         if not (summary or (len(filled) == 1 and is_word(cell))):
             continue
-        if not (cells[:-1, j] == cell).any():  # a word that recurs is a label
+        if not (cells[rows[:-1], j] == cell).any():  # a word that recurs is a label
             # Among labels, "average" is one more, unless the row lacks something.
-            label = j not in numeric and len(filled) == (cells[0] != "").sum()
+            label = j not in head.measured and len(filled) == (cells[rows[0]] != "").sum()
             if not (label and cell.casefold() in ("average", "mean", "median")):
                 return "totals" if summary else "a footnote"
     return ""
 
 
-def _left_out(line: Line, kind: str) -> str:
-    return (
-        f"Line {line[0]:,}, {quoted(', '.join(filter(None, line[1])))}, looks like {kind} and was "
-        "left out."
+def _titles(grid: Grid, top: int, body: NDArray[Any], used: NDArray[np.bool_]) -> list[str]:
+    """A heading for each column of the grid."""
+    titles: list[str] = grid.cells[top].tolist()
+    width, named = (
+        int(np.flatnonzero(used)[-1]) + 1,
+        max(j for j, each in enumerate(titles) if each) + 1,
+    )
+    if titles[0] == "#" and named > width:
+        titles, named = [*titles[1:], ""], named - 1
+    elif re.match(r"# ?(?!of )\w", titles[0]):
+        titles[0] = titles[0].lstrip("# ")
+    if not grid.separator or width <= named:  # a sheet's cells cannot slip sideways
+        return titles
+    written, row = (
+        grid.opening[line - 1] if line <= len(grid.opening) else ""
+        for line in grid.lines[[top, body[0]]]
+    )
+    blanks = len(written) - len(written.rstrip(grid.separator)) if grid.separator != " " else 0
+    if width <= named + blanks:
+        return titles
+    if width == named + 1 and _are_row_names(grid, body, named, row):
+        return ["", *titles[:-1]]
+    long = body[(grid.cells[body, named:] != "").any(axis=1)][0]
+    count = int(np.flatnonzero(grid.cells[long] != "")[-1]) + 1
+    raise InputError(
+        f"Line {grid.lines[long]:,} has {count} cells, and the header has {named}. Name every "
+        "column, and put quotes around any cell that holds the separator, such as a number with "
+        "a decimal comma."
     )
 
 
-def _too_long(name: str) -> InputError:
-    return InputError(f"{name} has more than the limit of {MAX_ROWS:,} rows. Use a sample of them.")
+def _are_row_names(grid: Grid, body: NDArray[Any], named: int, written: str) -> bool:
+    """R gives them no heading. Between commas, bare numbers could be split at a decimal comma."""
+    names = grid.cells[body, 0]
+    if (grid.cells[body, named] != "").mean() < 0.5 or len(set(names.tolist())) < len(names):
+        return False
+    if written.lstrip().startswith('"') or is_word(names[0]):
+        return True
+    return grid.separator != "," and all(map(str.isdigit, names))
 
 
-def _distinct(names: Sequence[str]) -> tuple[str, ...]:
+def _notes(left_out: Sequence[Line]) -> list[str]:
+    notes = []
+    for reason, group in groupby(
+        sorted(left_out, key=lambda line: line.reason), lambda line: line.reason
+    ):
+        first, *others = lines = list(group)
+        which = f"Line {first.number:,}, {quoted(first.text)}, was"
+        if others or not first.text:
+            which = f"{plural(len(lines), 'line')} ({listing((line.number for line in lines), 6)}) "
+            which += "were" if others else "was"
+        why = {ABOVE: f": {ABOVE}", EMPTY: ": empty", CHOSEN: ", as you asked"}.get(
+            reason, f" as {reason}"
+        )
+        notes.append(f"{which} left out{why}.")
+    return notes
+
+
+def distinct(names: Sequence[str]) -> tuple[str, ...]:
+    """The names, with each repeated one told apart by its place."""
     result: dict[str, None] = {}
     for place, name in enumerate(names, 1):
-        result[f"{name} (column {place})" if name in result or names.count(name) > 1 else name] = (
-            None
-        )
+        repeated = name in result or names.count(name) > 1
+        result[f"{name} (column {place})" if repeated else name] = None
     return tuple(result)

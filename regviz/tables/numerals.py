@@ -1,4 +1,4 @@
-"""Numbers as people write them: 1.5, 1,5, 1 234,50, −3, (3), 12%, €4."""
+"""Numbers as people write them: 1.5, 1,5, 1 234,50, −3, (3), 12%, €4, $(5)."""
 
 import math
 import re
@@ -19,6 +19,7 @@ GAPS = frozenset(
         "none",
         "nil",
         "missing",
+        "absent",
         "?",
         ".",
         "-",
@@ -30,7 +31,9 @@ GAPS = frozenset(
     )
 )
 ERROR = re.compile(r"#(N/A|NV|[A-Z/0]+[!?])")  # a spreadsheet's, such as #DIV/0!
-DECORATED = re.compile(r"(\(|-|\+)?[$€£¥₹]? ?(.*?) ?[$€£¥₹]?(%)?(\)|-)?", re.DOTALL)
+DECORATED = re.compile(
+    r"(?:[$€£¥₹] *(?=\())?(\(|-|\+)?[$€£¥₹]? *(.*?) ?[$€£¥₹]?(%)?(\)|-)?(?: ?[$€£¥₹])?", re.DOTALL
+)
 
 
 def _pattern(mark: str, other: str) -> re.Pattern[str]:
@@ -99,6 +102,8 @@ def value(cell: str, mark: str) -> float | None:
             return float(cell if mark == "." else cell.replace(",", "."))
         except ValueError:
             pass
+    if re.fullmatch(r"[$€£¥₹] *-|- *[$€£¥₹]", cell):  # an accountant's zero
+        return 0.0
     if is_gap(cell):
         return math.nan
     number = read(cell, mark)

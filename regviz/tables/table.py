@@ -2,8 +2,10 @@
 
 import unicodedata
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.dtypes import StringDType
 from numpy.typing import NDArray
 
 from regviz.core.arrays import Indices
@@ -16,44 +18,106 @@ MAX_COLUMNS = 1_000
 MAX_CELLS = MAX_BYTES // 2  # what a file of that size can fill
 
 
+SEPARATORS = {",": "Commas", ";": "Semicolons", "\t": "Tabs", " ": "Spaces", "|": "Bars"}
+KINDS = ("number", "category", "date", "index")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the user says about a file. None leaves it to be worked out."""
+
+    encoding: str | None = None
+    sheet: str | None = None
+    separator: str | None = None
+    header: int | None = None  # its line, or 0 if there is none
+    skipped: frozenset[int] | None = None  # the lines under the header that are not data
+    decimal: str | None = None
+    dayfirst: bool | None = None
+    kinds: tuple[tuple[str, str], ...] = ()  # a column, and one of KINDS
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """A file's lines as cells, padded to one width."""
+
+    cells: NDArray[Any]  # (lines, width), of Python's strings
+    lines: Indices
+    separator: str = ""  # none for a sheet
+    opening: tuple[str, ...] = ()  # the first lines of text, as they were written
+    sheet: str = ""
+    sheets: tuple[str, ...] = ()
+
+
+class Cells(NamedTuple):
+    """A column of text, held small: each different cell once, in the order of first appearance."""
+
+    words: NDArray[Any]
+    codes: Indices  # each row's place among them
+
+    @classmethod
+    def of(cls, cells: NDArray[Any]) -> "Cells":
+        """From Python's strings."""
+        import pandas as pd
+
+        codes, words = pd.factorize(cells)
+        return cls(words.astype(StringDType()), codes.astype(np.min_scalar_type(len(words))))
+
+
+class Line(NamedTuple):
+    """A line that is not a row of the table."""
+
+    number: int
+    reason: str  # to finish the sentence "It was left out as …"
+    text: str
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     """Named columns of text. `lines` holds each row's line in the file, for messages."""
 
     name: str
     columns: tuple[str, ...]
-    cells: NDArray[Any]  # (rows, columns)
+    cells: tuple[Cells, ...]  # for each column
     lines: Indices
-    delimiter: str
-    decimal: str | None = None  # the mark that the user has declared
-    notes: tuple[str, ...] = ()  # about lines below the header that are not data
+    reading: Reading  # with the separator, the sheet and the header that were found
+    unnamed: tuple[str, ...] = ()  # the columns that the header has no name for
+    left_out: tuple[Line, ...] = ()
+    sheets: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
 
     @property
     def row_count(self) -> int:
         """The number of rows under the header."""
-        return len(self.cells)
+        return len(self.lines)
 
     def find(self, name: object) -> str:
         """The column that this name means, whatever its letter case and spacing."""
         wanted = tidy(str(name))
-        alike = [column for column in self.columns if column.casefold() == wanted.casefold()]
+        forms = {wanted.casefold(), wanted.casefold().lstrip("# ")}
+        alike = [column for column in self.columns if column.casefold() in forms]
         if wanted in alike or len(alike) == 1:
             return wanted if wanted in alike else alike[0]
         if alike:
             raise InputError(f"“{wanted}” could be {listing(alike)}. Use the exact letter case.")
+        advice = "If they look garbled, give the encoding or save as UTF-8."
+        if self.reading.header == 0:
+            advice = "No line looks like a header. If one is, give its number as header."
+        elif len(self.sheets) > 1:
+            advice = f"“{self.reading.sheet}” was read, of the sheets {listing(self.sheets)}."
         raise InputError(
             f"{self.name} has no column called “{wanted}”. Its columns are "
-            f"{listing(self.columns)}. If they look garbled, give the encoding or save as UTF-8."
+            f"{listing(self.columns)}. {advice}"
         )
 
-    def text(self, column: str, rows: slice = slice(None)) -> list[str]:
+    def column(self, name: str) -> Cells:
         """The cells of one column."""
-        cells: list[str] = self.cells[rows, self.columns.index(column)].tolist()
-        return cells
+        return self.cells[self.columns.index(name)]
 
-    def preview(self, rows: int = 8) -> list[list[str]]:
-        """The first rows."""
-        return list(self.cells[:rows].tolist())
+    def text(self, name: str, rows: slice = slice(None)) -> list[str]:
+        """Some of them, written out."""
+        words, codes = self.column(name)
+        cells: list[str] = words[codes[rows]].tolist()
+        return cells
 
 
 def tidy(words: str) -> str:
@@ -63,4 +127,4 @@ def tidy(words: str) -> str:
 
 def quoted(cell: str) -> str:
     """A cell, short enough for a message."""
-    return f"“{tidy(cell[:40])}{'…' * (len(cell) > 40)}”"
+    return f"“{tidy(cell[:40])}{'…' if len(cell) > 40 else ''}”"

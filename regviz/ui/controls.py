@@ -7,7 +7,7 @@ import streamlit as st
 
 from regviz.core.checks import InputError
 from regviz.experiment import Experiment
-from regviz.ui import session
+from regviz.ui import host, session
 
 
 def bound(
@@ -71,23 +71,33 @@ def toggle(label: str, key: str, about: str, value: bool | None = None) -> None:
         st.toggle(label, help=about, **bound(key, value))
 
 
-def download(label: str, name: str, make: Callable[[Experiment], bytes], about: str) -> None:
-    """A file that is made on request, from what is on screen then."""
-    state = session.visit()
-
-    def content() -> bytes:
-        try:
-            return make(state.experiment())
-        except InputError as error:
-            return f"There is nothing to download. {error}".encode()
-
+def download(
+    label: str, name: str, make: Callable[[Experiment], bytes], about: str, needs: str = "problem"
+) -> None:
+    """A file that is made on request, if the experiment has the part that it `needs`."""
+    state, off = session.visit(), False
+    try:
+        getattr(state.experiment(), needs)
+    except InputError as error:
+        about, off = host.literal(f"There is nothing to download. {error}"), True
     st.download_button(
-        label, content, name, help=about, on_click="ignore", icon=":material/download:"
+        label,
+        lambda: make(state.experiment()),
+        name,
+        help=about,
+        on_click="ignore",
+        icon=":material/download:",
+        disabled=off,
     )
 
 
 def menu(
-    label: str, key: str, titles: Mapping[Any, str], about: str, value: Any = None, **more: Any
+    label: str,
+    key: str,
+    titles: Mapping[Any, str],
+    about: str | None,
+    value: Any = None,
+    **more: Any,
 ) -> None:
     """A drop-down list."""
     binding = bound(key, value, more.pop("on_change", None))

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from regviz.experiment import Experiment
-from regviz.experiment.sources import Choice
+from regviz.experiment.sources import Choice, Draft
 from regviz.scenario import links
 from regviz.scenario.memory import Memory
 from regviz.scenario.settings import DEFAULT, STAGE_ONLY, Point, Scenario, keys
@@ -38,6 +38,7 @@ class Visit:
     outdated: bool = False  # the stage has changed something that is drawn outside it
     drawings: list[tuple[Point, ...]] = field(default_factory=list)  # for Undo
     upload: Choice | None = None
+    draft: Draft | None = None  # the last file given, which becomes the upload once it fits
     private: Cache = field(default_factory=lambda: Cache(PRIVATE_BYTES))
 
     def keep(self, upload: Choice) -> None:

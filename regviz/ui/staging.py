@@ -1,6 +1,6 @@
 """The stage: one Streamlit component that shows any scene. Its browser half is `regviz.stage`."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
@@ -19,7 +19,7 @@ KEY = "stage"
 
 
 @st.fragment(key=session.STAGE_FRAGMENT)
-def show(page: str) -> None:
+def show(page: str, below: Callable[[], None] | None = None) -> None:
     """Put a view of the visitor's experiment on the stage. A drag reruns only this."""
     state, experiment = session.visit(), session.experiment()
     if state.outdated:
@@ -42,6 +42,8 @@ def show(page: str) -> None:
             data=json.encode(),  # Streamlit would encode text twice more
             on_report_change=lambda: _receive(st.session_state[KEY].get("report"), actions),
         )
+    if below:
+        below()
     session.write_address()
 
 

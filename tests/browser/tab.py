@@ -28,7 +28,7 @@ SETTLED = f"""() => {{
   const idle = document.querySelector('[data-test-script-state=notRunning]');
   if (!idle || !root?.dataset.step) return false;
   const {{ channel, scenes, panels }} = root.parentNode.regviz;
-  if (channel.inFlight || channel.unsettled) return false;
+  if (channel.inFlight || (channel.unsettled && !channel.held)) return false;
   return Number(root.dataset.scenes) === scenes && !panels.some((panel) => panel.refreshing);
 }}"""
 

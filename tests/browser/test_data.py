@@ -86,7 +86,11 @@ def test_points_are_drawn_dragged_erased_and_undone(tab):
     added = points()
     assert added[:-1] == first
     assert added[-1] == pytest.approx((-4, -4, 1), abs=0.1)
-    tab.drag("Point 11", 40, 0)
+    spot = tab.spot(tab.slider("Point 11"))
+    with tab.holding(spot) as move:
+        for right in (20, 40):  # a slow drag is still one change
+            move(spot[0] + right, spot[1])
+            tab.page.wait_for_timeout(500)
     moved = points()
     assert moved[-1][0] > -3.5
     tab.choose("A click", "erases")

@@ -40,7 +40,7 @@ def test_a_link_opens_a_table_and_a_lesson_of_the_course(folder):
     expected = regviz.fit(regviz.read_table(folder / "exam.csv", "passed"), "logistic")
     assert regviz.from_link("?source=Exam").fit.weights == pytest.approx(expected.weights)
     seen = regviz.from_link("?lesson=hours&reveal=1")
-    (said,) = banner.with_lesson(scene_of("data", seen.task), seen).banner.answer
+    _, said = banner.with_lesson(scene_of("data", seen.task), seen).banner.answer
     assert f"rises by {seen.fit.weights[0, 1]:.2f} for each hour" in spoken(said)
     assert (banner.sound("course"), banner.mistakes()) == (["hours"], [])
 

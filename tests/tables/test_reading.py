@@ -8,6 +8,7 @@ import zipfile
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
@@ -36,6 +37,15 @@ def workbook(*sheets):
 
 
 ROWS = [["Größe", "cost", "passed"], *([*x, y] for x, y in zip(X, Y, strict=True))]
+
+
+def spreadsheet(engine):
+    pd.DataFrame(ROWS[1:], columns=ROWS[0]).to_excel(
+        file := io.BytesIO(), index=False, engine=engine
+    )
+    return file.getvalue()
+
+
 SAME = {
     "clean": CLEAN,
     "semicolons and decimal commas": EUROPEAN,
@@ -68,6 +78,17 @@ SAME = {
     "typographic minus": CLEAN.replace("-", "−"),
     "accountants' minus": CLEAN.replace("-980", "(980)"),
     "currency": CLEAN.replace("1200", "$1200").replace("-980", "-$980"),
+    "accountants' currency": CLEAN.replace("-980", " $(980.00)").replace("700", "$   700.00 "),
+    "aligned with spaces": "".join(
+        "  ".join(f"{c:>9}" for c in line.split(",")) + "\n" for line in CLEAN.split()
+    ),
+    "single spaces": CLEAN.replace(",", " "),
+    "bars": CLEAN.replace(",", "|"),
+    "comments": f"# bench 3, run 2, Monday\n{CLEAN}".replace("3,15", "# again, later\n3,15"),
+    "header after a hash": f"# made by hand\n# {CLEAN}".replace(",", " "),
+    "a full stop and wide letters": CLEAN.replace("5,yes", "5,yes.").replace("700,no", "700,ｎｏ"),
+    "workbook with a codebook": workbook([["Variable", "Least"], ["Größe", 0], ["cost", 1]], ROWS),
+    "ods": spreadsheet("odf"),
     "workbook": workbook(ROWS),
     "workbook with a cover and a title": workbook([["Read me"]], [["Marks"], [], *ROWS]),
     "numbers stored as text": workbook([[str(cell) for cell in row] for row in ROWS]),
@@ -90,11 +111,17 @@ def test_the_header_is_found_without_knowing_the_target(form):
 REFUSED = {
     "is empty": b"",
     "no rows under it": "x,y\n",
-    "only one column": "x y\n1 2\n3 4\n",
+    "only one column": "x\n1\n3\n",
     "binary file": b"\x89PNG\r\n\x1a\n" + bytes(range(256)),
     "damaged": workbook(ROWS)[:-99],
-    "no header: line 1": "1,2\n3,4\n5,6\n",
-    "no header: line 3": "Iris\n\n1,setosa\n3,setosa\n5,virginica\n",
+    "No line looks like a header": "Iris\n\n1,setosa\n3,setosa\n5,virginica\n",
+    "in the ARFF format": "% Iris\n@RELATION iris\n@ATTRIBUTE x REAL\n@DATA\n1,2\n",
+    "in the JSON format": '[{"x": 1, "y": 2}]',
+    "Line 2 has a stray quotation mark": 'x,y\n1,"a\n2,b\n3,"a\n4,b\n',
+    "Line 2 has 3 cells, and the header has 2": "x,y\n1,5,3\n2,5,4\n",
+    "“01/02/2024” on line 2, which is ambiguous": "x,y\n01/02/2024,1\n03/02/2024,2\n",
+    "holds dates, but line 4 has “2024-02-30”": "x,y\n2024-01-01,1\n2024-01-09,2\n2024-02-30,3\n",
+    "line 2 has “ill”": "name,x,y\nAnn,ill,sick\nBo,1,2\nCy,2,4\nDi,3,5\n",
     "Line 2 has 4 cells, and the header has 2": "x,y\n1,5,3,2\n2,5,4,9\n",
     "Line 3 has a stray quotation mark": 'x,y\n1,a\n2,"b\n3,a\n4,b\n',
     "line 3 has “about 2”": "x,y\n1,1\nabout 2,2\n3,3\n",
@@ -122,6 +149,14 @@ def test_a_workbook_is_refused_before_it_is_unpacked():
     with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as book:
         book.writestr("xl/worksheets/sheet1.xml", bytes(101 * 2**20))
     with pytest.raises(InputError, match="limit of 100 MB"):
+        read(file.getvalue())
+
+
+def test_a_far_cell_is_refused_before_room_is_made_for_it():
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["ALL100000"] = "x", 1
+    book.save(file := io.BytesIO())
+    with pytest.raises(InputError, match="limit of 5,242,880 cells"):
         read(file.getvalue())
 
 
@@ -209,17 +244,32 @@ def test_downloads_hold_no_formulas_and_read_back_whole():
     assert (data.feature_names, data.X.tolist(), data.y.tolist()) == (names[:2], X, y)
 
 
+TITANIC = "PassengerId,Survived,Pclass,Name,Sex,Age,Fare,Cabin,Embarked\n" + "".join(
+    f"{i},{i % 2},{1 + i % 3},P "
+    f"{i},{'fm'[i % 2]},{20 + i},{7.5 * i},{'' if i % 5 else i},{'SCQ'[i % 3]}\n"
+    for i in range(1, 30)
+)
+
+
 @pytest.mark.parametrize(
     ("text", "target", "features", "model"),
     [
         (CLEAN, "passed", ["Größe", "cost"], "logistic"),
+        (TITANIC, "Survived", ["Age", "Fare"], "logistic"),
+        (
+            "admit,gre,rank\n0,380,3\n1,660,3\n1,800,1\n0,520,4\n",
+            "admit",
+            ["gre", "rank"],
+            "logistic",
+        ),
+        ("x,z,extra\n1,2,\n2,5,\n4,6,\n5,9,7\n7,1,8\n", "z", ["x"], "linear"),
         ("id,y,name,x\n1,2.5,a,4\n2,3,b,5\n3,1,c,7\n", "y", ["x"], "linear"),
         ("x,grade\n" + "".join(f"{i},{i % 3}\n" for i in range(12)), "grade", ["x"], "softmax"),
     ],
 )
 def test_suggestions(text, target, features, model):
     table = tables.load(text, "table")
-    assert tables.suggest(table) == (target, features)
+    assert tables.suggest(table) == (target, tuple(features), None, None)
     assert tables.suggest_model(table, target) == model
 
 
@@ -281,7 +331,7 @@ def test_any_table_gives_finite_numbers_a_cause_or_a_refusal(seed):
         ).encode(draw.choice(["utf-8", "utf-16", "cp1252"]), "replace")
         try:
             table = tables.load(content, "table")
-            target, _ = tables.suggest(table)
+            target = tables.suggest(table).target
             best = regviz.fit(tables.to_dataset(table, target), tables.suggest_model(table, target))
         except InputError:
             continue

@@ -82,7 +82,15 @@ def descend(
     arrays = [array[:kept] for array in (weights, losses, path, gradients, moves)]
     freeze(*arrays)
     return Trajectory(
-        arrays[0], arrays[1], status, notes, arrays[2], arrays[3], arrays[4], batches[:kept] or None
+        arrays[0],
+        arrays[1],
+        status,
+        notes,
+        arrays[2],
+        arrays[3],
+        arrays[4],
+        batches[:kept] or None,
+        problem,
     )
 
 

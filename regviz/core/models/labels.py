@@ -19,9 +19,13 @@ def as_numbers(labels: Labels, name: str, model: str) -> Array:
     if labels.dtype.kind == "U":
         words = (str(label) for label in labels if not math.isfinite(_by_value(label)[0]))
         if (word := next(words, None)) is not None:
+            few = len(np.unique(labels)) <= MAX_CLASSES
+            cure = (
+                "Use logistic or softmax" if few else "Remove its words, or choose another target"
+            )
             raise InputError(
                 f"{model} regression needs a number as its target, and {name} holds text such as "
-                f"{word!r}. Use logistic or softmax."
+                f"{word!r}. {cure}."
             )
     return checks.numbers(labels, name)
 
@@ -29,11 +33,17 @@ def as_numbers(labels: Labels, name: str, model: str) -> Array:
 def sorted_classes(labels: Labels, name: str, model: str, only_two: bool = False) -> list[Label]:
     """The classes that occur, numbers by value."""
     values, n = np.unique(labels).tolist(), len(labels)
+    counted = ""
+    if only_two and labels.dtype.kind in "iuf" and all(v >= 0 and v == int(v) for v in values):
+        counted = (
+            " If it counts successes, say which column holds the number of trials: under Trials on "
+            "the Data page, or as trials= in read_table."
+        )
     if len(values) > MAX_CLASSES or len(values) == n > 6:
         raise InputError(
             f"{name} has {len(values):,} distinct values in {n:,} rows, so it looks like an "
             f"identifier or a numeric response. The limit is {MAX_CLASSES} classes: choose "
-            "another target, or linear regression for a number."
+            f"another target, or linear regression for a number.{counted}"
         )
     classes = sorted((_tidy(value) for value in values), key=_by_value)
     if len(classes) == 1:
@@ -44,7 +54,8 @@ def sorted_classes(labels: Labels, name: str, model: str, only_two: bool = False
     if only_two and len(classes) > 2:
         raise InputError(
             f"{name} has {len(classes)} classes ({listing(classes)}), and {model.lower()} "
-            "regression takes two. Use softmax."
+            f"regression takes two.{counted} {'If they are classes, use' if counted else 'Use'} "
+            "softmax."
         )
     return classes
 

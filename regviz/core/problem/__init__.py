@@ -1,5 +1,6 @@
 """From a data set and a choice of model to the objective, with the input checked."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,7 +13,7 @@ from regviz.core.models import FAMILIES
 from regviz.core.models.family import Family
 from regviz.core.models.labels import Label
 from regviz.core.problem.data import Dataset
-from regviz.core.problem.design import Design
+from regviz.core.problem.design import Design, origins
 from regviz.core.problem.objective import Objective
 
 
@@ -37,13 +38,14 @@ class Problem:
         degree: int = 1,
         standardize: bool = False,
         penalize_intercept: bool = False,
+        far: float = math.inf,
     ) -> "Problem":
         """Check the settings against the data, and build the objective."""
         if not isinstance(data, Dataset):
             raise InputError("data must be a Dataset: make one with regviz.Dataset(X, y).")
         family = checks.look_up(FAMILIES, model, "model")
         classes = family.classes(data.y, data.target_name)
-        design = Design.of(data, degree, standardize)
+        design = Design.of(data, degree, standardize, far)
         objective = Objective(
             family,
             design.matrix(data.X),
@@ -59,6 +61,22 @@ class Problem:
     def family(self) -> Family:
         """The model."""
         return self.objective.family
+
+    @property
+    def weight_names(self) -> list[str]:
+        """One for each of the flattened weights, in the data's own units."""
+        owners = [f"{label}: " for label in self.classes] if self.objective.shape[0] > 1 else [""]
+        return [owner + name for owner in owners for name in self.design.names]
+
+    def centered(self, far: float) -> "Problem":
+        """The same problem, without a penalty, on features that are not `far` from 0."""
+        degree = self.design.degree
+        if self.design.origin is not None or origins(self.data.X, degree, far) is None:
+            return self
+        design = Design.of(self.data, degree, False, far)
+        return replace(
+            self, design=design, objective=replace(self.objective, X=design.matrix(self.data.X))
+        )
 
     def weights(self, given: ArrayLike, name: str = "weights") -> Array:
         """Weights as a caller gave them, as `(..., outputs, d + 1)`. One output may be flat."""

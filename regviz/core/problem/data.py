@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,6 +10,16 @@ from numpy.typing import ArrayLike, NDArray
 from regviz.core import checks
 from regviz.core.arrays import Array, Indices, freeze
 from regviz.core.checks import InputError, listing, plural
+from regviz.core.problem.variables import (
+    Values,
+    Variable,
+    as_numbers_if_they_are,
+    columns_of,
+    encoded,
+)
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 class Dataset:
@@ -18,6 +28,9 @@ class Dataset:
     The arrays are read-only copies. `notes` holds sentences for the user. Simulated data
     also keeps its `true_weights` and `y_star`, the hidden score plus noise: `(n,)`, or
     `(n, classes)` for softmax. `row_numbers` count from 1 in the table that the rows came from.
+
+    A DataFrame keeps its names, and its rows are matched to a Series by their index. Its text
+    becomes indicator columns and its dates become days, as `variables` records.
     """
 
     def __init__(
@@ -31,7 +44,15 @@ class Dataset:
         true_weights: Array | None = None,
         y_star: Array | None = None,
         row_numbers: ArrayLike | None = None,
+        variables: Sequence[Variable] = (),
     ) -> None:
+        y, unmatched = _matched(X, y)
+        if target_name == "y" and isinstance(title := getattr(y, "name", None), str):
+            target_name = title
+        if columns := columns_of(X):
+            X, variables = _from_columns(columns, feature_names)
+            feature_names = [name for each in variables for name in each.features]
+            notes = [*notes, *(note for each in variables for note in each.notes)]
         self.X = as_features(X)
         self.y = _as_labels(y, target_name)
         n, d = self.X.shape
@@ -40,12 +61,13 @@ class Dataset:
         if n == 0:
             raise InputError("The data has no rows.")
         if feature_names is None:
-            feature_names = ["x"] if d == 1 else [f"x{subscript(j + 1)}" for j in range(d)]
+            feature_names = _usual_names(d)
         if len(feature_names) != d:
             raise InputError(f"X has {plural(d, 'column')} but {len(feature_names)} names.")
         self.feature_names = [str(name) for name in feature_names]
         self.target_name = target_name
-        self.notes = list(notes)
+        self.variables = list(variables) or [Variable(name) for name in self.feature_names]
+        self.notes = [*notes, *unmatched]
         self.true_weights = true_weights
         self.y_star = y_star
         self.row_numbers = np.arange(1, n + 1) if row_numbers is None else np.array(row_numbers)
@@ -65,7 +87,80 @@ class Dataset:
             true_weights=self.true_weights,
             y_star=None if self.y_star is None else self.y_star[chosen],
             row_numbers=self.row_numbers[chosen],
+            variables=self.variables,
         )
+
+    def to_frame(self) -> "DataFrame":
+        """The features and the label."""
+        from pandas import DataFrame
+
+        frame = DataFrame(self.X, columns=self.feature_names)
+        frame.insert(len(self.feature_names), self.target_name, self.y, allow_duplicates=True)
+        return frame
+
+    def features_of(self, X: Any) -> Array:
+        """Other rows as features. Named columns are matched by name, and the rest by place."""
+        names, d = [each.name for each in self.variables], self.X.shape[1]
+        if getattr(X, "ndim", 0) == 1 and hasattr(X, "iloc") and (d > 1 or names[0] in X.index):
+            X = X.to_dict() if isinstance(X.index[0], str) else X.to_numpy()  # it is one row
+        if not (columns := columns_of(X)):
+            return as_features(X, d)
+        named = {str(label): values for label, values in columns}
+        if named.keys() >= set(names):
+            return encoded(self.variables, [named[name] for name in names])
+        if named.keys() >= set(self.feature_names):
+            return as_features(np.column_stack([named[name] for name in self.feature_names]))
+        if names != _usual_names(len(names)) and any(
+            isinstance(label, str) for label, _ in columns
+        ):
+            missing = listing(name for name in names if name not in named)
+            raise InputError(f"X has no column called {missing}. Its columns are {listing(named)}.")
+        values = [values for _, values in columns]
+        if len(values) == len(names):
+            return encoded(self.variables, values)
+        return as_features(np.column_stack(values), d)
+
+
+def _usual_names(count: int) -> list[str]:
+    return ["x"] if count == 1 else [f"x{subscript(j + 1)}" for j in range(count)]
+
+
+def _from_columns(
+    columns: list[tuple[object, Values]], names: Sequence[str] | None
+) -> tuple[Array, list[Variable]]:
+    labels, values = (
+        [label for label, _ in columns],
+        [as_numbers_if_they_are(v) for _, v in columns],
+    )
+    if not len(values[0]):
+        raise InputError("The data has no rows.")
+    if names is None:
+        unnamed = labels == list(range(len(labels)))
+        names = _usual_names(len(labels)) if unnamed else [str(label) for label in labels]
+        if len(set(names)) < len(names):
+            names = [f"{name} (column {j})" for j, name in enumerate(names, 1)]
+    if len(names) != len(labels):
+        raise InputError(f"X has {plural(len(labels), 'column')} but {len(names)} names.")
+    variables = [Variable.of(str(name), each) for name, each in zip(names, values, strict=True)]
+    return encoded(variables, values), variables
+
+
+def _matched(X: Any, y: Any) -> tuple[Any, list[str]]:
+    """The labels in the order of the features' rows, and a note if only their places can say."""
+    if (
+        not (hasattr(X, "iloc") and hasattr(y, "iloc"))
+        or X.index.equals(y.index)
+        or len(X) != len(y)
+    ):
+        return y, []
+    if not X.index.isin(y.index).all() or not y.index.isin(X.index).all():
+        return y, ["X and y have different indexes, so their rows were paired in order."]
+    if not y.index.is_unique:
+        raise InputError(
+            "X and y are in different orders, and their index has repeats, so their rows cannot be "
+            "matched. Take both from one DataFrame."
+        )
+    return y.loc[X.index], []
 
 
 def subscript(number: int) -> str:
@@ -86,6 +181,8 @@ def as_features(X: ArrayLike, columns: int | None = None) -> Array:
 
 
 def _as_labels(y: ArrayLike, name: str) -> NDArray[Any]:
+    if np.ma.is_masked(y) or (hasattr(y, "iloc") and np.any(y.isna())):  # type: ignore[union-attr]
+        raise InputError(f"{name} has missing values. Leave those rows out.")
     try:
         labels = np.array(y, dtype=object if isinstance(y, list | tuple) else None)
     except ValueError as error:
@@ -101,6 +198,8 @@ def _as_labels(y: ArrayLike, name: str) -> NDArray[Any]:
         if any(isinstance(item, float | np.floating) and math.isnan(item) for item in items):
             raise InputError(f"{name} has missing values. Leave those rows out.")
         labels = np.array(items)
+    if labels.dtype.kind in "Mm":
+        return Variable.of(name, labels).encoded(labels)[:, 0]
     if labels.dtype.kind in "biu":
         return labels
     return labels.astype(str) if labels.dtype.kind in "UST" else checks.numbers(labels, name)

@@ -19,9 +19,9 @@ _POWERS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 class Design:
     """How rows of features become rows of the design matrix.
 
-    Column j is (the product of the features in `terms[j]` − `center[j]`) / `spread[j]`.
-    Weights on these columns are *working* weights. They are the weights in the data's own
-    units unless the design is `standardized`.
+    Column j is (the product of the features in `terms[j]` − `center[j]`) / `spread[j]`, with
+    each feature measured from its `origin`. Weights on these columns are *working* weights.
+    They are the weights in the data's own units unless the design is `standardized`.
     """
 
     terms: tuple[tuple[int, ...], ...]
@@ -29,10 +29,17 @@ class Design:
     center: Array
     spread: Array
     standardized: bool
+    origin: Array | None = None  # None is 0
 
     @classmethod
-    def of(cls, data: Dataset, degree: int = 1, standardize: bool = False) -> "Design":
-        """Products up to `degree`, in the order of scikit-learn's `PolynomialFeatures`."""
+    def of(
+        cls, data: Dataset, degree: int = 1, standardize: bool = False, far: float = math.inf
+    ) -> "Design":
+        """Products up to `degree`, in the order of scikit-learn's `PolynomialFeatures`.
+
+        The powers of a feature far from 0, such as a year, are so alike that rounding cannot tell
+        them apart. If that magnifies rounding over `far` times, it is measured from its middle.
+        """
         degree, d = checks.whole(degree, "degree", 1, MAX_DEGREE), data.X.shape[1]
         if (count := math.comb(d + degree, degree) - 1) > MAX_FEATURES:
             cause = f"{d} features at degree {degree} make" if degree > 1 else "The data has"
@@ -52,7 +59,8 @@ class Design:
                     f"{name} is too {'large' if size > 1 else 'small'} to compute with at degree "
                     f"{degree}: its values reach {size:.3g}. Measure it in other units."
                 )
-        design = cls(terms, names, np.zeros(len(terms)), np.ones(len(terms)), standardized=False)
+        origin = origins(data.X, degree, far)
+        design = cls(terms, names, np.zeros(len(terms)), np.ones(len(terms)), False, origin)
         if not standardize:
             return design
         columns = design.matrix(data.X)
@@ -61,7 +69,7 @@ class Design:
         center = np.where(constant, columns[0], columns.mean(axis=0))
         spread = np.where(constant, np.maximum(np.abs(center), 1.0), columns.std(axis=0))
         center[0] = 0.0
-        return cls(terms, names, center, spread, standardized=True)
+        return cls(terms, names, center, spread, True, origin)
 
     @property
     def degree(self) -> int:
@@ -79,7 +87,7 @@ class Design:
         """The `(n, d + 1)` design matrix, stored by column: scores are sums of columns."""
         result = np.empty((len(X), len(self.terms)), order="F")
         for rows in tiles(len(X), X.shape[1]):
-            part = X[rows]
+            part = X[rows] if self.origin is None else X[rows] - self.origin
             for j, term in enumerate(self.terms):
                 result[rows, j] = math.prod(
                     part[:, i] if power == 1 else part[:, i] ** power
@@ -94,13 +102,43 @@ class Design:
         """Working weights `(..., outputs, d + 1)` in the data's own units."""
         weights = working / self.spread
         weights[..., 0] -= weights @ self.center
-        return weights
+        return weights if self.origin is None else weights @ self.expansion(-self.origin)
 
     def working(self, weights: Array) -> Array:
         """The inverse of `own_units`."""
+        if self.origin is not None:
+            weights = weights @ self.expansion(self.origin)
         working = weights * self.spread
         working[..., 0] += weights @ self.center
         return working
+
+    def expansion(self, offsets: Array) -> Array:
+        """Row j multiplies out term j of (features + offsets), into the terms of the features."""
+        places, result = {term: j for j, term in enumerate(self.terms)}, np.eye(len(self.terms))
+        for j, (*rest, last) in enumerate(self.terms[1:], 1):
+            shorter = result[places[tuple(rest)]]
+            result[j] = offsets[last] * shorter
+            for i in np.flatnonzero(shorter):
+                result[j, places[tuple(sorted((*self.terms[i], last)))]] += shorter[i]
+        return result
+
+    def removed(self, X: Array, columns: Array) -> Array:
+        """The size that centering took from each column. The data was rounded at that size."""
+        if self.origin is None:
+            return self.center / self.spread
+        inexact = (np.round(X) != X).any(axis=0)
+        gains = inexact * np.abs(self.origin) / np.maximum(_sizes(X - self.origin), 1e-300)
+        worst = [gains[list(term)].max(initial=0) for term in self.terms]
+        return np.asarray(self.center / self.spread + _sizes(columns) * worst)
+
+
+def origins(X: Array, degree: int, far: float) -> Array | None:
+    """The middle of each feature that is `far` from 0, and else 0. None if no feature is."""
+    if math.isinf(far) or not X.size:
+        return None
+    low, high = X.min(axis=0), X.max(axis=0)
+    moved = (high > low) & (np.maximum(high, -low) > far ** (1 / degree) * (high - low) / 2)
+    return np.where(moved, (low + high) / 2, 0.0) if moved.any() else None
 
 
 def _sizes(columns: Array) -> Array:

@@ -26,10 +26,11 @@ def dependence(problem: Problem, follows: dict[int, list[int]]) -> list[str]:
     for j, others in follows.items():
         if any(others):
             group = listing(names[i] for i in [*others, j] if i)
+            cure = "Lower the degree" if len(problem.design.terms[j]) > 1 else f"Drop {names[j]}"
             notes.append(
                 f"{group} are collinear: linearly "
                 f"dependent{' with the intercept' if 0 in others else ''}, so the weights are not "
-                f"unique, though the fitted values are. Drop {names[j]}, or add an L2 penalty."
+                f"unique, though the fitted values are. {cure}, or add an L2 penalty."
             )
     return notes if len(notes) <= 4 else [*notes[:3], _more_dependence(names, list(follows))]
 

@@ -1,6 +1,7 @@
 """The best weights, with what a statistician would report about them."""
 
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,8 +12,10 @@ from regviz.core.checks import InputError
 from regviz.core.models.family import Regression
 from regviz.core.models.labels import Label, predicted_classes, true_classes
 from regviz.core.problem import Problem
-from regviz.core.problem.data import as_features
 from regviz.core.solve.solvers import Solution, Status
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,10 +45,24 @@ class Fit:
             return None
         return float(np.trace(self.confusion) / self.confusion.sum())
 
+    def summary(self) -> "DataFrame":
+        """A row for each weight. What is not defined has no column."""
+        from pandas import DataFrame
+
+        table = {"estimate": self.weights}
+        if self.standard_errors is not None and self.intervals is not None:
+            low, high = np.moveaxis(self.intervals, -1, 0)
+            table |= {"standard_error": self.standard_errors, "low_95": low, "high_95": high}
+        names = self._problem.weight_names
+        return DataFrame({name: values.ravel() for name, values in table.items()}, names)
+
     def predict(self, X: ArrayLike) -> Array:
-        """`(n,)` means or probabilities of the second class; for softmax, `(n, classes)`."""
+        """`(n,)` means or probabilities of the second class; for softmax, `(n, classes)`.
+
+        A DataFrame's columns are matched by name.
+        """
         problem = self._problem
-        rows = as_features(X, problem.data.X.shape[1])
+        rows = problem.data.features_of(X)
         with np.errstate(over="ignore", invalid="ignore"):
             means = problem.family.mean(problem.scores(self._working, rows))
         if not np.isfinite(means).all():
@@ -55,6 +72,7 @@ class Fit:
 
 def report(problem: Problem, solution: Solution) -> Fit:
     """Describe a solution."""
+    problem, solution = solution.exact or (problem, solution)
     objective, family, T = problem.objective, problem.family, solution.whitening
     scores, targets = objective.scores(solution.weights), objective.targets
     weights, notes = problem.design.own_units(solution.weights), list(solution.notes)

@@ -16,6 +16,7 @@ from regviz.core.solve.qr import Columns
 from regviz.core.solve.separation import minimize_or_separate
 
 Status = Literal["optimum", "not_unique", "no_optimum"]
+FAR = 1e4  # an offset may cost four digits
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,11 +28,19 @@ class Solution:
     status: Status
     notes: list[str]
     whitening: Array | None  # T with T Tᵀ = (XᵀX)⁻¹; None under a penalty
+    # Where the problem's own columns are too alike, the problem and the solution that are exact.
+    exact: "tuple[Problem, Solution] | None" = None
 
 
 def solve(problem: Problem) -> Solution:
     """Minimise the problem's objective."""
     objective = problem.objective
+    # For a line, refinement wins back more digits than centering would.
+    far = FAR**2 if problem.design.degree == 1 else FAR
+    if not objective.has_penalty and (near := problem.centered(far)) is not problem:
+        best = solve(near)
+        weights = problem.design.working(near.design.own_units(best.weights))
+        return replace(best, weights=weights, whitening=None, exact=(near, best))
     weights, status, notes, T = (_penalized if objective.has_penalty else _plain)(problem)
     if objective.redundant:
         weights = _settled(objective, weights)
@@ -50,7 +59,7 @@ def _settled(objective: Objective, weights: Array) -> Array:
 def _plain(problem: Problem) -> tuple[Array, Status, list[str], Array]:
     objective, family = problem.objective, problem.family
     X, y = objective.X, objective.targets[0]
-    columns = Columns.of(X, y, removed=problem.design.center / problem.design.spread)
+    columns = Columns.of(X, y, removed=problem.design.removed(problem.data.X, X))
     T, notes = columns.whitening(), causes.dependence(problem, columns.follows)
     if family.quadratic:
         weights = columns.least_squares(X, y)[None]

@@ -16,7 +16,8 @@ COLUMNS = ("weight", "estimate", "standard error", "95% from", "to")
 
 def scene(task: Task) -> Scene:
     """The data with its best fit, and the numbers in the data's own units."""
-    fit, problem = task.fit, task.problem
+    fit, (view, weights) = task.fit, task.best
+    problem, truth = view.problem, task.true_model if view.problem is task.problem else None
     readouts, extra = [], []
     if fit.log_likelihood is not None:
         readouts.append(
@@ -42,7 +43,6 @@ def scene(task: Task) -> Scene:
                 "The share of rows whose most probable class is their own.",
             )
         )
-    weights = task.solution.weights
     if task.held_out is not None:
         for name, rows in (("training", task.data), ("test", task.held_out)):
             loss = float(problem.loss_on(rows).loss(weights))
@@ -56,7 +56,7 @@ def scene(task: Task) -> Scene:
         extra = held_out(task.viewport, task.held_out)
     return Scene(
         [
-            data_chart(task.viewport, weights[None], task.true_model, extra=extra),
+            data_chart(view, weights[None], truth, extra=extra),
             _weights(task),
             _confusion(fit) if fit.classes else _residuals(task),
         ],
@@ -145,8 +145,9 @@ def _confusion(fit: Fit) -> Board:
 
 
 def _residuals(task: Task) -> Chart:
-    objective = task.objective
-    fitted = objective.family.mean(objective.scores(task.solution.weights))[0]
+    view, weights = task.best
+    objective = view.problem.objective
+    fitted = objective.family.mean(objective.scores(weights))[0]
     residuals = fitted - objective.targets[0]
     rows, caption = look.drawn_rows(len(fitted))
     across, reach = span(fitted), float(np.abs(residuals).max())

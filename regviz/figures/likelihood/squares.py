@@ -10,6 +10,7 @@ from regviz.experiment.task import Task
 from regviz.figures import look
 from regviz.figures.maths import meanings, typeset
 from regviz.figures.scene import Chart, Handle, Mark, Readout, Scene
+from regviz.scenario.forms import ONE
 
 REACH = 8.0
 
@@ -68,6 +69,7 @@ def scene(task: Task) -> Scene:
         )
     return Scene(
         charts,
+        actions={"score": lambda text: {"score": float(np.clip(ONE.read(text), -REACH, REACH))}},
         hint=typeset(
             "Drag the score $z$ to the left, where the model is sure and wrong. The squared error "
             f"is ${formulas.SQUARED_ERROR}$. {meanings(formulas.SQUARED_ERROR)}"

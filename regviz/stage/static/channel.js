@@ -10,9 +10,10 @@ export class Channel {
   inFlight = null;
   due = null; // null, or whether the next report is final
   unsettled = false;
+  held = false; // a pointer is down on a handle or a slider
   send = null; // stays null in a saved page, which has no server
 
-  /** Report a value that is still changing. The address is written once it settles. */
+  /** Report a value that is still changing. It settles when it is let go or, by keyboard, rests. */
   drag(changes) {
     this.hold(changes, SETTLE_MS);
     this.due = false;
@@ -39,10 +40,15 @@ export class Channel {
 
   settle() {
     clearTimeout(this.settling);
-    if (!this.unsettled) return;
+    if (!this.unsettled || this.held) return;
     this.unsettled = false;
     this.due = true;
     this.flush();
+  }
+
+  release() {
+    this.held = false;
+    this.settle();
   }
 
   /** Whether the scene on screen already reflects every reported value of this key. */

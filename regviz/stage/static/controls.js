@@ -15,11 +15,16 @@ class Slider {
         this.show(value);
         channel.drag({ [this.spec.key]: String(value) });
       },
-      onpointerdown: () => (this.held = true),
-      onpointercancel: () => (this.held = false),
-      onpointerup: () => {
-        this.held = false;
-        channel.settle();
+      onpointerdown: () => {
+        this.held = channel.held = true;
+        // The pointer may be lifted anywhere, and a browser that takes over a touch cancels it.
+        const stop = new AbortController();
+        const release = () => {
+          stop.abort();
+          this.held = false;
+          channel.release();
+        };
+        for (const name of ["pointerup", "pointercancel"]) window.addEventListener(name, release, { signal: stop.signal });
       },
     });
     this.node = html("label", { class: "rv-slider" }, this.name, this.input, this.output);

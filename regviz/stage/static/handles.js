@@ -58,6 +58,7 @@ class Handle {
     event.preventDefault();
     const at = this.owner.pointer(event);
     this.grip = jump ? { x: 0, y: 0 } : { x: at.x - this.pixel("x"), y: at.y - this.pixel("y") };
+    this.owner.channel.held = true;
     this.node.setPointerCapture(event.pointerId);
     this.node.focus({ preventScroll: true });
     if (jump) this.follow(event);
@@ -70,8 +71,12 @@ class Handle {
 
   release() {
     this.grip = null;
-    this.owner.channel.settle();
+    this.owner.channel.release();
     this.owner.onRelease();
+  }
+
+  destroy() {
+    if (this.grip) this.owner.channel.release();
   }
 
   nudge(event) {

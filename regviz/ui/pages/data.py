@@ -5,20 +5,21 @@ import streamlit as st
 from regviz.exports import sheets
 from regviz.ui import choosing, controls, session, staging, tabs
 
+
+def downloads() -> None:
+    """They follow the stage, on which drawing can make or spoil the fit."""
+    with st.container(horizontal=True):
+        for label, make, needs, about in (
+            ("data", sheets.data_csv, "table", "Every row, with categories as indicator columns."),
+            ("weights", sheets.weights_csv, "problem", "The fit report, at full precision."),
+            ("trajectory", sheets.trajectory_csv, "problem", "Each step on Descend."),
+        ):
+            controls.download(f"Download the {label}", f"regviz-{label}.csv", make, about, needs)
+
+
 state = session.visit()
 tabs.show("data")
 if not state.scenario.view.lesson:
     choosing.show()
 if state.scenario.data.source != "upload" or state.upload is not None:
-    staging.show("data")
-    with st.container(horizontal=True):
-        for label, make, about in (
-            ("data", sheets.data_csv, "Every row, with text features as indicator columns."),
-            ("weights", sheets.weights_csv, "The fit report, at full precision."),
-            (
-                "trajectory",
-                sheets.trajectory_csv,
-                "The loss and the weights at each step on Descend.",
-            ),
-        ):
-            controls.download(f"Download the {label}", f"regviz-{label}.csv", make, about)
+    staging.show("data", downloads)
