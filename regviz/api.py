@@ -7,6 +7,7 @@ from regviz.core.analysis import grids
 from regviz.core.arrays import Array
 from regviz.core.checks import InputError
 from regviz.core.descent import loop
+from regviz.core.descent.checking import Gradient, GradientCheck, check
 from regviz.core.descent.trajectory import Trajectory
 from regviz.core.models.labels import Label
 from regviz.core.problem import Problem
@@ -31,12 +32,14 @@ def descend(
     degree: int = 1,
     standardize: bool = False,
     penalize_intercept: bool = False,
+    gradient: Gradient | None = None,
 ) -> Trajectory:
     """Run an optimizer from `start` (zeros by default) and keep every step.
 
     A `batch_size` makes the steps stochastic, and `seed` shuffles the batches. With
     `standardize`, the steps and the penalty act on standardized features; `start` and the
-    returned weights are still in the data's own units.
+    returned weights are still in the data's own units. A `gradient` of your own, as
+    `check_gradient` describes it, makes the steps, and the losses are still the true ones.
     """
     problem = Problem.of(
         data,
@@ -52,7 +55,20 @@ def descend(
     if first.ndim != 2:
         raise InputError(f"start must be one set of weights, of shape {problem.objective.shape}.")
     working = problem.design.working(first)
-    return loop.descend(problem, optimizer, learning_rate, steps, working, batch_size, seed)
+    return loop.descend(
+        problem, optimizer, learning_rate, steps, working, batch_size, seed, gradient=gradient
+    )
+
+
+def check_gradient(
+    gradient: Gradient, data: Dataset, model: str, *, degree: int = 1
+) -> GradientCheck:
+    """Compare `gradient(weights, X, y)` with the mean loss's gradient, and name any usual slip.
+
+    X has the ones in its first column. With one output the weights are flat, and y holds
+    numbers, or 0 and 1. For softmax they are `(classes, d + 1)`, and y counts classes from 0.
+    """
+    return check(gradient, Problem.of(data, model, degree=degree))
 
 
 def fit(

@@ -24,6 +24,7 @@ class Stream(IntEnum):
     STARTS = 5
     REPEATS = 6
     PROBE = 7
+    FOLDS = 8
 
 
 def stream(seed: int, purpose: Stream, index: int = 0) -> np.random.RandomState:

@@ -36,6 +36,9 @@ class Experiment:
         self.progress: Callable[[float], None] = lambda share: None
         self._notices: list[str] = []  # about the link
 
+    def __repr__(self) -> str:
+        return f"<Experiment: ?{links.query_string(self.scenario)}>"
+
     @lazy
     def task(self) -> Task:
         """The data, the problem and its optimum."""

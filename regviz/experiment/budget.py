@@ -15,6 +15,7 @@ RUN_WORK = 15_000_000
 GRID_WORK = 15_000_000
 REPEATS_WORK = 130_000_000
 REPEATS = 300
+VALIDATION_WORK = 120_000_000
 
 
 def pass_work(objective: Objective) -> int:
@@ -50,3 +51,15 @@ def rows(family: Family, outputs: int, columns: int) -> int:
     if family.kind is Kind.NUMBER and not family.quadratic:  # a linear programme, or many solves
         return 150_000 // (columns + 10)
     return min(300_000 // outputs, 2_000_000_000 // (outputs * columns) ** 2)
+
+
+def fit(family: Family, n: int, shape: tuple[int, int], l1: float, l2: float) -> int:
+    """The usual work of one exact fit."""
+    size = math.prod(shape)
+    if family.quadratic:
+        return 150_000 + n * (20 + 3 * size) + (15_000 * size if l1 else 0)
+    if family.kind is Kind.NUMBER:
+        return 500_000 + n * (300 + 40 * size) + 30_000 * size
+    passes = 10 if l2 or l1 else 25
+    work = passes * (20_000 * shape[0] + n * shape[0] * (12 + size // 4) + size**3 // 40)
+    return work + (size**2 * (1000 + size**2 // 10) if l1 else 0)

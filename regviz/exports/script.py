@@ -7,14 +7,44 @@ import numpy as np
 from regviz.core.streams import Stream
 from regviz.experiment import Experiment
 
+BLANK = '''\
+def loss_gradient(w, X, y):
+    """The gradient of the mean loss, without any penalty, in the shape of w.
 
-def script(experiment: Experiment) -> bytes:
+    w is (outputs, columns), X is (rows, columns) with the ones first, and y is (rows, outputs).
+    """
+    z = X @ w.T  # the scores
+    return np.zeros_like(w)  # YOUR CODE HERE'''
+CHECK = """\
+# The check: at a few weights, a gradient must say how the loss changes when each is nudged.
+sizes = np.abs(X).max(axis=0) + 1e-9
+for w in np.random.RandomState(0).standard_normal((3, *START.shape)) / sizes:
+    nudges = np.eye(w.size).reshape(-1, *w.shape) * 1e-6 / sizes
+    rises = [loss(w + nudge, X, y) - loss(w - nudge, X, y) for nudge in nudges]
+    true, yours = np.reshape(rises, w.shape) / 2e-6 * sizes, loss_gradient(w, X, y)
+    slack = sizes * (1e-4 * np.abs(true / sizes).max() + 1e-9 * loss(w, X, y))
+    if np.shape(yours) != w.shape or not np.all(np.abs(yours - true) <= slack):
+        raise SystemExit(f"Not yet. Your gradient is\\n{yours}\\nwhere the loss's is\\n{true}")
+print("Your gradient is right.")"""
+
+
+def exercise(experiment: Experiment) -> bytes:
+    """The script with its gradient left blank. A Hessian would give that away, so it has none."""
+    if experiment.descent.method.uses_hessian:
+        experiment = experiment.variant(optimizer="gd")
+    return script(experiment, blank=True)
+
+
+def script(experiment: Experiment, blank: bool = False) -> bytes:
     """It holds its own copy of the data, and leaves the last weights in `weights`."""
     problem, objective, settings = experiment.problem, experiment.objective, experiment.descent
     model, optimizer = problem.family.script, settings.method
     (state, update), hessian = optimizer.script, optimizer.uses_hessian
     constants = {"RATE": settings.lr, "STEPS": len(experiment.run.losses) - 1}
     before, gradient, penalty = [state], ["gradient = slope.T @ X / len(X)"], ""
+    working = ["z = X @ w.T  # the scores", model.slope, model.curve if hessian else ""]
+    if blank:
+        working, gradient = [], ["gradient = loss_gradient(w, X, y)"]
     if settings.batch:
         before.append(
             "shuffles, waiting = "
@@ -39,15 +69,13 @@ def script(experiment: Experiment) -> bytes:
         penalty += " + L1 * np.sum(PENALIZED * abs(w))"
     step = [
         batch if settings.batch else "",
-        "z = X @ w.T  # the scores",
-        model.slope,
-        model.curve if hessian else "",
+        *working,
         *gradient,
         dedent(update),
     ]
+    purpose = ": fill in loss_gradient." if blank else ", descended as regviz did it."
     sections = [
-        f'"""{problem.family.title} regression, descended as regviz did it. Run it with '
-        'Python."""\n\n'
+        f'"""{problem.family.title} regression{purpose} Run it with Python."""\n\n'
         + _lines(["import numpy as np", model.imports])
         + "\n\n"
         + _lines(
@@ -56,12 +84,15 @@ def script(experiment: Experiment) -> bytes:
                 *(f"{name} = np.array({value.tolist()})" for name, value in arrays.items()),
             ]
         ),
-        f"def objective(w, X, y):\n    z = X @ w.T\n    return np.mean({model.loss}){penalty}",
+        BLANK if blank else "",
+        f"def loss(w, X, y):\n    z = X @ w.T\n    return np.mean({model.loss})",
+        f"def objective(w, X, y):\n    return loss(w, X, y){penalty}",
         "def descend(w, X, y):\n"
         + _lines([*before, "for step in range(1, STEPS + 1):", _lines(step, 1), "return w"], 1),
         _main(experiment),
+        CHECK if blank else "",
     ]
-    return ("\n\n\n".join(sections) + "\n").encode()
+    return ("\n\n\n".join(filter(None, sections)) + "\n").encode()
 
 
 def _main(experiment: Experiment) -> str:

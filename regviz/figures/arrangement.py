@@ -43,7 +43,7 @@ def without_server(scene: Scene) -> Scene:
     sparse = any(
         mark.keyframes is not None and len(mark.keyframes) <= mark.keyframes[-1] for mark in marks
     )
-    notes = [*scene.notes, "Saved from regviz. Dragging and the other controls need the app."]
+    notes = list(scene.notes)
     if sparse:
         notes.append(
             "This run is long, so the model on the data chart is drawn at only some of its steps."

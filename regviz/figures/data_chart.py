@@ -57,7 +57,8 @@ def chart(view: Viewport, title: str, alt: str, marks: Sequence[Mark], caption: 
     caption = look.drawn_rows(len(view.problem.data.y))[1] + caption
     if view.held:
         held = listing((f"{names[j]} = {at:.4g}" for j, at in view.held.items()), 4)
-        caption += f"The model is drawn with the other features at their means: {held}."
+        where = "their means" if view.case is None else "the case's values"
+        caption += f"The model is drawn with the other features at {where}: {held}."
         options = [(str(j), name) for j, name in enumerate(names)]
         menus = [
             Control("menu", key, label, "A feature to draw.", str(j), options=options)

@@ -18,6 +18,7 @@ from regviz.experiment.terrain import Terrain, surface
 from regviz.figures import look, race, surface_chart
 from regviz.figures.data_chart import data_chart, held_out, pinned
 from regviz.figures.loss_chart import loss_chart
+from regviz.figures.race import own_gradient
 from regviz.figures.scene import Chart, Control, Handle, Live, Mark, Player, Readout, Scene
 from regviz.figures.step_board import step_board
 from regviz.scenario.forms import PAIR
@@ -25,7 +26,12 @@ from regviz.scenario.forms import PAIR
 
 def scene(task: Task) -> Scene:
     """How does gradient descent find the fit?"""
-    runs = Runs.of(task)
+    return of_runs(Runs.of(task))
+
+
+def of_runs(runs: Runs) -> Scene:
+    """The data, the surface, the loss by step, and the step in numbers."""
+    task = runs.task
     terrain, run, problem, view = Terrain.of(runs), runs.run, task.problem, task.viewport
     pulls = task.remember(_pulls, problem.objective, run, terrain.axes.up)
     extra, path, test_losses = [pinned(view, pulls.rows, "pull hardest")], run.working_weights, None
@@ -112,7 +118,7 @@ def _accuracy(objective: Objective, run: Trajectory) -> Array:
 def _steepness(runs: Runs) -> list[Readout]:
     """What the surface's shape means for this run."""
     task, settings, facts = runs.task, runs.settings, []
-    if not task.objective.safe_rate or not task.problem.family.smooth:
+    if not task.objective.safe_rate or not task.problem.family.smooth or own_gradient(runs.run):
         return []
     if settings.method.descends and not settings.batch:
         about = f"Below this rate, no step raises the {task.objective.name}: {formulas.SAFE_RATE}."

@@ -46,6 +46,15 @@ def number(value: float, digits: int = 3) -> str:
     return sign + fixed if float(fixed) else fixed
 
 
+def significant(value: float, digits: int = 4) -> str:
+    """So many digits, whatever the units."""
+    rounded = float(f"{value:.{digits}g}") + 0.0
+    if 10 ** (digits - 1) <= abs(rounded) < 1e9:
+        return f"{rounded:,.0f}".replace("-", "−")
+    mantissa, _, power = f"{rounded:#.{digits}g}".replace("-", "−", rounded < 0).partition("e")
+    return f"{mantissa}×10{str(int(power)).translate(_SUPERSCRIPTS)}" if power else mantissa
+
+
 def power_of_ten(log10: float) -> str:
     """A number given by its logarithm, which may be far beyond a float's range."""
     if abs(log10) > 1e9:  # its leading digits are lost

@@ -21,7 +21,7 @@ def loss_chart(runs: Runs, test_losses: Array | None) -> Chart:
         curves.append((test_losses, "test", {"color": "muted", "label": "test loss"}))
     label = name if test_losses is None else f"training {name}"
     if runs.kept:
-        label = f"this run: {race.describe(runs.settings)}"
+        label = f"this run: {race.describe(runs.settings, runs.run)}"
     curves.append((losses, "", {"color": "accent", "label": label}))
     last, size = max(1, *(len(values) - 1 for values, *_ in curves)), max(losses[0], best, 1e-200)
 

@@ -33,7 +33,7 @@ def rivals(runs: Runs) -> list[Rival]:
         path = run.working_weights
         end = path[0] if run.status == "diverged" else path[-1]
         psi = redundancy.mean_row(end - runs.anchor) * runs.task.objective.level
-        label = f"{LETTERS[place]}: {describe(settings)}"
+        label = f"{LETTERS[place]}: {describe(settings, run)}"
         if run.status == "diverged":
             label += " (diverged)"
         style = {"color": look.RIVALS[place], "label": label}
@@ -41,14 +41,19 @@ def rivals(runs: Runs) -> list[Rival]:
     return result
 
 
-def describe(settings: DescentSettings) -> str:
+def own_gradient(run: Trajectory) -> bool:
+    """Whether a student's function made its steps."""
+    return run._recipe is not None and run._recipe.own_gradient
+
+
+def describe(settings: DescentSettings, run: Trajectory) -> str:
     """ "Momentum, rate 0.1, batch 8"."""
     parts = [settings.method.title]
     if settings.method.uses_rate:
         parts.append(f"rate {settings.lr:g}")
     if settings.batch:
         parts.append(f"batch {settings.batch}")
-    return ", ".join(parts)
+    return ", ".join([*parts, "your gradient"] if own_gradient(run) else parts)
 
 
 def buttons(task: Task) -> list[Control]:

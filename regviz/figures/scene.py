@@ -94,7 +94,7 @@ Text = Part | Sequence[Part]
 class Control:
     """A control on the stage. It reports its value, as a link would write it, as `key`."""
 
-    kind: Literal["slider", "menu", "switch", "button"]
+    kind: Literal["slider", "menu", "switch", "button", "number", "date"]
     key: str
     label: str
     help: str

@@ -7,6 +7,7 @@ from regviz.core.models.family import Family
 from regviz.experiment.runs import Runs
 from regviz.experiment.terrain import Axes
 from regviz.figures import look, maths
+from regviz.figures.race import own_gradient
 from regviz.figures.scene import Board, Live, Text
 
 
@@ -42,6 +43,8 @@ def step_board(runs: Runs, axes: Axes, pulls: Pulls) -> Board:
         caption += ", less the penalty's part, L2 × w"
     if objective.shape[0] > 1:
         caption += ", whose rows have label 1"
+    if own_gradient(run):
+        caption += ". The table is the true one, and the update uses your gradient"
     return Board(
         "numbers",
         "This step in numbers",

@@ -15,7 +15,10 @@ from regviz.core.descent.endings import round_down
 from regviz.core.descent.trajectory import Trajectory
 from regviz.core.models.noise import NOISES
 from regviz.experiment import Experiment
+from regviz.experiment.validation import Validation
 from regviz.figures import look, race
+from regviz.figures.data import complexity
+from regviz.figures.data.threshold import Cut
 from regviz.figures.likelihood import outlier, squares
 from regviz.figures.likelihood.entropy import Row
 from regviz.figures.likelihood.your_model import Hand
@@ -83,7 +86,7 @@ def _steps_needed(e: Experiment) -> str:
         return str(count) if (count := _needed(e, run)) < len(run.losses) else f"over {count - 1}"
 
     runs = [(e.descent, e.run), *e.race]
-    return "; ".join(f"{race.describe(settings)}: {needed(run)}" for settings, run in runs)
+    return "; ".join(f"{race.describe(settings, run)}: {needed(run)}" for settings, run in runs)
 
 
 def _momentum_lags(e: Experiment) -> bool:
@@ -136,6 +139,18 @@ def _line(e: Experiment) -> Experiment:
     return e.variant(degree=1, l2=0.0)
 
 
+def _accuracy(e: Experiment) -> float:
+    counts = Cut.of(e.task).counts
+    return float(100 * counts.trace() / counts.sum())
+
+
+def _lowest(e: Experiment, loss: str) -> float:
+    tried = Validation.of(e.task)
+    if tried.best is None:
+        raise InputError("No setting has an optimum in every fold.")
+    return tried.values[int(np.nanargmin([getattr(each, loss) for each in tried.trials]))]
+
+
 FACTS: dict[str, Callable[[Experiment], Any]] = {
     # The settings.
     "n": lambda e: len(e.data.y),
@@ -159,6 +174,18 @@ FACTS: dict[str, Callable[[Experiment], Any]] = {
     "condition": lambda e: curvature.condition(e.objective, e.settled),
     "largest_eigenvalue": lambda e: e.objective.max_curvature,
     "safe_rate": lambda e: round_down(e.objective.safe_rate) if e.objective.safe_rate else 0.0,
+    "threshold": lambda e: e.scenario.view.threshold,
+    "positives": lambda e: int(Cut.of(e.task).counts[1].sum()),
+    "caught": lambda e: int(Cut.of(e.task).counts[1, 1]),
+    "false_alarms": lambda e: int(Cut.of(e.task).counts[0, 1]),
+    "accuracy": _accuracy,
+    "guess_accuracy": lambda e: 100 * (counts := Cut.of(e.task).counts)[0].sum() / counts.sum(),
+    "l1": lambda e: e.scenario.model.l1,
+    "slope_count": lambda e: e.solution.weights[:, 1:].size,
+    "zero_slopes": lambda e: np.count_nonzero(e.solution.weights[:, 1:] == 0),
+    "varied": lambda e: complexity.TITLES[e.scenario.view.vary],
+    "best_for_training": lambda e: _lowest(e, "training"),
+    "best_for_new_rows": lambda e: _lowest(e, "validated"),
     # The run.
     "diverged": lambda e: e.run.status == "diverged",
     "step_count": lambda e: len(e.run.losses) - 1,
@@ -219,7 +246,7 @@ DIGITS = {
     name: digits
     for digits, names in {
         0: "angle first_angle",
-        1: "condition",
+        1: "condition accuracy guess_accuracy",
         2: "slope true_slope slope_error best_size early_size final_size score probe_score "
         "shift_size sd",
         3: "training_loss test_loss line_test_loss largest_eigenvalue mean_pull gradient own "

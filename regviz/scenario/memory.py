@@ -9,6 +9,7 @@ from regviz.scenario.settings import DEFAULT, SHAPED, Scenario, keys
 
 Settings = dict[str, Any]
 OF_A_SHAPE = ("lr", "errors", *(key for key in keys(SHAPED) if key != "step"))
+LENT = ("model", "source", "features")  # to a view that needs another kind of label
 
 
 @dataclass
@@ -24,6 +25,8 @@ class Memory:
     def change(self, old: Scenario, **settings: Any) -> Scenario:
         """`old.change`, where weights of another shape bring back what belonged to them."""
         new = old.change(**settings)
+        if settings.keys() & {"model", "source"}:  # her own choice outlasts the view
+            self.borrowed = {key: was for key, was in self.borrowed.items() if key not in LENT}
         if new.shape == old.shape:
             return new
         self.shapes[old.shape, old.standardize] = {key: old[key] for key in OF_A_SHAPE}
@@ -54,7 +57,7 @@ class Memory:
         after, self.borrowed = before.on_page(page), {}
         if after != before:
             after = self.change(before, model=after.model.model, source=after.data.source)
-            self.borrowed = {key: before[key] for key in ("model", "source", "features")}
+            self.borrowed = {key: before[key] for key in LENT}
         if page not in PAGES:
             return after
         key = chosen(page, after.view.tab)

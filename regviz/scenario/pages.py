@@ -65,7 +65,7 @@ PAGES: dict[str, dict[str, Tab]] = {
         "reference": _softmax(
             "Reference class", "reference", "Does it matter which class is pinned?", *_PENALTY
         ),
-        "scores": _softmax("Softmax", "scores", "How do scores become probabilities?"),
+        "scores": _softmax("Scores", "scores", "How do scores become probabilities?"),
         "overflow": _softmax("Overflow", "overflow", "Can scores be too large?"),
         "hessian": _softmax("Hessian", "hessian", "In how many directions is it flat?", *_PENALTY),
         "newton": _softmax("Newton", "singular", "What does Newton do on the flat?", *_PENALTY),
@@ -74,7 +74,14 @@ PAGES: dict[str, dict[str, Tab]] = {
         ),
         "binary": _softmax("Binary fits", "binary", "Is softmax many logistic fits?", *_PENALTY),
     },
-    "data": {"report": Tab("Fit", "data", "What does this table give?", owns=("degree",))},
+    "data": {
+        "report": Tab("Fit", "data", "What does this table give?", owns=("degree",)),
+        "predict": Tab("Predict", "data.predict", "What does the model say of a new case?"),
+        "threshold": Tab(
+            "Threshold", "data.threshold", "Where should the cut-off be?", needs="logistic"
+        ),
+        "complexity": Tab("Complexity", "data.complexity", "How closely should it fit?"),
+    },
 }
 
 

@@ -1,6 +1,8 @@
 """The stage's static files, as the app serves them and a saved page holds them."""
 
+import gzip
 import re
+from functools import cache
 from graphlib import TopologicalSorter
 from importlib.metadata import distribution
 from importlib.resources import files
@@ -11,9 +13,15 @@ STATIC = HERE / "static"
 IMPORT = re.compile(r'^import \{[^}]*\} from "\./(.+)";$', re.MULTILINE)
 
 
-def plotly_js() -> str:
-    """plotly.js, from the installed plotly package."""
-    return files("plotly").joinpath("package_data/plotly.min.js").read_text(encoding="utf-8")
+@cache
+def packed_plotly() -> bytes:
+    """plotly.js, from the installed plotly package, gzipped to a third of its size."""
+    return packed(files("plotly").joinpath("package_data/plotly.min.js").read_bytes())
+
+
+def packed(content: bytes) -> bytes:
+    """Gzipped, always to the same bytes."""
+    return gzip.compress(content, 6, mtime=0)
 
 
 def maths_font() -> bytes:

@@ -18,7 +18,7 @@ def page(scene: Scene, step: int) -> bytes:
         css += f"@font-face {{ font-family: regviz-maths; src: {source}; }}"
     return template.substitute(
         css=css,
-        plotly=assets.plotly_js(),
+        plotly=b64encode(assets.packed_plotly()).decode(),
         stage=assets.stage_js(),
         scene=json.replace("<", "\\u003c"),  # no name from the data can close the script element
     ).encode()

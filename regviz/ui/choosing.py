@@ -51,7 +51,7 @@ def _choose(source: str) -> None:
     choice = sources.choice(session.visit().scenario.data) if source in tables.SETS else upload
     if source == "drawn":
         classes = {point[2] for point in session.visit().scenario.data.points}
-        session.change(model="softmax" if len(classes) > 2 else "logistic")
+        session.change(model="softmax" if len(classes) > 2 else "logistic", tab=None)
     elif choice is not None and source != "simulated":
         session.change(model=tables.suggest_model(choice.table, choice.target, choice.trials))
         if source in COURSE.sources:  # so that links do not rest on a guess

@@ -5,7 +5,6 @@ fail when a library changes under one of them.
 """
 
 import gc
-import gzip
 import json
 import re
 import tempfile
@@ -18,7 +17,7 @@ from starlette.responses import FileResponse
 from streamlit.components.v1 import declare_component
 from threadpoolctl import threadpool_limits
 
-from regviz.stage.assets import maths_font, plotly_js, stage_css, stage_js
+from regviz.stage.assets import maths_font, packed, packed_plotly, stage_css, stage_js
 
 HERE = Path(__file__).parent
 STYLES = HERE / "host.css"
@@ -101,10 +100,15 @@ def loader() -> str:
 def _prepared() -> tuple[tempfile.TemporaryDirectory[str], str]:
     """A folder of the files, and a name that changes when they do, for browsers' caches."""
     directory, digest = tempfile.TemporaryDirectory(prefix="regviz-"), 0
-    texts = {"stage.js": stage_js(), "stage.css": stage_css(), "plotly.js": plotly_js()}
-    files = {name: text.encode() for name, text in texts.items()} | {"maths.ttf": maths_font()}
+    files = {
+        "stage.js": stage_js().encode(),
+        "stage.css": stage_css().encode(),
+        "maths.ttf": maths_font(),
+    }
+    files = {name: packed(content) for name, content in files.items()} | {
+        "plotly.js": packed_plotly()
+    }
     for name, content in files.items():
-        packed = gzip.compress(content, 6, mtime=0)
-        Path(directory.name, f"{name}.gz").write_bytes(packed)
-        digest = zlib.crc32(packed, digest)
+        Path(directory.name, f"{name}.gz").write_bytes(content)
+        digest = zlib.crc32(content, digest)
     return directory, f"v{digest:x}"

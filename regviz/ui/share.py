@@ -1,12 +1,13 @@
 """The buttons in the header: present, and share or download this view."""
 
+from dataclasses import replace
 from functools import partial
 
 import segno
 import streamlit as st
 
 from regviz.experiment import Experiment
-from regviz.exports.script import script
+from regviz.exports.script import exercise, script
 from regviz.scenario import course, links
 from regviz.scenario.pages import PAGES
 from regviz.scenario.settings import Scenario
@@ -57,6 +58,8 @@ def _dialog() -> None:
         controls.download("Save as a web page", "regviz.html", partial(_saved, state.page), about)
         about = "A short NumPy script, with the data in it, that reproduces the run on Descend."
         controls.download("Take it home", "regviz_run.py", script, about)
+        about = "The same script with its gradient left blank, and a check at the end."
+        controls.download("Take it home as an exercise", "regviz_exercise.py", exercise, about)
         if st.button("Make this a lesson", icon=":material/school:"):
             st.caption("Add this to `course/lessons.toml`, and fill in its words.")
             if state.scenario.data.source == "upload":
@@ -73,5 +76,6 @@ def _named(state: session.Visit) -> Scenario:
 
 
 def _saved(page: str, experiment: Experiment) -> bytes:
-    plain = experiment.variant(present=False)
-    return offline.page(composed(page, plain), experiment.scenario.view.step)
+    scene = composed(page, experiment.variant(present=False))
+    notes = [*scene.notes, "Saved from regviz. Dragging and the other controls need the app."]
+    return offline.page(replace(scene, notes=notes), experiment.scenario.view.step)

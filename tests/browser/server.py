@@ -1,5 +1,6 @@
 """Run the app on a free port of this machine."""
 
+import os
 import socket
 import subprocess
 import sys
@@ -12,25 +13,36 @@ ROOT = Path(__file__).resolve().parents[2]
 HOST = "127.0.0.1"
 
 
+def free_port():
+    with socket.socket() as probe:
+        probe.bind((HOST, 0))
+        return probe.getsockname()[1]
+
+
 @contextmanager
 def serving(*flags, port=0):
     """Yield the app's address. `flags` go to `streamlit run`."""
-    if not port:
-        with socket.socket() as probe:
-            probe.bind((HOST, 0))
-            port = probe.getsockname()[1]
+    port = port or free_port()
     flags = [f"--server.address={HOST}", f"--server.port={port}", "--server.headless=true", *flags]
-    command = [sys.executable, "-m", "streamlit", "run", "app.py", *flags]
+    with running([sys.executable, "-m", "streamlit", "run", "app.py", *flags], port) as address:
+        yield address
+
+
+@contextmanager
+def running(command, port, **environment):
+    """Yield the address of any server, once it listens on this port."""
     with (
         tempfile.TemporaryFile("w+") as log,
-        subprocess.Popen(command, cwd=ROOT, stdout=log, stderr=log) as app,
+        subprocess.Popen(
+            command, cwd=ROOT, stdout=log, stderr=log, env=os.environ | environment
+        ) as app,
     ):
         try:
             deadline = time.monotonic() + 90
             while not _listening(port):
                 if app.poll() is not None or time.monotonic() > deadline:
                     log.seek(0)
-                    raise RuntimeError(f"The app did not start:\n{log.read()}")
+                    raise RuntimeError(f"The server did not start:\n{log.read()}")
                 time.sleep(0.1)
             yield f"http://{HOST}:{port}"
         finally:

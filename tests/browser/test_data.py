@@ -100,3 +100,31 @@ def test_points_are_drawn_dragged_erased_and_undone(tab):
     for earlier in (moved, added, first):
         tab.click("Undo")
         assert points() == earlier
+
+
+def test_a_case_is_typed_and_dragged_and_a_setting_is_clicked(tab):
+    tab.open("data?model=logistic&tab=predict")
+    field = tab.stage.get_by_role("spinbutton", name="x")
+    field.fill("9")
+    tab.press("Enter")
+    assert tab.query["case"] == "9"
+    assert "outside the data" in tab.notes
+    tab.drag("New case", -330, 0)
+    x = float(field.input_value())
+    assert tab.number("probability of class 1") == pytest.approx(
+        tab.experiment.fit.predict([x])[0], abs=1e-3
+    )
+    assert x < 3
+
+    tab.view("Threshold")
+    before = tab.path("data", "boundary"), tab.path("roc", "this cut-off"), tab.table("confusion")
+    tab.slide("Cut-off", 0.15)
+    after = tab.path("data", "boundary"), tab.path("roc", "this cut-off"), tab.table("confusion")
+    assert all(a != b for a, b in zip(before, after, strict=True))
+
+    tab.view("Complexity")
+    tab.click("L1 penalty")
+    tab.page.mouse.click(*tab.spot("losses", 0.97))
+    tab.settle()
+    assert tab.readout("weights that are zero") == "1 of 1"
+    assert not tab.experiment.fit.weights[0, 1]

@@ -1,7 +1,9 @@
 import csv
 import io
+import re
 import subprocess
 import sys
+from textwrap import indent
 
 import numpy as np
 import pytest
@@ -10,7 +12,7 @@ from numpy.testing import assert_allclose
 import regviz
 from regviz.core.descent.optimizers import OPTIMIZERS
 from regviz.exports import sheets
-from regviz.exports.script import script
+from regviz.exports.script import exercise, script
 from regviz.scenario.settings import DEFAULT
 
 
@@ -82,3 +84,23 @@ def test_no_download_holds_a_formula(make):
     cells = [cell for row in rows(make(uploaded("=1+1"))) for cell in row]
     assert any("=1+1" in cell for cell in cells)
     assert not any(cell.startswith(("=", "@")) for cell in cells)
+
+
+@pytest.mark.parametrize(
+    "more", ["", "optimizer=newton&l2=0.1&stretch=1000&lr=1e-7", "batch=5&degree=3"]
+)
+def test_the_exercise_passes_its_check_only_once_it_is_solved(model, more):
+    seen = regviz.from_link(f"model={model}&steps=5&{more}")
+    blank, slope = exercise(seen).decode(), seen.problem.family.script.slope
+    assert set(re.findall(r"(?m)^(?:from|import) (\w+)", blank)) <= {"numpy", "math"}
+    assert "slope =" not in blank
+
+    def filled(factor):
+        lines = indent(f"{slope}\nreturn {factor} * slope.T @ X / len(X)", "    ")
+        return re.sub(r".*YOUR CODE HERE", lambda _: lines, blank)
+
+    for wrong in (blank, filled(-1), filled(1.01)):
+        with pytest.raises(SystemExit, match="Not yet"):
+            exec(wrong, {})
+    exec(filled(1), names := {})
+    assert_allclose(names["weights"], seen.variant(optimizer="gd").run.weights[-1], atol=1e-7)

@@ -60,7 +60,10 @@ def test_any_link_is_drawn_or_refused_in_words(page, tab, draw_value):
     random, drawn = Random(tab), 0
     for _ in range(6 if page else 60):
         keys = {"model", *random.sample(sorted(FORMS), len(FORMS) // 3)}
-        settings = {key: draw_value(FORMS[key], random) for key in sorted(keys)} | {"tab": tab}
+        settings = {key: draw_value(FORMS[key], random) for key in sorted(keys)} | {
+            "tab": tab,
+            "lesson": None,
+        }
         scenario = DEFAULT.set(**settings).on_page(page)
         for key in keys & {"weights", "start"}:  # a wrong count would do nothing
             fitted = np.resize(settings[key], np.prod(scenario.true_shape))

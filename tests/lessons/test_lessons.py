@@ -183,7 +183,7 @@ def test_an_answer_is_true_of_the_screen(key, words, holds):
 
 @pytest.mark.parametrize("key", LESSONS)
 def test_a_change_that_the_answer_does_not_cover_withholds_it(key, draw_value):
-    assert "does not cover a change of l1" in answer(opened(key, l1=0.1))
+    assert "does not cover a change of outliers" in answer(opened(key, outliers=0.1))
     random = Random(key)
     for _ in range(3):
         keys = random.sample(["labels", "n", "lr", "steps", *LESSONS[key].free], 3)
@@ -193,6 +193,8 @@ def test_a_change_that_the_answer_does_not_cover_withholds_it(key, draw_value):
         scenario = scenario.set(
             n=min(max(scenario["n"], 30), 200), steps=min(scenario["steps"], 50)
         )
+        if len(set(regviz.Experiment(scenario).data.y)) == 1:  # a rare class may be absent
+            continue
         assert not re.search(r"cover|\b(nan|inf)\b", answer(regviz.Experiment(scenario)))
 
 
@@ -359,3 +361,34 @@ def test_overfitting():
     assert FACTS["training_loss"](wiggly) < FACTS["training_loss"](line) / 2
     assert FACTS["test_loss"](wiggly) > 2 * FACTS["test_loss"](line)
     assert FACTS["test_loss"](pressed(wiggly, "Add a penalty")) < FACTS["test_loss"](wiggly) / 2
+
+
+def test_threshold():
+    seen = opened("threshold")
+    y, p = seen.data.y, sm.Logit(seen.data.y, sm.add_constant(seen.data.X)).fit(disp=0).predict()
+    assert np.mean((p >= 0.5) == y) > 0.95
+    assert 0 < np.mean(p[y == 1] >= 0.5) < 0.25
+    for cut in (0.01, 0.1, 0.5):
+        words, called = answer(seen.variant(threshold=cut)), p >= cut
+        assert (
+            f"catches {called[y == 1].sum()} of the {y.sum()} ill, and raises "
+            f"{called[y == 0].sum()}" in words
+        )
+        assert ("less accurate" in words) == (np.mean(called == y) < 1 - y.mean())
+        assert ("misses most" in words) == (called[y == 1].mean() < 0.5)
+
+
+def test_complexity():
+    seen = opened("complexity")
+    best = FACTS["best_for_new_rows"](seen)
+    assert (
+        "L1 penalty is 0. Cross-validation tests each row on a fit that has not seen it, "
+        f"and that loss is lowest at {best:g}." in answer(seen)
+    )
+    fresh = regviz.from_link("n=2000&noise=1.5&seed=9").data
+    inside = np.abs(fresh.X[:, 0]) < 1.5
+    fits = [seen.variant(l1=l1).fit for l1 in (0, best, 5)]
+    errors = [np.mean((fit.predict(fresh.X) - fresh.y)[inside] ** 2) for fit in fits]
+    assert np.argmin(errors) == 1
+    zeros = np.count_nonzero(fits[1].weights[0, 1:] == 0)
+    assert f"holds {zeros} of the 8 slopes" in answer(seen.variant(l1=best))

@@ -27,6 +27,7 @@ class Viewport:
     shown: tuple[int, ...]
     ranges: Array  # (shown, 2)
     heights: tuple[float, ...] = ()  # that the label's axis must hold, besides the labels
+    case: Array | None = None  # a row of features, at which the others are held instead
 
     @classmethod
     def of(
@@ -44,7 +45,11 @@ class Viewport:
     def held(self) -> dict[int, float]:
         """The value of each feature that is not drawn."""
         X = self.problem.data.X
-        return {j: float(X[:, j].mean()) for j in range(X.shape[1]) if j not in self.shown}
+        return {
+            j: float(X[:, j].mean() if self.case is None else self.case[j])
+            for j in range(X.shape[1])
+            if j not in self.shown
+        }
 
     def ticks(self, count: int, axis: int = 0) -> Array:
         """Evenly spaced values along one drawn feature."""

@@ -6,6 +6,8 @@ from regviz.core.arrays import Array
 from regviz.core.descent.optimizers import Optimizer
 from regviz.core.problem.objective import Objective
 
+ASTRAY = "Your gradient is not that of the loss. regviz.check_gradient names the usual slips."
+
 
 def grows(
     objective: Objective,

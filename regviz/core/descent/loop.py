@@ -8,10 +8,12 @@ import numpy as np
 from regviz.core import checks
 from regviz.core.arrays import Array, Indices, freeze
 from regviz.core.checks import InputError
-from regviz.core.descent.endings import grows, why_diverged, why_restless
+from regviz.core.descent import checking
+from regviz.core.descent.endings import ASTRAY, grows, why_diverged, why_restless
 from regviz.core.descent.optimizers import OPTIMIZERS
-from regviz.core.descent.trajectory import Status, Trajectory
+from regviz.core.descent.trajectory import Recipe, Status, Trajectory
 from regviz.core.problem import Problem
+from regviz.core.problem.objective import Objective
 from regviz.core.solve.solvers import Solution, solve
 from regviz.core.streams import Stream, stream
 
@@ -31,10 +33,12 @@ def descend(
     batch_size: int | None = None,
     seed: int = 0,
     solution: Callable[[Problem], Solution] = solve,
+    gradient: checking.Gradient | None = None,
 ) -> Trajectory:
     """Take `steps` steps from the working weights `start`.
 
     `solution` gives the optimum that the run is judged against; pass a cached one to save work.
+    A `gradient` takes the place of the mean loss's own.
     """
     objective, n = problem.objective, len(problem.data.y)
     method = checks.look_up(OPTIMIZERS, optimizer, "optimizer")
@@ -56,29 +60,34 @@ def descend(
             if rows is not None:
                 batch = objective.rows(rows)
                 batches.append(rows)
-            gradients[t] = batch.gradient(path[t])
+            gradients[t] = _gradient(batch, path[t], gradient)
             path[t + 1], state = method.step(batch, path[t], gradients[t], state, rate)
         losses = objective.value(path[:-1])
         moves = np.nan_to_num(np.diff(path, axis=0))
         weights = problem.design.own_units(path[:-1])
         sound = np.isfinite(losses) & np.isfinite(weights + gradients).all(axis=(1, 2))
     if not sound[0]:
-        raise InputError("The loss at the start is too large to compute. Start nearer to zero.")
+        cause = "Your gradient" if gradient and np.isfinite(losses[0]) else "The loss"
+        raise InputError(f"{cause} at the start is too large to compute. Start nearer to zero.")
 
     kept = len(sound) if sound.all() else int(sound.argmin())
-    diverged = kept < len(sound) or grows(objective, method, rate, stochastic, losses, moves)
-    status: Status
+    mistaken = gradient is not None and _strays(objective, path[:kept], gradient)
+    status: Status = "diverged"
+    if mistaken:  # what is known of safe rates does not hold for it
+        diverged = kept < len(sound) or losses[-1] > max(losses[0], losses[:-1].max(initial=0))
+        notes = [ASTRAY]
+    elif diverged := kept < len(sound) or grows(objective, method, rate, stochastic, losses, moves):
+        notes = [why_diverged(objective, method, rate, stochastic)]
+    else:
+        notes = (
+            why_restless(objective, method, rate, stochastic, losses) if method.uses_rate else []
+        )
     if diverged:
         blown = np.flatnonzero(losses[:kept] / BLOWN_UP > losses[0])
         kept = int(blown[0]) + 1 if blown.size else kept
-        status, notes = "diverged", [why_diverged(objective, method, rate, stochastic)]
     else:
         best = solution(problem)
-        slack = TOLERANCE * best.value + 1e-20 * float(objective.value(np.zeros_like(start)))
-        arrived = best.status != "no_optimum" and losses[-1] <= best.value + slack
-        status, notes = "converged" if arrived else "step_limit", list(best.notes)
-        if method.uses_rate:
-            notes += why_restless(objective, method, rate, stochastic, losses)
+        status, notes = _ending(objective, best, losses[-1]), [*best.notes, *notes]
     arrays = [array[:kept] for array in (weights, losses, path, gradients, moves)]
     freeze(*arrays)
     return Trajectory(
@@ -90,8 +99,32 @@ def descend(
         arrays[3],
         arrays[4],
         batches[:kept] or None,
-        problem,
+        Recipe(problem, optimizer, rate, size if stochastic else 0, gradient is not None),
     )
+
+
+def _ending(objective: Objective, best: Solution, last: float) -> Status:
+    slack = TOLERANCE * best.value + 1e-20 * float(objective.value(np.zeros(objective.shape)))
+    arrived = best.status != "no_optimum" and last <= best.value + slack
+    return "converged" if arrived else "step_limit"
+
+
+def _gradient(batch: Objective, weights: Array, hers: checking.Gradient | None) -> Array:
+    if hers is None or not np.isfinite(weights).all():
+        return batch.gradient(weights)
+    try:
+        return batch.completed(checking.call(hers, batch, weights), weights)
+    except OverflowError:  # as math.exp raises
+        return weights * np.nan
+
+
+def _strays(objective: Objective, path: Array, hers: checking.Gradient) -> bool:
+    """Whether her gradient differs from the true one, at some steps along the path."""
+    with np.errstate(all="ignore"):
+        return not all(
+            checking.agree(_gradient(objective, w, hers), objective, w, objective.gradient(w))
+            for w in path[np.unique(np.geomspace(1, len(path), 8).round().astype(int)) - 1]
+        )
 
 
 def _batches(n: int, size: int, seed: int) -> Iterator[Indices]:

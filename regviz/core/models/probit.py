@@ -50,7 +50,13 @@ class Probit(Binary):
         slope="s = 2 * y - 1\n"
         "slope = -s * np.exp(-(z**2) / 2 - log_ndtr(s * z)) / np.sqrt(2 * np.pi)",
         curve="curve = (slope * (slope - z))[:, :, None]",
-        imports="from scipy.special import log_ndtr",
+        imports="from math import erfc\n\n\n"
+        "@np.vectorize\n"
+        "def log_ndtr(z):\n"
+        '    """The log of the Gaussian\'s area below z. Far out, erfc would underflow."""\n'
+        "    if z > -30:\n"
+        "        return np.log(erfc(-z / np.sqrt(2)) / 2)\n"
+        "    return -z * z / 2 + np.log((1 - z**-2 + 3 * z**-4) / (-z * np.sqrt(2 * np.pi)))\n",
     )
 
 

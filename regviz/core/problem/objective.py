@@ -92,7 +92,11 @@ class Objective:
 
     def gradient(self, weights: Array) -> Array:
         """The mean of ∂loss/∂score × feature, plus l2 W. L1 is left to `shrink`."""
-        gradient = self.family.gradient(weights @ self.X.T, self.targets) @ self.X / len(self.X)
+        slopes = self.family.gradient(weights @ self.X.T, self.targets)
+        return self.completed(slopes @ self.X / len(self.X), weights)
+
+    def completed(self, gradient: Array, weights: Array) -> Array:
+        """Turn the mean loss's gradient into the objective's, in place."""
         if self.l2:
             gradient += self.l2 * self.penalized * weights
         if self.reference is not None:

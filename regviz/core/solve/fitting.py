@@ -1,14 +1,14 @@
 """The best weights, with what a statistician would report about them."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import ndtri, stdtrit
+from scipy.special import expit, logsumexp, ndtri, softmax, stdtrit
 
 from regviz.core.arrays import Array, Indices, freeze
-from regviz.core.checks import InputError
+from regviz.core.checks import InputError, plural
 from regviz.core.models.family import Regression
 from regviz.core.models.labels import Label, predicted_classes, true_classes
 from regviz.core.problem import Problem
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Fit:
     """A fitted model. Weights and their errors are in the data's own units."""
 
@@ -35,8 +35,25 @@ class Fit:
     residual_sd: float | None  # √(RSS / (n − rank))
     r_squared: float | None  # None for a constant label
     confusion: Indices | None  # rows are true classes, columns predicted ones
-    _problem: Problem = field(repr=False)
-    _working: Array = field(repr=False)
+    _problem: Problem
+    _working: Array
+    _margins: Array | None = None  # `covariance_root`, times the 95% quantile
+
+    def __repr__(self) -> str:
+        problem, ending = self._problem, self.status.replace("_", " ")
+        scores = {
+            problem.objective.name: self.loss,
+            "R²": self.r_squared,
+            "accuracy": self.accuracy,
+        }
+        lines = [
+            f"{problem.family.title} regression of {problem.data.target_name} on "
+            f"{plural(len(problem.data.y), 'row')}: {ending}",
+            self.summary().to_string(max_rows=12, float_format="{:.4g}".format),
+            "On those rows: "
+            + ", ".join(f"{k} {v:.4g}" for k, v in scores.items() if v is not None),
+        ]
+        return "\n".join([*lines, *self.notes])
 
     @property
     def accuracy(self) -> float | None:
@@ -77,7 +94,7 @@ def report(problem: Problem, solution: Solution) -> Fit:
     scores, targets = objective.scores(solution.weights), objective.targets
     weights, notes = problem.design.own_units(solution.weights), list(solution.notes)
     spare = len(objective.X) - (objective.shape[1] if T is None else T.shape[1])
-    residuals = residual_sd = r_squared = confusion = errors = intervals = None
+    residuals = residual_sd = r_squared = confusion = errors = intervals = margins = None
     scale = 1.0
     if problem.classes:
         count = len(problem.classes)
@@ -101,9 +118,10 @@ def report(problem: Problem, solution: Solution) -> Fit:
 
     if solution.status == "optimum" and T is not None and spare > 0:
         # cov = S Sᵀ, and own units are linear in the working weights.
-        roots = problem.design.own_units(covariance_root(problem, solution.weights, T))
-        errors = np.hypot.reduce(roots, axis=0)
-        reach = errors * (stdtrit(spare, 0.975) if family.quadratic else ndtri(0.975))
+        roots = covariance_root(problem, solution.weights, T)
+        errors = np.hypot.reduce(problem.design.own_units(roots), axis=0)
+        quantile = stdtrit(spare, 0.975) if family.quadratic else ndtri(0.975)
+        reach, margins = quantile * errors, quantile * roots
         intervals = np.stack([weights - reach, weights + reach], axis=-1)
     freeze(weights, errors, intervals, residuals, confusion)
     return Fit(
@@ -122,7 +140,35 @@ def report(problem: Problem, solution: Solution) -> Fit:
         confusion,
         problem,
         solution.weights,
+        margins,
     )
+
+
+def mean_intervals(fit: Fit, rows: Array) -> Array | None:
+    """`(2, outputs, rows)`: the ends of the 95% interval of each prediction, if there are any.
+
+    It is made for the score, or for a softmax class's log odds, and then put through the mean.
+    """
+    if fit._margins is None:
+        return None
+    problem, ends = fit._problem, np.array([-1, 1])[:, None, None]
+    scores, moves = problem.scores(fit._working, rows), problem.scores(fit._margins, rows)
+    if len(scores) == 1:
+        return problem.family.mean(scores + ends * np.hypot.reduce(moves, axis=0))
+    others = np.where(np.eye(len(scores), dtype=bool)[..., None], -np.inf, scores)
+    moves = moves - np.einsum("kli,sli->ski", softmax(others, axis=1), moves)
+    log_odds = scores - logsumexp(others, axis=1)
+    return np.asarray(expit(log_odds + ends * np.hypot.reduce(moves, axis=0)))
+
+
+def label_intervals(fit: Fit, rows: Array) -> Array | None:
+    """The same for a new row's label, noise and all. Only Gaussian noise gives an exact one."""
+    ends, problem = mean_intervals(fit, rows), fit._problem
+    if ends is None or fit.residual_sd is None or not problem.family.quadratic:
+        return None
+    noise = fit.residual_sd * stdtrit(len(problem.data.y) - fit.weights.size, 0.975)
+    reach = np.hypot((ends[1] - ends[0]) / 2, noise)
+    return np.asarray(ends.mean(axis=0) + np.array([-reach, reach]))
 
 
 def covariance_root(problem: Problem, weights: Array, T: Array) -> Array:

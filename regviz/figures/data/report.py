@@ -7,6 +7,8 @@ from regviz.core.checks import MAX_DEGREE
 from regviz.core.solve.fitting import Fit
 from regviz.experiment.task import Task
 from regviz.figures import look
+from regviz.figures.data import meaning
+from regviz.figures.data.tested import Tested
 from regviz.figures.data_chart import data_chart, held_out
 from regviz.figures.scene import Board, Chart, Control, Mark, Readout, Scene
 
@@ -18,51 +20,24 @@ def scene(task: Task) -> Scene:
     """The data with its best fit, and the numbers in the data's own units."""
     fit, (view, weights) = task.fit, task.best
     problem, truth = view.problem, task.true_model if view.problem is task.problem else None
-    readouts, extra = [], []
-    if fit.log_likelihood is not None:
-        readouts.append(
-            Readout(
-                "log-likelihood",
-                look.number(fit.log_likelihood, 2),
-                "Summed over the rows, constants included.",
-            )
-        )
-    if fit.r_squared is not None:
-        readouts.append(
-            Readout(
-                "R²",
-                look.number(fit.r_squared),
-                "The share of the target's variance that the fit explains.",
-            )
-        )
-    if fit.accuracy is not None:
-        readouts.append(
-            Readout(
-                "accuracy",
-                f"{fit.accuracy:.1%}",
-                "The share of rows whose most probable class is their own.",
-            )
-        )
+    tested, readouts, extra = Tested.of(task), [], []
     if task.held_out is not None:
         for name, rows in (("training", task.data), ("test", task.held_out)):
             loss = float(problem.loss_on(rows).loss(weights))
-            readouts.append(
-                Readout(
-                    f"{name} loss",
-                    look.number(loss),
-                    f"The mean loss of the {name} rows, without the penalty.",
-                )
-            )
+            about = f"The mean loss of the {name} rows, without the penalty."
+            readouts.append(Readout(f"{name} loss", look.number(loss), about))
         extra = held_out(task.viewport, task.held_out)
+    scores = tested.class_scores(tested.confusion) if fit.classes else tested.number_scores()
     return Scene(
         [
             data_chart(view, weights[None], truth, extra=extra),
+            meaning.board(task),
             _weights(task),
-            _confusion(fit) if fit.classes else _residuals(task),
+            tested.board(tested.confusion) if fit.classes else _residuals(task),
         ],
         hint="Raise the degree to let the fit curve. Hold out rows to see if that helps.",
         controls=[degree_slider(task)],
-        readouts=readouts,
+        readouts=[*readouts, *scores],
         notes=[*fit.notes, *task.data.notes],
         losses=np.array([fit.loss]),
     )
@@ -102,8 +77,8 @@ def _weights(task: Task) -> Board:
     caption = f"From {len(objective.X):,} rows, in the data's own units. "
     if fit.standard_errors is None:
         caption += "Standard errors need a single optimum, spare rows and no penalty. "
-    if len(fit.classes) == 2 and len(fit.weights) == 1:
-        caption += f"A positive one raises the odds of {look.class_name(fit.classes[1])}. "
+    if fit.log_likelihood is not None:
+        caption += f"Those rows' log-likelihood is {look.number(fit.log_likelihood, 2)}. "
     if objective.redundant and not objective.l1:
         caption += "Each weight sums to zero over the classes. "
     if len(rows) > MOST_ROWS:
@@ -118,29 +93,10 @@ def _weights(task: Task) -> Board:
         titles[fit.status],
         columns=COLUMNS[:width],
         rows=[
-            [name, *(_significant(value or 0.0) for value in values[: width - 1])]
+            [name, *(look.significant(value or 0.0) for value in values[: width - 1])]
             for name, values in rows[:MOST_ROWS]
         ],
         caption=caption.strip(),
-    )
-
-
-def _significant(value: float) -> str:
-    """Four digits whatever the units."""
-    return f"{value:#.4g}".rstrip(".").replace("-", "−")
-
-
-def _confusion(fit: Fit) -> Board:
-    names = [look.class_name(label) for label in fit.classes]
-    counts = [] if fit.confusion is None else fit.confusion.tolist()
-    return Board(
-        "confusion",
-        "Confusion matrix",
-        columns=["true class ↓, predicted →", *names],
-        rows=[
-            [name, *(f"{count:,}" for count in row)]
-            for name, row in zip(names, counts, strict=True)
-        ],
     )
 
 

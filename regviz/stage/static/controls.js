@@ -81,6 +81,26 @@ class Menu {
   }
 }
 
+/** A number or a date. The browser refuses, in its own words, what is neither. */
+class Field {
+  constructor(channel) {
+    this.channel = channel;
+    this.name = html("span");
+    const onchange = () => (this.input.checkValidity() ? channel.hold({ [this.key]: this.input.value }) : this.input.reportValidity());
+    this.input = html("input", { required: "", step: "any", onchange });
+    this.node = html("label", { class: "rv-menu" }, this.name, this.input);
+  }
+
+  update({ kind, key, label, help, value, low, high }) {
+    this.key = key;
+    this.node.title = help;
+    setText(this.name, label);
+    Object.assign(this.input, { type: kind }, kind === "number" ? { min: low, max: high } : { max: "9999-12-31" });
+    if (this.channel.caughtUp(key) && value !== this.shown && value !== this.input.value) this.input.value = value;
+    this.shown = value;
+  }
+}
+
 class Button {
   constructor(channel) {
     const onclick = () => channel.click(this.spec.key, this.spec.value);
@@ -108,7 +128,7 @@ class Switch {
   }
 }
 
-const KINDS = { slider: Slider, menu: Menu, switch: Switch, button: Button };
+const KINDS = { slider: Slider, menu: Menu, switch: Switch, button: Button, number: Field, date: Field };
 
 export class Controls extends Keyed {
   constructor(stage) {

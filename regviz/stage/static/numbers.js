@@ -17,11 +17,18 @@ export function formatNumber(value, digits) {
   return Number(fixed) ? sign + fixed : fixed;
 }
 
-/** A typed array, or a list of them for an array with one row for each step. */
-function unpack({ dtype, bdata, columns }) {
-  const binary = atob(bdata);
+export function bytesOf(base64) {
+  const binary = atob(base64);
   const bytes = new Uint8Array(binary.length);
   for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
+  return bytes;
+}
+
+export const gunzipped = (bytes) => new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
+
+/** A typed array, or a list of them for an array with one row for each step. */
+function unpack({ dtype, bdata, columns }) {
+  const bytes = bytesOf(bdata);
   const flat = dtype === "f4" ? new Float32Array(bytes.buffer) : new Float64Array(bytes.buffer);
   if (!columns) return flat;
   return Array.from({ length: flat.length / columns }, (_, row) =>

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from regviz.exports import sheets
+from regviz.scenario.pages import chosen
 from regviz.ui import choosing, controls, session, staging, tabs
 
 
@@ -22,4 +23,5 @@ tabs.show("data")
 if not state.scenario.view.lesson:
     choosing.show()
 if state.scenario.data.source != "upload" or state.upload is not None:
-    staging.show("data", downloads)
+    view = state.scenario.view
+    staging.show("data", None if view.lesson or chosen("data", view.tab) != "report" else downloads)

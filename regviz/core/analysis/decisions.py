@@ -1,0 +1,54 @@
+"""From scores to decisions between two classes: the cut-off, its mistakes and the ROC curve."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from regviz.core.arrays import Array, Indices
+
+
+def confusion(truth: Indices, decided: Indices, classes: int) -> Indices:
+    """A row for each true class, and a column for each decided one."""
+    return np.bincount(truth * classes + decided, minlength=classes**2).reshape(classes, classes)
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """The scores of each class's rows, in order. A row is called positive from a cut upward."""
+
+    negatives: Array
+    positives: Array
+
+    @classmethod
+    def of(cls, scores: Array, truth: Indices) -> "Ranking":
+        """`truth` is 1 for the positives."""
+        return cls(np.sort(scores[truth == 0]), np.sort(scores[truth == 1]))
+
+    def confusion(self, cut: float) -> Indices:
+        """`[[true negatives, false positives], [false negatives, true positives]]`."""
+        below = [
+            (np.searchsorted(each, cut), len(each)) for each in (self.negatives, self.positives)
+        ]
+        return np.array([[count, total - count] for count, total in below])
+
+    def rates(self, cuts: Array) -> Array:
+        """`(2, cuts)`: the shares of the negatives and the positives that are called positive."""
+        return np.array(
+            [
+                1 - np.searchsorted(each, cuts) / len(each)
+                for each in (self.negatives, self.positives)
+            ]
+        )
+
+    def curve(self, most: int = 600) -> Array:
+        """The ROC curve, from (1, 1) to (0, 0), with about so many points at most."""
+        cuts = [each[:: 1 + 2 * len(each) // most] for each in (self.negatives, self.positives)]
+        return self.rates(np.r_[np.union1d(*cuts), np.inf])
+
+    @property
+    def area(self) -> float:
+        """Under the whole curve: the chance that a positive outscores a negative. A tie is half."""
+        beaten = [
+            np.searchsorted(self.negatives, self.positives, side) for side in ("left", "right")
+        ]
+        return float(np.mean(beaten) / len(self.negatives))

@@ -1,0 +1,157 @@
+"""A new case: one value for each column as the user knows it, and the controls that set them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from regviz.core.arrays import Array
+from regviz.core.checks import listing
+from regviz.core.problem.data import Dataset
+from regviz.core.problem.variables import DAY, Variable
+from regviz.experiment.task import Task
+from regviz.figures.scene import Action, Control
+from regviz.scenario.forms import ONE, Several
+
+MOST_DAYS = 3_000_000  # so that a date's year has four digits or so
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """A category's value is the place of its level, and a date's is its days since the earliest."""
+
+    data: Dataset
+    values: Array
+    notes: list[str]
+
+    @classmethod
+    def of(cls, task: Task) -> "Case":
+        """By default, a usual one."""
+        values, notes = task.given("case", task.remember(_usual, task.data))
+        values = values.copy()
+        for place, variable in enumerate(task.data.variables):
+            if variable.levels:
+                values[place] = np.clip(round(values[place]), 0, len(variable.levels) - 1)
+            elif variable.origin is not None:
+                values[place] = np.clip(values[place], -MOST_DAYS, MOST_DAYS)
+        return cls(task.data, values, notes)
+
+    @property
+    def row(self) -> Array:
+        """Its features."""
+        return np.concatenate(
+            [
+                np.eye(len(each.levels))[int(value), -len(each.features) :]
+                if each.levels
+                else [value]
+                for each, value in zip(self.data.variables, self.values, strict=True)
+            ]
+        )
+
+    def controls(self) -> tuple[list[Control], dict[str, Action]]:
+        """A field or a menu for each value."""
+        controls, actions = [], dict[str, Action]()
+        for place, (variable, value) in enumerate(
+            zip(self.data.variables, self.values, strict=True)
+        ):
+            key, name, about = f"case_{place}", variable.name, "Its value in the new case."
+            if variable.levels:
+                options = [(str(k), level) for k, level in enumerate(variable.levels)]
+                controls.append(Control("menu", key, name, about, str(int(value)), options=options))
+            elif variable.origin is not None:
+                controls.append(Control("date", key, name, about, _written(variable, value)))
+            else:
+                controls.append(
+                    Control("number", key, name, about, value, low=ONE.low, high=ONE.high)
+                )
+            actions[key] = partial(self._typed, place)
+        return controls, actions
+
+    def _typed(self, place: int, text: str) -> Mapping[str, Any]:
+        origin = self.data.variables[place].origin
+        return self._with(
+            {place: ONE.read(text) if origin is None else (np.datetime64(text) - origin) / DAY}
+        )
+
+    def dragged(self, features: tuple[int, ...], text: str) -> Mapping[str, Any]:
+        """The settings once these features are at a point. An indicator goes to 0 or 1."""
+        owners, changes = _owners(self.data), dict[int, float]()
+        for j, value in zip(features, Several(ONE, 2).read(text), strict=False):
+            place = int(owners[j])
+            variable, level = self.data.variables[place], 1 + j - int(np.argmax(owners == place))
+            if not variable.levels:
+                changes[place] = value if variable.origin is None else round(value)
+            elif value > 0.5 or changes.get(place, self.values[place]) == level:
+                changes[place] = level if value > 0.5 else 0
+        return self._with(changes)
+
+    def _with(self, changes: dict[int, float]) -> Mapping[str, Any]:
+        def changed(now: tuple[float, ...] | None) -> tuple[float, ...]:
+            values = now if now and len(now) == len(self.values) else self.values
+            return tuple(float(changes.get(place, each)) for place, each in enumerate(values))
+
+        return {"case": changed}
+
+    def outside(self, task: Task) -> str:
+        """A warning, if the fitted rows hold nothing like it."""
+        (low, high), center, whitening, farthest = task.remember(_extent, self.data)
+        row, owners = self.row, _owners(self.data)
+        causes = [
+            f"no fitted row has {self.data.feature_names[j]}"
+            if variable.levels
+            else f"{variable.name} runs only from {_written(variable, low[j])} "
+            f"to {_written(variable, high[j])}"
+            for j in np.flatnonzero((row < low) | (row > high))
+            for variable in [self.data.variables[owners[j]]]
+        ]
+        if not causes and np.linalg.norm((row - center) @ whitening) > 1.000001 * farthest:
+            causes = ["each value is in range, but no row is near this combination"]
+        if not causes:
+            return ""
+        return (
+            f"This case lies outside the data: {listing(causes, 3)}. Nothing shows that the "
+            "model holds there."
+        )
+
+
+def _written(variable: Variable, value: float) -> str:
+    if variable.origin is None:
+        return f"{value:.5g}".replace("-", "−")
+    return str((variable.origin + round(value * 86_400) * np.timedelta64(1, "s")).astype("M8[D]"))
+
+
+def _owners(data: Dataset) -> Any:
+    """The place of each feature's variable."""
+    counts = [len(each.features) for each in data.variables]
+    return np.repeat(np.arange(len(counts)), counts)
+
+
+def _usual(data: Dataset) -> Array:
+    """The commonest level of each category, and a round median of each number."""
+    owners, values = _owners(data), []
+    for place, variable in enumerate(data.variables):
+        X = data.X[:, owners == place]
+        if variable.levels:
+            values.append(float(np.r_[len(X) - X.sum(), X.sum(axis=0)].argmax()))
+        else:
+            middle, spread = np.quantile(X, 0.5, method="lower"), np.ptp(X)
+            values.append(round(middle, 2 - int(np.log10(spread) // 1)) if spread else middle)
+    return np.clip(values, ONE.low, ONE.high)
+
+
+def _extent(data: Dataset) -> tuple[Array, Array, Array, float]:
+    """The features' ranges, and how far from their middle any row is, by Mahalanobis's measure."""
+    center, spread = data.X.mean(axis=0), data.X.std(axis=0)
+    unit = np.divide(1, spread, out=0 * spread, where=spread > 0)
+    Z = (data.X - center) * unit
+    variances, axes = np.linalg.eigh(Z.T @ Z / len(Z))
+    axes = axes / np.sqrt(np.maximum(variances, 1e-4))
+    farthest = float(np.linalg.norm(Z @ axes, axis=1).max())
+    return (
+        np.array([data.X.min(axis=0), data.X.max(axis=0)]),
+        center,
+        unit[:, None] * axes,
+        farthest,
+    )

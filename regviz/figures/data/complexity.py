@@ -1,0 +1,180 @@
+"""Training loss and cross-validated loss, and the weights, against the penalty or the degree."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from regviz.core.analysis.geometry import span
+from regviz.core.arrays import Array
+from regviz.core.checks import InputError
+from regviz.core.problem.design import Design
+from regviz.experiment.task import Task
+from regviz.experiment.validation import FOLDS, Validation
+from regviz.figures import look
+from regviz.figures.data_chart import data_chart
+from regviz.figures.scene import Chart, Control, Handle, Mark, Readout, Scene
+
+TITLES = {"l2": "L2 penalty", "l1": "L1 penalty", "degree": "degree"}
+MOST_PATHS = 60
+
+
+def scene(task: Task) -> Scene:
+    """A click on either chart takes that setting."""
+    view, weights = task.best
+    truth = task.true_model if view.problem is task.problem else None
+    fitted = replace(
+        data_chart(view, weights[None], truth), title="The fit at this setting", short=True
+    )
+    options = [(key, title[0].upper() + title[1:]) for key, title in TITLES.items()]
+    about, key = "The setting to try.", task.scenario.view.vary
+    switch = Control("switch", "vary", "Vary", about, key, options=options)
+    try:
+        tried = Validation.of(task)
+    except InputError as error:  # another setting may be within the budget
+        return Scene([fitted], controls=[switch], notes=[str(error)])
+    now = task.rows.degree if tried.key == "degree" else task.scenario[tried.key]
+    readouts = [Readout(TITLES[tried.key], f"{now:g}", "The setting in use, on every page.")]
+    if now in tried.values:
+        trial = tried.trials[tried.values.index(now)]
+        for name, loss, about in (
+            ("training loss", trial.training, f"Of the {tried.rows:,} rows that were fitted."),
+            ("cross-validated", trial.validated, "Of each row, under a fit that has not seen it."),
+        ):
+            readouts.append(
+                Readout(name, "no optimum" if np.isnan(loss) else look.number(loss), about)
+            )
+    if task.objective.l1:
+        slopes = weights[task.objective.free[:: weights.shape[1]], 1:]
+        zeros = f"{np.count_nonzero(slopes == 0)} of {slopes.size}"
+        readouts.append(Readout("weights that are zero", zeros, "Apart from the intercepts."))
+    across, ruler = _axis(tried)
+    here = float(np.interp(now, tried.values, across))
+    return Scene(
+        [
+            _losses(tried, across, ruler, here),
+            _paths(task, tried, across, ruler, here),
+            fitted,
+        ],
+        whole=True,
+        hint="Click or drag along a chart to take a setting.",
+        controls=[switch],
+        readouts=readouts,
+        notes=[*tried.notes, *task.fit.notes],
+        actions=dict.fromkeys(("take", "take_path"), partial(_take, tried, across)),
+    )
+
+
+def _take(tried: Validation, across: Array, text: str) -> Mapping[str, Any]:
+    return {tried.key: tried.values[int(np.abs(across - float(text)).argmin())]}
+
+
+def _axis(tried: Validation) -> tuple[Array, dict[str, Any]]:
+    """Penalties lie by their logarithms, with none at the left."""
+    values = np.array(tried.values, dtype=float)
+    if tried.key == "degree":
+        return values, look.axis("degree", (0.6, values[-1] + 0.4), tickvals=tried.values)
+    across = np.log10(np.maximum(values, values[1] / 4))
+    powers = range(math.ceil(across[1] + 0.2), math.floor(across[-1] + 1e-9) + 1)
+    powers = powers[:: 1 + len(powers) // 7]
+    return across, look.axis(
+        TITLES[tried.key],
+        (across[0] - 0.2, across[-1] + 0.2),
+        tickvals=[across[0], *powers],
+        ticktext=["0", *(f"{10.0**power:g}" for power in powers)],
+    )
+
+
+def _losses(tried: Validation, across: Array, ruler: dict[str, Any], here: float) -> Chart:
+    training, validated = np.array([[each.training, each.validated] for each in tried.trials]).T
+    # One wild fit must not flatten the rest.
+    top = np.fmax.reduce(np.r_[validated, training, 1e-200])
+    if (best := tried.best) is not None:
+        top = min(top, max(3 * validated[best], np.fmax.reduce(training), 1e-200))
+    top = look.round_up(1.05 * top)
+    marks = [Mark("line", [here] * 2, [-top, 2 * top], color="accent", width=1.5)]
+    for losses, color, label in (
+        (training, "muted", "training"),
+        (validated, look.RIVALS[0], "cross-validated"),
+    ):
+        line = Mark("line", across, losses, color=color, width=2.5, ahead=losses is validated)
+        marks += [replace(line, label=label), replace(line, kind="points", size=6)]
+    caption = (
+        f"The {tried.rows:,} rows are dealt into {min(FOLDS, tried.rows)} folds. Each fold is "
+        "tested on a fit to the others."
+    )
+    if best is not None:
+        star = look.star(across[best], validated[best], label=f"lowest, at {tried.values[best]:g}")
+        marks.append(replace(star, ahead=True))
+    if (validated > top).any():
+        caption += " Some of those losses are above the chart."
+    return Chart(
+        "losses",
+        "Loss",
+        f"Training loss and cross-validated loss against the {TITLES[tried.key]}.",
+        look.flat(ruler, look.axis("loss", (-0.04 * top, top))),
+        marks,
+        caption=caption,
+        handles=[Handle("take", "Setting", here, 0.04 * top, moves="x", anywhere=True)],
+    )
+
+
+def _paths(
+    task: Task, tried: Validation, across: Array, ruler: dict[str, Any], here: float
+) -> Chart:
+    outputs, columns = tried.trials[-1].weights.shape
+    paths = np.full((outputs, columns, len(across)), np.nan)
+    for place, trial in enumerate(tried.trials):  # a degree's columns begin with the last one's
+        paths[:, : trial.weights.shape[1], place] = trial.weights
+    degree = int(tried.values[-1]) if tried.key == "degree" else task.rows.degree
+    names = Design.of(task.data, degree).names[1:]
+    # The wild weights of no penalty, or of a far higher degree, would flatten the rest.
+    sizes = np.abs(np.nan_to_num(paths))
+    seen = sizes[..., : int(here) + 2] if tried.key == "degree" else sizes[..., 1:]
+    reach = max(seen.max(), min(sizes.max(), 2 * seen.max()))
+    order = np.argsort(
+        -sizes.reshape(outputs * columns, -1)[:, len(across) // 2 :].sum(axis=1), kind="stable"
+    )
+    limits = span(np.array([-reach, reach]))
+    marks = [Mark("line", [here] * 2, limits, color="accent", width=1.5)]
+    for rank, place in reversed(list(enumerate(order[:MOST_PATHS]))):
+        k, j = divmod(place, columns)
+        style: dict[str, Any] = {
+            "color": look.RIVALS[min(rank, 3)],
+            "label": names[j] if rank < 3 or columns == 4 else "the others",
+        }
+        if outputs > 1:
+            style = {
+                "color": look.class_look(task.problem, k)["color"],
+                "label": look.class_name(task.problem.classes[k]),
+            }
+        marks += [
+            Mark("line", across, paths[k, j], **style),
+            Mark("points", across, paths[k, j], color=style["color"], size=4),
+        ]
+    caption = "Each line is a weight, times its feature's spread so that units do not count."
+    if len(order) > MOST_PATHS:
+        caption += f" Drawn: the largest {MOST_PATHS} of {len(order)}."
+    if sizes.max() > limits[1]:
+        caption += f" Off the chart, they reach {look.number(sizes.max(), 1)}."
+    return Chart(
+        "paths",
+        "Weights",
+        f"Each weight against the {TITLES[tried.key]}.",
+        look.flat(ruler, look.axis("weight × spread", limits)),
+        marks,
+        caption=caption,
+        handles=[
+            Handle(
+                "take_path",
+                "Setting, on the weights",
+                here,
+                0.85 * limits[0],
+                moves="x",
+                anywhere=True,
+            )
+        ],
+    )

@@ -1,0 +1,110 @@
+"""The weights read aloud, in the data's own units."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from regviz.core.arrays import Array
+from regviz.core.checks import listing
+from regviz.core.models.family import LogSumExp
+from regviz.experiment.task import Task
+from regviz.figures import look
+from regviz.figures.scene import Board
+
+MOST_LINES = 12
+
+
+def board(task: Task) -> Board:
+    """A sentence for each weight, where one can be read alone."""
+    fit, lines, caption = task.fit, [], ""
+    if fit.status != "optimum":
+        lines = ["Other weights fit as well or better, so these say nothing about the features."]
+    elif task.problem.design.degree > 1:
+        lines = [
+            "A feature also acts through its products, so no weight can be read alone. Try "
+            "cases under Predict."
+        ]
+    else:
+        lines = list(_sentences(task))
+        if len(lines) > MOST_LINES:
+            lines[MOST_LINES:] = [f"… and {len(lines) - MOST_LINES} more, which the download has."]
+        if task.data.X.shape[1] > 1:
+            caption = "Each holds the other features fixed. "
+        if task.objective.has_penalty:
+            caption += "The penalty has shrunk the weights. "
+        caption += "They describe the model, and need not be causes."
+    if isinstance(task.problem.family, LogSumExp) and caption:
+        caption += (
+            " The odds are one class's probability over another's, and each factor is an odds "
+            "ratio: exp(weight × change)."
+        )
+    return Board("meaning", "What the weights say", lines, caption=caption)
+
+
+def _sentences(task: Task) -> Iterator[str]:
+    data, weights, column = task.data, task.fit.weights, 1
+    for variable in data.variables:
+        for level in variable.levels[1:] or [""]:
+            step = 1.0 if variable.levels else _step(data.X[:, column - 1])
+            if level:
+                change = f"{variable.name} = {level}, against the baseline {variable.levels[0]},"
+            elif variable.origin is not None:
+                change = (
+                    f"Each {'day' if step == 1 else f'{step:,g} days'} later in {variable.name}"
+                )
+            else:
+                change = f"Each extra {step:,g} in {variable.name}"
+            yield f"{change} {_effect(task, step * weights[:, column])}."
+            column += 1
+    origins = dict.fromkeys(
+        "each category at its baseline"
+        if each.levels
+        else "each number at 0"
+        if each.origin is None
+        else "each date at its earliest"
+        for each in data.variables
+    )
+    start = task.problem.family.mean(weights[:, :1])[:, 0]
+    what = f"the prediction is {look.significant(start[0], 3)}"
+    if classes := task.fit.classes:
+        k = int(start.argmax())
+        what = (
+            f"the probability of {look.class_name(classes[k if len(start) > 1 else 1])} is "
+            f"{look.number(start[k])}"
+        )
+    yield f"The intercept: with {listing(origins)}, {what}."
+
+
+def _step(values: Array) -> float:
+    """A change that is usual for this feature: 1, unless that is tiny or huge."""
+    spread = float(values.std())
+    return 1.0 if 0.3 <= spread <= 30 or not spread else 10.0 ** math.floor(math.log10(spread))
+
+
+def _effect(task: Task, changes: Array) -> str:
+    family, names = task.problem.family, [look.class_name(each) for each in task.fit.classes]
+    if not isinstance(family, LogSumExp):
+        what = (
+            f"the predicted {task.data.target_name}"
+            if family.straight
+            else f"the score of {names[1]}"
+            if names
+            else "the score"
+        )
+        if not changes[0]:
+            return f"leaves {what} as it is"
+        return (
+            f"{'raises' if changes[0] > 0 else 'lowers'} {what} by "
+            f"{look.significant(abs(changes[0]), 3)}"
+        )
+    if len(changes) == 1:
+        return f"multiplies the odds of {names[1]} by {_factor(changes[0])}"
+    base = task.objective.reference or 0
+    others = np.delete(np.arange(len(names)), base)
+    factors = listing(f"by {_factor(changes[k] - changes[base])} for {names[k]}" for k in others)
+    return f"multiplies the odds {factors}, compared with {names[base]}"
+
+
+def _factor(log: float) -> str:
+    return look.significant(math.exp(log), 3) if abs(log) < 9 else look.from_log(log)

@@ -1,0 +1,151 @@
+"""A new case goes from score to prediction to decision."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from regviz.core.analysis.geometry import Viewport, span
+from regviz.core.arrays import Array
+from regviz.core.checks import InputError, listing
+from regviz.core.models.family import Binary
+from regviz.core.problem.design import Design
+from regviz.core.solve.fitting import label_intervals, mean_intervals
+from regviz.experiment.task import Task
+from regviz.figures import data_chart, look, maths
+from regviz.figures.data.case import Case
+from regviz.figures.scene import Board, Chart, Handle, Mark, Readout, Scene, Text
+
+MOST_TERMS = 8
+
+
+def scene(task: Task) -> Scene:
+    """The case on the data, and the arithmetic beside it."""
+    case, (view, weights) = Case.of(task), task.best
+    controls, actions = case.controls()
+    with np.errstate(all="ignore"):
+        scores = view.problem.scores(weights, case.row[None])
+        means = view.problem.family.mean(scores)
+    if not np.abs([scores, means]).max() < 1e100:
+        raise InputError("This case is too far from the data to compute with.")
+    board, readouts = _working(task, case.row, scores[:, 0], means[:, 0])
+    chart = _chart(task, case.row, means[:, 0])
+    return Scene(
+        [chart, board],
+        hint="Type its values, or drag it." if chart.handles else "Type its values.",
+        controls=controls,
+        readouts=readouts,
+        notes=[*filter(None, [case.outside(task)]), *case.notes, *task.fit.notes],
+        actions={**actions, "case_at": partial(case.dragged, view.shown)},
+    )
+
+
+def _working(task: Task, row: Array, scores: Array, means: Array) -> tuple[Board, list[Readout]]:
+    fit, family = task.fit, task.problem.family
+    names, ends = [look.class_name(each) for each in fit.classes], mean_intervals(fit, row[None])
+    values = Design.of(task.data, task.problem.design.degree).matrix(row[None])[0]
+    lines: list[Text] = ["1. Multiply each feature by its weight, and add the intercept."]
+    for k, weights in enumerate(fit.weights):
+        terms = [look.significant(weights[0])] + [
+            f"{look.significant(w)}\xa0×\xa0{_factor(x)}"
+            for w, x in zip(weights[1:], values[1:], strict=True)
+        ]
+        whose = f" of {names[k]}" if len(scores) > 1 else ""
+        lines.append(
+            f"score{whose} = {look.summed(terms, MOST_TERMS)} = {look.significant(scores[k])}"
+        )
+    caption = (
+        f"The features are {listing(fit.names[1:], MOST_TERMS - 1)}. " if values[2:].size else ""
+    )
+    if (np.abs(fit.weights) @ np.abs(values)).max() > 100 * max(np.abs(scores).max(), 1):
+        caption += "The terms nearly cancel, so the score needs more of their digits than show. "
+
+    write = look.number if names else look.significant
+    spreads = [""] * len(means)
+    if ends is None:
+        caption += "An interval needs a single optimum, spare rows and no penalty."
+    else:
+        spreads = [f" (95% interval {write(low)} to {write(high)})" for low, high in ends[..., 0].T]
+        caption += (
+            f"The interval is how far the {'probability' if names else 'prediction'} might move "
+            "with another sample."
+        )
+    formula = family.mean_formula
+    what = "probability" if names else "prediction"
+    step = (
+        "is the score itself."
+        if family.straight
+        else f"is ${formula}$, for the score $z$. {maths.meanings(formula)}"
+    )
+    lines.append(maths.typeset(f"2. The {what} {step}"))
+    for k, mean in enumerate(means):
+        whose = names[k if len(means) > 1 else 1] if names else task.data.target_name
+        lines.append(f"{what} of {whose} = {write(mean)}{spreads[k]}")
+    readouts = [Readout(what, write(means.max()), "What the model expects of this case.")]
+    if names:
+        threshold, k = task.scenario.view.threshold, int(means.argmax())
+        reason = "It has the highest probability"
+        if isinstance(family, Binary):
+            k = int(means[0] >= threshold)
+            reason = f"That is {'at least' if k else 'below'} the cut-off, {threshold:g}"
+        lines.append(f"3. Decide {names[k]}. {reason}.")
+        label = f"probability of {names[k if len(means) > 1 else 1]}"
+        readouts = [replace(readouts[0], label=label), Readout("decision", names[k], f"{reason}.")]
+    elif (wide := label_intervals(fit, row[None])) is not None:
+        low, high = map(write, wide.ravel())
+        lines.append(
+            f"3. One case has noise too: its own label lies from {low} to {high}, 95% of the time."
+        )
+    return Board("working", "From score to prediction", lines, caption=caption), readouts
+
+
+def _factor(value: float) -> str:
+    return f"{value:.6g}" if value >= 0 else f"(−{-value:.6g})"
+
+
+def _chart(task: Task, row: Array, means: Array) -> Chart:
+    view, weights = task.best
+    place, numbers = row[list(view.shown)], not view.problem.classes
+    # Room to drag the case out of the data.
+    ranges = np.array([span(each, 0.12) for each in view.ranges])
+    for limits, at in zip(ranges, place, strict=True):
+        limits[:] = limits if limits[0] <= at <= limits[1] else span(np.r_[limits, at])
+    view = replace(view, ranges=ranges, case=row)
+    if numbers:
+        ends = (
+            view.means(weights, ranges[0])[0]
+            if len(place) == 1 and view.problem.design.degree == 1
+            else []
+        )
+        view = replace(view, heights=(*view.heights, *ends, float(means[0])))
+    chart = data_chart.data_chart(view, weights[None])
+    marks = [mark for mark in chart.marks if mark.label != "errors"]
+    if len(place) == 1:
+        marks = [*_bands(task, view), *marks]
+    at = (*place, means.max()) if len(place) == 1 or numbers else tuple(place)
+    marks.append(look.point(*at, color="accent", size=13, label="new case"))
+    handle = Handle(
+        "case_at", "New case", *at[:2], moves="x" if len(place) == 1 else "xy", anywhere=True
+    )
+    # In 3D it would become two sliders, which a table of many columns has no room for.
+    return replace(chart, marks=marks, handles=[] if numbers and view.held else [handle])
+
+
+def _bands(task: Task, view: Viewport) -> list[Mark]:
+    x = view.ticks(96)
+    ends = mean_intervals(task.fit, view.rows(x))
+    return (
+        [
+            Mark(
+                "area",
+                np.r_[x, x[::-1]],
+                np.r_[low, high[::-1]],
+                color="accent" if ends.shape[1] == 1 else look.class_look(view.problem, k)["color"],
+                opacity=0.18,
+                label="" if k else "95% interval",
+            )
+            for k, (low, high) in enumerate(ends.swapaxes(0, 1))
+        ]
+        if ends is not None
+        else []
+    )

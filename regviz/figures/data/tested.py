@@ -1,0 +1,110 @@
+"""How well a fit does: on which rows, and against a guess that ignores the features."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from regviz.core.analysis import decisions
+from regviz.core.arrays import Array, Indices
+from regviz.core.checks import plural
+from regviz.core.lazy import lazy
+from regviz.core.models.labels import predicted_classes, true_classes
+from regviz.experiment.task import Task
+from regviz.figures import look
+from regviz.figures.scene import Board, Readout
+
+
+@dataclass(frozen=True, eq=False)
+class Tested:
+    """The held-out rows if there are any, and else the fitted ones."""
+
+    task: Task
+    rows: str
+    scores: Array
+    targets: Array
+
+    @classmethod
+    def of(cls, task: Task) -> "Tested":
+        """Under the best fit."""
+        view, weights = task.best
+        objective, which = view.problem.objective, "fitted row"
+        if task.held_out is not None:
+            objective, which = view.problem.loss_on(task.held_out), "held-out row"
+        return cls(
+            task, plural(len(objective.X), which), objective.scores(weights), objective.targets
+        )
+
+    @property
+    def names(self) -> list[str]:
+        """Of the classes."""
+        return [look.class_name(label) for label in self.task.problem.classes]
+
+    @lazy
+    def confusion(self) -> Indices:
+        """When each row gets its most probable class."""
+        truth, decided = true_classes(self.targets), predicted_classes(self.scores)
+        return decisions.confusion(truth, decided, len(self.names))
+
+    @property
+    def _where(self) -> Readout:
+        about = "A model does better on the rows that it was fitted to than on new ones."
+        return Readout("on the", f"{self.rows}:", about)
+
+    def number_scores(self) -> list[Readout]:
+        """For a label that is a number."""
+        guesses = self.task.problem.family.mean(self.scores), self.task.objective.targets.mean()
+        ours, plain = (float(np.sqrt(np.mean((each - self.targets) ** 2))) for each in guesses)
+        about = "The root of the mean squared error"
+        readouts = [
+            self._where,
+            Readout("typical error", look.significant(ours, 3), f"{about}."),
+            Readout(
+                "always guessing the mean",
+                look.significant(plain, 3),
+                f"{about} of the fitted rows' mean.",
+            ),
+        ]
+        if self.task.held_out is None and self.task.fit.r_squared is not None:
+            about = "The share of the target's variance that the fit explains. The mean's is 0."
+            readouts.append(Readout("R²", look.number(self.task.fit.r_squared), about))
+        return readouts
+
+    def class_scores(self, counts: Indices, catches: bool = True) -> list[Readout]:
+        """Accuracy hides a rare class, so the one that is missed most is named too."""
+        sizes, usual = (
+            counts.sum(axis=1),
+            int(np.bincount(true_classes(self.task.objective.targets)).argmax()),
+        )
+        worst = int(np.where(sizes > 0, counts.diagonal() / np.maximum(sizes, 1), 2).argmin())
+        readouts = [
+            self._where,
+            Readout(
+                "accuracy",
+                f"{counts.trace() / sizes.sum():.1%}",
+                "The share that get their own class.",
+            ),
+            Readout(
+                f"always guessing {self.names[usual]}",
+                f"{sizes[usual] / sizes.sum():.1%}",
+                "The accuracy of the class that is commonest in the fitted rows.",
+            ),
+            Readout(
+                f"{self.names[worst]} caught",
+                f"{counts[worst, worst]:,} of {sizes[worst]:,}",
+                "The class that is missed most often.",
+            ),
+        ]
+        return readouts if catches else readouts[:-1]
+
+    def board(self, counts: Indices, caption: str = "") -> Board:
+        """The confusion matrix."""
+        return Board(
+            "confusion",
+            f"Confusion matrix of the {self.rows}",
+            columns=["true class ↓, predicted →", *self.names],
+            rows=[
+                [name, *(f"{count:,}" for count in row)]
+                for name, row in zip(self.names, counts.tolist(), strict=True)
+            ],
+            caption=caption,
+        )
