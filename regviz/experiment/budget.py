@@ -10,22 +10,19 @@ from regviz.core.descent.optimizers import Optimizer
 from regviz.core.models.family import Family, Kind
 from regviz.core.problem.objective import Objective
 
-# In units of one score put through a loss: about ten nanoseconds.
+# In the units of core/effort.py: about ten nanoseconds.
 RUN_WORK = 15_000_000
 GRID_WORK = 15_000_000
 REPEATS_WORK = 130_000_000
 REPEATS = 300
-VALIDATION_WORK = 120_000_000
-
-
-def pass_work(objective: Objective) -> int:
-    """The work of one pass over the rows."""
-    return objective.targets.size * (1 + objective.shape[1] // 16)
+# These are counted as the work is done.
+FIT_WORK = 100_000_000  # of a table that is not built in
+VALIDATION_WORK = 90_000_000
 
 
 def steps(objective: Objective, wanted: int, optimizer: Optimizer, runs: int = 1) -> int:
     """How many of the wanted steps may be taken, by each of several runs."""
-    work = pass_work(objective)
+    work = objective.pass_work
     if optimizer.uses_hessian:  # with its eigenvalues and a line search
         size = math.prod(objective.shape)
         work = work * (4 + size // 2) + size**3 // 40
@@ -36,7 +33,7 @@ def steps(objective: Objective, wanted: int, optimizer: Optimizer, runs: int = 1
 
 def grid(objective: Objective) -> int:
     """The number of rows of a surface's grid, which is half as wide again."""
-    return int(min(41, max(9, math.sqrt(GRID_WORK / 1.5 / pass_work(objective)))))
+    return int(min(41, max(9, math.sqrt(GRID_WORK / 1.5 / objective.pass_work))))
 
 
 def repeats(family: Family, n: int, shape: tuple[int, int]) -> int:
@@ -53,13 +50,7 @@ def rows(family: Family, outputs: int, columns: int) -> int:
     return min(300_000 // outputs, 2_000_000_000 // (outputs * columns) ** 2)
 
 
-def fit(family: Family, n: int, shape: tuple[int, int], l1: float, l2: float) -> int:
-    """The usual work of one exact fit."""
-    size = math.prod(shape)
-    if family.quadratic:
-        return 150_000 + n * (20 + 3 * size) + (15_000 * size if l1 else 0)
-    if family.kind is Kind.NUMBER:
-        return 500_000 + n * (300 + 40 * size) + 30_000 * size
-    passes = 10 if l2 or l1 else 25
-    work = passes * (20_000 * shape[0] + n * shape[0] * (12 + size // 4) + size**3 // 40)
-    return work + (size**2 * (1000 + size**2 // 10) if l1 else 0)
+def validated_rows(objective: Objective, growth: int) -> int:
+    """How many rows are cross-validated, if the columns may grow by this factor."""
+    size = math.prod(objective.shape) * growth
+    return max(300, (40_000 if objective.family.quadratic else 10_000) // (1 + size // 3))

@@ -41,7 +41,7 @@ def runs_of(given: Sequence[Trajectory]) -> Runs:
         target_name=known.target_name,
         row_numbers=known.row_numbers,
     )
-    task = Task(DEFAULT.set(source="upload", model=problem.family.key), upload=data)
+    task = Task(DEFAULT.set(source="upload", model=problem.family.key), upload=data, cut=0)
     first, *others = map(_settings, recipes)
     runs = Runs(task, first, dict(enumerate(others)), [])
     # What these parts would work out from a scenario is known already.

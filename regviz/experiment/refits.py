@@ -59,7 +59,8 @@ def refit(task: Task, **settings: Any) -> Array:
 
 def _fit(data: DataSettings, model: str) -> Array:
     scenario = Scenario(data, ModelSettings(model))
-    return repeats.pinned_fit(simulated(data, model), scenario.family, scenario.true_shape)
+    guess = repeats.learnable(scenario.family, scenario.true_weights, data.noise)
+    return repeats.pinned_fit(simulated(data, model), scenario.family, guess)
 
 
 def _chunk(data: DataSettings, model: str, fresh: bool, first: int, last: int) -> Array:

@@ -11,6 +11,7 @@ from regviz.core.problem.data import Dataset
 from regviz.experiment import budget, sources
 from regviz.scenario.settings import Scenario
 
+FEWEST = 400  # rows that a cut leaves
 Cache = Callable[..., Any]  # cache(function, *arguments) stands in for function(*arguments)
 
 
@@ -25,8 +26,10 @@ class Rows:
     notes: list[str]
 
     @classmethod
-    def of(cls, scenario: Scenario, remember: Cache, upload: Dataset | None) -> "Rows":
-        """Raises InputError if the settings give no rows."""
+    def of(
+        cls, scenario: Scenario, remember: Cache, upload: Dataset | None, cut: int = 0
+    ) -> "Rows":
+        """Raises InputError if the settings give no rows. Each `cut` makes the fit much quicker."""
         settings, family, notes = scenario.data, scenario.family, []
         if settings.source == "upload" and upload is not None:
             table = upload
@@ -40,9 +43,16 @@ class Rows:
                 f"{d} features at degree {scenario.model.degree} would pass the limit of "
                 f"{MAX_FEATURES} columns, so the degree is {degree}."
             )
-        if n > 1000:
+        if cut > 1 and degree > 2:
+            notes.append(
+                f"To keep the server quick, the degree is 2 and not {degree}. A penalty "
+                "makes a fit quicker."
+            )
+            degree = 2
+        if n > (FEWEST if cut else 1000):
             outputs = remember(_outputs, table, family.key)
-            if (most := budget.rows(family, outputs, math.comb(d + degree, degree))) < n:
+            most = min(n, budget.rows(family, outputs, math.comb(d + degree, degree)))
+            if (most := max(FEWEST, most // 16**cut)) < n:
                 notes.append(
                     f"To keep the server quick, the app uses a random {most:,} of the {n:,} rows. "
                     "regviz.fit in Python takes them all."

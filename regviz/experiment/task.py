@@ -3,13 +3,16 @@
 import math
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
+from operator import call
 from typing import Any, TypeVar
 
 import numpy as np
 
+from regviz.core import effort
 from regviz.core.analysis import repeats
 from regviz.core.analysis.geometry import Viewport
 from regviz.core.arrays import Array
+from regviz.core.checks import InputError
 from regviz.core.lazy import lazy
 from regviz.core.problem import Problem
 from regviz.core.problem.data import Dataset
@@ -17,12 +20,20 @@ from regviz.core.problem.design import origins
 from regviz.core.problem.objective import Objective
 from regviz.core.solve.fitting import Fit, report
 from regviz.core.solve.solvers import Solution, solve
+from regviz.experiment import budget
 from regviz.experiment.rows import Cache, Rows
 from regviz.scenario import links
 from regviz.scenario.settings import CANVAS, Scenario
 
 T = TypeVar("T")
 HOPELESS = 1e9  # an offset that costs so many digits
+BUILT_IN = (
+    "simulated",
+    "drawn",
+    "penguins",
+    "tips",
+    "iris",
+)  # links to them must keep their numbers
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +47,7 @@ class Task:
     cache: Cache | None = None
     upload: Dataset | None = None
     progress: Callable[[float], None] = lambda share: None  # hears how far long work has got
+    cut: int | None = None  # see `_cut`
 
     def remember(self, function: Callable[..., T], *arguments: Hashable) -> T:
         """`function(*arguments)`, from the cache if there is one."""
@@ -44,7 +56,7 @@ class Task:
 
     def variant(self, **settings: Any) -> "Task":
         """The same task with some other settings."""
-        return replace(self, scenario=self.scenario.set(**settings))
+        return replace(self, scenario=self.scenario.set(**settings), cut=self._cut[0])
 
     def given(self, key: str, default: Array) -> tuple[Array, list[str]]:
         """A setting that is a list of numbers, shaped like its default, and any note on it."""
@@ -53,7 +65,22 @@ class Task:
     @lazy
     def rows(self) -> Rows:
         """The data."""
-        return Rows.of(self.scenario, self.remember, self.upload)
+        return Rows.of(self.scenario, self.remember, self.upload, self._cut[0])
+
+    @lazy
+    def _cut(self) -> tuple[int, Solution | None]:
+        """How often a user's table must be cut for its fit to keep to the budget, and that fit."""
+        if self.cut is not None or self.scenario.data.source in BUILT_IN:
+            return self.cut or 0, None
+        for cut in range(2):
+            try:
+                rows = Rows.of(self.scenario, self.remember, self.upload, cut)
+                problem = posed(rows.fitted, self.scenario.set(degree=rows.degree), self.remember)
+            except InputError:  # whatever needs the problem will say so
+                return 0, None
+            if solution := self.remember(_attempt, problem, budget.FIT_WORK // (1 + cut)):
+                return cut, solution
+        return 2, None
 
     @property
     def data(self) -> Dataset:
@@ -63,16 +90,7 @@ class Task:
     @lazy
     def problem(self) -> Problem:
         """The data under the model."""
-        model, degree = self.scenario.model, self.rows.degree
-        # Standardizing cannot part the powers of a year, unless it is centred first.
-        standardize = self.scenario.standardize
-        far = HOPELESS if standardize and not (model.l2 or model.l1) else math.inf
-        if far < math.inf and origins(self.data.X, degree, far) is None:
-            far = math.inf  # so that every penalty shares the design matrix
-        plain = self.remember(_plain, self.data, model.model, degree, standardize, far)
-        labels = [str(label) for label in plain.classes] if plain.objective.redundant else []
-        row = labels.index(model.reference) if model.reference in labels else None
-        return self.remember(_penalized, plain, model.l2, model.l1, row, model.penalize_intercept)
+        return posed(self.data, self.scenario.set(degree=self.rows.degree), self.remember)
 
     @property
     def objective(self) -> Objective:
@@ -117,7 +135,7 @@ class Task:
     @lazy
     def solution(self) -> Solution:
         """The optimum, in working weights."""
-        return self.remember(solve, self.problem)
+        return self._cut[1] or self.remember(solve, self.problem)
 
     @property
     def has_optimum(self) -> bool:
@@ -132,8 +150,11 @@ class Task:
     @lazy
     def fit(self) -> Fit:
         """The optimum, with its report."""
-        # Without a penalty, standardizing changes nothing but the last digits, for the worse.
-        exact = self if self.objective.has_penalty else self.variant(standardize=False)
+        # Without a penalty, standardizing changes nothing but the last digits, for the worse. For
+        # classes they are not worth a second fit that may be slow.
+        slow = self.objective.pass_work > 20_000 or self.scenario.data.source not in BUILT_IN
+        same = self.objective.has_penalty or (slow and self.problem.classes)
+        exact = self if same else self.variant(standardize=False)
         return self.remember(report, exact.problem, exact.solution)
 
     @lazy
@@ -156,6 +177,28 @@ class Task:
             return None
         sharp = self.problem.classes and self.scenario.data.noise < repeats.NO_NOISE
         return self.learnable / (repeats.NO_NOISE if sharp else 1)
+
+
+def posed(data: Dataset, scenario: Scenario, remember: Cache = call) -> Problem:
+    """These rows under the scenario's model."""
+    model, standardize = scenario.model, scenario.standardize
+    # Standardizing cannot part the powers of a year, unless it is centred first.
+    far = HOPELESS if standardize and not (model.l2 or model.l1) else math.inf
+    if far < math.inf and origins(data.X, model.degree, far) is None:
+        far = math.inf  # so that every penalty shares the design matrix
+    plain = remember(_plain, data, model.model, model.degree, standardize, far)
+    labels = [str(label) for label in plain.classes] if plain.objective.redundant else []
+    row = labels.index(model.reference) if model.reference in labels else None
+    problem: Problem = remember(
+        _penalized, plain, model.l2, model.l1, row, model.penalize_intercept
+    )
+    return problem
+
+
+def _attempt(problem: Problem, work: int) -> Solution | None:
+    with effort.at_most(work):
+        return solve(problem)
+    return None
 
 
 def _plain(data: Dataset, model: str, degree: int, standardize: bool, far: float) -> Problem:

@@ -6,19 +6,21 @@ from typing import Any
 
 import numpy as np
 
+from regviz.core import effort
 from regviz.core.arrays import Array, Indices
 from regviz.core.checks import MAX_DEGREE, MAX_FEATURES, InputError
 from regviz.core.models.labels import true_classes
+from regviz.core.problem import Problem
 from regviz.core.problem.data import Dataset
+from regviz.core.solve.solvers import solve
 from regviz.core.streams import Stream, stream
 from regviz.experiment import budget
-from regviz.experiment.task import Task
+from regviz.experiment.task import Task, posed
 from regviz.scenario.settings import DEFAULT, ModelSettings, Scenario
 
 FOLDS = 5
 ROUND = [float(f"{digit}e{power}") for power in range(-12, 3) for digit in (1, 2, 5)] + [1000.0]
 L2_STOPS = [float(f"{digit}e{power}") for power in range(-4, 2) for digit in (1, 3)]
-FEWEST_ROWS, FEWEST_STOPS = 300, 4  # that the budget may cut down to
 
 
 def folds(groups: Indices, seed: int) -> Indices:
@@ -56,20 +58,32 @@ class Validation:
     @classmethod
     def of(cls, task: Task) -> "Validation":
         """The scenario's own value is among them, if the budget allows."""
-        scenario, key, data = task.scenario, task.scenario.view.vary, task.data
-        values, n, notes = _plan(task)
-        if n < len(data.y):
-            data = task.remember(_sample, data, n, bool(task.problem.classes))
+        key, data, seed, notes = task.scenario.view.vary, task.data, task.scenario.data.seed, []
+        scenario, stops = task.scenario.set(degree=task.rows.degree), _stops(task)
+        most = budget.validated_rows(task.objective, 3 if key == "degree" else 1)
+        if most < len(data.y):
+            data = task.remember(_sample, data, most, bool(task.problem.classes))
             notes.append(
                 f"To keep the server quick, the curves use a random {len(data.y):,} of the "
                 f"{len(task.data.y):,} rows."
             )
-        trials = []
-        for place, value in enumerate(values):
-            task.progress(place / len(values))
-            there = scenario.set(degree=task.rows.degree).set(**{key: value})
-            model = there.set(standardize=there.standardize).model
-            trials.append(task.remember(_trial, data, model, scenario.data.seed))
+
+        def tried(values: list[Any], work: int) -> dict[float, Trial]:
+            there = [scenario.set(**{key: value}) for value in values]
+            models = tuple(each.set(standardize=each.standardize).model for each in there)
+            return dict(zip(values, task.remember(_trials, data, models, seed, work), strict=False))
+
+        found = tried(stops, budget.VALIDATION_WORK)
+        if len(found) < 2:
+            raise InputError(
+                "This model is too slow to refit many times here. Choose fewer features or a "
+                "lower degree, or vary something else."
+            )
+        if len(found) < len(stops):
+            notes.append(f"To keep the server quick, only {len(found)} settings are tried.")
+        if scenario[key] not in found:
+            found |= tried([scenario[key]], budget.VALIDATION_WORK // 4)
+        values, trials = sorted(found), [found[value] for value in sorted(found)]
         if any(math.isnan(each.validated) for each in trials):
             notes.append(
                 "A curve has a gap where the classes can be separated, in all the rows or in "
@@ -86,63 +100,34 @@ class Validation:
         return int(np.nanargmin(losses)) if np.isfinite(losses).any() else None
 
 
-def _plan(task: Task) -> tuple[list[Any], int, list[str]]:
-    """The values to try, and on how many rows. The budget cuts rows first, and then values."""
-    key, outputs = task.scenario.view.vary, task.objective.shape[0]
-    scenario, (n, d), values = (
-        task.scenario.set(degree=task.rows.degree),
-        task.data.X.shape,
-        _stops(task),
-    )
-
-    def fits(tried: list[Any]) -> bool:
-        models = [scenario.set(**{key: each}).model for each in tried]
-        shapes = [(outputs, math.comb(d + each.degree, d)) for each in models]
-        work = sum(
-            budget.fit(scenario.family, n, shape, each.l1, each.l2)
-            for each, shape in zip(models, shapes, strict=True)
-        )
-        return (FOLDS + 1) * work <= budget.VALIDATION_WORK
-
-    # With room for one more, so that taking a setting changes no other trial.
-    while n > FEWEST_ROWS and not fits([*values, values[-1]]):
-        n = max(FEWEST_ROWS, n // 2)
-    wanted = len(values)
-    while not fits([*values, values[-1]]):
-        if len(values) <= (2 if key == "degree" else FEWEST_STOPS):
-            raise InputError(
-                "This model is too large to refit many times here. Choose fewer features or "
-                "a lower degree."
-            )
-        values = values[:-1] if key == "degree" else [values[0], *values[:0:-2][::-1]]
-    notes = [f"To keep the server quick, only {len(values)} settings are tried."]
-    notes = notes if len(values) < wanted else []
-    return sorted({*values, scenario[key]}) if fits([*values, scenario[key]]) else values, n, notes
-
-
 def _stops(task: Task) -> list[Any]:
+    """In the order in which they are tried, so that any first few make a curve."""
     key, features = task.scenario.view.vary, task.data.X.shape[1]
     if key == "degree":
         degrees = range(1, MAX_DEGREE + 1)
         return [each for each in degrees if math.comb(features + each, each) - 1 <= MAX_FEATURES]
     if key == "l2":
-        return [0.0, *L2_STOPS]
+        return _coarse_first(L2_STOPS)
     # L1 holds every slope at zero once it passes the largest pull on one.
     objective, labels = task.objective, task.objective.targets
     flat = np.zeros(objective.shape)
     if not objective.penalize_intercept:
-        model = DEFAULT.set(source="upload", model=task.problem.family.key, standardize=True)
-        flat[:, 0] = task.remember(_intercepts, task.data, model)
+        flat[:, 0] = task.remember(_intercepts, task.data, task.problem.family.key)
     slopes = objective.family.gradient(objective.scores(flat), labels)
     pull = np.abs(slopes @ objective.X * objective.penalized).max() / labels.shape[1]
     top = int(np.clip(np.searchsorted(ROUND, pull), 10, len(ROUND) - 1))
-    return [0.0, *ROUND[top - 10 : top + 1]]
+    return _coarse_first(ROUND[top - 10 : top + 1])
 
 
-def _intercepts(data: Dataset, scenario: Scenario) -> Array:
+def _coarse_first(penalties: list[float]) -> list[float]:
+    falling = penalties[::-1]
+    return [*falling[::4], *falling[2::4], 0.0, *falling[1::2]]
+
+
+def _intercepts(data: Dataset, model: str) -> Array:
     """Of the best model that has no slopes."""
     blank = Dataset(np.zeros(len(data.y)), data.y)
-    return Task(scenario, upload=blank).solution.weights[:, 0]
+    return solve(Problem.of(blank, model)).weights[:, 0]
 
 
 def _sample(data: Dataset, most: int, has_classes: bool) -> Dataset:
@@ -153,26 +138,35 @@ def _sample(data: Dataset, most: int, has_classes: bool) -> Dataset:
     return data.rows(np.union1d(order[:most], np.concatenate(rare)))
 
 
-def _trial(data: Dataset, model: ModelSettings, seed: int) -> Trial:
-    """Each fold is a task of its own, so it is standardized on its own rows."""
-    scenario = Scenario(DEFAULT.set(source="upload").data, model)
-    whole = Task(scenario, upload=data)
-    objective, weights = whole.objective, whole.solution.weights
-    if not whole.has_optimum:
-        return Trial(math.nan, math.nan, weights[:, 1:] * math.nan)
-    groups = (
-        true_classes(objective.targets) if whole.problem.classes else np.zeros(len(data.y), np.intp)
-    )
+def _trials(data: Dataset, models: tuple[ModelSettings, ...], seed: int, work: int) -> list[Trial]:
+    """As many of the first as the work allows."""
+    trials = []
+    with effort.at_most(work):
+        for model in models:
+            trials.append(_trial(data, DEFAULT.set(**vars(model)), seed))  # noqa: PERF401
+    return trials
+
+
+def _trial(data: Dataset, scenario: Scenario, seed: int) -> Trial:
+    """Each fold is a problem of its own, so it is standardized on its own rows."""
+    whole = posed(data, scenario)
+    objective, best = whole.objective, solve(whole)
+    if best.status == "no_optimum":
+        return Trial(math.nan, math.nan, best.weights[:, 1:] * math.nan)
+    groups = true_classes(objective.targets) if whole.classes else np.zeros(len(data.y), np.intp)
     places, total = folds(groups, seed), 0.0
     for fold in range(places.max() + 1):
-        part = Task(scenario, upload=data.rows(np.flatnonzero(places != fold)))
-        problem, solution = part.solution.exact or (part.problem, part.solution)
-        tested = data.rows(np.flatnonzero(places == fold))
-        loss = problem.loss_on(tested).loss(solution.weights) if part.has_optimum else math.nan
-        total += float(loss) * len(tested.y)
-    problem, solution = whole.solution.exact or (whole.problem, whole.solution)
+        part = posed(data.rows(np.flatnonzero(places != fold)), scenario)
+        solution = solve(part, part.design.working(whole.design.own_units(best.weights)))
+        if solution.status == "no_optimum":
+            total = math.nan
+            break
+        part, solution = solution.exact or (part, solution)
+        tested = part.loss_on(data.rows(np.flatnonzero(places == fold)))
+        total += float(tested.loss(solution.weights)) * len(tested.X)
+    exact, solution = best.exact or (whole, best)
     return Trial(
-        float(problem.objective.loss(solution.weights)),
+        float(exact.objective.loss(solution.weights)),
         total / (np.count_nonzero(places >= 0) or math.nan),
-        (weights * objective.X.std(axis=0))[:, 1:],
+        (best.weights * objective.X.std(axis=0))[:, 1:],
     )

@@ -1,5 +1,7 @@
 """How a fit varies from one sample to the next, and what large-sample theory predicts."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from regviz.core.arrays import Array, Mask
@@ -8,6 +10,7 @@ from regviz.core.models.family import Family, Kind, Latent, Regression
 from regviz.core.problem import Problem
 from regviz.core.problem.data import Dataset
 from regviz.core.problem.objective import Objective
+from regviz.core.solve import newton
 from regviz.core.solve.solvers import solve
 from regviz.core.streams import Stream, stream
 
@@ -16,17 +19,21 @@ NO_NOISE = 0.01  # a scale below this counts as none
 LARGE = 20_000  # rows that stand for the whole population
 
 
-def pinned_fit(data: Dataset, family: Family, shape: tuple[int, int]) -> Array:
+def pinned_fit(data: Dataset, family: Family, guess: Array) -> Array:
     """The unpenalised fit, softmax with class 0 pinned. NaN where no optimum exists."""
-    missing = np.full(shape, np.nan)
+    missing = np.full(guess.shape, np.nan)
     try:
         problem = Problem.of(data, family.key)
     except InputError:  # a sample with a single class
         return missing
-    solution = solve(problem)
-    if solution.status == "no_optimum" or solution.weights.shape != shape:
+    if problem.objective.shape != guess.shape:  # or without one of them
         return missing
-    return pinned(solution.weights)
+    if problem.classes and len(data.y) > 5 * guess.size:
+        objective = replace(problem.objective, reference=0 if len(guess) > 1 else None)
+        if (found := newton.from_nearby(objective, pinned(guess))) is not None:
+            return found
+    solution = solve(problem, guess)
+    return missing if solution.status == "no_optimum" else pinned(solution.weights)
 
 
 def pinned(weights: Array) -> Array:

@@ -137,7 +137,7 @@ class Newton(Optimizer):
         if state:  # it has stopped, and the same weights would give the same answer
             return weights, state
         full = newton.direction(objective, weights, gradient)
-        moved = newton.backtrack(objective, weights, full, float(objective.value(weights)))
+        moved, _ = newton.backtrack(objective, weights, full, float(objective.value(weights)))
         return moved, ((weights,) if moved is weights else ())
 
 

@@ -1,12 +1,14 @@
 """The function that descent minimises. It alone brings in X, the average and the penalty."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from regviz.core import effort
 from regviz.core.arrays import Array, Indices, Mask, tiles
 from regviz.core.lazy import lazy
-from regviz.core.models.family import Family
+from regviz.core.models.family import Family, LogSumExp
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,12 +65,25 @@ class Objective:
         outputs, columns = self.shape
         return np.repeat([row != self.reference for row in range(outputs)], columns)
 
+    @lazy
+    def units(self) -> Array:
+        """For each `free` weight, the change that moves the scores by about 1."""
+        sizes = np.einsum("ij,ij->j", self.X, self.X) / len(self.X)
+        sizes = np.sqrt(sizes + self.l2 * self.penalized)
+        return 1 / np.resize(np.where(sizes > 0, sizes, 1.0), self.free.sum())
+
+    @property
+    def pass_work(self) -> int:
+        """The work of one pass over the rows."""
+        return self.targets.size * (1 + self.shape[1] // 16)
+
     def rows(self, chosen: Indices | slice) -> "Objective":
         """The same objective on some of the rows: a mini-batch."""
         return replace(self, X=self.X[chosen], targets=self.targets[:, chosen])
 
     def scores(self, weights: Array) -> Array:
         """`(..., outputs, d + 1)` → `(..., outputs, n)`."""
+        effort.spend(3000 + math.prod(weights.shape[:-2]) * self.pass_work)
         flat = weights.reshape(-1, weights.shape[-1]) @ self.X.T
         return flat.reshape(*weights.shape[:-1], len(self.X))
 
@@ -92,6 +107,7 @@ class Objective:
 
     def gradient(self, weights: Array) -> Array:
         """The mean of ∂loss/∂score × feature, plus l2 W. L1 is left to `shrink`."""
+        effort.spend(1500 + 2 * self.targets.size)
         slopes = self.family.gradient(weights @ self.X.T, self.targets)
         return self.completed(slopes @ self.X / len(self.X), weights)
 
@@ -107,16 +123,40 @@ class Objective:
         """The mean of ∂²loss/∂score² ⊗ x xᵀ, plus l2, over the `free` flattened weights."""
         outputs, columns = self.shape
         moving = [k for k in range(outputs) if k != self.reference]
-        blocks = np.zeros((len(moving), columns, len(moving), columns))
-        for rows in tiles(len(self.X), columns):
-            X = self.X[rows]
-            curvature = self.family.curvature(weights @ X.T, self.targets[:, rows])
-            for a, k in enumerate(moving):
-                for b in range(a + 1):
-                    blocks[a, :, b] += (X.T * curvature[k, moving[b]]) @ X
-        lower = np.tril(blocks.reshape(len(moving) * columns, -1)) / len(self.X)
-        ridge = np.diag(self.l2 * np.tile(self.penalized, len(moving)))
-        return np.asarray(lower + np.tril(lower, -1).T + ridge)
+        large = outputs > 3 or (outputs > 2 and len(self.X) * weights.size**2 > 1e7)
+        effort.spend(
+            8000 + 500 * outputs**2 + len(self.X) * (3 + weights.size * (0.3 + weights.size / 300))
+        )
+        if large and isinstance(self.family, LogSumExp):
+            blocks = self._softmax_blocks(weights)[moving][:, :, moving]
+        else:
+            blocks = np.zeros((len(moving), columns, len(moving), columns))
+            for rows in tiles(len(self.X), columns):
+                X = self.X[rows]
+                curvature = self.family.curvature(weights @ X.T, self.targets[:, rows])
+                for a, k in enumerate(moving):
+                    for b in range(a + 1):
+                        blocks[a, :, b] += (X.T * curvature[k, moving[b]]) @ X
+        lower, places = blocks.reshape(len(moving) * columns, -1), np.arange(len(moving) * columns)
+        hessian = np.where(places[:, None] >= places, lower, lower.T) / len(self.X)
+        hessian[places, places] += self.l2 * self.penalized[places % columns]
+        return hessian
+
+    def _softmax_blocks(self, weights: Array) -> Array:
+        """The same sums as one product: class k's block with class l is −Σ pₖ pₗ x xᵀ.
+
+        A class's blocks add up to zero, which gives its own with no cancellation.
+        """
+        total = np.zeros((weights.size, weights.size))
+        for rows in tiles(len(self.X), weights.size // 8):
+            p = self.family.mean(weights @ self.X[rows].T)
+            p[p < 1e-100] = 0  # their products would be subnormal, which is slow
+            spread = (p[:, None] * self.X[rows].T).reshape(weights.size, -1)
+            total -= spread @ spread.T
+        blocks, own = total.reshape(*self.shape, *self.shape), np.arange(len(weights))
+        blocks[own, :, own] = 0
+        blocks[own, :, own] = -blocks.sum(axis=2)
+        return blocks
 
     def shrink(self, weights: Array, rate: float) -> Array:
         """L1's proximal step: move each weight toward zero by rate × l1, and stop there."""

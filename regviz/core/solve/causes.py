@@ -36,11 +36,16 @@ def dependence(problem: Problem, follows: dict[int, list[int]]) -> list[str]:
 
 
 def flat_bottom(problem: Problem) -> str:
-    """A loss made of straight pieces can be level at its lowest."""
+    """A loss made of straight pieces can be level at its lowest. L2 still fixes the slopes."""
+    which = (
+        f"the weights of {listing(problem.design.names)} are not unique: these are one of many "
+        "equally good sets"
+    )
+    if problem.objective.l2:
+        which = "the intercept is not unique: this is one of many equally good values"
     return (
-        f"The {problem.family.title} loss is flat at its lowest, so the weights of "
-        f"{listing(problem.design.names)} are not unique: these are one of many equally good "
-        "sets, as an even number of values has many medians."
+        f"The {problem.family.title} loss is flat at its lowest, so {which}, as an even number "
+        "of values has many medians."
     )
 
 

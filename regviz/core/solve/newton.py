@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from regviz.core import effort
 from regviz.core.arrays import Array
 from regviz.core.problem.objective import Objective
 
@@ -15,10 +16,9 @@ MAX_STEPS = 200
 def direction(objective: Objective, weights: Array, gradient: Array) -> Array:
     """The full step to the lowest point of the local quadratic model, plus any L1 penalty."""
     hessian, slope = objective.hessian(weights), gradient.ravel()[objective.free]
+    effort.spend(10_000 + len(slope) ** 2 * (6 + len(slope) / 100))
     # Give every column unit size first, or its units would decide what counts as flat.
-    sizes = np.einsum("ij,ij->j", objective.X, objective.X) / len(objective.X)
-    sizes = np.sqrt(sizes + objective.l2 * objective.penalized)
-    unit = 1 / np.resize(np.where(sizes > 0, sizes, 1.0), len(slope))
+    unit = objective.units
     hessian, slope = hessian * np.outer(unit, unit), slope * unit
     if objective.l1:
         here = weights.ravel()[objective.free]
@@ -35,8 +35,14 @@ def direction(objective: Objective, weights: Array, gradient: Array) -> Array:
     return step
 
 
-def backtrack(objective: Objective, weights: Array, step: Array, value: float) -> Array:
-    """Halve the step until the objective is no higher than `value` and halving gains nothing."""
+def backtrack(
+    objective: Objective, weights: Array, step: Array, value: float, gain: float = np.inf
+) -> tuple[Array, float]:
+    """Halve the step until the objective is no higher than `value` and halving gains nothing.
+
+    A convex objective lies above its tangent, along which the whole step would `gain` so much.
+    Returns the weights and their objective.
+    """
     best, lowest = weights, value
     with np.errstate(over="ignore", invalid="ignore"):
         for halvings in range(120):
@@ -44,9 +50,11 @@ def backtrack(objective: Objective, weights: Array, step: Array, value: float) -
             reached = float(objective.value(trial))
             if reached < lowest:
                 best, lowest = trial, reached
+                if reached < value - gain / 2 ** (halvings + 1):
+                    break
             elif best is not weights or np.array_equal(trial, weights):
                 break
-    return best
+    return best, lowest
 
 
 def minimize(
@@ -56,8 +64,9 @@ def minimize(
 
     Returns the weights and the last full Newton step that was proposed.
     """
+    value = float(objective.value(weights))
     for _ in range(MAX_STEPS):
-        value, gradient = float(objective.value(weights)), objective.gradient(weights)
+        gradient = objective.gradient(weights)
         step = direction(objective, weights, gradient)
         if give_up and give_up(weights):
             break
@@ -68,11 +77,39 @@ def minimize(
             if objective.value(weights + step) <= value * (1 + 1e-12):
                 weights = weights + step
             break
-        moved = backtrack(objective, weights, step, value)
+        moved, value = backtrack(objective, weights, step, value, np.inf if objective.l1 else gain)
         if moved is weights:
             break
         weights = moved
     return weights, step
+
+
+def from_nearby(objective: Objective, weights: Array) -> Array | None:
+    """A quick way to an optimum that is close by, which keeps a Hessian while it serves.
+
+    None unless the steps shrink to nothing, as they cannot where no optimum exists.
+    """
+    weights, units, last, stale = weights.copy(), objective.units, np.inf, True
+    for _ in range(20):
+        if stale:
+            values, vectors = np.linalg.eigh(objective.hessian(weights) * np.outer(units, units))
+            if values[0] < 1e-6:
+                return None
+            inverse = (vectors / values) @ vectors.T
+        move = inverse @ (objective.gradient(weights).ravel()[objective.free] * units)
+        weights.reshape(-1)[objective.free] -= move * units
+        if (size := np.abs(move).max()) < 1e-11:
+            return weights
+        if size > 2 * last:
+            return None
+        last, stale = size, size > 0.1 * last
+    return None
+
+
+def better_start(objective: Objective, guess: Array | None) -> Array:
+    """The guess, unless zero is lower."""
+    zero = np.zeros(objective.shape)
+    return zero if guess is None else min(zero, guess, key=objective.value)
 
 
 def _solve(hessian: Array, slope: Array) -> Array:
@@ -95,6 +132,7 @@ def _lasso(hessian: Array, slope: Array, start: Array, l1: Array) -> Array:
     w, signs = start.copy(), np.sign(start)
     for _ in range(20 * len(w)):
         active = (signs != 0) | (l1 == 0)
+        effort.spend(5000 + len(w) ** 2 / 10 + active.sum() ** 2 * (1 + active.sum() / 400))
         pull = slope + hessian @ (w - start) + l1 * signs
         move = np.zeros_like(w)
         move[active] = -np.linalg.solve(hessian[np.ix_(active, active)], pull[active])

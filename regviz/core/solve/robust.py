@@ -1,14 +1,19 @@
 """The exact optima of the Laplace and Huber losses."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
+from regviz.core import effort
 from regviz.core.arrays import Array
 from regviz.core.models.huber import Huber
 from regviz.core.problem.objective import Objective
 from regviz.core.solve import newton
 from regviz.core.solve.qr import Columns
+
+MANY_ROWS = 800
 
 
 def laplace(objective: Objective) -> tuple[Array, bool]:
@@ -40,8 +45,6 @@ def least_deviations(objective: Objective) -> tuple[Array, bool]:
     Solves the dual programme, max y·u subject to Xᵀu = 0 and |u| ≤ 1, whose multipliers are
     the weights. L1 is one more row for each penalised weight, with label zero.
     """
-    from scipy.optimize import linprog  # slow to import, and rarely needed
-
     X, y = objective.X, objective.targets[0]
     if objective.l1:
         X = np.vstack([X, np.diag(len(X) * objective.l1 * objective.penalized)])
@@ -52,25 +55,49 @@ def least_deviations(objective: Objective) -> tuple[Array, bool]:
     X, unit = X / np.where(sizes > 0, sizes, 1.0), float(np.abs(y).mean())
     if unit <= 1e-14 * np.abs(objective.targets).max():
         return rough[None], True
-    result = linprog(
-        -y / unit, A_eq=X.T, b_eq=np.zeros(X.shape[1]), bounds=(-1, 1), method="highs-ipm"
-    )
-    change = -result.eqlin.marginals
+    signs, change = _dual(X, y / unit)
     weights = rough + change * unit / np.where(sizes > 0, sizes, 1.0)
     if objective.l1:
         at_zero = np.abs(weights) * sizes <= 1e-9 * unit
         weights[at_zero & (objective.penalized > 0)] = 0.0
 
     # Every optimum passes through the rows with |u| < 1, and keeps the others on their side.
-    through, touching = np.abs(result.x) < 1 - 1e-7, np.abs(y / unit - X @ change) < 1e-9
-    return weights[None], _pinned_down(X[through], (X * result.x[:, None])[touching & ~through])
+    through, touching = np.abs(signs) < 1 - 1e-7, np.abs(y / unit - X @ change) < 1e-9
+    return weights[None], _pinned_down(X[through], (X * signs[:, None])[touching & ~through])
 
 
-def huber(objective: Objective, delta: float) -> Array:
+def _dual(X: Array, y: Array) -> tuple[Array, Array]:
+    """The programme's u and its multipliers.
+
+    Of many rows, those far from a rough fit keep their side, and need not be in the programme.
+    """
+    from scipy.optimize import linprog  # slow to import, and rarely needed
+
+    n, errors = len(X), y
+    count = n if n < MANY_ROWS else int(3 * np.sqrt(X.size))
+    for _ in range(6 if count < n else 0):  # least squares, weighted toward the nearer rows
+        roots = 1 / np.sqrt(np.abs(errors) + 0.01)
+        errors = y - X @ np.linalg.lstsq(X * roots[:, None], y * roots)[0]
+    ranks = np.argsort(np.argsort(np.abs(errors) / (1e-9 + np.linalg.norm(X, axis=1))))
+    while True:
+        near, signs = ranks < count, np.where(errors < 0, -1.0, 1.0)
+        effort.spend(400_000 + near.sum() * (1500 + 250 * X.shape[1]))
+        rest = signs[~near] @ X[~near]
+        result = linprog(-y[near], A_eq=X[near].T, b_eq=-rest, bounds=(-1, 1), method="highs-ipm")
+        if result.success or near.all():
+            signs[near], change = result.x, -result.eqlin.marginals
+            if ((y - X @ change) * signs >= 0)[~near].all():
+                return signs, change
+        count *= 3
+
+
+def huber(
+    objective: Objective, delta: float, finish: Callable[[Array, float], Array | None] | None = None
+) -> Array:
     """The optimum of the objective with Huber's loss in place of its own.
 
     Newton sees no curvature in rows beyond ±δ. So begin with a δ that takes in every row,
-    which is least squares, and tighten it in stages.
+    which is least squares, and tighten it in stages, until `finish` sees where they will end.
     """
     weights = np.zeros(objective.shape)
     width = max(delta, float(np.abs(objective.targets).max()))
@@ -84,6 +111,8 @@ def huber(objective: Objective, delta: float) -> Array:
         weights, _ = newton.minimize(stage, weights)
         if width <= max(delta, rounding):
             return weights
+        if finish and (end := finish(weights, width)) is not None:
+            return end
         worst = float(np.abs(objective.scores(weights) - objective.targets).max())
         width = max(delta, min(width, worst) / 4)
 
@@ -94,9 +123,36 @@ def penalized_deviations(objective: Objective) -> Array:
     y = objective.targets - middle
     delta = 1e-11 * (float(np.abs(y).max()) or 1.0)
     smooth = replace(objective, targets=y, l2=objective.l2 * delta, l1=objective.l1 * delta)
-    weights = huber(smooth, delta)
+    weights = huber(smooth, delta, partial(_through, replace(objective, targets=y)))
     weights[:, 0] += middle
     return weights
+
+
+def _through(objective: Objective, near: Array, width: float) -> Array | None:
+    """The Laplace optimum with L2, if it passes through just the rows that are within `width`.
+
+    The slope of each such row is unknown, and so is each weight: as many as there are equations.
+    """
+    X, y, n = objective.X, objective.targets[0], len(objective.X)
+    errors, used = X @ near[0] - y, (near[0] != 0) | (objective.l1 * objective.penalized == 0)
+    inside = np.abs(errors) < width
+    if not 0 < (count := int(inside.sum())) <= used.sum():
+        return None
+    slopes, l1 = np.where(inside, 0, np.sign(errors)), n * objective.l1 * objective.penalized
+    A, ridge = X[inside][:, used], np.diag(n * objective.l2 * objective.penalized[used])
+    system = np.block([[ridge, A.T], [A, np.zeros((count, count))]])
+    if np.linalg.cond(system) > 1e8:
+        return None
+    found = np.linalg.solve(system, np.r_[-(slopes @ X + l1 * np.sign(near[0]))[used], y[inside]])
+    weights = np.zeros(X.shape[1])
+    weights[used], slopes[inside] = found[:-count], found[-count:]
+    holds = (
+        np.abs(slopes[inside]).max() < 1 - 1e-6
+        and ((X @ weights - y) * slopes > 0)[~inside].all()
+        and (l1 * weights * near[0] >= 0).all()
+        and (np.abs(slopes @ X) <= l1)[~used].all()
+    )
+    return weights[None] if holds else None
 
 
 def intercept_is_unique(objective: Objective, weights: Array) -> bool:
@@ -129,6 +185,7 @@ def _pinned_down(fixed: Array, one_sided: Array) -> bool:
         return False
     sizes = np.abs(both).max(axis=0)  # the solver's tolerances are absolute
     fixed, one_sided = fixed / sizes, one_sided / sizes
+    effort.spend(200_000)
     slack = linprog(
         one_sided.sum(axis=0),
         A_ub=one_sided,

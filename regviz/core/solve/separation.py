@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from regviz.core import effort
 from regviz.core.arrays import Array, Mask, tiles
 from regviz.core.problem.objective import Objective
 from regviz.core.solve import newton
@@ -25,12 +26,14 @@ class Separation:
     complete: bool
 
 
-def minimize_or_separate(objective: Objective) -> tuple[Array, Separation | None]:
+def minimize_or_separate(
+    objective: Objective, guess: Array | None = None
+) -> tuple[Array, Separation | None]:
     """Newton's last weights, and the separation if there is one.
 
     The objective has no penalty, no redundancy, and orthogonal columns of unit mean square.
     """
-    weights, step = _minimize(objective)
+    weights, step = _minimize(objective, guess)
     if _splits(objective, weights):
         return weights, Separation(weights, complete=True)
     if _proves_optimum(objective, weights, step):
@@ -42,9 +45,9 @@ def minimize_or_separate(objective: Objective) -> tuple[Array, Separation | None
     return weights, None if direction is None else Separation(direction, complete=False)
 
 
-def _minimize(objective: Objective) -> tuple[Array, Array]:
+def _minimize(objective: Objective, guess: Array | None = None) -> tuple[Array, Array]:
     """Hessians cost the most. With many rows, those of a sample get nearly all the way."""
-    start = np.zeros(objective.shape)
+    start = newton.better_start(objective, guess)
     if len(objective.X) >= MANY_ROWS:
         sample = objective.rows(slice(None, None, 16))
         weights, step = _minimize(sample)
@@ -105,6 +108,7 @@ def _programme(objective: Objective) -> Array | None:
     # Few rows bind, so start with a sample of them and add those that the answer breaks.
     used: Mask = np.arange(A.shape[0]) % (1 + A.shape[0] // 1000) == 0
     while True:
+        effort.spend(300_000 + used.sum() * A.shape[1] * (30 + A.shape[1]))
         result = linprog(-gain, A_ub=-A[used], b_ub=np.zeros(used.sum()), bounds=bounds)
         if result.x is None:
             return None

@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 
+from regviz.core import effort
 from regviz.core.arrays import Array, freeze
 from regviz.core.models.family import Regression
 from regviz.core.models.huber import Huber
@@ -32,16 +33,17 @@ class Solution:
     exact: "tuple[Problem, Solution] | None" = None
 
 
-def solve(problem: Problem) -> Solution:
-    """Minimise the problem's objective."""
+def solve(problem: Problem, guess: Array | None = None) -> Solution:
+    """Minimise the problem's objective. For classes, a good `guess` saves steps."""
     objective = problem.objective
+    effort.spend(80_000 + objective.X.size * (10 + objective.shape[1] / 4))
     # For a line, refinement wins back more digits than centering would.
     far = FAR**2 if problem.design.degree == 1 else FAR
     if not objective.has_penalty and (near := problem.centered(far)) is not problem:
         best = solve(near)
         weights = problem.design.working(near.design.own_units(best.weights))
         return replace(best, weights=weights, whitening=None, exact=(near, best))
-    weights, status, notes, T = (_penalized if objective.has_penalty else _plain)(problem)
+    weights, status, notes, T = (_penalized if objective.has_penalty else _plain)(problem, guess)
     if objective.redundant:
         weights = _settled(objective, weights)
     freeze(weights)
@@ -56,7 +58,7 @@ def _settled(objective: Objective, weights: Array) -> Array:
     return np.asarray(weights - psi)
 
 
-def _plain(problem: Problem) -> tuple[Array, Status, list[str], Array]:
+def _plain(problem: Problem, guess: Array | None) -> tuple[Array, Status, list[str], Array]:
     objective, family = problem.objective, problem.family
     X, y = objective.X, objective.targets[0]
     columns = Columns.of(X, y, removed=problem.design.removed(problem.data.X, X))
@@ -79,28 +81,33 @@ def _plain(problem: Problem) -> tuple[Array, Status, list[str], Array]:
             cause = causes.runaway(problem, directions[:, :1].T @ back)
             return weights @ back, "no_optimum", [cause, *notes], T
     else:
-        weights, separation = minimize_or_separate(white)
+        if guess is not None:
+            pinned = guess if reference is None else guess - guess[reference]
+            guess = objective.scores(pinned) @ white.X / len(X)
+        weights, separation = minimize_or_separate(white, guess)
         if separation:
             cause = causes.separation(problem, separation.direction @ back, separation.complete)
             return weights @ back, "no_optimum", [cause, *notes], T
     return weights @ back, "not_unique" if notes else "optimum", notes, T
 
 
-def _penalized(problem: Problem) -> tuple[Array, Status, list[str], None]:
+def _penalized(problem: Problem, guess: Array | None) -> tuple[Array, Status, list[str], None]:
     objective = problem.objective
     # A free intercept absorbs the columns' means, and the solver is better off without them.
     means = np.zeros(objective.shape[1])
     if not objective.penalize_intercept:
         means[1:] = objective.X.mean(axis=0)[1:]
     centered = replace(objective, X=objective.X - means)
-    weights, unique = _minimum(centered)
+    if guess is not None:
+        guess = guess + np.outer(guess @ means, np.arange(len(means)) == 0)
+    weights, unique = _minimum(centered, guess)
     follows = _tied_columns(centered, weights, objective.X) if not objective.l2 else {}
     notes = causes.dependence(problem, follows) or ([] if unique else [causes.flat_bottom(problem)])
     weights[:, 0] -= weights @ means
     return weights, "not_unique" if notes else "optimum", notes, None
 
 
-def _minimum(objective: Objective) -> tuple[Array, bool]:
+def _minimum(objective: Objective, guess: Array | None = None) -> tuple[Array, bool]:
     """An optimum that is known to exist, and whether the loss has no flat bottom there."""
     family = objective.family
     if isinstance(family, Laplace):
@@ -113,7 +120,7 @@ def _minimum(objective: Objective) -> tuple[Array, bool]:
         extra = np.diag(np.sqrt(len(objective.X) * objective.l2) * objective.penalized)
         X, y = np.vstack([objective.X, extra]), np.r_[objective.targets[0], np.zeros(len(extra))]
         return Columns.of(X, y).least_squares(X, y)[None], True
-    return newton.minimize(objective, np.zeros(objective.shape))[0], True
+    return newton.minimize(objective, newton.better_start(objective, guess))[0], True
 
 
 def _tied_columns(centered: Objective, weights: Array, X: Array) -> dict[int, list[int]]:

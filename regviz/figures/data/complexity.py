@@ -138,6 +138,7 @@ def _paths(
     order = np.argsort(
         -sizes.reshape(outputs * columns, -1)[:, len(across) // 2 :].sum(axis=1), kind="stable"
     )
+    order = np.sort(order) if tried.key == "degree" else order
     limits = span(np.array([-reach, reach]))
     marks = [Mark("line", [here] * 2, limits, color="accent", width=1.5)]
     for rank, place in reversed(list(enumerate(order[:MOST_PATHS]))):
@@ -157,7 +158,7 @@ def _paths(
         ]
     caption = "Each line is a weight, times its feature's spread so that units do not count."
     if len(order) > MOST_PATHS:
-        caption += f" Drawn: the largest {MOST_PATHS} of {len(order)}."
+        caption += f" Drawn: {MOST_PATHS} of {len(order)}."
     if sizes.max() > limits[1]:
         caption += f" Off the chart, they reach {look.number(sizes.max(), 1)}."
     return Chart(

@@ -7,6 +7,8 @@ import numpy as np
 from regviz.core import formulas
 from regviz.core.analysis import redundancy
 from regviz.core.arrays import Array
+from regviz.core.problem import Problem
+from regviz.core.solve.solvers import Solution, solve
 from regviz.experiment.task import Task
 from regviz.figures import data_chart, look, penalty
 from regviz.figures.maths import typeset
@@ -15,12 +17,19 @@ from regviz.figures.scene import Board, Readout, Scene
 
 def choices(task: Task) -> Array:
     """The fit with each class as the reference, and then the symmetric fit."""
-    labels = [*map(str, task.problem.classes), None]
+    symmetric = task.variant(reference=None, l1=0.0).solution
     fits = []
-    for done, label in enumerate(labels):
-        task.progress(done / len(labels))
-        fits.append(task.variant(reference=label, l1=0.0).solution.weights)
-    return np.array(fits)
+    for row, label in enumerate(task.problem.classes):
+        task.progress(row / len(task.problem.classes))
+        problem = task.variant(reference=str(label), l1=0.0).problem
+        fits.append(task.remember(_pinned_fit, problem, symmetric))
+    return np.array([*fits, symmetric.weights])
+
+
+def _pinned_fit(problem: Problem, symmetric: Solution) -> Array:
+    """It starts from the symmetric fit, shifted. With no optimum, there is nowhere to go on to."""
+    shifted = symmetric.weights - symmetric.weights[problem.objective.reference]
+    return shifted if symmetric.status == "no_optimum" else solve(problem, shifted).weights
 
 
 def formula(weights: Array, names: Sequence[str]) -> str:

@@ -5,6 +5,7 @@ import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose
 from scipy import optimize, special, stats
+from sklearn.linear_model import QuantileRegressor
 
 import regviz
 
@@ -100,3 +101,19 @@ def test_an_outlier_pulls_no_harder_from_further_away(model, l2, wild, sample):
     expected, best = regviz.fit(near, model, l2), regviz.fit(far, model, l2)
     assert best.status == "optimum"
     assert_allclose(best.weights, expected.weights, atol=1e-6)
+
+
+@pytest.mark.parametrize("model", ["laplace", "huber"])
+def test_under_l2_only_the_intercept_is_called_not_unique(model):
+    best = regviz.fit(regviz.Dataset([1, 2, 3, 4], [0, 10, 30, 40]), model, l2=100)
+    assert best.status == "not_unique"
+    assert "the intercept is not unique" in best.notes[0]
+    assert " x " not in best.notes[0]
+
+
+def test_many_rows_give_the_median_regression_of_scikit_learn():
+    data = regviz.simulate("laplace", [1, 2, -1], n=2001, errors="student", outliers=0.1)
+    for l1 in (0, 0.3):
+        oracle = QuantileRegressor(alpha=l1 / 2).fit(data.X, data.y)
+        best = regviz.fit(data, "laplace", l1=l1)
+        assert best.weights[0] == pytest.approx([oracle.intercept_, *oracle.coef_], abs=1e-8)
