@@ -10,7 +10,19 @@ from pathlib import Path
 from benchmarks.report import HEADER, Failure, Options, Row, machine
 
 # Each is a module with `run(options)`, which yields rows.
-GROUPS = ("interaction", "grid", "fit", "reading", "accuracy", "load", "limits", "soak")
+GROUPS = (
+    "interaction",
+    "grid",
+    "fit",
+    "reading",
+    "accuracy",
+    "load",
+    "classroom",
+    "uploads",
+    "dearest",
+    "limits",
+    "soak",
+)
 
 
 def main() -> int:

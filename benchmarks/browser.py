@@ -1,6 +1,5 @@
 """Chromium, with probe.js in every page."""
 
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
@@ -11,6 +10,7 @@ from playwright.sync_api import Browser, Error, Page, sync_playwright
 
 from benchmarks.report import Failure
 from benchmarks.servers import HERE, Server
+from tests.browser.programs import chromes, found
 
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
@@ -18,10 +18,9 @@ FLAGS = ["--disable-background-networking", "--disable-component-update", "--dis
 @contextmanager
 def chromium() -> Iterator[Browser]:
     """The system's Chromium or Chrome, or else Playwright's own."""
-    found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
     with sync_playwright() as playwright:
         try:
-            browser = playwright.chromium.launch(executable_path=next(found, None), args=FLAGS)
+            browser = playwright.chromium.launch(executable_path=found(chromes()), args=FLAGS)
             yield browser
             browser.close()
         except Error as error:

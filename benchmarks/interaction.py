@@ -1,5 +1,6 @@
 """From an input event to the first frame painted with the changed charts. Times are medians."""
 
+import math
 import random
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -16,14 +17,20 @@ MODELS = ("linear", "logistic", "softmax")
 # Late in a long run the data chart hardly moves, and early on the path is short: so both.
 PLAYS = ("", "&n=2000", "&n=2000&steps=2000")
 # A link, the accessible name of a handle or slider, and how many times sooner than the baseline.
-DRAGS = (
-    *((f"/?model={model}", name, 5) for name in ("Start", "Learning rate") for model in MODELS),
-    ("/redundancy", "Shift ψ", 5),
-    ("/noise?tab=probe&model=logistic", "Probe", 3),
-    ("/noise?tab=probe&model=softmax", "Probe", 3),
-    ("/likelihood", "Left handle", 3),
-    ("/likelihood?tab=outlier", "Outlier", 3),
+SWEPT = (
+    *((f"/?model={model}&step=20", "Learning rate", 15) for model in MODELS),
+    ("/noise?tab=probe&model=logistic", "Probe", 15),
+    ("/redundancy", "ψ₀ (intercept)", 15),
+    ("/data?tab=threshold", "Cut-off", 15),
+    ("/likelihood", "Left handle", None),
 )
+DRAGS = (
+    *((f"/?model={model}", "Start", 4) for model in MODELS),
+    ("/redundancy", "Shift ψ", 4),
+    ("/noise?tab=probe&model=softmax", "Probe", 4),
+    ("/likelihood?tab=outlier", "Outlier", 4),
+)
+DELAY = 100  # milliseconds, added to each round trip
 
 # Milliseconds: the `total`, and the round `trip` from the request until the page has taken in the
 # last of the reply. A busy page lengthens that too.
@@ -71,8 +78,7 @@ def row(
     return sooner(what, typical(ours), typical(theirs), target)
 
 
-def drags(page: Page, name: str, count: int) -> Iterator[Sample]:
-    """The pointer stays down, and never returns to a place that the server may have cached."""
+def hold(page: Page, name: str) -> tuple[float, float]:
     handle = page.locator("[data-stage]").get_by_role("slider", name=name, exact=True)
     handle.scroll_into_view_if_needed()
     if not (box := handle.bounding_box()):
@@ -80,11 +86,40 @@ def drags(page: Page, name: str, count: int) -> Iterator[Sample]:
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     page.mouse.move(x, y)
     page.mouse.down()
+    return x, y
+
+
+def drags(page: Page, name: str, count: int, effect: str = "scene") -> Iterator[Sample]:
+    """The pointer stays down, and never returns to a place that the server may have cached."""
+    x, y = hold(page, name)
     page.evaluate("probe.quiet()")
+    right, down = {"Left handle": (0, -6), "Probe": (-9, 1)}.get(name, (-4, 1))
     with changing(page):
-        moves = [partial(page.mouse.move, x - 4 * i, y + i) for i in range(1, count + 1)]
-        yield from (timed(page, "pointermove", move) for move in moves)
+        moves = [partial(page.mouse.move, x + right * i, y + down * i) for i in range(1, count + 1)]
+        yield from (timed(page, "pointermove", move, effect) for move in moves)
     page.mouse.up()
+
+
+def long_drag(page: Page, link: str, name: str) -> Iterator[Row]:
+    """To and fro for five seconds, from the moment of reaching for the control."""
+    before, start, first = page.evaluate("probe.sent()"), time.perf_counter(), math.inf
+    x, y = hold(page, name)
+    while (spent := time.perf_counter() - start) < 5:
+        page.mouse.move(x + 50 * math.sin(3 * spent), y + 20 * math.sin(3 * spent))
+        if math.isinf(first) and page.evaluate("probe.sweeping()"):
+            first = time.perf_counter() - start
+    page.mouse.up()
+    page.evaluate("probe.quiet()")
+    sent = page.evaluate("probe.sent()") - before
+    what = f"A long drag of {name}, `{link}` (it first follows after {seconds(first)})"
+    yield Row(what, f"{sent} messages", target="≤ 4", met=sent <= 4 and math.isfinite(first))
+
+
+def ring(page: Page, name: str, count: int) -> Row:
+    """The handle itself, whatever the server is doing."""
+    frame = 1 / page.evaluate("probe.idleRate()")
+    wait = typical(list(drags(page, name, count, "ring")))
+    return within(f"The {name} ring, with {DELAY} ms added, against one frame", wait, frame, 1)
 
 
 def echoes(page: Page, server: Server, count: int) -> Iterator[Sample]:
@@ -158,6 +193,17 @@ def run(options: Options) -> Iterator[Row]:
                     visit(page, ours, f"/?model={model}&seed={seed}")
                     samples = sidebar(page, control, count)
                     yield against(f"Sidebar, {control}, {model}", samples, target)
+            for link, name, target in SWEPT:
+                visit(page, ours, link, charts=1)
+                yield from long_drag(page, link, name)
+                for delay in (0, DELAY) if target else (0,):
+                    visit(page, ours, link, charts=1)
+                    page.evaluate("(delay) => (probe.delay = delay)", delay)
+                    what = f"Drag {name}, `{link}`, {delay} ms added"
+                    yield against(what, drags(page, name, count), target)
+            visit(page, ours, "/")
+            page.evaluate("(delay) => (probe.delay = delay)", DELAY)
+            yield ring(page, "Start", count)
             for link, name, target in DRAGS:
                 visit(page, ours, link, charts=1)
                 yield against(f"Drag {name}, `{link}`", drags(page, name, count), target)
@@ -169,4 +215,4 @@ def run(options: Options) -> Iterator[Row]:
             (first_chart(browser, ours, "/?model=logistic"), first_chart(browser, theirs, "/"))
             for _ in range(options.count(7, 1))
         ]
-        yield within("First charts on a cold browser", *map(median, zip(*waits, strict=True)), 1.3)
+        yield within("First charts on a cold browser", *map(median, zip(*waits, strict=True)), 1.12)

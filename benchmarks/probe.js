@@ -20,7 +20,8 @@
       traffic.bytes += data.byteLength;
       traffic.last = performance.now();
       traffic.trips.push({ sent: traffic.last, received: traffic.last });
-      super.send(data);
+      if (window.probe.delay) setTimeout(() => super.send(data), window.probe.delay);
+      else super.send(data);
     }
   };
   new PerformanceObserver((list) => {
@@ -72,6 +73,11 @@
       const [{ scenes }, changed] = [stage(), redrawn("some")];
       return () => stage().scenes !== scenes && changed();
     },
+    ring() {
+      const place = () => document.activeElement.style.cssText;
+      const before = place();
+      return () => place() !== before;
+    },
     echo() {
       const text = () => document.querySelector("[data-echo]").textContent;
       const before = text();
@@ -80,13 +86,18 @@
   };
 
   window.probe = {
+    delay: 0, // added to each round trip
+    sent: () => traffic.trips.length,
+    sweeping: () => Boolean(document.querySelector("[data-stage]").parentNode.regviz.sweeps.shown),
+
     /** From the start of the navigation. */
     opened: (count) => painted(() => whole(picture(), count), "the charts were not drawn"),
 
     /** Wait until the last input has had all its effects, the delayed report included. */
     quiet() {
       const start = performance.now();
-      const running = () => document.querySelector("[data-test-script-state=running]");
+      const waiting = () => document.querySelector("[data-stage]")?.parentNode.regviz.channel.inFlight;
+      const running = () => waiting() || document.querySelector("[data-test-script-state=running]");
       const still = () => performance.now() - Math.max(start, traffic.last) > 400;
       return painted(() => still() && !running(), "the page did not come to rest");
     },

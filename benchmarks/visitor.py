@@ -6,6 +6,7 @@ import random
 import time
 from collections import deque
 from dataclasses import dataclass
+from http.client import HTTPConnection
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -57,7 +58,7 @@ class Visitor:
     def __init__(self, server: Server, files: Files, link: str) -> None:
         self.server, self.files, self.link = server, files, link
         self.page, self.query = urlsplit(link).path.strip("/"), urlsplit(link).query
-        self.page_hash = self.fragment = ""
+        self.page_hash = self.fragment = self.session = ""
         self.random = random.Random(link)
         self.widgets: dict[str, Any] = {}  # by label
         self.states: dict[str, WidgetState] = {}  # by label, since a widget's id can change
@@ -99,20 +100,62 @@ class Visitor:
         chosen[:] = [self.random.choice([o for o in self.widgets[label].options if o != chosen[0]])]
         return await self._change()
 
-    async def report(self, **changes: str) -> float:
-        """Report from the stage, as at the end of a drag."""
-        report = {"id": f"{self.random.getrandbits(48):x}", "changes": changes, "final": True}
+    async def upload(self, content: bytes) -> float:
+        """Give the Data page a file. The server must have its XSRF protection off."""
+        assert self.socket
+        request = BackMsg()
+        request.file_urls_request.request_id, request.file_urls_request.session_id = (
+            "1",
+            self.session,
+        )
+        request.file_urls_request.file_names.append("table.csv")
+        await self.socket.send(request.SerializeToString())
+        while not (reply := ForwardMsg.FromString(await self.socket.recv(decode=False))).HasField(
+            "file_urls_response"
+        ):
+            pass
+        urls, connection = (
+            reply.file_urls_response.file_urls[0],
+            HTTPConnection(HOST, self.server.port),
+        )
+        head = (
+            b'--edge\r\nContent-Disposition: form-data; name="file"; filename="table.csv"\r\n\r\n'
+        )
+        connection.request(
+            "PUT",
+            urls.upload_url,
+            head + content + b"\r\n--edge--\r\n",
+            {"Content-Type": "multipart/form-data; boundary=edge"},
+        )
+        connection.getresponse().read()
+        connection.close()
+        state = WidgetState(id=self.widgets["File"].id)
+        state.file_uploader_state_value.uploaded_file_info.add(
+            name="table.csv", size=len(content), file_id=urls.file_id, file_urls=urls
+        )
+        return await self._change(state, settles=False)
+
+    @property
+    def sweep(self) -> Any:
+        """What the stage was last told of a sweep."""
+        return json.loads(self.stage.bytes.partition(b"\n")[0])["sweep"]
+
+    async def report(self, final: bool = True, **changes: str) -> float:
+        """Report from the stage, by default as at the end of a drag."""
+        report = {"id": f"{self.random.getrandbits(48):x}", "changes": changes, "final": final}
         trigger = WidgetState(
             id=f"$$STREAMLIT_INTERNAL_KEY_{self.stage.id}__events",
             json_trigger_value=json.dumps([{"event": "report", "value": report}]),
         )
-        return await self._change(trigger, self.fragment)
+        return await self._change(trigger, self.fragment, final and "sweep" not in changes)
 
-    async def _change(self, trigger: WidgetState | None = None, fragment: str = "") -> float:
+    async def _change(
+        self, trigger: WidgetState | None = None, fragment: str = "", settles: bool = True
+    ) -> float:
         start, before = time.perf_counter(), self.query
         async with asyncio.timeout(PATIENCE):
             await self._rerun(trigger, fragment)
-        if self.query == before:
+        if settles and self.query == before:
             raise Failure("a change did not reach the address")
         return time.perf_counter() - start
 
@@ -130,6 +173,8 @@ class Visitor:
             self.received += len(frame)
             message = ForwardMsg.FromString(frame)
             match message.WhichOneof("type"):
+                case "new_session":
+                    self.session = message.new_session.initialize.session_id
                 case "navigation":
                     self.page_hash = message.navigation.page_script_hash
                 case "page_info_changed":
@@ -148,16 +193,22 @@ class Visitor:
         element = getattr(delta.new_element, kind)
         if kind == "exception":
             raise Failure(f"the app raised {element.type}")
-        if kind == "alert" and element.format in (element.ERROR, element.WARNING):
+        if (
+            kind == "alert"
+            and element.format in (element.ERROR, element.WARNING)
+            and "needs the file" not in element.body
+        ):
             raise Failure(f"the app said: {element.body}")
+        if kind == "bidi_component" and not element.bytes:  # it is not the stage
+            return False
         if kind == "bidi_component":
             self.stage, self.fragment = element, delta.fragment_id
-        if kind in ("button", "slider"):
+        if kind in ("button", "slider", "file_uploader"):
             self.widgets[element.label] = element
         if kind == "slider" and element.raw_value:
             value = {"data": element.raw_value}
             self.states[element.label] = WidgetState(id=element.id, string_array_value=value)
-        return kind in ("bidi_component", "plotly_chart")
+        return kind in ("bidi_component", "plotly_chart", "file_uploader")
 
     async def _fetch(self, paths: list[str]) -> None:
         queue = deque(paths)

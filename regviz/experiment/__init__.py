@@ -34,6 +34,7 @@ class Experiment:
     ) -> None:
         self.scenario, self.cache, self.upload = scenario, cache, upload
         self.progress: Callable[[float], None] = lambda share: None
+        self.sweep: tuple[Scenario, ...] = ()
         self._notices: list[str] = []  # about the link
 
     def __repr__(self) -> str:
@@ -42,7 +43,7 @@ class Experiment:
     @lazy
     def task(self) -> Task:
         """The data, the problem and its optimum."""
-        return Task(self.scenario, self.cache, self.upload, self.progress)
+        return Task(self.scenario, self.cache, self.upload, self.progress, sweep=self.sweep)
 
     @lazy
     def runs(self) -> Runs:

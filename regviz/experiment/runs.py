@@ -1,6 +1,6 @@
 """The runs of an experiment: the current descent, and those kept to race against it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -105,11 +105,19 @@ def usable(task: Task, asked: DescentSettings) -> tuple[DescentSettings, list[st
 
 def descend(task: Task, settings: DescentSettings) -> Trajectory:
     """Any descent on this problem. The settings must be `usable`."""
-    return task.remember(_run, task.problem, task.solution, settings, task.scenario.data.seed)
+    rates, seed = tuple(dict.fromkeys(each.rate for each in task.sweep)), task.scenario.data.seed
+    if settings.lr not in rates or settings.optimizer != task.scenario.descent.optimizer:
+        rates = (settings.lr or 0,)
+    runs = task.remember(
+        _runs, task.problem, task.solution, replace(settings, lr=None), rates, seed
+    )
+    return runs[rates.index(settings.lr or 0)]
 
 
-def _run(problem: Problem, solution: Solution, run: DescentSettings, seed: int) -> Trajectory:
+def _runs(
+    problem: Problem, solution: Solution, run: DescentSettings, rates: tuple[float, ...], seed: int
+) -> list[Trajectory]:
     start, batch = np.reshape(run.start or (), problem.objective.shape), run.batch or None
-    return loop.descend(
-        problem, run.optimizer, run.lr or 0, run.steps, start, batch, seed, lambda _: solution
+    return loop.descend_each(
+        problem, run.optimizer, rates, run.steps, start, batch, seed, lambda _: solution
     )

@@ -1,5 +1,6 @@
 """Data settings → rows."""
 
+import zlib
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,6 +15,11 @@ from regviz.core.problem.data import Dataset
 from regviz.core.problem.simulation import simulate
 from regviz.core.streams import Stream, stream
 from regviz.scenario.settings import DataSettings, ModelSettings, Point, Scenario
+
+MISSING = (
+    "This view needs the file that it was made from. A link never holds one, and the server "
+    "forgets it after a reload, a restart or a long break."
+)
 
 
 @dataclass(frozen=True)
@@ -36,11 +42,23 @@ class Choice:
 class Draft:
     """A file and all that has been said about it, whether or not that can be fitted yet."""
 
-    content: bytes | str
+    packed: bytes  # compressed, since it is kept only to be read another way
+    pasted: bool
     name: str
     reading: tables.Reading = field(default_factory=tables.Reading)
     choice: Choice | None = None
     complaint: str = ""
+
+    @classmethod
+    def of(cls, content: bytes | str, name: str) -> "Draft":
+        """Of a file's bytes, or of pasted text."""
+        data = content.encode(errors="replace") if isinstance(content, str) else content
+        return cls(zlib.compress(data, 1), isinstance(content, str), name)
+
+    def table(self) -> tables.Table:
+        """As it is now said to be read."""
+        content = zlib.decompress(self.packed)
+        return tables.load(content.decode() if self.pasted else content, self.name, self.reading)
 
 
 def choice(data: DataSettings) -> Choice:
@@ -66,10 +84,7 @@ def rows(data: DataSettings, model: str) -> Dataset:
     if data.source == "drawn":
         return _drawn(data.points, FAMILIES[model].kind)
     if data.source == "upload":
-        raise InputError(
-            "This view was made from a file, which a link never holds: it needs the file. "
-            "Upload it on the Data page, or choose other data there."
-        )
+        raise InputError(f"{MISSING} Upload it on the Data page, or choose other data there.")
     return choice(data).data
 
 

@@ -48,6 +48,7 @@ class Task:
     upload: Dataset | None = None
     progress: Callable[[float], None] = lambda share: None  # hears how far long work has got
     cut: int | None = None  # see `_cut`
+    sweep: tuple[Scenario, ...] = ()  # in a sweep, those that are worked out together with this
 
     def remember(self, function: Callable[..., T], *arguments: Hashable) -> T:
         """`function(*arguments)`, from the cache if there is one."""
@@ -150,10 +151,10 @@ class Task:
     @lazy
     def fit(self) -> Fit:
         """The optimum, with its report."""
-        # Without a penalty, standardizing changes nothing but the last digits, for the worse. For
-        # classes they are not worth a second fit that may be slow.
-        slow = self.objective.pass_work > 20_000 or self.scenario.data.source not in BUILT_IN
-        same = self.objective.has_penalty or (slow and self.problem.classes)
+        # Without a penalty, standardizing changes nothing but the last digits, for the worse. They
+        # are not worth a second fit that is large, or may be slow.
+        slow = self.problem.classes and self.scenario.data.source not in BUILT_IN
+        same = self.objective.has_penalty or slow or self.objective.pass_work > 30_000
         exact = self if same else self.variant(standardize=False)
         return self.remember(report, exact.problem, exact.solution)
 

@@ -1,7 +1,8 @@
 """The data, with a model over it. The picture depends on the kind of label, not the family."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from regviz.core.problem.data import Dataset
 from regviz.figures import look
 from regviz.figures.scene import Chart, Control, Figure, Mark
 
+Frames = Callable[[int], Indices]  # the steps to draw of a mark that has so many floats
 CURVE_POINTS = 64
 ODDS = np.array([1.0, 3.0, 9.0])  # of a class against the next, at which its shade deepens
 LANE = 0.055  # with many classes and one feature, each class's rows lie in a lane below zero
@@ -26,19 +28,21 @@ def data_chart(
     truth: Array | None = None,
     step: int = 0,
     extra: Sequence[Mark] = (),
+    few: bool = False,
 ) -> Chart:
     """The rows, and the model at each of the `(steps, outputs, d + 1)` working weights."""
     problem, kind = view.problem, view.problem.family.kind
     rows, caption = look.drawn_rows(len(problem.data.y))[0], ""
+    frames = partial(look.keyframes, len(path), step=step, few=few)
     if len(view.shown) == 1:
-        what, model = "curve", _curves(view, path, step, rows)
+        what, model = "curve", _curves(view, path, frames, rows)
         if kind is Kind.MANY_CLASSES:
             caption += "Each class's rows lie in a lane below 0. "
     elif kind is Kind.NUMBER:
-        what, model = "plane", _sheet(view, path, step, rows)
+        what, model = "plane", _sheet(view, path, frames, rows)
         caption += "Drag to turn it. "
     else:
-        what, model = "decision regions", _regions(view, path, step)
+        what, model = "decision regions", _regions(view, path, frames)
         if kind is Kind.TWO_CLASSES:
             caption += "The shade deepens where a class passes 50%, 75% and 90%. "
         else:
@@ -167,11 +171,11 @@ def _lines(view: Viewport, path: Array, count: int) -> Array:
     return np.stack(np.broadcast_arrays(np.r_[x, np.nan], y), axis=-1).reshape(len(path), -1, 2)
 
 
-def _curves(view: Viewport, path: Array, step: int, rows: Indices) -> list[Mark]:
+def _curves(view: Viewport, path: Array, choose: Frames, rows: Indices) -> list[Mark]:
     problem = view.problem
     straight = problem.family.straight and problem.design.degree == 1
     x = view.ticks(2 if straight else CURVE_POINTS * (1 if len(path) > 1 else 4))
-    frames = look.keyframes(len(path), len(x) * path.shape[1], step)
+    frames = choose(len(x) * path.shape[1])
     means = view.means(path[frames], x)
     if path.shape[1] > 1:
         return [
@@ -190,10 +194,10 @@ def _curves(view: Viewport, path: Array, step: int, rows: Indices) -> list[Mark]
     return [replace(drops, label="errors"), model]
 
 
-def _sheet(view: Viewport, path: Array, step: int, rows: Indices) -> list[Mark]:
+def _sheet(view: Viewport, path: Array, choose: Frames, rows: Indices) -> list[Mark]:
     problem = view.problem
     grid = view.grid(2 if problem.family.straight and problem.design.degree == 1 else 14)
-    frames = look.keyframes(len(path), len(grid) + 3 * len(rows), step)
+    frames = choose(len(grid) + 3 * len(rows))
     style: dict[str, Any] = {"color": "accent", "keyframes": frames}
     heights = view.means(path[frames], grid)[:, 0]
     sheet = Mark("sheet", grid[:, 0], grid[:, 1], heights, opacity=0.4, label="model", **style)
@@ -205,10 +209,10 @@ def _sheet(view: Viewport, path: Array, step: int, rows: Indices) -> list[Mark]:
     return [sheet, Mark("line", *lines, width=1, opacity=0.6, label="errors", **style)]
 
 
-def _regions(view: Viewport, path: Array, step: int) -> list[Mark]:
+def _regions(view: Viewport, path: Array, choose: Frames) -> list[Mark]:
     problem, count = view.problem, len(view.problem.classes)
     floats = len(ODDS) * count * (300 if view.curved(path) else 2 * count + 7)
-    frames, margins = look.keyframes(len(path), floats, step), np.log(ODDS)
+    frames, margins = choose(floats), np.log(ODDS)
     if path.shape[1] == 1:
         margins = np.abs(latent(problem.family).noise.quantile(ODDS / (1 + ODDS)))
     polygons = view.regions(path[frames], margins)

@@ -54,7 +54,9 @@ def of_runs(runs: Runs) -> Scene:
     lever = ", or the learning rate" if runs.settings.method.uses_rate else ""
     return Scene(
         [
-            data_chart(view, path, task.true_model, task.scenario.view.step, extra),
+            data_chart(
+                view, path, task.true_model, task.scenario.view.step, extra, bool(task.sweep)
+            ),
             _surface(terrain),
             loss_chart(runs, test_losses),
             step_board(runs, terrain.axes, pulls),

@@ -30,6 +30,7 @@ ROWS = "muted"  # that have a number for a label
 GOLD = "#ffd21f"
 MOST_POINTS = 400
 FRAME_FLOATS = 40_000  # about 200 kB for the bulky marks of one chart
+FEW_FRAMES = 10  # in a sweep
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -153,9 +154,9 @@ def strokes(starts: ArrayLike, ends: ArrayLike) -> Array:
     return np.stack([first, second, first * np.nan], axis=-1).reshape(*first.shape[:-1], -1)
 
 
-def keyframes(count: int, floats_each: int, step: int, most: int = 2001) -> Indices:
+def keyframes(count: int, floats_each: int, step: int, few: bool = False) -> Indices:
     """The steps to send of a bulky mark: dense early on, and always the paused `step`."""
-    room = min(most, max(12, FRAME_FLOATS // floats_each))
+    room = FEW_FRAMES if few else min(2001, max(12, FRAME_FLOATS // floats_each))
     if count <= room:
         return np.arange(count)
     spaced = np.round(np.linspace(0, 1, room) ** 2 * (count - 1)).astype(np.intp)

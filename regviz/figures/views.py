@@ -11,7 +11,7 @@ from regviz.core.checks import InputError
 from regviz.experiment.task import Task
 from regviz.figures.scene import Action, Chart, Control, Handle, Scene
 from regviz.scenario.pages import PAGES, chosen
-from regviz.scenario.settings import FORMS
+from regviz.scenario.settings import DEFAULT, FORMS
 
 
 def scene_of(page: str, task: Task) -> Scene:
@@ -22,6 +22,13 @@ def scene_of(page: str, task: Task) -> Scene:
     with suppress(InputError):  # a view that is drawn without a problem
         notes = [*task.rows.notes, *task.notes, *notes]
     return _movable(replace(scene, question=tab.question, notes=list(dict.fromkeys(notes))))
+
+
+def settings_for(key: str, text: str, actions: Mapping[str, Action]) -> Mapping[str, Any]:
+    """What a control's report means. It is checked as a link is."""
+    if key in actions:
+        return actions[key](text)
+    return {key: FORMS[key].read(text) if text else DEFAULT[key]}
 
 
 def _movable(scene: Scene) -> Scene:
@@ -45,4 +52,4 @@ def _movable(scene: Scene) -> Scene:
 
 def _slid(handle: Handle, name: str, action: Action | None, text: str) -> Mapping[str, Any]:
     point = f"{text},{handle.y}" if name == "x" else f"{handle.x},{text}"
-    return action(point) if action else {handle.key: FORMS[handle.key].read(point)}
+    return settings_for(handle.key, point, {handle.key: action} if action else {})

@@ -4,11 +4,14 @@ import base64
 import json
 import zlib
 from dataclasses import is_dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from regviz.figures.scene import Chart, Live, Mark, Only, Scene
+from regviz.core import effort
+from regviz.core.arrays import Indices
+from regviz.figures.scene import Banner, Board, Chart, Live, Mark, Math, Only, Scene
 
 
 def encode(scene: Scene, **envelope: Any) -> str:
@@ -16,11 +19,35 @@ def encode(scene: Scene, **envelope: Any) -> str:
     return _dumps({"scene": scene, **envelope})
 
 
-def _dumps(value: Any) -> str:
-    return json.dumps(value, default=_plain, allow_nan=False, separators=(",", ":"))
+class Pool:
+    """Many scenes, each at a few of its steps. A part that they share is written once."""
+
+    def __init__(self) -> None:
+        self.parts: dict[str, int] = {}
+
+    def add(self, scene: Scene, steps: Indices) -> int:
+        """The scene's place in the pool."""
+        return self._placed({**_plain(scene, steps), "steps": steps.tolist()}, steps)["ref"]
+
+    def encode(self) -> str:
+        """A list of the parts, in which {"ref": place} stands for another."""
+        return f"[{','.join(self.parts)}]"
+
+    def _placed(self, fields: Any, steps: Indices) -> dict[str, int]:
+        text = _dumps(fields, partial(self._part, steps))
+        effort.spend(2000 + len(text) * (2 if text in self.parts else 6))
+        return {"ref": self.parts.setdefault(text, len(self.parts))}
+
+    def _part(self, steps: Indices, value: Any) -> Any:
+        fields = _plain(value, steps)
+        if isinstance(value, Chart):
+            fields["figure"] = self._placed(value.figure, steps)
+        shared = isinstance(value, Mark | Chart | Board | Banner | Math)
+        return self._placed(fields, steps) if shared else fields
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: Any, steps: Indices | None = None) -> Any:
+    """Given `steps`, what moves is written for those alone."""
     if isinstance(value, np.ndarray):
         return _packed(value)
     if isinstance(value, np.generic):
@@ -29,22 +56,39 @@ def _plain(value: Any) -> Any:
         raise TypeError(f"A scene cannot hold {value!r}.")
     fields = dict(vars(value))
     if isinstance(value, Mark):
-        fields |= {name: _packed(fields[name]) for name in "xyz" if fields[name] is not None}
+        fields |= _coordinates(value, steps)
     elif isinstance(value, Live):
-        fields["values"] = _packed(value.values)
+        fields["values"] = _packed(value.values, steps)
     elif isinstance(value, Only):
-        fields["steps"] = _packed(value.steps)
+        fields["steps"] = _packed(value.steps, steps)
     elif isinstance(value, Chart):
         # The browser calls Plotly only when the layout or this digest has changed.
         fields["digest"] = zlib.crc32(_dumps(value.figure["data"]).encode())
     elif isinstance(value, Scene):
         del fields["actions"]
-        fields["losses"] = None if value.losses is None else _packed(value.losses, exact=True)
+        fields["losses"] = (
+            None if value.losses is None else _packed(value.losses, steps, exact=True)
+        )
     return fields
 
 
-def _packed(values: Any, exact: bool = False) -> dict[str, Any]:
+def _coordinates(mark: Mark, steps: Indices | None) -> dict[str, Any]:
+    rows, fields = steps, dict[str, Any]()
+    if steps is not None and mark.keyframes is not None:
+        rows, fields["keyframes"] = np.searchsorted(mark.keyframes, steps, "right") - 1, None
+    for name in "xyz":
+        if (values := getattr(mark, name)) is not None:
+            fields[name] = _packed(values, rows if np.ndim(values) == 2 else None)
+    return fields
+
+
+def _dumps(value: Any, default: Any = _plain) -> str:
+    return json.dumps(value, default=default, allow_nan=False, separators=(",", ":"))
+
+
+def _packed(values: Any, rows: Indices | None = None, exact: bool = False) -> dict[str, Any]:
     array = np.asarray(values, dtype=float)
+    effort.spend(1500 + 4 * array.size)  # which stands for the work of making it too
     dtype = "f8"
     if array.size > 32 and not exact:
         # Single precision halves the size, unless the values lie far from zero or far out.
@@ -52,5 +96,7 @@ def _packed(values: Any, exact: bool = False) -> dict[str, Any]:
         size = max(-low, high)
         if not size > 0 or (1e-20 < size < 1e20 and (high == low or size < 1000 * (high - low))):
             dtype = "f4"
-    data = base64.b64encode(array.astype(f"<{dtype}").tobytes()).decode()
-    return {"dtype": dtype, "bdata": data, "columns": array.shape[1] if array.ndim == 2 else 0}
+    packed: dict[str, Any] = {"dtype": dtype, "columns": array.shape[1] if array.ndim == 2 else 0}
+    if rows is not None and len(array) > 1:
+        array, packed["thinned"] = array[np.minimum(rows, len(array) - 1)], True
+    return packed | {"bdata": base64.b64encode(array.astype(f"<{dtype}").tobytes()).decode()}

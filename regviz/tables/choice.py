@@ -53,7 +53,7 @@ def to_dataset(
     dated = [Variable.of(target, y)] if y.dtype.kind == "M" else []
     return Dataset(
         encoded(variables, values),
-        y.astype(str) if y.dtype.kind == "O" else y,
+        y,
         feature_names=titles,
         target_name=target,
         notes=[*notes, *(note for each in (*variables, *dated) for note in each.notes)],

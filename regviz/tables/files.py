@@ -89,10 +89,12 @@ def text_grid(text: str, name: str, separator: str | None) -> Grid:
         len(record.split()) - 1 if mark == " " else record.count(mark)
         for record in records[:MAX_LINES]
     )
-    _check_size(name, len(records), width)
+    count = len(records)
+    del records  # as large as the file twice over
+    _check_size(name, count, width)
     try:
         frame = pd.read_csv(
-            io.StringIO(text),
+            io.BytesIO(text.encode(errors="replace")),  # StringIO takes four bytes a letter
             sep=r"\s+" if mark == " " else mark,
             names=range(max(1, width)),
             dtype=object,
@@ -105,7 +107,7 @@ def text_grid(text: str, name: str, separator: str | None) -> Grid:
         raise _stray_quote(next(odd, 1)) from error
     cells = np.frompyfunc(str.strip, 1, 1)(frame.to_numpy())
     lines = np.arange(1, len(cells) + 1)
-    if len(records) <= text.count("\n"):
+    if count <= text.count("\n"):
         breaks = np.strings.count(frame.to_numpy().astype(StringDType()), "\n").sum(axis=1)
         lines += np.cumsum(breaks) - breaks
         # Two stray marks swallow the rows between them. Prose has a space after its commas.

@@ -60,7 +60,9 @@ class Cells(NamedTuple):
         import pandas as pd
 
         codes, words = pd.factorize(cells)
-        return cls(words.astype(StringDType()), codes.astype(np.min_scalar_type(len(words))))
+        short = max(map(len, words), default=0) <= 32 and "".join(words).isascii()
+        kept = words.astype("S" if short else StringDType())  # bytes take half the room, or less
+        return cls(kept, codes.astype(np.min_scalar_type(len(words))))
 
 
 class Line(NamedTuple):
@@ -111,12 +113,13 @@ class Table:
 
     def column(self, name: str) -> Cells:
         """The cells of one column."""
-        return self.cells[self.columns.index(name)]
+        words, codes = self.cells[self.columns.index(name)]
+        return Cells(words.astype(StringDType(), copy=False), codes)
 
     def text(self, name: str, rows: slice = slice(None)) -> list[str]:
         """Some of them, written out."""
-        words, codes = self.column(name)
-        cells: list[str] = words[codes[rows]].tolist()
+        words, codes = self.cells[self.columns.index(name)]
+        cells: list[str] = words[codes[rows]].astype(StringDType()).tolist()
         return cells
 
 

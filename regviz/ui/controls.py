@@ -77,12 +77,18 @@ def download(
     """A file that is made on request, if the experiment has the part that it `needs`."""
     state, off = session.visit(), False
     try:
-        getattr(state.experiment(), needs)
+        with state.working():
+            getattr(state.experiment(), needs)
     except InputError as error:
         about, off = host.literal(f"There is nothing to download. {error}"), True
+
+    def made() -> bytes:
+        with state.working():
+            return make(state.experiment())
+
     st.download_button(
         label,
-        lambda: make(state.experiment()),
+        made,
         name,
         help=about,
         on_click="ignore",

@@ -4,17 +4,22 @@ Those that are styles are in host.css. tests/ui/test_host.py and tests/browser/t
 fail when a library changes under one of them.
 """
 
+import ctypes
 import gc
 import json
+import platform
 import re
 import tempfile
 import zlib
 from functools import cache
 from pathlib import Path
+from secrets import token_hex
 
 import streamlit as st
 from starlette.responses import FileResponse
 from streamlit.components.v1 import declare_component
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 from threadpoolctl import threadpool_limits
 
 from regviz.stage.assets import maths_font, packed, packed_plotly, stage_css, stage_js
@@ -22,6 +27,8 @@ from regviz.stage.assets import maths_font, packed, packed_plotly, stage_css, st
 HERE = Path(__file__).parent
 STYLES = HERE / "host.css"
 LOADER = (HERE / "loader.js").read_text(encoding="utf-8")
+GLIBC, M_ARENA_MAX = platform.libc_ver()[0] == "glibc", -8
+WATCH = (HERE / "watch.js").read_text(encoding="utf-8")
 
 
 @cache
@@ -33,6 +40,9 @@ def tune() -> None:
     gc.freeze()
     # Starlette takes a trip to a worker thread for each chunk of Streamlit's scripts and fonts.
     FileResponse.chunk_size = 2**19
+    # glibc would keep freed tables' memory, apart for each visitor's thread.
+    if GLIBC:
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 def literal(words: str) -> str:
@@ -50,8 +60,7 @@ def page_address() -> str:
 
 def replace_query(query: str) -> None:
     """Change the address in place. `st.query_params` would add an entry to the history."""
-    script = f"<script>history.replaceState({{}}, '', {json.dumps(f'?{query}')})</script>"
-    st.html(script, unsafe_allow_javascript=True)
+    _navigate(f"?{query}", "replace")
 
 
 def go(page: str, query: str, replace: bool) -> None:
@@ -59,13 +68,47 @@ def go(page: str, query: str, replace: bool) -> None:
 
     `st.switch_page` adds two, the first with the old path and the new query, which traps Back.
     """
-    address = f"new URL({json.dumps(f'./{page}?{query}')}, location.href)"
-    script = (
-        f"history.{'replace' if replace else 'push'}State({{}}, '', {address});"
-        "dispatchEvent(new PopStateEvent('popstate'));"
+    _navigate(
+        f"./{page}?{query}",
+        "replace" if replace else "push",
+        "dispatchEvent(new PopStateEvent('popstate'));",
     )
-    st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
     st.stop()
+
+
+def _navigate(address: str, how: str, then: str = "") -> None:
+    """Streamlit hides its embed keys from Python, and a host that frames the app must be told."""
+    script = f"""{{
+      const address = new URL({json.dumps(address)}, location.href);
+      const kept = location.search.slice(1).split("&").filter((pair) => pair.startsWith("embed"));
+      address.search = [address.search.slice(1), ...kept].filter(Boolean).join("&");
+      history.{how}State({{}}, "", address);
+      {then}
+      const message = {{ stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams: address.search }};
+      parent.postMessage(message, "*");
+    }}"""
+    st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+
+
+def watch() -> None:
+    """Watch the connection, from outside any fragment. watch.js says why."""
+    st.components.v2.component("regviz_watch", js=WATCH, isolate_styles=False)(
+        key="watch", data={"run": token_hex(4)}, on_wake_change=lambda: None
+    )
+
+
+def forget_upload(file: UploadedFile) -> None:
+    """Streamlit keeps an uploaded file until the visit ends, even one that was refused."""
+    file.close()
+    if context := get_script_run_ctx():
+        context.uploaded_file_mgr.remove_session_files(context.session_id)
+
+
+def give_back() -> None:
+    """Return freed memory to the system, which glibc does only when asked."""
+    gc.collect()
+    if GLIBC:
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def stored(name: str) -> list[str]:

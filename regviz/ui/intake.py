@@ -5,17 +5,19 @@ from dataclasses import replace
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from regviz import tables
 from regviz.core.checks import InputError
 from regviz.core.models import FAMILIES
 from regviz.core.problem import Problem
+from regviz.experiment import sources
 from regviz.experiment.sources import Choice, Draft
 from regviz.scenario.settings import DEFAULT, SHAPED, keys
 from regviz.tables import Reading, Table, columns
 from regviz.tables.layout import ABOVE, EMPTY
 from regviz.tables.table import KINDS, SEPARATORS
-from regviz.ui import controls, host, session
+from regviz.ui import controls, host, room, session
 
 MARKS = {"": "Work it out", ".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
 ORDERS = {"": "Work it out", True: "Day first: 31/12", False: "Month first: 12/31"}
@@ -36,20 +38,31 @@ WIDTH = 160  # of a menu: two fit across a phone
 def show() -> None:
     """The places for a file and for pasted cells, and what is wrong with the last one given."""
 
-    def take(key: str) -> None:
-        if given := st.session_state.get(key):
-            content, name = (given.getvalue(), given.name) if key == "file" else (given, "The text")
-            _read(Draft(content, name))
-
     state = session.visit()
-    with st.expander("Upload a file, or paste cells", state.upload is None):
+
+    def take(key: str) -> None:
+        if isinstance(given := st.session_state.get(key), str) and given:
+            _read(Draft.of(given, "The text"))
+        elif isinstance(given, UploadedFile):
+            draft, state.files = Draft.of(given.getvalue(), given.name), state.files + 1
+            host.forget_upload(given)
+            _read(draft)
+
+    # A box that still showed a file from before a break would ignore the same file again.
+    file, cells = f"file {state.token} {state.files}", f"cells {state.token}"
+    title = "Upload a file, or paste cells"
+    if state.draft:
+        title = f"{host.literal(state.draft.name)} · upload or paste another"
+    with st.expander(title, state.upload is None):
         left, right = st.columns(2)
         about = (
             "Text in columns, xlsx, xls or ods. It stays in this visit's memory and nowhere else."
         )
-        left.file_uploader("File", help=about, key="file", on_change=take, args=("file",))
+        left.file_uploader("File", help=about, key=file, on_change=take, args=(file,))
         about = "Copy cells from a spreadsheet, paste them, then press Ctrl+Enter."
-        right.text_area("Or paste cells", help=about, key="cells", on_change=take, args=("cells",))
+        right.text_area("Or paste cells", help=about, key=cells, on_change=take, args=(cells,))
+    if state.awaited and not state.draft:
+        st.warning(sources.MISSING)
     if state.draft and state.draft.complaint:
         older = " The fit below is still that of your last choice." if state.upload else ""
         st.error(host.literal(state.draft.complaint + older))
@@ -168,29 +181,50 @@ def _correct(**changes: Any) -> None:
 
 
 def _read(draft: Draft) -> None:
+    with room.ONE_AT_A_TIME:
+        _reread(draft)
+        if len(draft.packed) > 200_000:
+            host.give_back()
+
+
+def _reread(draft: Draft) -> None:
     """Columns that she chose stay, while the table has them."""
     state, before = session.visit(), draft.choice
     state.edited = True
     try:
-        table = tables.load(draft.content, draft.name, draft.reading)
+        table = draft.table()
     except InputError as error:
-        state.draft = replace(draft, choice=None, complaint=str(error))
+        _keep(replace(draft, choice=None, complaint=str(error)))
         return
-    state.draft = draft
     if before and before.table.columns == table.columns:
         kept = tuple(
             name for name in before.features if dict(draft.reading.kinds).get(name) != "index"
         )
-        use(replace(before, table=table, features=kept or tables.suggest(table).features))
+        use(
+            replace(before, table=table, features=kept or tables.suggest(table).features),
+            draft=draft,
+        )
     else:
-        use(Choice(table, *tables.suggest(table)), fresh=True)
+        use(Choice(table, *tables.suggest(table)), fresh=True, draft=draft)
 
 
-def use(choice: Choice, fresh: bool = False) -> None:
+def _keep(draft: Draft) -> bool:
+    """Hold the draft, and the last upload if this one cannot replace it, if there is room."""
+    state = session.visit()
+    try:
+        state.share.hold(draft, state.upload if draft.complaint else None)
+    except InputError as error:
+        state.draft = replace(state.draft or Draft.of(b"", draft.name), complaint=str(error))
+        return False
+    state.draft = draft
+    return True
+
+
+def use(choice: Choice, fresh: bool = False, draft: Draft | None = None) -> None:
     """Switch to these columns if they can be fitted. Otherwise what was there stays."""
     state, last = session.visit(), session.visit().upload
-    assert state.draft is not None
-    state.edited = True
+    draft, state.edited = draft or state.draft, True
+    assert draft is not None
 
     def aim(each: Choice) -> object:
         return each.target, each.trials, columns.kind(each.table, each.target)
@@ -198,9 +232,10 @@ def use(choice: Choice, fresh: bool = False) -> None:
     try:
         model = model_for(choice, fresh or last is None or aim(last) != aim(choice))
     except InputError as error:
-        state.draft = replace(state.draft, choice=choice, complaint=str(error))
+        _keep(replace(draft, choice=choice, complaint=str(error)))
         return
-    state.draft = replace(state.draft, choice=choice, complaint="")
+    if not _keep(replace(draft, choice=choice, complaint="")):
+        return
     # The first file may be the one that a link was waiting for, whose settings should stay.
     stale = {} if last is None else {key: DEFAULT[key] for key in keys(SHAPED)}
     state.keep(choice)

@@ -1,5 +1,5 @@
 // The Streamlit component. Its text travels with every scene, so it only fetches the rest.
-const FOLDER = "$folder"; // filled in by assets.py
+const FOLDER = "$folder"; // filled in by host.py
 
 const attach = (tag, properties) =>
   new Promise((onload, onerror) =>
@@ -32,7 +32,8 @@ export default function ({ data, parentElement: parent, setTriggerValue }) {
       if (parent.regvizGone || !parent.isConnected) return;
       parent.regviz ??= new Stage(parent);
       parent.regviz.channel.send = (report) => setTriggerValue("report", report);
-      parent.regviz.show(new TextDecoder().decode(data));
+      const end = data.indexOf(10); // of the scene's line of JSON, which a sweep may follow
+      parent.regviz.show(new TextDecoder().decode(data.subarray(0, end)), data.subarray(end + 1));
       // The font is large, so it waits for the first formula.
       if (!parent.querySelector("math")) return;
       window.regvizFont ??= unpacked("maths.ttf", "font/ttf").then((url) => document.fonts.add(new FontFace("regviz-maths", `url(${url})`)));

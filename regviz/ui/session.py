@@ -1,5 +1,6 @@
 """One visitor's scenario, kept in step with the address."""
 
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from secrets import token_hex
 from typing import Any
@@ -13,9 +14,9 @@ from regviz.scenario.memory import Memory
 from regviz.scenario.settings import DEFAULT, STAGE_ONLY, Point, Scenario, keys
 from regviz.ui import host
 from regviz.ui.cache import Cache
+from regviz.ui.room import Share
 
 SHARED = Cache(64_000_000)
-PRIVATE_BYTES = 150_000_000
 STAGE_FRAGMENT = "view"
 
 
@@ -35,22 +36,37 @@ class Visit:
     finished: bool = False  # a track has ended, and the front page is next
     dragging: bool = False
     answered: str | None = None  # the stage's last report
+    sweep: str = ""  # what that asked for: a control's key, then "quick" or "fine"
     outdated: bool = False  # the stage has changed something that is drawn outside it
     drawings: list[tuple[Point, ...]] = field(default_factory=list)  # for Undo
     upload: Choice | None = None
     draft: Draft | None = None  # the last file given, which becomes the upload once it fits
-    private: Cache = field(default_factory=lambda: Cache(PRIVATE_BYTES))
+    share: Share = field(default_factory=Share)
+    token: str = field(
+        default_factory=lambda: token_hex(4)
+    )  # in the keys of this visit's uploaders
+    files: int = 0  # how many she has given
+    awaited: bool = False  # the visit began with an address that needs a file
 
     def keep(self, upload: Choice) -> None:
         """Take an upload in place of the last, and forget all that came of that one."""
-        self.upload, self.private = upload, Cache(PRIVATE_BYTES)
+        self.upload = upload
+        self.share.results.clear()
         self.memory.shapes.clear()
 
+    @property
+    def cache(self) -> Cache:
+        """An upload's results never enter the cache that visitors share."""
+        return self.share.results if self.scenario.data.source == "upload" else SHARED
+
+    def working(self) -> AbstractContextManager[None]:
+        """For any work on the scenario. An upload's must keep to the memory that there is."""
+        return self.share.working() if self.scenario.data.source == "upload" else nullcontext()
+
     def experiment(self) -> Experiment:
-        """The numbers for the scenario. An upload's never enter the cache that visitors share."""
-        if self.scenario.data.source == "upload" and self.upload is not None:
-            return Experiment(self.scenario, self.private, self.upload.data)
-        return Experiment(self.scenario, SHARED)
+        """The numbers for the scenario."""
+        mine = self.upload if self.scenario.data.source == "upload" else None
+        return Experiment(self.scenario, self.cache, mine.data if mine else None)
 
 
 def visit() -> Visit:
@@ -72,7 +88,7 @@ def arrive(page: str) -> None:
         jump(scenario)
         state.notices, state.memory.borrowed = notices, {}
         if state.page is None:  # after a restart, a stage that is already playing plays on
-            state.epoch = ""
+            state.epoch, state.awaited = "", scenario.data.source == "upload"
     state.page, state.address, state.edited, state.dragging = page, query, False, False
     state.outdated = state.complete = False
     state.turned = turned

@@ -59,7 +59,7 @@ def _dialog() -> None:
         about = "A short NumPy script, with the data in it, that reproduces the run on Descend."
         controls.download("Take it home", "regviz_run.py", script, about)
         about = "The same script with its gradient left blank, and a check at the end."
-        controls.download("Take it home as an exercise", "regviz_exercise.py", exercise, about)
+        controls.download("… or as an exercise", "regviz_exercise.py", exercise, about)
         if st.button("Make this a lesson", icon=":material/school:"):
             st.caption("Add this to `course/lessons.toml`, and fill in its words.")
             if state.scenario.data.source == "upload":

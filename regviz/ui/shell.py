@@ -32,6 +32,7 @@ def main(home: Path | None = None) -> None:
         session.visit().finished = False
         host.go("lessons", "", replace=False)
     st.html(host.STYLES)
+    host.watch()
     if not scenario.view.present and page.url_path != "lessons":
         sidebar.show()
     with st.container(key="bar", horizontal=True):

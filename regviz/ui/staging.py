@@ -1,19 +1,23 @@
 """The stage: one Streamlit component that shows any scene. Its browser half is `regviz.stage`."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from regviz.core.checks import InputError
+from regviz.core.problem.data import Dataset
 from regviz.experiment import Experiment
 from regviz.figures.arrangement import arranged
 from regviz.figures.scene import Action, Scene
-from regviz.figures.views import scene_of
+from regviz.figures.views import scene_of, settings_for
 from regviz.lessons.banner import with_lesson
-from regviz.scenario.settings import DEFAULT, FORMS
+from regviz.scenario.settings import FORMS
+from regviz.stage import sweeps
 from regviz.stage.payload import encode
 from regviz.ui import host, session, waiting
+from regviz.ui.cache import Cache
 
 KEY = "stage"
 
@@ -25,13 +29,24 @@ def show(page: str, below: Callable[[], None] | None = None) -> None:
     if state.outdated:
         st.rerun()
     try:
-        with waiting.progress() as experiment.progress:
+        with state.working(), waiting.progress() as experiment.progress:
             scene = composed(page, experiment)
     except InputError as error:
         st.warning(host.literal(str(error)))
     else:
+        dials, swept = sweeps.dials(scene, experiment), {}
+        key, _, detail = state.sweep.partition(" ")
+        state.sweep, pool = "", b""
+        if key in dials:
+            sweep = _sweep(page, dials[key], experiment, detail == "fine")
+            swept, pool = vars(sweep) | {"name": dials[key].name, "pool": None}, sweep.pool
         json = encode(
-            scene, step=state.scenario.view.step, epoch=state.epoch, answers=state.answered
+            scene,
+            step=state.scenario.view.step,
+            epoch=state.epoch,
+            answers=state.answered,
+            offers={key: dial.name for key, dial in dials.items()},
+            sweep=swept or None,
         )
         actions = scene.actions
         component = st.components.v2.component(
@@ -39,12 +54,27 @@ def show(page: str, below: Callable[[], None] | None = None) -> None:
         )
         component(
             key=KEY,
-            data=json.encode(),  # Streamlit would encode text twice more
+            data=json.encode() + b"\n" + pool,  # Streamlit would encode text twice more
             on_report_change=lambda: _receive(st.session_state[KEY].get("report"), actions),
         )
     if below:
         below()
     session.write_address()
+
+
+def _sweep(page: str, dial: sweeps.Dial, experiment: Experiment, fine: bool) -> sweeps.Sweep:
+    """Classmates share it. Once one has the fine sweep, the rest need no quick one."""
+    cache = session.visit().cache
+    fine = fine or cache.holds(_swept, page, dial, cache, experiment.upload, True)
+    with session.visit().working():
+        sweep: sweeps.Sweep = cache(_swept, page, dial, cache, experiment.upload, fine)
+    return sweep
+
+
+def _swept(
+    page: str, dial: sweeps.Dial, cache: Cache, upload: Dataset | None, fine: bool
+) -> sweeps.Sweep:
+    return sweeps.sweep(dial, partial(composed, page), Experiment(dial.first, cache, upload), fine)
 
 
 def composed(page: str, experiment: Experiment) -> Scene:
@@ -89,7 +119,7 @@ def _apply(key: str, value: str, actions: Mapping[str, Action]) -> None:
         session.change(lesson=None, choice=None, reveal=False)
     elif key == "finish":
         session.visit().finished = True
-    elif key in actions:
-        session.change(**actions[key](value))
+    elif key == "sweep":
+        session.visit().sweep = value
     else:
-        session.change(**{key: FORMS[key].read(value) if value else DEFAULT[key]})
+        session.change(**settings_for(key, value, actions))

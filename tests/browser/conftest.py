@@ -1,18 +1,12 @@
-"""One app server and one Chromium for each test process.
-
-Chromium is looked for on PATH, unless REGVIZ_CHROMIUM names it.
-"""
-
-import os
-import shutil
+"""One app server and one Chromium for each test process."""
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.programs import chromes, needed
 from tests.browser.server import serving
 from tests.browser.tab import PATIENCE, Tab
 
-NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -24,11 +18,7 @@ FLAGS = [
 
 @pytest.fixture(scope="session")
 def browser():
-    chosen = os.environ.get("REGVIZ_CHROMIUM")
-    path = next(filter(None, map(shutil.which, [chosen] if chosen else NAMES)), None)
-    if path is None:
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop("No Chromium was found: install it, or set REGVIZ_CHROMIUM to its path.")
+    path = needed(*chromes())
     expect.set_options(timeout=1000 * PATIENCE)
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=path, args=FLAGS)

@@ -20,11 +20,13 @@ def free_port():
 
 
 @contextmanager
-def serving(*flags, port=0):
+def serving(*flags, port=0, **environment):
     """Yield the app's address. `flags` go to `streamlit run`."""
     port = port or free_port()
     flags = [f"--server.address={HOST}", f"--server.port={port}", "--server.headless=true", *flags]
-    with running([sys.executable, "-m", "streamlit", "run", "app.py", *flags], port) as address:
+    with running(
+        [sys.executable, "-m", "streamlit", "run", "app.py", *flags], port, **environment
+    ) as address:
         yield address
 
 

@@ -27,8 +27,8 @@ SETTLED = f"""() => {{
   const root = {STAGE};
   const idle = document.querySelector('[data-test-script-state=notRunning]');
   if (!idle || !root?.dataset.step) return false;
-  const {{ channel, scenes, panels }} = root.parentNode.regviz;
-  if (channel.inFlight || (channel.unsettled && !channel.held)) return false;
+  const {{ channel, sweeps, scenes, panels }} = root.parentNode.regviz;
+  if (channel.inFlight || sweeps.unpacking || (channel.unsettled && !channel.held)) return false;
   return Number(root.dataset.scenes) === scenes && !panels.some((panel) => panel.refreshing);
 }}"""
 

@@ -5,7 +5,7 @@ import xml.etree.ElementTree as ET
 
 import numpy as np
 import pytest
-import segno
+import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -141,13 +141,10 @@ def test_share_gives_the_link_to_this_view_and_its_code(tab):
     assert link.startswith(tab.server)
     assert "psi=" in link
     code = dialog.get_by_role("img", name="QR code")
-    expected = np.array(list(segno.make(link, error="l", micro=False).matrix_iter(border=4)))
     tab.page.wait_for_timeout(400)  # the dialog fades in
-    picture = Image.open(io.BytesIO(code.screenshot())).convert("L")
-    assert picture.width > 450
-    assert np.array_equal(
-        np.array(picture.resize(expected.shape, Image.Resampling.NEAREST)) < 128, expected
-    )
+    assert code.bounding_box()["width"] > 450
+    screen = Image.open(io.BytesIO(tab.page.screenshot()))
+    assert [each.text for each in zxingcpp.read_barcodes(screen)] == [link]
 
 
 def test_a_saved_page_plays_with_no_network(tab, browser, tmp_path):

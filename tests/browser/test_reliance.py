@@ -17,7 +17,9 @@ def test_streamlit_still_has_every_element_that_the_styles_reach_for(tab, phone)
     hooks = set(re.findall(r'\[data-testid="\w+"\]|\.st[A-Z]\w+|\.st-key-\w+', styles))
     hooks |= {f"[{name}]" for name in re.findall(r"\[(data-test-[\w-]+)", styles)}
     assert len(hooks) > 5
-    hooks.remove(".stProgress")  # shown only in a slow run, so look for it in Streamlit's scripts
+    # These show only in a slow run, a break or a host's frame, so look in Streamlit's scripts.
+    rare = {"stProgress", "stConnectionStatus", "stToolbarAction"}
+    hooks = {hook for hook in hooks if not any(name in hook for name in rare)}
     for link, ready in (
         ("likelihood", ".st-key-more button"),
         ("data?present=1", ".st-key-set_source button"),
@@ -30,7 +32,8 @@ def test_streamlit_still_has_every_element_that_the_styles_reach_for(tab, phone)
     phone.open()
     assert {hook for hook in hooks if not phone.page.locator(hook).count()} == set()
     scripts = (Path(streamlit.__file__).parent / "static").rglob("*.js")
-    assert any(b"stProgress" in script.read_bytes() for script in scripts)
+    texts = [script.read_bytes() for script in scripts]
+    assert all(any(name.encode() in text for text in texts) for name in rare)
 
 
 def test_a_declared_component_still_serves_the_stages_files_as_they_are(tab):

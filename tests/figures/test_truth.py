@@ -155,9 +155,16 @@ def test_a_mark_means_one_thing():
             if each.dashed:
                 assert each.label.startswith("true"), (link, each.label)
             if each.symbol == "star":
-                assert each.label.startswith(("optimum", "its pick")), (link, each.label)
+                assert each.label.startswith(("optimum", "its pick", "lowest")), (link, each.label)
             if each.color in look.COLORS or each.symbol in look.SYMBOLS[1:]:
-                of_a_class = (*classes, "class ", "true model", "held out", "area above the cut")
+                of_a_class = (
+                    *classes,
+                    "class ",
+                    "true model",
+                    "held out",
+                    "area above the cut",
+                    "95% interval",
+                )
                 assert each.label.startswith(of_a_class), (link, each.label)
 
 

@@ -1,3 +1,7 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
+
 import numpy as np
 
 from regviz.ui.cache import OVERHEAD, Cache
@@ -18,3 +22,19 @@ def test_an_array_that_entries_share_counts_once():
     for end in (10, 20):
         cache(lambda end: array[:end], end)
     assert cache.size == 8000 + 2 * OVERHEAD
+
+
+def test_visitors_who_ask_at_once_share_the_work():
+    cache, calls, together = Cache(10**6), [], Barrier(4)
+
+    def slow():
+        calls.append(1)
+        time.sleep(0.05)
+        return object()
+
+    def visitor(_):
+        together.wait()
+        return cache(slow)
+
+    with ThreadPoolExecutor(4) as pool:
+        assert len(set(pool.map(visitor, range(4)))) == len(calls) == 1

@@ -9,7 +9,7 @@ TYPO = "age,hours,score\n28,1.7,7.1\ntwenty,2.9,12.2\n18,7.4,24.7\n19,5,18\nTota
 def paste(open_app):
     def given(text):
         app = open_app("data", source="upload")
-        return app.text_area(key="cells").set_value(text).run()
+        return app.text_area[0].set_value(text).run()
 
     return given
 

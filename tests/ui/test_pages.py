@@ -12,7 +12,7 @@ STAGED = [page or "descend" for page in PAGES]
 
 def scene(app):
     """What the stage is sent."""
-    (stage,) = app.get("bidi_component")
+    stage = app.get("bidi_component")[-1]
     return json.loads(stage.proto.bytes)["scene"]
 
 

@@ -11,6 +11,7 @@ from regviz.core.problem import Problem
 from regviz.core.problem.data import Dataset
 from regviz.core.problem.objective import Objective
 from regviz.core.solve import newton
+from regviz.core.solve.separation import plainly_separable
 from regviz.core.solve.solvers import solve
 from regviz.core.streams import Stream, stream
 
@@ -27,6 +28,8 @@ def pinned_fit(data: Dataset, family: Family, guess: Array) -> Array:
     except InputError:  # a sample with a single class
         return missing
     if problem.objective.shape != guess.shape:  # or without one of them
+        return missing
+    if problem.classes and len(data.y) <= 100 and plainly_separable(problem.objective):
         return missing
     if problem.classes and len(data.y) > 5 * guess.size:
         objective = replace(problem.objective, reference=0 if len(guess) > 1 else None)

@@ -1,7 +1,8 @@
 """Run an optimizer, keep every step, and say how it ended."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import repeat
+from typing import Any
 
 import numpy as np
 
@@ -40,28 +41,68 @@ def descend(
     `solution` gives the optimum that the run is judged against; pass a cached one to save work.
     A `gradient` takes the place of the mean loss's own.
     """
+    return descend_each(
+        problem, optimizer, [rate], steps, start, batch_size, seed, solution, gradient
+    )[0]
+
+
+def descend_each(
+    problem: Problem,
+    optimizer: str,
+    rates: Sequence[float],
+    steps: int,
+    start: Array,
+    batch_size: int | None,
+    seed: int,
+    solution: Callable[[Problem], Solution],
+    gradient: checking.Gradient | None = None,
+) -> list[Trajectory]:
+    """One run for each rate. Several are stacked, and take each step together."""
     objective, n = problem.objective, len(problem.data.y)
     method = checks.look_up(OPTIMIZERS, optimizer, "optimizer")
     steps = checks.whole(steps, "steps", 0, MAX_STEPS)
-    if checks.number(rate, "learning_rate") == 0:
+    if any(checks.number(rate, "learning_rate") == 0 for rate in rates):
         raise InputError("learning_rate must be above 0, or no step would move.")
     size = n if batch_size is None else checks.whole(batch_size, "batch_size", 1)
-    stochastic = size < n
-    method.check(objective, stochastic)
+    method.check(objective, stochastic=size < n)
     if objective.reference is not None:
         start = start - start[objective.reference]  # the same model, with that row at zero
 
-    path, gradients = np.empty((steps + 2, *start.shape)), np.empty((steps + 1, *start.shape))
-    path[0], state, batches = start, method.start(start), []
-    draws = _batches(n, size, seed) if stochastic else repeat(None)
+    stack = 0 if len(rates) == 1 else slice(None)
+    rate: Any = rates[0] if len(rates) == 1 else np.reshape(rates, (-1, 1, 1))
+    paths, gradients = (np.empty((len(rates), steps + more, *start.shape)) for more in (2, 1))
+    paths[:, 0], state, batches = start, method.start(start), []
+    draws = _batches(n, size, seed) if size < n else repeat(None)
     with np.errstate(all="ignore"):  # a diverging run overflows, and is cut below
         for t, rows in zip(range(steps + 1), draws, strict=False):
-            batch = objective
+            batch, weights = objective, paths[stack, t]
             if rows is not None:
                 batch = objective.rows(rows)
                 batches.append(rows)
-            gradients[t] = _gradient(batch, path[t], gradient)
-            path[t + 1], state = method.step(batch, path[t], gradients[t], state, rate)
+            gradients[stack, t] = slope = _gradient(batch, weights, gradient)
+            paths[stack, t + 1], state = method.step(batch, weights, slope, state, rate)
+    recipes = [
+        Recipe(problem, optimizer, each, size if batches else 0, gradient is not None)
+        for each in rates
+    ]
+    return [
+        _judged(*run, batches, solution, gradient)
+        for run in zip(recipes, paths, gradients, strict=True)
+    ]
+
+
+def _judged(
+    recipe: Recipe,
+    path: Array,
+    gradients: Array,
+    batches: list[Indices],
+    solution: Callable[[Problem], Solution],
+    gradient: checking.Gradient | None,
+) -> Trajectory:
+    """The sound part of a path, and how it ended."""
+    problem, rate, stochastic = recipe.problem, recipe.rate, recipe.batch > 0
+    objective, method = problem.objective, OPTIMIZERS[recipe.optimizer]
+    with np.errstate(all="ignore"):
         losses = objective.value(path[:-1])
         moves = np.nan_to_num(np.diff(path, axis=0))
         weights = problem.design.own_units(path[:-1])
@@ -99,7 +140,7 @@ def descend(
         arrays[3],
         arrays[4],
         batches[:kept] or None,
-        Recipe(problem, optimizer, rate, size if stochastic else 0, gradient is not None),
+        recipe,
     )
 
 

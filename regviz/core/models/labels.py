@@ -16,7 +16,7 @@ Labels = NDArray[Any]
 
 def as_numbers(labels: Labels, name: str, model: str) -> Array:
     """The labels of the column `name` as floats."""
-    if labels.dtype.kind == "U":
+    if labels.dtype.kind in "UT":
         words = (str(label) for label in labels if not math.isfinite(_by_value(label)[0]))
         if (word := next(words, None)) is not None:
             few = len(np.unique(labels)) <= MAX_CLASSES

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.dtypes import StringDType
 from numpy.typing import ArrayLike, NDArray
 
 from regviz.core import checks
@@ -197,9 +198,17 @@ def _as_labels(y: ArrayLike, name: str) -> NDArray[Any]:
             raise InputError(f"{name} has labels that are missing, or neither numbers nor text.")
         if any(isinstance(item, float | np.floating) and math.isnan(item) for item in items):
             raise InputError(f"{name} has missing values. Leave those rows out.")
-        labels = np.array(items)
+        words = all(isinstance(item, str) for item in items)
+        labels = np.array(items, dtype=StringDType() if words else None)
     if labels.dtype.kind in "Mm":
         return Variable.of(name, labels).encoded(labels)[:, 0]
     if labels.dtype.kind in "biu":
         return labels
-    return labels.astype(str) if labels.dtype.kind in "UST" else checks.numbers(labels, name)
+    return _as_text(labels) if labels.dtype.kind in "UST" else checks.numbers(labels, name)
+
+
+def _as_text(labels: NDArray[Any]) -> NDArray[Any]:
+    """NumPy's usual strings, unless padding all of them to the longest would take much memory."""
+    longest = max(1, int(np.strings.str_len(labels).max(initial=0)))
+    padded = longest > 16 and longest * len(labels) > 500_000
+    return labels.astype(StringDType() if padded else f"U{longest}")

@@ -67,7 +67,8 @@ class Design:
         # The standard deviation of a constant column is rounding error, not zero.
         constant = np.ptp(columns, axis=0) <= 1e-13 * _sizes(columns)
         center = np.where(constant, columns[0], columns.mean(axis=0))
-        spread = np.where(constant, np.maximum(np.abs(center), 1.0), columns.std(axis=0))
+        spreads = [column.std() for column in columns.T]  # one at a time takes no copy of them all
+        spread = np.where(constant, np.maximum(np.abs(center), 1.0), spreads)
         center[0] = 0.0
         return cls(terms, names, center, spread, True, origin)
 

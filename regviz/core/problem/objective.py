@@ -107,7 +107,7 @@ class Objective:
 
     def gradient(self, weights: Array) -> Array:
         """The mean of ∂loss/∂score × feature, plus l2 W. L1 is left to `shrink`."""
-        effort.spend(1500 + 2 * self.targets.size)
+        effort.spend(2500 + weights.size // self.shape[1] * len(self.X))
         slopes = self.family.gradient(weights @ self.X.T, self.targets)
         return self.completed(slopes @ self.X / len(self.X), weights)
 
@@ -116,7 +116,7 @@ class Objective:
         if self.l2:
             gradient += self.l2 * self.penalized * weights
         if self.reference is not None:
-            gradient[self.reference] = 0
+            gradient[..., self.reference, :] = 0
         return gradient
 
     def hessian(self, weights: Array) -> Array:

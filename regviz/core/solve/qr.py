@@ -75,7 +75,8 @@ class Columns:
         """
         w = solve_triangular(self.R, self.projected)
         if X.size <= 20_000 or np.linalg.cond(self.R) > 1e3:
-            halves = _split(X[:, self.kept] * self.scale, len(X))
+            scaled = X[:, self.kept]
+            halves = _split(np.multiply(scaled, self.scale, out=scaled), len(X), out=scaled)
             for _ in range(2):
                 half = solve_triangular(self.R, _slope(*halves, y, w), trans="T")
                 w = w + solve_triangular(self.R, half)
@@ -89,12 +90,13 @@ def _independent(unit: Array) -> bool:
     return bool(singular[-1] > DEPENDENT * singular[0])
 
 
-def _split(values: Array, terms: int) -> tuple[Array, Array]:
+def _split(values: Array, terms: int, out: Array | None = None) -> tuple[Array, Array]:
     """values = head + tail. Heads have so few bits that `terms` products of two add up exactly."""
     bits = (53 - terms.bit_length()) // 2
-    exponent = np.frexp(np.abs(values).max())[1] - bits
-    head = np.ldexp(np.rint(np.ldexp(values, -exponent)), exponent)
-    return head, values - head
+    exponent = np.frexp(max(values.max(), -values.min()))[1] - bits
+    head = np.ldexp(values, -exponent)
+    np.ldexp(np.rint(head, out=head), exponent, out=head)  # in place, since X may be large
+    return head, np.subtract(values, head, out=out)
 
 
 def _slope(X_head: Array, X_tail: Array, y: Array, w: Array) -> Array:

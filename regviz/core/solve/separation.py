@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regviz.core import effort
-from regviz.core.arrays import Array, Mask, tiles
+from regviz.core.arrays import Array, Indices, Mask, tiles
 from regviz.core.problem.objective import Objective
 from regviz.core.solve import newton
 
@@ -90,19 +90,40 @@ def _proves_optimum(objective: Objective, weights: Array, step: Array) -> bool:
     return True
 
 
+def plainly_separable(objective: Objective) -> bool:
+    """A quick proof for a few rows. False proves nothing.
+
+    At an optimum the rows' pulls cancel. What is left of those that best cancel is a direction.
+    """
+    from scipy.optimize import nnls
+
+    X, targets = objective.X / np.abs(objective.X).max(axis=0, initial=1e-300), objective.targets
+    rows, signs = _signs(targets)
+    A = (signs.T[:, :, None] * X[rows, None]).reshape(len(rows), -1)
+    try:
+        direction = (1 + nnls(A.T, -A.sum(axis=0))[0]) @ A
+    except RuntimeError:  # it ran out of steps
+        return False
+    reached = A @ direction
+    return bool(reached.max() > 1e-4 and reached.min() >= -1e-10 * reached.max())
+
+
+def _signs(targets: Array) -> tuple[Indices, Array]:
+    """Each margin's row, and `(outputs, margins)`: how each of that row's scores enters it."""
+    if len(targets) == 1:
+        return np.arange(targets.size), 2 * targets - 1
+    other, rows = np.nonzero(targets == 0)
+    return rows, targets[:, rows] - (np.arange(len(targets))[:, None] == other)
+
+
 def _programme(objective: Objective) -> Array | None:
     """Maximise the sum of the margins over a box, keeping each at least 0."""
     from scipy import sparse  # slow to import, and rarely needed
     from scipy.optimize import linprog
 
-    X, targets = objective.X, objective.targets
-    if len(targets) == 1:
-        A = sparse.csr_array((2 * targets.T - 1) * X)
-    else:
-        other, rows = np.nonzero(targets == 0)
-        signs = targets[:, rows] - (np.arange(len(targets))[:, None] == other)
-        features = sparse.csr_array(X[rows])
-        A = sparse.hstack([sparse.diags_array(sign) @ features for sign in signs], format="csr")
+    rows, signs = _signs(objective.targets)
+    features = sparse.csr_array(objective.X[rows])
+    A = sparse.hstack([sparse.diags_array(sign) @ features for sign in signs], format="csr")
     bounds = np.outer(objective.free, [-1.0, 1.0])
     gain = np.asarray(A.sum(axis=0)).ravel()
     # Few rows bind, so start with a sample of them and add those that the answer breaks.

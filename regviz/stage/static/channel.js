@@ -3,6 +3,8 @@
 const SETTLE_MS = 300;
 const QUIET_MS = 100;
 const LOST_MS = 6000;
+const SLOW_MS = 250;
+const LONGEST_REST_MS = 2000;
 
 export class Channel {
   pending = {};
@@ -12,6 +14,12 @@ export class Channel {
   unsettled = false;
   held = false; // a pointer is down on a handle or a slider
   send = null; // stays null in a saved page, which has no server
+
+  constructor() {
+    window.addEventListener("regviz-back", this.resend);
+  }
+
+  resend = () => this.transmit();
 
   /** Report a value that is still changing. It settles when it is let go or, by keyboard, rests. */
   drag(changes) {
@@ -33,9 +41,18 @@ export class Channel {
     this.settle();
   }
 
+  /** Ask for something, which changes no setting. */
+  ask(request) {
+    Object.assign(this.pending, request);
+    this.due ??= !this.unsettled;
+    this.flush();
+  }
+
   /** Report a click. Unlike a value, it is not replaced by the next one. */
   click(key, value) {
-    this.commit({ [`${key} ${++this.clicks}`]: value });
+    const name = `${key} ${++this.clicks}`;
+    this.commit({ [name]: value });
+    return name;
   }
 
   settle() {
@@ -57,7 +74,7 @@ export class Channel {
   }
 
   flush() {
-    if (this.inFlight || this.due === null || !this.send) return;
+    if (this.inFlight || this.due === null || !this.send || (this.resting && !this.due)) return;
     const id = Math.random().toString(36).slice(2);
     this.inFlight = { id, changes: this.pending, final: this.due };
     this.pending = {};
@@ -67,20 +84,36 @@ export class Channel {
 
   // Python applies each id once, so a report that may have been lost can be sent again.
   transmit() {
+    clearTimeout(this.retrying);
+    if (!this.inFlight || !this.send) return;
     this.send(this.inFlight);
     this.retrying = setTimeout(() => this.transmit(), LOST_MS);
+    this.sentAt = performance.now();
   }
 
   acknowledge(id) {
     if (id !== this.inFlight?.id) return;
     clearTimeout(this.retrying);
     this.inFlight = null;
+    // A server that is slow is busy, so a drag leaves it as long again before the next move.
+    const wait = performance.now() - this.sentAt;
+    if (wait > SLOW_MS) this.rest(Math.min(wait, LONGEST_REST_MS));
     this.flush();
+  }
+
+  rest(duration) {
+    clearTimeout(this.resting);
+    this.resting = setTimeout(() => {
+      this.resting = null;
+      this.flush();
+    }, duration);
   }
 
   close() {
     clearTimeout(this.settling);
     clearTimeout(this.retrying);
+    clearTimeout(this.resting);
+    window.removeEventListener("regviz-back", this.resend);
     this.send = null;
   }
 }

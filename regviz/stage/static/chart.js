@@ -22,7 +22,7 @@ export class Chart {
     this.rare = new Controls(stage);
     this.plot = html("div", { class: "rv-plot", role: "img" });
     this.layer = new Layer();
-    this.handles = new Handles(stage.channel, this.layer, () => {
+    this.handles = new Handles(stage, this.layer, () => {
       stage.showWords();
       this.refresh();
     });

@@ -3,26 +3,28 @@
 import { Keyed, html, setText } from "./dom.js";
 import { formatNumber } from "./numbers.js";
 
+const DWELL_MS = 120; // a mouse that stays so long is reaching for the slider, not passing it
+
 class Slider {
-  constructor(channel) {
+  constructor(channel, sweeps) {
     this.channel = channel;
     this.name = html("span");
     this.output = html("span", { class: "rv-value", "aria-hidden": true });
     this.input = html("input", {
       type: "range",
-      oninput: () => {
-        const value = this.valueAt(this.input.valueAsNumber);
-        this.show(value);
-        channel.drag({ [this.spec.key]: String(value) });
-      },
+      oninput: () => this.show(sweeps.move(this.spec.key, this.valueAt(this.input.valueAsNumber))),
+      onpointerenter: (event) => (this.dwelling = !event.buttons && setTimeout(() => sweeps.ask(this.spec.key), DWELL_MS)),
+      onpointerleave: () => clearTimeout(this.dwelling),
       onpointerdown: () => {
-        this.held = channel.held = true;
+        if (this.input.disabled) return;
+        this.held = true;
+        sweeps.grab(this.spec.key, (value) => this.show(value));
         // The pointer may be lifted anywhere, and a browser that takes over a touch cancels it.
         const stop = new AbortController();
         const release = () => {
           stop.abort();
           this.held = false;
-          channel.release();
+          sweeps.release();
         };
         for (const name of ["pointerup", "pointercancel"]) window.addEventListener(name, release, { signal: stop.signal });
       },
@@ -133,6 +135,6 @@ const KINDS = { slider: Slider, menu: Menu, switch: Switch, button: Button, numb
 export class Controls extends Keyed {
   constructor(stage) {
     const identity = (spec) => `${spec.kind} ${spec.key} ${spec.label}`;
-    super(html("div", { class: "rv-controls" }), (spec) => new KINDS[spec.kind](stage.channel), identity);
+    super(html("div", { class: "rv-controls" }), (spec) => new KINDS[spec.kind](stage.channel, stage.sweeps), identity);
   }
 }

@@ -25,7 +25,9 @@ class Handle {
     this.node.title = `${spec.label}: drag it, or use the arrow keys`;
     this.node.setAttribute("aria-label", spec.label);
     this.node.classList.toggle("rv-quiet", spec.quiet);
-    if (!this.grip && this.owner.channel.caughtUp(spec.key)) this.values = { x: spec.x, y: spec.y };
+    const moving = this.grip || !this.owner.channel.caughtUp(spec.key);
+    const kept = moving && this.values ? [...spec.moves].map((name) => [name, this.values[name]]) : [];
+    this.values = { x: spec.x, y: spec.y, ...Object.fromEntries(kept) };
     this.place();
   }
 
@@ -48,7 +50,9 @@ class Handle {
     const before = text();
     for (const name of this.spec.moves) this.values[name] = this.owner.valueAt(name, pixels[name]);
     if (text() === before) return;
-    this.owner.channel.drag({ [this.spec.key]: text() });
+    const { key, moves } = this.spec;
+    if (moves.length === 1) this.owner.sweeps.move(key, this.values[moves]);
+    else this.owner.channel.drag({ [key]: text() });
     this.place();
   }
 
@@ -58,7 +62,7 @@ class Handle {
     event.preventDefault();
     const at = this.owner.pointer(event);
     this.grip = jump ? { x: 0, y: 0 } : { x: at.x - this.pixel("x"), y: at.y - this.pixel("y") };
-    this.owner.channel.held = true;
+    this.owner.sweeps.grab(this.spec.key);
     this.node.setPointerCapture(event.pointerId);
     this.node.focus({ preventScroll: true });
     if (jump) this.follow(event);
@@ -71,12 +75,12 @@ class Handle {
 
   release() {
     this.grip = null;
-    this.owner.channel.release();
+    this.owner.sweeps.release();
     this.owner.onRelease();
   }
 
   destroy() {
-    if (this.grip) this.owner.channel.release();
+    if (this.grip) this.owner.sweeps.release();
   }
 
   nudge(event) {
@@ -93,9 +97,9 @@ class Handle {
 }
 
 export class Handles extends Keyed {
-  constructor(channel, layer, onRelease) {
+  constructor({ channel, sweeps }, layer, onRelease) {
     super(html("div", { class: "rv-handles" }), () => new Handle(this));
-    Object.assign(this, { channel, layer, onRelease });
+    Object.assign(this, { channel, sweeps, layer, onRelease, taps: new Map() });
     this.parent.addEventListener("pointerdown", (event) => {
       this.touched = event.pointerType === "touch";
       if (!this.touched && this.inside(event)) this.roaming?.grab(event, true);
@@ -103,9 +107,17 @@ export class Handles extends Keyed {
     this.parent.addEventListener("click", (event) => {
       if (event.target !== this.parent || !this.inside(event)) return;
       const at = this.pointer(event);
-      if (this.tap) channel.click(this.tap, [this.valueAt("x", at.x), this.valueAt("y", at.y)].join());
+      if (this.tap) this.report(at);
       else if (this.touched) this.roaming?.moveTo(at);
     });
+  }
+
+  /** A tap leaves a dot until it is answered, which offline may take a while. */
+  report({ x, y }) {
+    const dot = html("div", { class: "rv-tap" });
+    dot.style.cssText = `left:${this.layer.x.offset + x}px;top:${this.layer.y.offset + y}px`;
+    this.parent.after(dot);
+    this.taps.set(this.channel.click(this.tap, [this.valueAt("x", x), this.valueAt("y", y)].join()), dot);
   }
 
   get roaming() {
@@ -119,6 +131,7 @@ export class Handles extends Keyed {
   show(specs, tap) {
     this.tap = tap;
     this.update(specs);
+    for (const [name, dot] of this.taps) if (this.channel.caughtUp(name) && this.taps.delete(name)) dot.remove();
     this.parent.hidden = !specs.length && !tap;
     this.parent.classList.toggle("rv-pointing", Boolean(tap || this.roaming));
   }

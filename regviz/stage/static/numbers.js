@@ -46,6 +46,21 @@ function unpackAll(value) {
 
 export const parseScene = (json) => unpackAll(JSON.parse(json));
 
+/** One scene of a sweep, from the pool of parts that its scenes share. It is true at its `steps` alone. */
+export function pooledScene(pool, place) {
+  const { steps } = pool[place];
+  const rows = Array.from({ length: steps.at(-1) + 1 }, (_, step) => steps.findLastIndex((each) => each <= step));
+  const built = (value) => {
+    if (value === null || typeof value !== "object") return value;
+    if (Array.isArray(value)) return value.map(built);
+    if ("ref" in value) return built(pool[value.ref]);
+    if (!("bdata" in value)) return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, built(part)]));
+    const values = (value.unpacked ??= unpack(value));
+    return value.thinned ? rows.map((row) => values[row]) : values;
+  };
+  return built(pool[place]);
+}
+
 /** The coordinates of a mark at a step, or null while it is hidden. */
 export function markAt(mark, step) {
   if (mark.during && (step < mark.during[0] || step > mark.during[1])) return null;

@@ -58,14 +58,20 @@ export class Player {
   }
 
   /** `step` is given when a link moves the playhead. Otherwise it stays where it is. */
-  update(spec, step) {
+  update(spec, step, steps) {
     this.spec = spec;
+    this.steps = steps; // in a sweep, the only ones that can be shown
     this.node.hidden = !spec;
     if (step !== undefined || !spec) this.setPlaying(false);
     // A run that is cut short for a moment, as by a drag past the safe rate, keeps the place.
     this.wanted = step ?? this.wanted ?? 0;
     this.slider.max = spec?.last ?? 0;
-    this.step = Math.min(this.wanted, spec?.last ?? 0);
+    this.go(this.wanted);
+  }
+
+  go(step) {
+    this.wanted = step;
+    this.step = this.steps?.findLast((each) => each <= step) ?? Math.min(step, this.spec?.last ?? 0);
   }
 
   draw() {
@@ -76,9 +82,9 @@ export class Player {
 
   seek(step) {
     this.setPlaying(false);
-    this.step = this.wanted = clamp(step, 0, this.spec.last);
+    this.go(clamp(step, 0, this.spec.last));
     this.stage.draw();
-    this.stage.channel.hold({ step: String(this.step) });
+    this.stage.channel.hold({ step: String(this.wanted) });
   }
 
   toggle() {
@@ -94,8 +100,8 @@ export class Player {
       }
       if (position >= this.spec.last) return this.seek(this.spec.last);
       this.frame = requestAnimationFrame(tick);
-      if (Math.floor(position) === this.step) return;
-      this.step = this.wanted = Math.floor(position);
+      if (Math.floor(position) === this.wanted) return;
+      this.go(Math.floor(position));
       this.stage.draw();
     };
     this.setPlaying(true);

@@ -8,6 +8,7 @@ import { Controls } from "./controls.js";
 import { Keyed, html, setChildren, setText } from "./dom.js";
 import { parseScene } from "./numbers.js";
 import { Player } from "./player.js";
+import { Sweeps } from "./sweeps.js";
 import { Terms } from "./terms.js";
 import { Board, LiveTexts } from "./text.js";
 import { readTheme } from "./theme.js";
@@ -25,6 +26,7 @@ export class Stage {
   draws = 0;
 
   constructor(parent) {
+    this.sweeps = new Sweeps(this);
     this.player = new Player(this);
     this.controls = new Controls(this);
     this.banner = new Banner(this);
@@ -63,23 +65,31 @@ export class Stage {
     return this.rows.flatMap((row) => [...row]);
   }
 
-  /** Show what Python sent: a scene, and where it stands in the conversation. */
-  show(json) {
-    const { scene, step, epoch, answers } = parseScene(json);
-    this.scene = scene;
+  /** Show what Python sent: a scene, where it stands in the conversation, and perhaps a sweep. */
+  show(json, packed) {
+    const { scene, step, epoch, answers, offers, sweep } = parseScene(json);
     this.channel.acknowledge(answers);
+    const jumped = this.epoch === undefined || (epoch && epoch !== this.epoch);
+    this.epoch = epoch;
+    this.choice = scene.banner?.choice;
+    if (!this.sweeps.update(offers ?? {}, sweep, packed)) this.present(scene, jumped ? step : undefined);
+  }
+
+  /** Draw a scene at rest, or one stop of a sweep. Given a `step`, the playhead goes there. */
+  present(scene, step) {
+    this.scene = scene;
     this.root.classList.toggle("rv-presenting", scene.presenting);
     this.root.classList.toggle("rv-teaching", Boolean(scene.banner));
     const whole = scene.whole && !scene.presenting && !scene.banner;
     this.root.classList.toggle("rv-whole", whole);
     const home = whole ? this.screen : this.root;
     if (this.rows[1].parent.parentNode !== home) home.append(this.rows[1].parent);
-    this.root.style.setProperty("--rv-top", `${topOf(this.root)}px`);
-    this.theme = readTheme(this.root); // before the changes below, or it would wait for a layout
-    this.banner.update(scene.banner);
-    const jumped = this.epoch === undefined || (epoch && epoch !== this.epoch);
-    this.player.update(scene.player, jumped ? step : undefined);
-    this.epoch = epoch;
+    if (!scene.steps) {
+      this.root.style.setProperty("--rv-top", `${topOf(this.root)}px`);
+      this.theme = readTheme(this.root); // before the changes below, or it would wait for a layout
+    }
+    this.banner.update(scene.banner && { ...scene.banner, choice: this.choice });
+    this.player.update(scene.player, step, scene.steps);
     this.showWords();
     this.controls.update(scene.controls);
     this.texts.update((live) =>

@@ -1,0 +1,102 @@
+"""The CPU of the dearest requests: some that are known to be hard, and many seeded random ones."""
+
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from random import Random
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+import regviz
+from benchmarks.report import Options, Row, seconds
+from regviz.figures.views import scene_of
+from regviz.scenario import links
+from regviz.scenario.pages import PAGES
+from regviz.stage.payload import encode
+from regviz.ui.cache import Cache
+
+TARGET = 2.0  # seconds
+HARD = (
+    "data?source=upload&model=softmax",
+    "data?source=upload&model=softmax&degree=8",
+    "data?model=softmax&source=iris&degree=10",
+    "noise?tab=repeats&model=probit&n=1000&repeat=sample",
+    "noise?tab=repeats&model=softmax&classes=6&n=30&repeat=sample",
+    "redundancy?model=softmax&tab=reference&classes=6&n=10000&degree=8&l2=1e-6",
+)
+CHOICES = {
+    "source": ["simulated"] * 6 + ["iris", "penguins", "tips", "upload"],
+    "model": ["linear", "logistic", "softmax", "softmax", "laplace", "huber", "probit"],
+    "features": [1, 2],
+    "classes": [2, 3, 6],
+    "n": [5, 30, 100, 1000, 10_000],
+    "noise": [0, 0.1, 1, 1, 5],
+    "seed": range(100),
+    "holdout": [0, 0, 0.3],
+    "degree": [1, 1, 1, 2, 5, 8, 10],
+    "l2": [0, 0, 0, 1e-6, 0.1],
+    "l1": [0, 0, 0, 1e-5, 0.05],
+    "standardize": [0, 1, 1, 1],
+    "optimizer": ["gd", "gd", "adam", "newton"],
+    "batch": [0, 0, 0, 8],
+    "steps": [200, 2000],
+    "repeat": ["labels", "sample"],
+    "vary": ["l2", "l1", "degree"],
+}
+
+
+@cache
+def upload() -> regviz.Dataset:
+    """100,000 rows of two features, in ten ordered classes that a line can separate."""
+    X = np.random.default_rng(0).normal(size=(100_000, 2))
+    return regviz.Dataset(X, np.argsort(np.argsort(X @ [1, 0.5])) // 10_000)
+
+
+def random_link(random: Random) -> str:
+    page, tab = random.choice([(page, tab) for page, tabs in PAGES.items() for tab in tabs])
+    query = {key: random.choice(values) for key, values in CHOICES.items()}
+    if query["source"] != "simulated":
+        query["model"] = (
+            random.choice(["linear", "huber", "laplace"])
+            if query["source"] == "tips"
+            else "softmax"
+        )
+    return f"{page}?tab={tab}&" + "&".join(f"{key}={value}" for key, value in query.items())
+
+
+def cpu(link: str) -> float:
+    """With nothing cached, from the link to the scene as it is sent."""
+    page, query = links.split(link)
+    experiment = regviz.Experiment(links.read(query, page)[0], Cache(10**8), upload())
+    start = time.process_time()
+    with suppress(regviz.InputError):
+        encode(scene_of(page, experiment.task))
+    return time.process_time() - start
+
+
+def run(options: Options) -> Iterator[Row]:
+    with threadpool_limits(1):
+        for link in ("data?source=penguins", "data?source=iris", "data?model=laplace"):
+            cpu(link)  # imports
+        for link in HARD:
+            yield Row(
+                f"CPU for `/{link}`",
+                seconds(spent := cpu(link)),
+                target="≤ 2 s",
+                met=spent <= TARGET,
+            )
+        random = Random(0)
+        times = {
+            link: cpu(link) for link in (random_link(random) for _ in range(options.count(300, 10)))
+        }
+    ranked = sorted(times, key=times.__getitem__)
+    yield Row(f"{len(times)} random requests: the median", seconds(times[ranked[len(ranked) // 2]]))
+    for link in ranked[:-4:-1]:
+        yield Row(
+            f"Among the dearest: `/{link}`",
+            seconds(times[link]),
+            target="≤ 2 s",
+            met=times[link] <= TARGET,
+        )

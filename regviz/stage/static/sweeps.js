@@ -1,0 +1,88 @@
+// A slider, or a handle that moves along one axis, is a second playhead. Python sends a scene for
+// each of its stops, and hears only where it comes to rest.
+
+import { gunzipped, pooledScene } from "./numbers.js";
+
+export class Sweeps {
+  offers = {}; // for each such control's key, the name of the sweep that suits the scene at rest
+  loaded = null;
+  key = null; // of the control in hand, until the scene at rest has caught up with it
+  held = false;
+  wanted = undefined;
+
+  constructor(stage) {
+    this.stage = stage;
+    this.channel = stage.channel;
+  }
+
+  usable(key) {
+    return this.loaded?.name === this.offers[key] ? this.loaded : null;
+  }
+
+  /** A quick, coarse sweep comes first. The fine one is fetched only for a control that is held. */
+  ask(key) {
+    const sweep = this.usable(key);
+    if (!(key in this.offers) || this.unpacking || !this.channel.caughtUp("sweep")) return;
+    if (!sweep || (this.held && !sweep.final)) this.channel.ask({ sweep: `${key} ${sweep ? "fine" : "quick"}` });
+  }
+
+  /** `onStop` hears each value that is shown. */
+  grab(key, onStop) {
+    Object.assign(this, { key, onStop, held: true, wanted: undefined });
+    this.channel.held = true;
+    this.ask(key);
+  }
+
+  /** Says which value is shown, which is the nearest stop. */
+  move(key, value) {
+    if (this.held && key === this.key && key in this.offers && this.usable(key)?.values.length !== 0) {
+      this.wanted = value;
+      this.showStop();
+      return this.stop?.value ?? value;
+    }
+    this.wanted = undefined;
+    this.channel.drag({ [key]: String(value) });
+    return value;
+  }
+
+  release() {
+    this.held = false;
+    if (this.wanted !== undefined) this.channel.hold({ [this.key]: String(this.loaded?.final && this.stop ? this.stop.value : this.wanted) });
+    this.channel.release();
+  }
+
+  /** The stop to show in place of the scene at rest, if any. */
+  get stop() {
+    const sweep = this.wanted !== undefined && this.usable(this.key);
+    if (!sweep || !sweep.values.length) return null;
+    const distances = sweep.values.map((value) => Math.abs(value - this.wanted));
+    const nearest = distances.indexOf(Math.min(...distances));
+    return { value: sweep.values[nearest], place: sweep.places[nearest], pool: sweep.pool };
+  }
+
+  showStop() {
+    const { stop } = this;
+    if (!stop || (stop.place === this.shown?.place && stop.pool === this.shown.pool)) return;
+    this.shown = stop;
+    this.onStop?.(stop.value);
+    this.stage.present(pooledScene(stop.pool, stop.place));
+  }
+
+  /** Take in what came with a scene at rest. Says whether a stop stays on show in its place. */
+  update(offers, sweep, packed) {
+    this.offers = offers;
+    if (!this.held && this.channel.caughtUp(this.key)) this.wanted = undefined;
+    if (sweep) this.unpacking = this.unpack(sweep, packed);
+    else if (this.held) this.ask(this.key);
+    if (!this.stop) this.shown = null;
+    return Boolean(this.shown);
+  }
+
+  async unpack(sweep, packed) {
+    const pool = await (sweep.values.length ? gunzipped(packed).then(JSON.parse) : []);
+    Object.assign(this, { loaded: { ...sweep, pool }, unpacking: null });
+    if (!this.held) return;
+    if (this.wanted !== undefined) this.move(this.key, this.wanted);
+    this.ask(this.key);
+  }
+}

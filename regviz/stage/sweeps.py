@@ -1,0 +1,182 @@
+"""A control with one dimension is a second playhead: its scenes are sent once, and play there."""
+
+import gzip
+import math
+import zlib
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from regviz.core import effort
+from regviz.core.checks import InputError
+from regviz.experiment import Experiment, budget
+from regviz.figures import look
+from regviz.figures.scene import Action, Chart, Control, Scene
+from regviz.figures.views import settings_for
+from regviz.scenario.forms import Number
+from regviz.scenario.settings import Scenario
+from regviz.stage.payload import Pool
+
+MOST_STOPS = 101
+FEWEST_STOPS = 26  # or else a drag asks the server at each move
+GROUP = 13  # stops whose runs are taken together
+WRITER = Number(-math.inf, math.inf)
+
+
+@dataclass(frozen=True)
+class Dial:
+    """A slider, or a handle that moves along one axis.
+
+    Two are equal if they lead to the same scenes, wherever each of them stands now.
+    """
+
+    key: str
+    low: float
+    high: float
+    step: float
+    log: bool
+    zero: bool
+    first: Scenario  # at its low end
+    table: int  # tells one upload from the next
+    scenario: Scenario = field(compare=False, repr=False)
+    action: Action | None = field(compare=False, repr=False)
+
+    @property
+    def name(self) -> int:
+        """What the browser knows its sweep by."""
+        return zlib.crc32(repr(self).encode())
+
+    @property
+    def stops(self) -> list[float]:
+        """Round values along it, as its slider would report them."""
+        low, high = np.log10([self.low, self.high]) if self.log else (self.low, self.high)
+        count = math.floor((high - low) / self.step + 1e-6)
+        stride = next(each for each in _round_numbers() if count / each < MOST_STOPS + 1)
+        places = low + self.step * np.union1d(np.arange(0, count, stride), [count])
+        values = [
+            float(f"{10**at:.3g}" if self.log else f"{round(at / self.step, 6) * self.step:.12g}")
+            for at in places
+        ]
+        return [0.0, *values[1:]] if self.zero else values
+
+    def at(self, value: float) -> Scenario:
+        """The scenario once it is there."""
+        return _turned(self.scenario, self.key, self.action, value)
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """A dial's scenes. With no `values`, they were too costly."""
+
+    values: list[float]
+    places: list[int]  # of their scenes in the pool
+    final: bool  # no finer sweep is to be had
+    pool: bytes  # gzipped
+
+
+def dials(scene: Scene, experiment: Experiment) -> dict[str, Dial]:
+    """Those of the scene. A slider and a handle with one key have the slider's stops."""
+    controls = [*scene.controls, *(each for panel in scene.panels for each in panel.controls)]
+    for chart in (panel for panel in scene.panels if isinstance(panel, Chart)):
+        for handle in (each for each in chart.handles if len(each.moves) == 1):
+            low, high = chart.figure["layout"][f"{handle.moves}axis"]["range"]
+            step = 10.0 ** math.floor(math.log10((high - low) / MOST_STOPS))
+            ends: dict[str, Any] = {"low": math.ceil(low / step) * step, "high": high, "step": step}
+            controls.insert(0, Control("slider", handle.key, "", "", **ends))
+    # A prediction changes nothing until it is answered, and classmates make different ones.
+    scenario = experiment.scenario
+    scenario = scenario if scenario.view.reveal else scenario.set(choice=None)
+    found = {}
+    for each in controls:
+        if each.kind == "slider" and not each.disabled and each.low < each.high:
+            action = scene.actions.get(each.key)
+            with suppress(ValueError):  # an end that the setting cannot take
+                _turned(scenario, each.key, action, each.high)
+                first = _turned(scenario, each.key, action, each.low)
+                found[each.key] = Dial(
+                    each.key,
+                    each.low,
+                    each.high,
+                    each.step,
+                    each.log,
+                    each.zero,
+                    first,
+                    id(experiment.upload),
+                    scenario,
+                    action,
+                )
+    return found
+
+
+def sweep(
+    dial: Dial, compose: Callable[[Experiment], Scene], source: Experiment, fine: bool
+) -> Sweep:
+    """Far-apart stops come first, so the budget only decides how close together they are.
+
+    A sweep that is not `fine` is a quick one, to show while the fine one is made.
+    """
+    stops, pool, places = dial.stops, Pool(), dict[float, int]()
+    known, work = _Known(source), budget.SWEEP_WORK if fine else budget.SWEEP_WORK // 4
+
+    def scene_at(scenario: Scenario, group: tuple[Scenario, ...]) -> Scene:
+        experiment = Experiment(scenario, known, source.upload)
+        experiment.sweep = group
+        return compose(experiment)
+
+    with suppress(InputError):
+        scene_at(dial.first, ())  # what all stops share costs the same, whatever was cached before
+    known.source = None
+    order = [stops[place] for place in _spread(len(stops))][: None if fine else FEWEST_STOPS]
+    with effort.at_most(work):
+        for first in range(0, len(order), GROUP):
+            group = {value: dial.at(value) for value in order[first : first + GROUP]}
+            for value, scenario in group.items():
+                effort.spend(150_000)
+                with suppress(InputError):
+                    scene = scene_at(scenario, tuple(group.values()))
+                    count = 1 + (scene.player.last if scene.player else 0)
+                    places[value] = pool.add(
+                        scene, look.keyframes(count, 1, scenario.view.step, few=True)
+                    )
+    if len(places) * (1 if fine else 4) < min(len(stops), FEWEST_STOPS):
+        return Sweep([], [], True, b"")
+    values, packed = sorted(places), gzip.compress(pool.encode().encode(), 3, mtime=0)
+    return Sweep(
+        values, [places[value] for value in values], fine or len(values) == len(stops), packed
+    )
+
+
+class _Known:
+    """A cache for one sweep. The stops' own results would crowd others out of the real one."""
+
+    def __init__(self, source: Experiment) -> None:
+        self.source, self.results = source.cache, dict[Hashable, Any]()
+
+    def __call__(self, function: Callable[..., Any], *arguments: Hashable) -> Any:
+        if (key := (function, arguments)) not in self.results:
+            self.results[key] = (
+                self.source(function, *arguments) if self.source else function(*arguments)
+            )
+        return self.results[key]
+
+
+def _turned(scenario: Scenario, key: str, action: Action | None, value: float) -> Scenario:
+    changes = settings_for(key, WRITER.write(value), {key: action} if action else {})
+    return scenario.change(
+        **{name: new(scenario[name]) if callable(new) else new for name, new in changes.items()}
+    )
+
+
+def _round_numbers() -> Iterator[int]:
+    return (digit * 10**power for power in range(20) for digit in (1, 2, 4, 5))
+
+
+def _spread(count: int) -> list[int]:
+    """The ends, and then every 4th, 2nd and 1st. Each of those rounds is spread out too."""
+    inner = sorted(
+        range(1, count - 1), key=lambda place: (-min(place & -place, 4), f"{place:08b}"[::-1])
+    )
+    return [*dict.fromkeys([0, count - 1]), *inner]

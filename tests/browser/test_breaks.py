@@ -1,0 +1,78 @@
+"""The page comes back by itself from a restart, a dropped connection or a long time offline."""
+
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.server import serving
+from tests.browser.tab import Tab
+
+TABLE = "hours,mark\n1,2\n2,5\n3,4\n4,8\n5,7\n"
+
+
+def test_three_tabs_outlive_a_restart(browser):
+    size = {"width": 390, "height": 844}
+    with (
+        browser.new_context() as laptop,
+        browser.new_context(viewport=size, has_touch=True) as phone,
+    ):
+        with serving() as address:
+            idle, table, drawing = (
+                Tab(each.new_page(), address) for each in (laptop, laptop, phone)
+            )
+            idle.open("?model=logistic&steps=2000")
+            drawing.open("data?source=drawn&model=logistic")
+            table.page.goto(f"{address}/data?source=upload")
+            table.upload(TABLE)
+            table.settle()
+            idle.button("Play").click()
+
+        notice = drawing.page.get_by_text("Offline.")
+        expect(notice).to_be_in_viewport(ratio=1)
+        drawing.page.wait_for_timeout(8000)  # by when Streamlit has opened its own dialog
+        for across in (0.1, 0.9):
+            drawing.page.touchscreen.tap(*drawing.spot("data", across, 0.9))
+        expect(drawing.stage.locator(".rv-tap")).to_have_count(2)
+        idle.wait_past_step(idle.step + 10)
+
+        with serving(port=urlsplit(address).port):
+            for tab in (idle, table, drawing):
+                tab.page.locator("[data-test-connection-state=CONNECTED]").wait_for()
+                tab.errors.clear()  # the browser reports each failed attempt to connect
+            expect(drawing.panel("data")).to_contain_text("Your 12 points")
+            expect(drawing.stage.locator(".rv-tap")).to_have_count(0)
+            expect(notice).to_have_count(0)
+
+            idle.wait_past_step(idle.step + 10)
+            idle.click("Pause")
+            idle.drag("Start", 40, 20)
+            assert "start" in idle.query
+            assert idle.loss == pytest.approx(idle.experiment.run.losses[idle.step])
+
+            expect(table.page.get_by_text("the server forgets it")).to_be_visible()
+            expect(table.stage).to_have_count(0)
+            table.upload(TABLE)
+            table.settle()
+            assert table.readout("on the") == "5 fitted rows:"
+
+
+@pytest.mark.parametrize("session_kept", [True, False])
+def test_a_drag_during_a_dropped_connection_arrives_afterwards(tab, session_kept):
+    """After two minutes offline, Streamlit starts a new session, as it does when sent no id."""
+    tab.page.add_init_script(
+        f"""window.WebSocket = class extends WebSocket {{
+          constructor(address, protocols) {{
+            super(address, protocols.slice(0, {3 if session_kept else 2}));
+            window.socket = this;
+          }}
+        }};"""
+    )
+    tab.open("?steps=2000")
+    tab.button("Play").click()
+    tab.page.evaluate("socket.close()")
+    tab.drag("Start", 40, 20)
+    tab.wait_past_step(tab.step + 5)
+    tab.click("Pause")
+    assert "start" in tab.query
+    assert tab.loss == pytest.approx(tab.experiment.run.losses[tab.step])
