@@ -101,7 +101,9 @@ export class Chart {
   async render() {
     const { spec, solid } = this;
     const { theme, player } = this.stage;
-    const [width, height] = [this.frame.clientWidth, this.frame.clientHeight];
+    // Measuring waits for a layout, which a stop of a sweep has no time for. A resize clears the size.
+    if (!this.size || !this.stage.scene.steps) this.size = [this.frame.clientWidth, this.frame.clientHeight];
+    const [width, height] = this.size;
     if (!width || !height) return;
     const layout = dress(spec.figure.layout, theme, width, height);
     if (solid) Object.assign(layout.scene, this.kept);

@@ -24,8 +24,11 @@ export function mathml(tree) {
   return fill(document.createElementNS("http://www.w3.org/1998/Math/MathML", tag), attributes, children.map(mathml));
 }
 
+/** It keeps the text node. A new child would have every `:has()` rule on the page checked again. */
 export function setText(node, text) {
-  if (node.textContent !== text) node.textContent = text;
+  if (node.textContent === text) return;
+  if (text && node.childNodes.length === 1 && node.firstChild instanceof Text) node.firstChild.data = text;
+  else node.textContent = text;
 }
 
 /** Leaves equal children alone, which spares the browser a layout and a screen reader a repeat. */

@@ -52,6 +52,7 @@ export class Stage {
     this.resizes = new ResizeObserver(() => {
       if (!this.root.isConnected) return; // Streamlit removes the stage before it says so
       this.theme = readTheme(this.root);
+      for (const panel of this.panels) panel.size = null;
       this.refresh();
     });
   }
