@@ -179,7 +179,7 @@ def first_chart(browser: Browser, server: Server, link: str) -> float:
 
 
 def run(options: Options) -> Iterator[Row]:
-    count = 1 + options.count(15, 2)
+    count = 1 + options.count(9, 2)
     with serve(REGVIZ) as ours, serve(BASELINE) as theirs, chromium() as browser:
         with cold_page(browser) as page, cold_page(browser) as other:
             against = partial(row, other, theirs, count)
@@ -213,6 +213,6 @@ def run(options: Options) -> Iterator[Row]:
 
         waits = [
             (first_chart(browser, ours, "/?model=logistic"), first_chart(browser, theirs, "/"))
-            for _ in range(options.count(7, 1))
+            for _ in range(options.count(5, 1))
         ]
         yield within("First charts on a cold browser", *map(median, zip(*waits, strict=True)), 1.12)

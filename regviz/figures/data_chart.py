@@ -60,9 +60,9 @@ def chart(view: Viewport, title: str, alt: str, marks: Sequence[Mark], caption: 
     names, menus = view.problem.data.feature_names, []
     caption = look.drawn_rows(len(view.problem.data.y))[1] + caption
     if view.held:
-        held = listing((f"{names[j]} = {at:.4g}" for j, at in view.held.items()), 4)
-        where = "their means" if view.case is None else "the case's values"
-        caption += f"The model is drawn with the other features at {where}: {held}."
+        held = listing((f"{at:.4g} for {names[j]}" for j, at in view.held.items()), 4)
+        where = f"at their means: {held}" if view.case is None else "as they are in the case"
+        caption += f"The model is drawn with the other features {where}."
         options = [(str(j), name) for j, name in enumerate(names)]
         menus = [
             Control("menu", key, label, "A feature to draw.", str(j), options=options)

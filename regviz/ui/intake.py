@@ -52,7 +52,7 @@ def show() -> None:
     file, cells = f"file {state.token} {state.files}", f"cells {state.token}"
     title = "Upload a file, or paste cells"
     if state.draft:
-        title = f"{host.literal(state.draft.name)} · upload or paste another"
+        title += f" (now: {host.literal(state.draft.name)})"
     with st.expander(title, state.upload is None):
         left, right = st.columns(2)
         about = (

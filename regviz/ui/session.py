@@ -119,6 +119,8 @@ def change(**settings: Any) -> None:
     for key, value in settings.items():
         settings[key] = value(state.scenario[key]) if callable(value) else value
     changed = state.memory.change(state.scenario, **settings)
+    if changed.on_page(state.page or "") != changed:  # her new data does not suit the open tab
+        changed = changed.set(tab=None)
     if "step" not in settings and changed.view.step != state.scenario.view.step:
         state.epoch = token_hex(4)
     state.scenario, state.edited, state.notices = changed, True, []

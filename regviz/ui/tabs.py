@@ -32,7 +32,6 @@ def show(page: str) -> None:
 
 def _model(page: str) -> None:
     scenario = session.visit().scenario
-    needed = scenario.needs(page)
     # The first family of each kind stands for it.
     usual = {family.kind: family for family in reversed(FAMILIES.values())}
     shown = {kind: usual[kind] for kind in Kind} | {scenario.family.kind: scenario.family}
@@ -41,7 +40,7 @@ def _model(page: str) -> None:
         "model",
         {family.key: family.title for family in shown.values()},
         None,
-        disabled=needed is not None and FAMILIES[needed].kind is scenario.family.kind,
+        disabled=scenario.needs(page) is not None,
         label_visibility="collapsed",
         width="content",
     )

@@ -128,3 +128,10 @@ def test_a_case_is_typed_and_dragged_and_a_setting_is_clicked(tab):
     tab.settle()
     assert tab.readout("weights that are zero") == "1 of 1"
     assert not tab.experiment.fit.weights[0, 1]
+
+
+def test_data_that_has_no_threshold_opens_on_its_fit(tab):
+    tab.open("data?model=logistic&tab=threshold")
+    tab.model("Tips")
+    assert tab.query == {"source": "tips"}
+    assert tab.readout("on the") == "244 fitted rows:"

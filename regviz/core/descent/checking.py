@@ -66,6 +66,11 @@ def call(mine: Gradient, objective: Objective, weights: Array) -> Array:
         cause = "It is transposed: " + (
             "give a row for each class." if shape[1:] else "flatten it."
         )
+    elif len(weights) == 1 and result.shape == objective.X.T.shape:
+        cause = (
+            "Is a column of shape (n, 1) meeting a flat (n,)? That makes an n × n table: keep "
+            "both flat."
+        )
     elif len(objective.X) in result.shape:
         cause = "It still has a part for each row: take the mean over the rows."
     elif result.size == weights[:, 1:].size and result.ndim:

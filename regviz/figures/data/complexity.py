@@ -103,14 +103,14 @@ def _losses(tried: Validation, across: Array, ruler: dict[str, Any], here: float
         line = Mark("line", across, losses, color=color, width=2.5, ahead=losses is validated)
         marks += [replace(line, label=label), replace(line, kind="points", size=6)]
     caption = (
-        f"The {tried.rows:,} rows are dealt into {min(FOLDS, tried.rows)} folds. Each fold is "
-        "tested on a fit to the others."
+        f"Cross-validation deals the {tried.rows:,} rows into {min(FOLDS, tried.rows)} folds, "
+        "and tests each on a fit to the others."
     )
     if best is not None:
         star = look.star(across[best], validated[best], label=f"lowest, at {tried.values[best]:g}")
         marks.append(replace(star, ahead=True))
     if (validated > top).any():
-        caption += " Some of those losses are above the chart."
+        caption += " Its loss can pass the top of the chart."
     return Chart(
         "losses",
         "Loss",

@@ -35,7 +35,7 @@ def scene(task: Task) -> Scene:
         hint="Type its values, or drag it." if chart.handles else "Type its values.",
         controls=controls,
         readouts=readouts,
-        notes=[*filter(None, [case.outside(task)]), *case.notes, *task.fit.notes],
+        notes=[*filter(None, [case.outside(task)]), *case.notes, *task.fit.notes, *task.data.notes],
         actions={**actions, "case_at": partial(case.dragged, view.shown)},
     )
 

@@ -16,7 +16,7 @@ export class Sweeps {
   }
 
   usable(key) {
-    return this.loaded?.name === this.offers[key] ? this.loaded : null;
+    return key in this.offers && this.loaded?.name === this.offers[key] ? this.loaded : null;
   }
 
   /** A quick, coarse sweep comes first. The fine one is fetched only for a control that is held. */
@@ -71,6 +71,7 @@ export class Sweeps {
   /** Take in what came with a scene at rest. Says whether a stop stays on show in its place. */
   update(offers, sweep, packed) {
     this.offers = offers;
+    if (!Object.values(offers).includes(this.loaded?.name)) this.loaded = null;
     if (!this.held && this.channel.caughtUp(this.key)) this.wanted = undefined;
     if (sweep) this.unpacking = this.unpack(sweep, packed);
     else if (this.held) this.ask(this.key);

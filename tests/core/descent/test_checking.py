@@ -82,6 +82,7 @@ SLIPS = [
         lambda w, X, y: X.T @ ([1 / (1 + math.exp(-z)) for z in X @ w] - y) / len(y),
         ["overflows"],
     ),
+    ("logistic", lambda w, X, y: logistic(w, X, y[:, None]), ["keep both flat"]),
     ("logistic", lambda w, X, y: None, ["returns nothing"]),
     ("logistic", lambda w, X, y: (0.7, logistic(w, X, y)), ["gradient alone"]),
     ("logistic", lambda w, X, y: w, ["none of the usual"]),
