@@ -4,6 +4,7 @@ import math
 import random
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from functools import partial
 from statistics import median
 
@@ -94,7 +95,9 @@ def drags(page: Page, name: str, count: int, effect: str = "scene") -> Iterator[
     x, y = hold(page, name)
     page.evaluate("probe.quiet()")
     right, down = {"Left handle": (0, -6), "Probe": (-9, 1)}.get(name, (-4, 1))
-    with changing(page):
+    still = name.startswith("ψ₀")
+    with nullcontext() if still else changing(page):
+        effect = "words" if still else effect
         moves = [partial(page.mouse.move, x + right * i, y + down * i) for i in range(1, count + 1)]
         yield from (timed(page, "pointermove", move, effect) for move in moves)
     page.mouse.up()

@@ -73,6 +73,12 @@
       const [{ scenes }, changed] = [stage(), redrawn("some")];
       return () => stage().scenes !== scenes && changed();
     },
+    // The shift's whole point is that it changes the weights and no chart.
+    words() {
+      const words = () => document.querySelector("[data-stage]").textContent;
+      const before = words();
+      return () => words() !== before;
+    },
     ring() {
       const place = () => document.activeElement.style.cssText;
       const before = place();

@@ -17,6 +17,7 @@ from secrets import token_hex
 
 import streamlit as st
 from starlette.responses import FileResponse
+from starlette.types import Receive, Scope, Send
 from streamlit.components.v1 import declare_component
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
@@ -27,7 +28,9 @@ from regviz.stage.assets import maths_font, packed, packed_plotly, stage_css, st
 HERE = Path(__file__).parent
 STYLES = HERE / "host.css"
 LOADER = (HERE / "loader.js").read_text(encoding="utf-8")
-GLIBC, M_ARENA_MAX = platform.libc_ver()[0] == "glibc", -8
+STARLETTES_OWN = FileResponse.__call__
+GLIBC = platform.libc_ver()[0] == "glibc"
+MALLOC = {-8: 1, -3: 4_000_000, -1: 16_000_000}  # M_ARENA_MAX, M_MMAP_THRESHOLD, M_TRIM_THRESHOLD
 WATCH = (HERE / "watch.js").read_text(encoding="utf-8")
 
 
@@ -38,11 +41,20 @@ def tune() -> None:
     threadpool_limits(1)
     # The modules stay for good, and a full collection would stop every visitor to walk them.
     gc.freeze()
-    # Starlette takes a trip to a worker thread for each chunk of Streamlit's scripts and fonts.
-    FileResponse.chunk_size = 2**19
-    # glibc would keep freed tables' memory, apart for each visitor's thread.
-    if GLIBC:
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+    FileResponse.__call__ = _send_at_once  # type: ignore[method-assign]
+    # glibc would keep freed tables' memory: apart for each thread, and in blocks of up to 32 MB.
+    for option, value in MALLOC.items() if GLIBC else ():
+        ctypes.CDLL(None).mallopt(option, value)
+
+
+async def _send_at_once(self: FileResponse, scope: Scope, receive: Receive, send: Send) -> None:
+    """Starlette takes three or more trips to a worker thread for each of Streamlit's scripts."""
+    if scope["method"] != "GET" or self.stat_result is None or b"range" in dict(scope["headers"]):
+        return await STARLETTES_OWN(self, scope, receive, send)
+    await send(
+        {"type": "http.response.start", "status": self.status_code, "headers": self.raw_headers}
+    )
+    return await send({"type": "http.response.body", "body": Path(self.path).read_bytes()})
 
 
 def literal(words: str) -> str:

@@ -50,10 +50,7 @@ def show() -> None:
 
     # A box that still showed a file from before a break would ignore the same file again.
     file, cells = f"file {state.token} {state.files}", f"cells {state.token}"
-    title = "Upload a file, or paste cells"
-    if state.draft:
-        title += f" (now: {host.literal(state.draft.name)})"
-    with st.expander(title, state.upload is None):
+    with st.expander("Upload a file, or paste cells", state.upload is None):
         left, right = st.columns(2)
         about = (
             "Text in columns, xlsx, xls or ods. It stays in this visit's memory and nowhere else."
@@ -163,7 +160,9 @@ def preview(table: Table) -> str:
         f'class="rv-kinds"><td>kind</td>{kinds}</tr>'
     )
     body = "".join(row for _, row in sorted(rows.items()))
-    caption = f"{table.row_count:,} rows and {len(table.columns):,} columns"
+    caption = (
+        f"{html.escape(table.name)}: {table.row_count:,} rows and {len(table.columns):,} columns"
+    )
     return (
         '<div class="rv-preview" '
         f'tabindex="0"><table><caption>{caption}</caption>{body}</table></div>'

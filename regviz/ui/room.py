@@ -12,7 +12,7 @@ from regviz.ui.cache import Cache, parts_of
 
 # Community Cloud may give 690 MB. The app takes about 260, and one large read or fit 150 more.
 ROOM = 175_000_000
-RESULTS = 60_000_000  # of one visit
+RESULTS = 50_000_000  # of one visit
 FULL = (
     "The server's memory is full of other visitors' tables just now. Try again in a few minutes, "
     "or with a smaller file or fewer features."

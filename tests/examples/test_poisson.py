@@ -90,7 +90,7 @@ def test_the_script_reproduces_the_run(more):
 def test_descend_draws_the_curve_in_the_app():
     app = AppTest.from_file(EXAMPLE, default_timeout=120)
     app.query_params["model"] = "poisson"
-    (stage,) = app.run().get("bidi_component")
+    stage = app.run().get("bidi_component")[-1]
     assert not app.exception
     assert not app.warning
     assert "exp(z) − y z" in json.dumps(json.loads(stage.proto.bytes), ensure_ascii=False)

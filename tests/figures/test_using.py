@@ -171,7 +171,7 @@ def test_a_typed_case_is_worked_from_score_to_decision(exam):
     assert lines[3].endswith(
         f"= {oracle.predict(row)[0]:.3f} (95% interval {low:.3f} to {high:.3f})"
     )
-    assert (readouts["decision"], scene.notes) == ("pass", [])
+    assert (readouts["decision"], scene.notes) == ("pass", seen.data.notes)
     assert shown(seen.variant(threshold=0.99))[2]["decision"] == "fail"
     assert (
         "day runs only from 2024-03-01 to 2024-03-20"

@@ -12,8 +12,6 @@ from streamlit import config
 
 from regviz.ui import host
 
-STARLETTES_OWN = FileResponse.chunk_size  # read at collection, before any test has run the app
-
 
 def in_a_new_process(expression):
     """The value after the app has tuned the process, which cannot be undone."""
@@ -37,7 +35,8 @@ def test_streamlit_still_collects_after_each_run_unless_told_not_to():
 @pytest.mark.parametrize(("tuned", "chunks"), [(False, 7), (True, 1)])
 def test_starlette_sends_a_script_in_one_chunk(tuned, chunks, tmp_path, monkeypatch):
     (path := tmp_path / "script.js").write_bytes(bytes(400_000))
-    monkeypatch.setattr(FileResponse, "chunk_size", STARLETTES_OWN)
+    monkeypatch.setattr(FileResponse, "__call__", host.STARLETTES_OWN)
+    monkeypatch.setattr(host, "GLIBC", False)
     monkeypatch.setattr(host, "threadpool_limits", lambda limit: None)
     monkeypatch.setattr(gc, "freeze", lambda: None)
     if tuned:
@@ -48,6 +47,9 @@ def test_starlette_sends_a_script_in_one_chunk(tuned, chunks, tmp_path, monkeypa
         sent.append(message)
 
     request = {"type": "http", "method": "GET", "headers": [], "asgi": {"spec_version": "2.4"}}
+    response = FileResponse(path, stat_result=path.stat())
     with ThreadPoolExecutor() as other:  # the browser tests may have a loop running in this thread
-        other.submit(asyncio.run, FileResponse(path)(request, asyncio.Event().wait, send)).result()
+        other.submit(asyncio.run, response(request, asyncio.Event().wait, send)).result()
     assert sum(bool(message.get("body")) for message in sent) == chunks
+    assert b"".join(message.get("body", b"") for message in sent) == path.read_bytes()
+    assert (b"content-length", b"400000") in sent[0]["headers"]
