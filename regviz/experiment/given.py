@@ -9,6 +9,7 @@ from regviz.core.checks import InputError
 from regviz.core.descent.trajectory import Recipe, Trajectory
 from regviz.core.problem import Problem
 from regviz.core.problem.data import Dataset
+from regviz.core.solve.solvers import solve
 from regviz.experiment.rows import Rows
 from regviz.experiment.runs import Runs
 from regviz.experiment.task import Task
@@ -46,7 +47,9 @@ def runs_of(given: Sequence[Trajectory]) -> Runs:
     runs = Runs(task, first, dict(enumerate(others)), [])
     # What these parts would work out from a scenario is known already.
     vars(task).update(
-        rows=Rows(data, data, None, problem.design.degree, []), problem=replace(problem, data=data)
+        rows=Rows(data, data, None, problem.design.degree, []),
+        problem=replace(problem, data=data),
+        solution=solve(problem),
     )
     vars(runs).update(run=given[0], race=list(zip(others, given[1:], strict=True)))
     return runs

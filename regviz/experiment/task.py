@@ -136,7 +136,15 @@ class Task:
     @lazy
     def solution(self) -> Solution:
         """The optimum, in working weights."""
-        return self._cut[1] or self.remember(solve, self.problem)
+        if self.cut is None or self.scenario.data.source in BUILT_IN:
+            return self._cut[1] or self.remember(solve, self.problem)
+        # A variant keeps the rows of the task that it came from, so it cannot be cut further.
+        if solution := self.remember(_attempt, self.problem, budget.FIT_WORK * 3 // 2):
+            return solution
+        raise InputError(
+            "This view also fits your table under another penalty, or none, and that is too "
+            "slow here. Choose a lower degree or fewer features."
+        )
 
     @property
     def has_optimum(self) -> bool:

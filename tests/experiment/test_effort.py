@@ -38,6 +38,17 @@ def test_a_table_that_proves_slow_is_cut_alike_with_any_cache(monkeypatch):
     assert np.array_equal(seen[0].task.variant(l2=1).data.y, seen[0].data.y)
 
 
+def test_a_views_other_fits_of_a_table_keep_to_the_budget_too(monkeypatch):
+    monkeypatch.setattr(budget, "FIT_WORK", 4_000_000)
+    X = np.random.RandomState(0).normal(size=(8000, 2))
+    ordered = regviz.Dataset(X, np.digitize(X.sum(axis=1), [-1, 0, 1]))
+    scenario = DEFAULT.set(source="upload", model="softmax", degree=3, l2=10)
+    task = regviz.Experiment(scenario, None, ordered).task
+    assert len(task.data.y) == 8000
+    with pytest.raises(regviz.InputError, match="too slow here"):
+        _ = task.variant(l2=0).solution
+
+
 def test_a_slow_cross_validation_tries_fewer_settings(monkeypatch):
     whole = Validation.of(regviz.from_link("model=softmax").task)
     monkeypatch.setattr(budget, "VALIDATION_WORK", 10_000_000)
