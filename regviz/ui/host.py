@@ -70,6 +70,12 @@ def page_address() -> str:
     return (st.context.url or "").replace("/~/+", "")
 
 
+def moved_in_history() -> bool:
+    """Whether Back or Forward started this run. `st.query_params` does not say."""
+    context = get_script_run_ctx()
+    return context is not None and context.is_history_navigation
+
+
 def replace_query(query: str) -> None:
     """Change the address in place. `st.query_params` would add an entry to the history."""
     _navigate(f"?{query}", "replace")

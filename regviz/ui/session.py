@@ -1,5 +1,6 @@
 """One visitor's scenario, kept in step with the address."""
 
+from collections import deque
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from secrets import token_hex
@@ -28,6 +29,7 @@ class Visit:
     page: str | None = None
     notices: list[str] = field(default_factory=list)  # about the link that was opened
     address: dict[str, str] | None = None  # the query that the browser should have
+    earlier: deque[dict[str, str] | None] = field(default_factory=lambda: deque(maxlen=10))
     memory: Memory = field(default_factory=Memory)
     epoch: str = ""  # changes when something other than the player moves the playhead
     edited: bool = False  # a control, not the address, started this run
@@ -81,9 +83,11 @@ def arrive(page: str) -> None:
     """Read the address if it is new: on a first visit, or after the browser's Back button."""
     state, query = visit(), st.query_params.to_dict()
     turned = state.page is not None and page != state.page
+    # A run that was asked for before the browser heard of the last change has an earlier address.
+    late = state.edited or (query in state.earlier and not host.moved_in_history())
     if turned and not query:  # Streamlit drops the query on a change of page
         turn(page)
-    elif state.page is None or turned or (query != state.address and not state.edited):
+    elif state.page is None or turned or (query != state.address and not late):
         scenario, notices = links.read(query, page)
         jump(scenario)
         state.notices, state.memory.borrowed = notices, {}
@@ -151,6 +155,7 @@ def write_address() -> None:
             host.replace_query(links.query_string(state.scenario))
         else:
             st.query_params.from_dict(query)
+        state.earlier.append(state.address)
         state.address = query
     state.turned = False
 

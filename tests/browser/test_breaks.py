@@ -76,3 +76,31 @@ def test_a_drag_during_a_dropped_connection_arrives_afterwards(tab, session_kept
     tab.click("Pause")
     assert "start" in tab.query
     assert tab.loss == pytest.approx(tab.experiment.run.losses[tab.step])
+
+
+SLOW_LINE = """window.WebSocket = class extends WebSocket {
+  addEventListener(type, hear) {
+    super.addEventListener(type, (event) => (window.late?.push(() => hear(event)) ?? hear(event)));
+  }
+};"""
+WAKE = "[...document.querySelectorAll('div')].find((each) => each.regvizWatch).regvizWatch.wake()"
+
+
+def test_a_run_asked_for_under_an_earlier_address_undoes_nothing_but_back_does(tab):
+    """On a slow line, a message leaves before the answer that would have changed its address."""
+    tab.page.add_init_script(SLOW_LINE)
+    tab.open("data?source=drawn&model=logistic")
+    tab.page.evaluate("window.late = []")
+    tab.page.mouse.click(*tab.spot("data", 0.1, 0.9))
+    tab.page.wait_for_function("late.length")
+    tab.page.wait_for_timeout(1500)
+    tab.page.evaluate(WAKE)
+    tab.page.wait_for_timeout(1500)
+    tab.page.evaluate("late.forEach((hear) => hear()); late = null")
+    tab.page.wait_for_timeout(500)
+    tab.settle()
+    expect(tab.panel("data")).to_contain_text("Your 11 points")
+    assert len(tab.experiment.data.y) == 11
+    while "points" in tab.query:
+        tab.page.go_back()
+    expect(tab.panel("data")).to_contain_text("Your 10 points")
