@@ -86,8 +86,8 @@ class Validation:
         values, trials = sorted(found), [found[value] for value in sorted(found)]
         if any(math.isnan(each.validated) for each in trials):
             notes.append(
-                "A curve has a gap where the classes can be separated, in all the rows or in "
-                "a fold's, so that no optimum exists."
+                "A curve has a gap where no optimum is found, because the classes separate, or "
+                "nearly, in all the rows or in a fold's."
             )
         if task.problem.classes and 1 in np.unique(data.y, return_counts=True)[1]:
             notes.append("A class with one row is always fitted and never tested.")

@@ -6,6 +6,11 @@ from regviz.core.arrays import Array
 from regviz.core.checks import listing, plural
 from regviz.core.problem import Problem
 
+OUT_OF_REACH = (
+    "Some rows are separable, or so nearly that no optimum was found: the weights are huge and "
+    "the loss is still falling. A penalty gives a firm answer."
+)
+
 
 def dependence(problem: Problem, follows: dict[int, list[int]]) -> list[str]:
     """Too few rows, constant columns and collinear columns."""

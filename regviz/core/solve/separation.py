@@ -16,13 +16,17 @@ from regviz.core.problem.objective import Objective
 from regviz.core.solve import newton
 
 MANY_ROWS = 20_000
+WORDING_WORK = 10_000_000  # for a programme that can change only the words of a note
 
 
 @dataclass(frozen=True, eq=False)
 class Separation:
-    """A separating direction. It is `complete` when it raises every margin."""
+    """A separating direction. It is `complete` when it raises every margin.
 
-    direction: Array
+    It is None where the classes so nearly separate that Newton ends with the loss still falling.
+    """
+
+    direction: Array | None
     complete: bool
 
 
@@ -41,8 +45,14 @@ def minimize_or_separate(
     change = margins(objective, step)
     if change.max() > 0.01 and change.min() >= -1e-11 * change.max():
         return weights, Separation(step, complete=False)
-    direction = _programme(objective)
-    return weights, None if direction is None else Separation(direction, complete=False)
+    direction, gradient = None, objective.gradient(weights)
+    gain = -np.sum(gradient * newton.direction(objective, weights, gradient))
+    if gain > 1e-8 * objective.value(weights):
+        with effort.at_most(WORDING_WORK):
+            direction = _programme(objective)
+    elif (direction := _programme(objective)) is None:
+        return weights, None
+    return weights, Separation(direction, complete=False)
 
 
 def _minimize(objective: Objective, guess: Array | None = None) -> tuple[Array, Array]:

@@ -86,7 +86,9 @@ def _plain(problem: Problem, guess: Array | None) -> tuple[Array, Status, list[s
             guess = objective.scores(pinned) @ white.X / len(X)
         weights, separation = minimize_or_separate(white, guess)
         if separation:
-            cause = causes.separation(problem, separation.direction @ back, separation.complete)
+            cause = causes.OUT_OF_REACH
+            if separation.direction is not None:
+                cause = causes.separation(problem, separation.direction @ back, separation.complete)
             return weights @ back, "no_optimum", [cause, *notes], T
     return weights @ back, "not_unique" if notes else "optimum", notes, T
 

@@ -86,7 +86,7 @@ def _weights(task: Task) -> Board:
     titles = {
         "optimum": "Weights",
         "not_unique": "Weights: one of many equal fits",
-        "no_optimum": "Weights: no optimum exists",
+        "no_optimum": "Weights: no optimum was found",
     }
     return Board(
         "weights",

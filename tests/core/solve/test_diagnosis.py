@@ -130,3 +130,21 @@ def test_many_rows_get_the_verdict_and_the_weights_of_the_table_that_they_repeat
     assert many.status == few.status == ("no_optimum" if rare == "one class" else "optimum")
     if many.status == "optimum":
         assert_allclose(many.weights, few.weights, atol=1e-8)
+
+
+@pytest.mark.parametrize(
+    ("link", "found"),
+    [
+        ("model=logistic&features=2&n=1000&noise=0.1&seed=118&degree=5", False),
+        ("model=softmax&features=1&classes=6&n=300&noise=0.3&seed=151&degree=8", False),
+        ("model=logistic&features=2&n=300&noise=0.3&seed=131&degree=5", True),
+    ],
+)
+def test_a_fit_is_called_the_optimum_only_if_its_rows_pulls_cancel(link, found):
+    """In each of these the classes nearly separate, and Newton needs very many steps."""
+    task = regviz.from_link(f"data?{link}").task
+    objective, solution = task.objective, task.solution
+    errors = objective.family.mean(solution.weights @ objective.X.T) - objective.targets
+    assert (np.abs(errors @ np.linalg.qr(objective.X)[0]).max() < 1e-8) == found
+    assert solution.status == ("optimum" if found else "no_optimum")
+    assert ("the loss is still falling" in " ".join(solution.notes)) != found

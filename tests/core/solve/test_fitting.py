@@ -127,3 +127,15 @@ def test_a_perfect_linear_fit_has_no_likelihood():
     assert_allclose(best.weights, [[1, 3]])
     assert best.log_likelihood is None
     assert "perfect" in best.notes[0]
+
+
+@pytest.mark.parametrize("reference", [None, 2])
+def test_many_weights_under_l2_end_where_the_gradient_vanishes(reference):
+    draws = np.random.default_rng(0)
+    X = draws.normal(size=(400, 14))
+    y = (X[:, :5] + draws.gumbel(size=(400, 5))).argmax(axis=1)
+    weights = regviz.fit(regviz.Dataset(X, y), "softmax", l2=1e-3, reference=reference).weights
+    odds = np.exp(weights[:, 0] + X @ weights[:, 1:].T)
+    errors = odds / odds.sum(axis=1, keepdims=True) - np.eye(5)[y]
+    gradient = np.c_[errors.mean(axis=0), errors.T @ X / 400 + 1e-3 * weights[:, 1:]]
+    assert np.abs(gradient[np.arange(5) != reference]).max() < 1e-12
