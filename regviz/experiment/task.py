@@ -1,7 +1,7 @@
 """The problem of an experiment: its rows under its model, and the optimum."""
 
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from operator import call
 from typing import Any, TypeVar
@@ -27,13 +27,18 @@ from regviz.scenario.settings import CANVAS, Scenario
 
 T = TypeVar("T")
 HOPELESS = 1e9  # an offset that costs so many digits
-BUILT_IN = (
-    "simulated",
-    "drawn",
-    "penguins",
-    "tips",
-    "iris",
-)  # links to them must keep their numbers
+# Links to these must keep their numbers.
+BUILT_IN = ("simulated", "drawn", "penguins", "tips", "iris")
+
+
+class TooSlowError(InputError):
+    """A view's further fits of a user's table have passed the budget."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "This view fits your table again in other ways, and that is too slow here. Choose "
+            "fewer features."
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +62,24 @@ class Task:
 
     def variant(self, **settings: Any) -> "Task":
         """The same task with some other settings."""
-        return replace(self, scenario=self.scenario.set(**settings), cut=self._cut[0])
+        other = self.scenario.set(**settings)
+        return self if other == self.scenario else replace(self, scenario=other, cut=self._cut[0])
+
+    def series(self, fit: Callable[..., T], cases: Sequence[tuple[Hashable, ...]]) -> list[T]:
+        """`fit(*case)` for each. For a user's table, together they must keep to the budget."""
+        if self.scenario.data.source not in BUILT_IN:
+            if (fits := self.remember(_attempts, fit, tuple(cases), self._work)) is None:
+                raise TooSlowError
+            return fits
+        fits = []
+        for done, case in enumerate(cases):
+            self.progress(done / len(cases))
+            fits.append(self.remember(fit, *case))
+        return fits
+
+    def thinner(self) -> "Task | None":
+        """The same task with a user's table cut once more, if it can be."""
+        return replace(self, cut=self._cut[0] + 1) if self._cut[0] < 2 else None
 
     def given(self, key: str, default: Array) -> tuple[Array, list[str]]:
         """A setting that is a list of numbers, shaped like its default, and any note on it."""
@@ -82,6 +104,11 @@ class Task:
             if solution := self.remember(_attempt, problem, budget.FIT_WORK // (1 + cut)):
                 return cut, solution
         return 2, None
+
+    @property
+    def _work(self) -> int:
+        """What a further fit may spend: more where the only other course is to refuse."""
+        return budget.FIT_WORK * (1 if self._cut[0] < 2 else 4)
 
     @property
     def data(self) -> Dataset:
@@ -139,12 +166,9 @@ class Task:
         if self.cut is None or self.scenario.data.source in BUILT_IN:
             return self._cut[1] or self.remember(solve, self.problem)
         # A variant keeps the rows of the task that it came from, so it cannot be cut further.
-        if solution := self.remember(_attempt, self.problem, budget.FIT_WORK * 3 // 2):
+        if solution := self.remember(_attempt, self.problem, self._work):
             return solution
-        raise InputError(
-            "This view also fits your table under another penalty, or none, and that is too "
-            "slow here. Choose a lower degree or fewer features."
-        )
+        raise TooSlowError
 
     @property
     def has_optimum(self) -> bool:
@@ -207,6 +231,12 @@ def posed(data: Dataset, scenario: Scenario, remember: Cache = call) -> Problem:
 def _attempt(problem: Problem, work: int) -> Solution | None:
     with effort.at_most(work):
         return solve(problem)
+    return None
+
+
+def _attempts(fit: Callable[..., T], cases: Sequence[tuple[Any, ...]], work: int) -> list[T] | None:
+    with effort.at_most(work):
+        return [fit(*case) for case in cases]
     return None
 
 

@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import Any
 
 from regviz.core.checks import InputError
-from regviz.experiment.task import Task
+from regviz.experiment.task import Task, TooSlowError
 from regviz.figures.scene import Action, Chart, Control, Handle, Scene
 from regviz.scenario.pages import PAGES, chosen
 from regviz.scenario.settings import DEFAULT, FORMS
@@ -17,7 +17,12 @@ from regviz.scenario.settings import DEFAULT, FORMS
 def scene_of(page: str, task: Task) -> Scene:
     """The scene of the page's open tab, with the notes on the data and the problem first."""
     tab = PAGES[page][chosen(page, task.scenario.view.tab)]
-    scene: Scene = import_module(f"regviz.figures.{tab.module}").scene(task)
+    try:
+        scene: Scene = import_module(f"regviz.figures.{tab.module}").scene(task)
+    except TooSlowError:
+        if thinner := task.thinner():
+            return scene_of(page, thinner)
+        raise
     notes = list(scene.notes)
     with suppress(InputError):  # a view that is drawn without a problem
         notes = [*task.rows.notes, *task.notes, *notes]

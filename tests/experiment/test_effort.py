@@ -9,6 +9,7 @@ from regviz.core.analysis import repeats
 from regviz.experiment import budget
 from regviz.experiment.refits import Repetition
 from regviz.experiment.validation import Validation
+from regviz.figures.views import scene_of
 from regviz.scenario.settings import DEFAULT
 from regviz.ui.cache import Cache
 
@@ -47,6 +48,18 @@ def test_a_views_other_fits_of_a_table_keep_to_the_budget_too(monkeypatch):
     assert len(task.data.y) == 8000
     with pytest.raises(regviz.InputError, match="too slow here"):
         _ = task.variant(l2=0).solution
+    assert task.variant(l1=0).solution is task.solution
+
+
+@pytest.mark.parametrize("tab", ["reference", "binary"])
+def test_a_view_that_fits_each_class_of_a_large_table_takes_fewer_rows(tab, monkeypatch):
+    link = f"redundancy?tab={tab}&model=softmax&classes=6&n=10000&l2=0.1"
+    built_in = regviz.from_link(link).task
+    monkeypatch.setattr(budget, "FIT_WORK", 3_000_000)
+    task = regviz.Experiment(built_in.scenario.set(source="upload"), None, built_in.data).task
+    assert len(task.data.y) == 10_000
+    assert "a random 625 of the 10,000 rows" in scene_of("redundancy", task).notes[0]
+    assert not any("rows" in note for note in scene_of("redundancy", built_in).notes)
 
 
 def test_a_slow_cross_validation_tries_fewer_settings(monkeypatch):

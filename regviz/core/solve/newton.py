@@ -18,7 +18,7 @@ MANY_WEIGHTS = 40
 def direction(objective: Objective, weights: Array, gradient: Array) -> Array:
     """The full step to the lowest point of the local quadratic model, plus any L1 penalty."""
     hessian, slope = objective.hessian(weights), gradient.ravel()[objective.free]
-    effort.spend(10_000 + len(slope) ** 2 * (6 + len(slope) / 100))
+    effort.spend(10_000 + len(slope) ** 2 * 2)
     # Give every column unit size first, or its units would decide what counts as flat.
     unit = objective.units
     hessian, slope = hessian * np.outer(unit, unit), slope * unit
@@ -130,6 +130,7 @@ def _factored(objective: Objective, hessian: Array, slope: Array) -> Array | Non
 
 def _solve(hessian: Array, slope: Array) -> Array:
     """H⁺ g, plus a long stride along any flat direction that still slopes."""
+    effort.spend(len(slope) ** 2 * (4 + len(slope) / 100))
     values, vectors = np.linalg.eigh(hessian)
     along = vectors.T @ slope
     flat = values <= FLAT * max(values[-1], 0.0)
@@ -148,7 +149,7 @@ def _lasso(hessian: Array, slope: Array, start: Array, l1: Array) -> Array:
     w, signs = start.copy(), np.sign(start)
     for _ in range(20 * len(w)):
         active = (signs != 0) | (l1 == 0)
-        effort.spend(5000 + len(w) ** 2 / 10 + active.sum() ** 2 * (1 + active.sum() / 400))
+        effort.spend(5000 + len(w) ** 2 / 10 + active.sum() ** 2 * (2 + active.sum() / 300))
         pull = slope + hessian @ (w - start) + l1 * signs
         move = np.zeros_like(w)
         move[active] = -np.linalg.solve(hessian[np.ix_(active, active)], pull[active])

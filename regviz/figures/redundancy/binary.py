@@ -19,8 +19,8 @@ def scene(task: Task) -> Scene:
     names, columns = [look.class_name(label) for label in classes], problem.design.columns
     others = [k for k in range(len(classes)) if k != row]
     separate, notes = np.zeros_like(joint), list(plain.solution.notes)
-    for k in others:
-        fit = plain.remember(pair_fit, problem, row, k, "logistic", 0.0)
+    pairs = task.series(pair_fit, [(problem, row, k, "logistic", 0.0) for k in others])
+    for k, fit in zip(others, pairs, strict=True):
         separate[k] = fit.weights[0]
         if fit.status == "no_optimum":
             notes.append(

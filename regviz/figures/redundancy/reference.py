@@ -18,11 +18,8 @@ from regviz.figures.scene import Board, Readout, Scene
 def choices(task: Task) -> Array:
     """The fit with each class as the reference, and then the symmetric fit."""
     symmetric = task.variant(reference=None, l1=0.0).solution
-    fits = []
-    for row, label in enumerate(task.problem.classes):
-        task.progress(row / len(task.problem.classes))
-        problem = task.variant(reference=str(label), l1=0.0).problem
-        fits.append(task.remember(_pinned_fit, problem, symmetric))
+    pinned = (task.variant(reference=str(label), l1=0.0).problem for label in task.problem.classes)
+    fits = task.series(_pinned_fit, [(problem, symmetric) for problem in pinned])
     return np.array([*fits, symmetric.weights])
 
 
