@@ -45,11 +45,13 @@ def hardest_pulls(
     rows, mean = np.full((len(path), count), -1, dtype=np.intp), np.empty(len(path))
     for tile in tiles(len(path), objective.targets.size):
         pulls = family.gradient(objective.scores(path[tile]), objective.targets)[:, output] * x
-        used = np.full(pulls.shape, batches is None)
+        sizes, steps = np.abs(pulls), np.arange(len(pulls))
+        if batches is None:
+            mean[tile] = pulls.mean(axis=1)
         for place, batch in enumerate(batches[tile] if batches else ()):
-            used[place, batch] = True
-        mean[tile] = (pulls * used).sum(axis=1) / used.sum(axis=1)
-        sizes, steps = np.where(used, np.abs(pulls), -1.0), np.arange(len(pulls))
+            mean[tile.start + place] = pulls[place, batch].mean()
+            sizes[place] = -1.0
+            sizes[place, batch] = np.abs(pulls[place, batch])
         for rank in range(count):
             hardest = sizes.argmax(axis=1)
             rows[tile, rank] = np.where(sizes[steps, hardest] >= 0, hardest, -1)
