@@ -7,8 +7,8 @@ from regviz.core.checks import listing, plural
 from regviz.core.problem import Problem
 
 OUT_OF_REACH = (
-    "Some rows are separable, or so nearly that no optimum was found: the weights are huge and "
-    "the loss is still falling. A penalty gives a firm answer."
+    "Some rows are separable, or so nearly that no optimum was found: the loss was still falling "
+    "when the fit stopped. A penalty gives a firm answer."
 )
 
 

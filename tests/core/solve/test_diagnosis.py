@@ -147,4 +147,4 @@ def test_a_fit_is_called_the_optimum_only_if_its_rows_pulls_cancel(link, found):
     errors = objective.family.mean(solution.weights @ objective.X.T) - objective.targets
     assert (np.abs(errors @ np.linalg.qr(objective.X)[0]).max() < 1e-8) == found
     assert solution.status == ("optimum" if found else "no_optimum")
-    assert ("the loss is still falling" in " ".join(solution.notes)) != found
+    assert ("the loss was still falling" in " ".join(solution.notes)) != found
