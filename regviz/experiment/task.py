@@ -68,7 +68,8 @@ class Task:
     def series(self, fit: Callable[..., T], cases: Sequence[tuple[Hashable, ...]]) -> list[T]:
         """`fit(*case)` for each. For a user's table, together they must keep to the budget."""
         if self.scenario.data.source not in BUILT_IN:
-            if (fits := self.remember(_attempts, fit, tuple(cases), self._work)) is None:
+            work = budget.FIT_WORK * (1 if self.thinner() else 4)  # the other course is to refuse
+            if (fits := self.remember(_attempts, fit, tuple(cases), work)) is None:
                 raise TooSlowError
             return fits
         fits = []
@@ -101,14 +102,10 @@ class Task:
                 problem = posed(rows.fitted, self.scenario.set(degree=rows.degree), self.remember)
             except InputError:  # whatever needs the problem will say so
                 return 0, None
-            if solution := self.remember(_attempt, problem, budget.FIT_WORK // (1 + cut)):
-                return cut, solution
+            work = budget.FIT_WORK // (1 + cut)
+            if found := self.remember(_attempts, solve, ((problem,),), work):
+                return cut, found[0]
         return 2, None
-
-    @property
-    def _work(self) -> int:
-        """What a further fit may spend: more where the only other course is to refuse."""
-        return budget.FIT_WORK * (1 if self._cut[0] < 2 else 4)
 
     @property
     def data(self) -> Dataset:
@@ -165,10 +162,8 @@ class Task:
         """The optimum, in working weights."""
         if self.cut is None or self.scenario.data.source in BUILT_IN:
             return self._cut[1] or self.remember(solve, self.problem)
-        # A variant keeps the rows of the task that it came from, so it cannot be cut further.
-        if solution := self.remember(_attempt, self.problem, self._work):
-            return solution
-        raise TooSlowError
+        # A variant must keep its task's rows. If it is too slow, the view takes a `thinner` task.
+        return self.series(solve, [(self.problem,)])[0]
 
     @property
     def has_optimum(self) -> bool:
@@ -226,12 +221,6 @@ def posed(data: Dataset, scenario: Scenario, remember: Cache = call) -> Problem:
         _penalized, plain, model.l2, model.l1, row, model.penalize_intercept
     )
     return problem
-
-
-def _attempt(problem: Problem, work: int) -> Solution | None:
-    with effort.at_most(work):
-        return solve(problem)
-    return None
 
 
 def _attempts(fit: Callable[..., T], cases: Sequence[tuple[Any, ...]], work: int) -> list[T] | None:

@@ -29,6 +29,7 @@ class Visit:
     page: str | None = None
     notices: list[str] = field(default_factory=list)  # about the link that was opened
     address: dict[str, str] | None = None  # the query that the browser should have
+    # The last few addresses before that one.
     earlier: deque[dict[str, str] | None] = field(default_factory=lambda: deque(maxlen=10))
     memory: Memory = field(default_factory=Memory)
     epoch: str = ""  # changes when something other than the player moves the playhead

@@ -35,8 +35,8 @@ def scene(task: Task) -> Scene:
     if failed := len(result.fits) - len(fits):
         notes.append(
             f"{failed} of {plural(len(result.fits), 'repeat')} had no optimum, because their "
-            "classes were separable or one was missing. They are left out. More rows or more "
-            "noise make that rarer."
+            "classes were separable, or nearly, or one was missing. They are left out. More rows "
+            "or more noise make that rarer."
         )
     notes += hidden.set_aside(task)
     share = f"{inside.mean():.0%} of {len(fits)}" if len(fits) else "none to count"

@@ -24,8 +24,8 @@ def scene(task: Task) -> Scene:
         separate[k] = fit.weights[0]
         if fit.status == "no_optimum":
             notes.append(
-                f"On their own, {names[k]} and {names[row]} are separable, so that binary fit has "
-                "no optimum."
+                f"On their own, {names[k]} and {names[row]} are separable, or nearly, so that "
+                "binary fit finds no optimum."
             )
 
     rows, _ = look.drawn_rows(len(problem.data.y))
@@ -46,10 +46,9 @@ def scene(task: Task) -> Scene:
         caption="Each separate fit sees only its two classes' rows.",
     )
 
-    softmax, half, whole = (
-        plain.remember(pair_fit, problem, row, others[0], model, strength).weights
-        for model, strength in (("softmax", l2), ("logistic", l2 / 2), ("logistic", l2))
-    )
+    ways = (("softmax", l2), ("logistic", l2 / 2), ("logistic", l2))
+    fits = task.series(pair_fit, [(problem, row, others[0], *way) for way in ways])
+    softmax, half, whole = (fit.weights for fit in fits)
     table = {
         f"softmax at L2 = {l2:g}: second row less first": softmax[1] - softmax[0],
         f"logistic at L2 / 2 = {l2 / 2:g}": half[0],
