@@ -1,10 +1,5 @@
 """Each lesson's claim is true of its scenario. `test_<key>` checks the lesson of that key."""
 
-import re
-from functools import cache
-from itertools import product
-from random import Random
-
 import numpy as np
 import pytest
 import statsmodels.api as sm
@@ -14,188 +9,14 @@ import regviz
 from regviz.figures import look
 from regviz.figures.likelihood import outlier
 from regviz.figures.likelihood.your_model import Hand
-from regviz.figures.scene import Chart
-from regviz.figures.views import scene_of
-from regviz.lessons import wording
-from regviz.lessons.banner import settings_of, with_lesson
 from regviz.lessons.facts import FACTS
-from regviz.scenario import links
 from regviz.scenario.curriculum import LESSONS
-from regviz.scenario.settings import FORMS
-from regviz.ui.cache import Cache
-from tests.notation import spoken
-
-
-def opened(key, **settings):
-    return regviz.from_link(f"?lesson={key}").variant(**settings)
-
-
-def pressed(experiment, label):
-    changes = settings_of(LESSONS[experiment.scenario.view.lesson].buttons[label])
-    now = experiment.scenario
-    changes = {key: new(now[key]) if callable(new) else new for key, new in changes.items()}
-    return regviz.Experiment(now.change(**changes))
-
-
-def staged(experiment):
-    page = LESSONS[experiment.scenario.view.lesson].page
-    return with_lesson(scene_of(page, experiment.task), experiment)
-
-
-def answer(experiment, step=0):
-    return " ".join(
-        spoken(part, step) for part in staged(experiment.variant(reveal=True)).banner.answer
-    )
-
-
-def moved(experiment):
-    """The lesson after each button, and at the ends of each control and handle on its stage."""
-    scene, now = staged(experiment), experiment.scenario
-    reports = []
-    for control in (*scene.controls, *(each for panel in scene.panels for each in panel.controls)):
-        ends = (
-            [0 if control.zero else control.low, control.high] if control.kind == "slider" else []
-        )
-        values = ends or [value for value, _ in control.options[-2:]] or [control.value]
-        reports += [(control.key, str(value)) for value in values if not control.rare]
-    for chart in (panel for panel in scene.panels if isinstance(panel, Chart)):
-        for handle in chart.handles:
-            ranges = [chart.figure["layout"][f"{name}axis"]["range"] for name in handle.moves]
-            reports += [(handle.key, ",".join(map(str, at))) for at in product(*ranges)]
-    yield experiment
-    for key, text in dict.fromkeys(reports):
-        changes = scene.actions[key](text) if key in scene.actions else {key: FORMS[key].read(text)}
-        changes = {key: new(now[key]) if callable(new) else new for key, new in changes.items()}
-        yield regviz.Experiment(now.change(**changes), experiment.cache)
-
-
-@cache
-def states(key):
-    first = regviz.Experiment(opened(key).scenario, Cache(10**8))
-    starts = [
-        first,
-        *(pressed(first, label) for label in LESSONS[key].buttons if "New" not in label),
-    ]
-    seen = {each.scenario: each for start in starts for each in moved(start)}
-    return [(each, step, answer(each, step)) for each in seen.values() for step in (0, 2000)]
+from tests.lessons.playing import answer, opened, pressed, staged
 
 
 @pytest.mark.parametrize("key", LESSONS)
-def test_a_lesson_asks_and_keeps_its_answer_back(key):
+def test_every_lesson_is_checked_here(key):
     assert f"test_{key.replace('-', '_')}" in globals()
-    experiment, lesson = opened(key), LESSONS[key]
-    wording.check(lesson)
-    scene = staged(experiment)
-    assert lesson.title.endswith("?")
-    assert 1 <= lesson.right <= len(scene.banner.choices) <= 4
-    assert (scene.banner.answer, experiment.notes) == ([], [])
-    shown = [*scene.notes, *(each.label for each in scene.readouts)]
-    shown += [spoken([*p.lines, p.caption]) for p in scene.panels if not isinstance(p, Chart)]
-    assert not re.search("(?i)safe rate|singular|no optimum", " ".join(shown))
-    assert links.read(links.write(experiment.scenario))[0] == experiment.scenario
-    assert f"the answer is “{list(lesson.choices)[lesson.right - 1]}”" in answer(experiment)
-    for choice, said in enumerate(lesson.choices, 1):
-        verdict = "Right" if choice == lesson.right else "Not so"
-        assert answer(experiment.variant(choice=choice)).startswith(
-            f"You chose “{said}”. {verdict}."
-        )
-
-
-@pytest.mark.parametrize("key", LESSONS)
-def test_following_a_lesson_always_leads_to_an_answer(key):
-    for _, _, words in states(key):
-        assert len(words) > 40
-        assert not re.search(r"Start again|[{}$]|\b(nan|inf)\b", words)
-
-
-def rises(seen):
-    return np.count_nonzero(np.diff(seen.run.losses) > 1e-9)
-
-
-def held_out_error(seen):
-    return np.mean((seen.fit.predict(seen.held_out.X) - seen.held_out.y) ** 2)
-
-
-def arrow_length(seen, step):
-    arrow = next(mark for mark in staged(seen).panels[1].marks if mark.label == "−gradient")
-    return (
-        np.hypot(np.diff(arrow.x), np.diff(arrow.y))[min(step, len(arrow.x) - 1), 0]
-        / seen.window.reach
-    )
-
-
-# Wherever these words are in the answer, this holds. Each is said in some state.
-CLAIMS = [
-    ("one-row", "never rises", lambda seen, _: rises(seen) == 0),
-    ("one-row", "The loss rises at", lambda seen, _: rises(seen) > 0),
-    ("one-row", "gradient is exact", lambda seen, _: seen.run.batches is None),
-    (
-        "one-row",
-        "calms it",
-        lambda e, _: e.run.losses[100:].mean() < e.variant(batch=1).run.losses[100:].mean(),
-    ),
-    ("conditioning", "steep wall", lambda seen, _: np.linalg.cond(seen.objective.X) ** 2 > 10),
-    ("conditioning", "nearly round", lambda seen, _: np.linalg.cond(seen.objective.X) ** 2 < 10),
-    (
-        "conditioning",
-        "momentum loses",
-        lambda e, _: e.race[0][1].losses[:99][-1] > e.run.losses[:99][-1],
-    ),
-    (
-        "overfitting",
-        "does worse",
-        lambda e, _: held_out_error(e) > held_out_error(e.variant(degree=1, l2=0.0)),
-    ),
-    (
-        "overfitting",
-        "no worse",
-        lambda e, _: held_out_error(e) <= held_out_error(e.variant(degree=1, l2=0.0)),
-    ),
-    ("separable", "No weights are best", lambda seen, _: seen.fit.status == "no_optimum"),
-    ("separable", "is an optimum", lambda seen, _: seen.fit.status == "optimum"),
-    ("gradient", "the arrow", lambda seen, step: arrow_length(seen, step) > 0.05),
-    ("gradient", "all but vanished", lambda seen, step: arrow_length(seen, step) < 0.07),
-    ("cliff", "is over the edge", lambda seen, _: seen.run.losses[-1] > seen.run.losses[0]),
-    ("cliff", "not over the edge", lambda seen, _: rises(seen) == 0),
-    (
-        "cliff",
-        "below 1.79 are safe",
-        lambda e, _: staged(e.variant(reveal=True)).readouts[-1].value == "< 1.79",
-    ),
-    ("squares", "badly wrong", lambda seen, _: special.expit(seen.scenario.view.score) < 0.15),
-    ("cross-entropy", "confident mistake", lambda e, _: staged(e).losses[0] > 2.3),
-    ("reference", "which is rounding", lambda seen, _: FACTS["reference_gap"](seen) < 1e-9),
-    ("overflow", "formula fails", lambda e, _: "∞" in staged(e).panels[1].rows[0]),
-    ("overflow", "still works", lambda e, _: staged(e).panels[1].rows[0][-1] == "0.705"),
-]
-
-
-@pytest.mark.parametrize(("key", "words", "holds"), CLAIMS, ids=[each[1] for each in CLAIMS])
-def test_an_answer_is_true_of_the_screen(key, words, holds):
-    verdicts = {
-        (links.query_string(seen.scenario), step): bool(holds(seen, step))
-        for seen, step, said in states(key)
-        if words in said
-    }
-    assert verdicts
-    assert [state for state, true in verdicts.items() if not true] == []
-
-
-@pytest.mark.parametrize("key", LESSONS)
-def test_a_change_that_the_answer_does_not_cover_withholds_it(key, draw_value):
-    assert "does not cover a change of outliers" in answer(opened(key, outliers=0.1))
-    random = Random(key)
-    for _ in range(3):
-        keys = random.sample(["labels", "n", "lr", "steps", *LESSONS[key].free], 3)
-        scenario = opened(key).scenario.change(
-            **{k: draw_value(FORMS[k], random) for k in keys if k != "reference"}
-        )
-        scenario = scenario.set(
-            n=min(max(scenario["n"], 30), 200), steps=min(scenario["steps"], 50)
-        )
-        if len(set(regviz.Experiment(scenario).data.y)) == 1:  # a rare class may be absent
-            continue
-        assert not re.search(r"cover|\b(nan|inf)\b", answer(regviz.Experiment(scenario)))
 
 
 @pytest.mark.parametrize(("label", "p"), [(1, 0.1), (1, 0.001), (0, 0.8)])
