@@ -5,8 +5,10 @@ streams NumPy has frozen, and the numbers below must never change.
 """
 
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
+from numpy.random.bit_generator import ISeedSequence
 
 from regviz.core import checks
 
@@ -27,6 +29,15 @@ class Stream(IntEnum):
     FOLDS = 8
 
 
+class _Blank(ISeedSequence):
+    """A generator that is about to be seeded needs no entropy, which is slow to gather."""
+
+    def generate_state(self, n_words: int, dtype: Any = np.uint32) -> Any:
+        return [0] * n_words
+
+
 def stream(seed: int, purpose: Stream, index: int = 0) -> np.random.RandomState:
     """The `index`-th stream for this purpose."""
-    return np.random.RandomState([checks.whole(seed, "seed", 0, MAX_SEED), int(purpose), index])
+    source = np.random.RandomState(np.random.MT19937(_Blank()))
+    source.seed([checks.whole(seed, "seed", 0, MAX_SEED), int(purpose), index])
+    return source

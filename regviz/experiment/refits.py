@@ -54,13 +54,7 @@ class Repetition:
 def refit(task: Task, **settings: Any) -> Array:
     """The unpenalised fit to the data with some other settings."""
     scenario = task.scenario.set(**settings)
-    return task.remember(_fit, scenario.data, scenario.model.model)
-
-
-def _fit(data: DataSettings, model: str) -> Array:
-    scenario = Scenario(data, ModelSettings(model))
-    guess = repeats.learnable(scenario.family, scenario.true_weights, data.noise)
-    return repeats.pinned_fit(simulated(data, model), scenario.family, guess)
+    return np.asarray(task.remember(_chunk, scenario.data, scenario.model.model, False, 0, 1)[0])
 
 
 def _chunk(data: DataSettings, model: str, fresh: bool, first: int, last: int) -> Array:
@@ -68,7 +62,10 @@ def _chunk(data: DataSettings, model: str, fresh: bool, first: int, last: int) -
     draws: list[dict[str, Any]] = [
         {key: (getattr(data, key) + i) % (MAX_SEED + 1)} for i in range(first, last)
     ]
-    return np.array([_fit(replace(data, **draw), model) for draw in draws])
+    scenario = Scenario(data, ModelSettings(model))
+    guess = repeats.learnable(scenario.family, scenario.true_weights, data.noise)
+    samples = [simulated(replace(data, **draw), model) for draw in draws]
+    return repeats.pinned_fits(samples, scenario.family, guess)
 
 
 def _covariance(data: DataSettings, model: str, fresh: bool) -> Array:

@@ -1,16 +1,17 @@
 """How a fit varies from one sample to the next, and what large-sample theory predicts."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
-from regviz.core.arrays import Array, Mask
+from regviz.core.arrays import Array, Mask, tiles
 from regviz.core.checks import InputError
 from regviz.core.models.family import Family, Kind, Latent, Regression
 from regviz.core.problem import Problem
 from regviz.core.problem.data import Dataset
 from regviz.core.problem.objective import Objective
-from regviz.core.solve import newton
+from regviz.core.solve import together
 from regviz.core.solve.separation import plainly_separable
 from regviz.core.solve.solvers import solve
 from regviz.core.streams import Stream, stream
@@ -20,23 +21,24 @@ NO_NOISE = 0.01  # a scale below this counts as none
 LARGE = 20_000  # rows that stand for the whole population
 
 
-def pinned_fit(data: Dataset, family: Family, guess: Array) -> Array:
-    """The unpenalised fit, softmax with class 0 pinned. NaN where no optimum exists."""
-    missing = np.full(guess.shape, np.nan)
-    try:
-        problem = Problem.of(data, family.key)
-    except InputError:  # a sample with a single class
-        return missing
-    if problem.objective.shape != guess.shape:  # or without one of them
-        return missing
-    if problem.classes and len(data.y) <= 100 and plainly_separable(problem.objective):
-        return missing
-    if problem.classes and len(data.y) > 5 * guess.size:
-        objective = replace(problem.objective, reference=0 if len(guess) > 1 else None)
-        if (found := newton.from_nearby(objective, pinned(guess))) is not None:
-            return found
-    solution = solve(problem, guess)
-    return missing if solution.status == "no_optimum" else pinned(solution.weights)
+def pinned_fits(samples: Sequence[Dataset], family: Family, guess: Array) -> Array:
+    """Each sample's unpenalised fit, softmax with class 0 pinned. NaN where no optimum exists."""
+    fits, problems = np.full((len(samples), *guess.shape), np.nan), {}
+    for place, data in enumerate(samples):
+        with suppress(InputError):  # a sample with a single class
+            if (problem := Problem.of(data, family.key)).objective.shape == guess.shape:
+                problems[place] = problem
+    places, n = list(problems), len(samples[0].y)
+    if not family.quadratic and family.max_curvature < np.inf:
+        for tile in tiles(len(places), n * len(guess)):
+            objectives = [problems[place].objective for place in places[tile]]
+            fits[places[tile]] = together.optima(objectives, pinned(guess))
+    for place, problem in problems.items():
+        doubt = np.isnan(fits[place]).any()
+        if doubt and not (problem.classes and n <= 100 and plainly_separable(problem.objective)):
+            solution = solve(problem, guess)
+            fits[place] = np.nan if solution.status == "no_optimum" else pinned(solution.weights)
+    return fits
 
 
 def pinned(weights: Array) -> Array:
@@ -53,7 +55,7 @@ def learnable(family: Family, truth: Array, scale: float) -> Array:
 
 
 def predicted_covariance(family: Latent, X: Array, truth: Array, scale: float, n: int) -> Array:
-    """The covariance of the flattened `pinned_fit` of `n` rows, if the model's noise is right.
+    """The covariance of the flattened `pinned_fits` of `n` rows, if the model's noise is right.
 
     `X` holds the fixed features, or a large sample of them when they are drawn anew too.
     """

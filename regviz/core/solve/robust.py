@@ -14,6 +14,7 @@ from regviz.core.solve import newton
 from regviz.core.solve.qr import Columns
 
 MANY_ROWS = 800
+FEW_WEIGHTS = 6
 
 
 def laplace(objective: Objective) -> tuple[Array, bool]:
@@ -55,7 +56,7 @@ def least_deviations(objective: Objective) -> tuple[Array, bool]:
     X, unit = X / np.where(sizes > 0, sizes, 1.0), float(np.abs(y).mean())
     if unit <= 1e-14 * np.abs(objective.targets).max():
         return rough[None], True
-    signs, change = _dual(X, y / unit)
+    signs, change = _corner(X, y / unit) or _dual(X, y / unit)
     weights = rough + change * unit / np.where(sizes > 0, sizes, 1.0)
     if objective.l1:
         at_zero = np.abs(weights) * sizes <= 1e-9 * unit
@@ -64,6 +65,33 @@ def least_deviations(objective: Objective) -> tuple[Array, bool]:
     # Every optimum passes through the rows with |u| < 1, and keeps the others on their side.
     through, touching = np.abs(signs) < 1 - 1e-7, np.abs(y / unit - X @ change) < 1e-9
     return weights[None], _pinned_down(X[through], (X * signs[:, None])[touching & ~through])
+
+
+def _corner(X: Array, y: Array) -> tuple[Array, Array] | None:
+    """What `_dual` gives, ten times as quickly, where no ties leave a doubt. Otherwise None.
+
+    Fit exactly as many rows as there are weights. While one of them has |u| > 1, let go of it, and
+    turn the fit to the row at which the loss stops falling: a weighted median.
+    """
+    through = np.argsort(np.abs(y))[: X.shape[1]]
+    for _ in range(10 * X.shape[1] if X.shape[1] <= min(FEW_WEIGHTS, len(X)) else 0):
+        effort.spend(15_000 + 5 * len(X))
+        if np.linalg.cond(X[through]) > 1e5:
+            break
+        inverse = np.linalg.inv(X[through])
+        errors = y - X @ (weights := inverse @ y[through])
+        if np.count_nonzero(np.abs(errors) < 1e-8) != len(through):
+            break
+        signs = np.sign(errors)
+        signs[through] = 0
+        signs[through] = u = -signs @ X @ inverse
+        if np.abs(u).max() < 1 - 1e-6:
+            return signs, weights
+        rates = X @ inverse[:, (loose := np.abs(u).argmax())]
+        order = np.argsort(errors / np.where(rates == 0, 1, rates))
+        pulls = np.cumsum(np.abs(rates[order]))
+        through[loose] = order[np.searchsorted(pulls, pulls[-1] / 2)]
+    return None
 
 
 def _dual(X: Array, y: Array) -> tuple[Array, Array]:

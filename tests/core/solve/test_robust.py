@@ -117,3 +117,15 @@ def test_many_rows_give_the_median_regression_of_scikit_learn():
         oracle = QuantileRegressor(alpha=l1 / 2).fit(data.X, data.y)
         best = regviz.fit(data, "laplace", l1=l1)
         assert best.weights[0] == pytest.approx([oracle.intercept_, *oracle.coef_], abs=1e-8)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_laplace_is_the_best_line_through_any_two_rows(seed):
+    random = np.random.RandomState(seed)
+    x, y = np.round(random.normal(size=(2, 8 + seed)), 1 if seed % 2 else 9)  # with ties, or none
+    slopes = [
+        (i, (y[i] - y[j]) / (x[i] - x[j])) for i in range(len(x)) for j in range(i) if x[i] != x[j]
+    ]
+    least = min(np.abs(y - y[i] - slope * (x - x[i])).mean() for i, slope in slopes)
+    intercept, slope = regviz.fit(regviz.Dataset(x, y), "laplace").weights.ravel()
+    assert np.abs(y - intercept - slope * x).mean() == pytest.approx(least, rel=1e-9)
