@@ -44,10 +44,7 @@ class Rows:
                 f"{MAX_FEATURES} columns, so the degree is {degree}."
             )
         if cut > 1 and degree > 2:
-            notes.append(
-                f"To keep the server quick, the degree is 2 and not {degree}. A penalty "
-                "makes a fit quicker."
-            )
+            notes.append(f"To keep the server quick, the degree is 2 and not {degree}.")
             degree = 2
         if n > (FEWEST if cut else 1000):
             outputs = remember(_outputs, table, family.key)

@@ -68,7 +68,7 @@ class Task:
     def series(self, fit: Callable[..., T], cases: Sequence[tuple[Hashable, ...]]) -> list[T]:
         """`fit(*case)` for each. For a user's table, together they must keep to the budget."""
         if self.scenario.data.source not in BUILT_IN:
-            work = budget.FIT_WORK * (1 if self.thinner() else 4)  # the other course is to refuse
+            work = budget.FIT_WORK // (2, 4, 1)[self._cut[0]]  # after the last cut, it is refused
             if (fits := self.remember(_attempts, fit, tuple(cases), work)) is None:
                 raise TooSlowError
             return fits
@@ -102,7 +102,7 @@ class Task:
                 problem = posed(rows.fitted, self.scenario.set(degree=rows.degree), self.remember)
             except InputError:  # whatever needs the problem will say so
                 return 0, None
-            work = budget.FIT_WORK // (1 + cut)
+            work = budget.FIT_WORK // 3**cut
             if found := self.remember(_attempts, solve, ((problem,),), work):
                 return cut, found[0]
         return 2, None
@@ -180,7 +180,9 @@ class Task:
         """The optimum, with its report."""
         # Without a penalty, standardizing changes nothing but the last digits, for the worse. They
         # are not worth a second fit that is large, or may be slow.
-        slow = self.problem.classes and self.scenario.data.source not in BUILT_IN
+        slow = self.problem.classes and (
+            self.scenario.data.source not in BUILT_IN or self.solution.weights.size > 40
+        )
         same = self.objective.has_penalty or slow or self.objective.pass_work > 30_000
         exact = self if same else self.variant(standardize=False)
         return self.remember(report, exact.problem, exact.solution)

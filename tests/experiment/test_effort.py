@@ -55,10 +55,14 @@ def test_a_views_other_fits_of_a_table_keep_to_the_budget_too(monkeypatch):
 def test_a_view_that_fits_each_class_of_a_large_table_takes_fewer_rows(tab, monkeypatch):
     link = f"redundancy?tab={tab}&model=softmax&classes=6&n=10000&l2=0.1"
     built_in = regviz.from_link(link).task
-    monkeypatch.setattr(budget, "FIT_WORK", 3_000_000)
-    task = regviz.Experiment(built_in.scenario.set(source="upload"), None, built_in.data).task
+    mine = built_in.scenario.set(source="upload"), None, built_in.data
+    assert not any(
+        "rows" in note for note in scene_of("redundancy", regviz.Experiment(*mine).task).notes
+    )
+    monkeypatch.setattr(budget, "FIT_WORK", 6_000_000)
+    task = regviz.Experiment(*mine).task
     assert len(task.data.y) == 10_000
-    assert "a random 625 of the 10,000 rows" in scene_of("redundancy", task).notes[0]
+    assert "a random 400 of the 10,000 rows" in scene_of("redundancy", task).notes[0]
     assert not any("rows" in note for note in scene_of("redundancy", built_in).notes)
 
 
@@ -73,7 +77,16 @@ def test_a_slow_cross_validation_tries_fewer_settings(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "link", ["model=probit&n=500", "model=logistic&n=12", "model=softmax&n=25&classes=4"]
+    "link",
+    [
+        "model=probit&n=500",
+        "model=logistic&n=12",
+        "model=logistic&n=60&offset=50&noise=0.2",
+        "model=softmax&n=25&classes=4",
+        "model=softmax&n=300&classes=6&noise=0.3",
+        "model=huber&n=5&noise=5",
+        "model=huber&n=200&features=2",
+    ],
 )
 def test_the_quick_refits_are_the_fits(link, monkeypatch):
     monkeypatch.setattr(budget, "REPEATS", 30)

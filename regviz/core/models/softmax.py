@@ -67,7 +67,7 @@ class PreciseSoftmax(LogSumExp, Softmax):
     """The same numbers, as regviz computes them, since exp(z) overflows past z = 709."""
 
     def mean(self, z: Array) -> Array:
-        odds = np.exp(z - z.max(axis=-2, keepdims=True))  # a common shift changes no probability
+        odds = _exp(z - z.max(axis=-2, keepdims=True))  # a common shift changes no probability
         return np.asarray(odds / odds.sum(axis=-2, keepdims=True))
 
     def leads(self, z: Array, y: Array) -> Array:
@@ -90,10 +90,19 @@ class PreciseSoftmax(LogSumExp, Softmax):
         """Σ (top − own score) + log Σ exp(z − top), in place."""
         z -= z.max(axis=-2, keepdims=True)
         behind = -(z.reshape(*z.shape[:-2], -1) @ y.ravel())
-        total = np.exp(z, out=z).sum(axis=-2)
+        total = _exp(z).sum(axis=-2)
         result = np.asarray((behind + np.log(total, out=total).sum(axis=-1)) / z.shape[-1])
         if (tiny := result < 1e-5).any():  # adding the top class's 1 rounded these losses away
             odds = z[tiny]
             against = (odds * (1 - y)).sum(axis=-2) / (odds * y).sum(axis=-2)
             result[tiny] = np.log1p(against).mean(axis=-1)
         return result
+
+
+def _exp(z: Array) -> Array:
+    """exp(z) in place, and 0 below −650: near underflow, arithmetic is up to 100 times as slow."""
+    if not z.min(initial=0) < -650:
+        return np.exp(z, out=z)
+    counts = z >= -650
+    np.exp(np.maximum(z, -650, out=z), out=z)
+    return np.multiply(z, counts, out=z)

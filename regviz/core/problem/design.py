@@ -87,13 +87,14 @@ class Design:
     def matrix(self, X: Array) -> Array:
         """The `(n, d + 1)` design matrix, stored by column: scores are sums of columns."""
         result = np.empty((len(X), len(self.terms)), order="F")
+        counts = [Counter(term).items() for term in self.terms]  # of each feature: its power
         for rows in tiles(len(X), X.shape[1]):
             part = X[rows] if self.origin is None else X[rows] - self.origin
-            for j, term in enumerate(self.terms):
-                result[rows, j] = math.prod(
-                    part[:, i] if power == 1 else part[:, i] ** power
-                    for i, power in Counter(term).items()
-                )
+            factors = {
+                (i, k): part[:, i] if k == 1 else part[:, i] ** k for i, k in set().union(*counts)
+            }
+            for j, count in enumerate(counts):
+                result[rows, j] = math.prod(factors[each] for each in count)
         if self.standardized:
             result -= self.center
             result /= self.spread

@@ -27,7 +27,7 @@ class Objective:
     reference: int | None = None
     penalize_intercept: bool = False
 
-    @property
+    @lazy
     def shape(self) -> tuple[int, int]:
         """The shape of the weights."""
         return len(self.targets), self.X.shape[1]
@@ -72,7 +72,7 @@ class Objective:
         sizes = np.sqrt(sizes + self.l2 * self.penalized)
         return 1 / np.resize(np.where(sizes > 0, sizes, 1.0), self.free.sum())
 
-    @property
+    @lazy
     def pass_work(self) -> int:
         """The work of one pass over the rows."""
         return self.targets.size * (1 + self.shape[1] // 16)
@@ -83,7 +83,7 @@ class Objective:
 
     def scores(self, weights: Array) -> Array:
         """`(..., outputs, d + 1)` → `(..., outputs, n)`."""
-        effort.spend(3000 + math.prod(weights.shape[:-2]) * self.pass_work)
+        effort.spend(6000 + math.prod(weights.shape[:-2]) * self.pass_work)
         flat = weights.reshape(-1, weights.shape[-1]) @ self.X.T
         return flat.reshape(*weights.shape[:-1], len(self.X))
 
@@ -107,7 +107,7 @@ class Objective:
 
     def gradient(self, weights: Array) -> Array:
         """The mean of ∂loss/∂score × feature, plus l2 W. L1 is left to `shrink`."""
-        effort.spend(2500 + weights.size // self.shape[1] * len(self.X))
+        effort.spend(4000 + 2 * (weights.size // self.shape[1]) * len(self.X))
         slopes = self.family.gradient(weights @ self.X.T, self.targets)
         return self.completed(slopes @ self.X / len(self.X), weights)
 
@@ -124,9 +124,8 @@ class Objective:
         outputs, columns = self.shape
         moving = [k for k in range(outputs) if k != self.reference]
         large = outputs > 3 or (outputs > 2 and len(self.X) * weights.size**2 > 1e7)
-        effort.spend(
-            8000 + 500 * outputs**2 + len(self.X) * (3 + weights.size * (0.3 + weights.size / 300))
-        )
+        each_row = 2 * outputs + weights.size * (0.3 + weights.size / 300)
+        effort.spend(10_000 + 500 * outputs**2 + 3 * weights.size**2 + len(self.X) * each_row)
         if large and isinstance(self.family, LogSumExp):
             blocks = self._softmax_blocks(weights)[moving][:, :, moving]
         else:

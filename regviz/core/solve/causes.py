@@ -10,6 +10,10 @@ OUT_OF_REACH = (
     "Some rows are separable, or so nearly that no optimum was found: the loss was still falling "
     "when the fit stopped. A penalty gives a firm answer."
 )
+TOO_WEAK = (
+    "No optimum was found: the objective was still falling when the fit stopped. The penalty is "
+    "too weak for columns of this size. Standardize them, or raise the penalty."
+)
 
 
 def dependence(problem: Problem, follows: dict[int, list[int]]) -> list[str]:

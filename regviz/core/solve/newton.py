@@ -1,6 +1,6 @@
 """Newton's method, made safe: it copes with a singular Hessian and never goes uphill."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from scipy.linalg import lapack
@@ -8,17 +8,22 @@ from scipy.linalg import lapack
 from regviz.core import effort
 from regviz.core.arrays import Array
 from regviz.core.problem.objective import Objective
+from regviz.core.solve.blocks import Blocks, worth_keeping
 
 # An eigenvalue this far below the largest is rounding error.
 FLAT = 1e-14
 MAX_STEPS = 200
 MANY_WEIGHTS = 40
+SLACK = 0.2  # how far a kept Hessian may be out
 
 
-def direction(objective: Objective, weights: Array, gradient: Array) -> Array:
+def direction(
+    objective: Objective, weights: Array, gradient: Array, hessian: Array | None = None
+) -> Array:
     """The full step to the lowest point of the local quadratic model, plus any L1 penalty."""
-    hessian, slope = objective.hessian(weights), gradient.ravel()[objective.free]
-    effort.spend(10_000 + len(slope) ** 2 * 2)
+    hessian = objective.hessian(weights) if hessian is None else hessian
+    slope = gradient.ravel()[objective.free]
+    effort.spend(15_000 + len(slope) ** 2 * 4)
     # Give every column unit size first, or its units would decide what counts as flat.
     unit = objective.units
     hessian, slope = hessian * np.outer(unit, unit), slope * unit
@@ -27,9 +32,7 @@ def direction(objective: Objective, weights: Array, gradient: Array) -> Array:
         l1 = objective.l1 * np.resize(objective.penalized, len(slope)) * unit
         move = _lasso(hessian, slope, here / unit, l1) * unit - here
     else:
-        # With no penalty there may be no optimum, and where the steps end then hangs on rounding.
-        large = objective.l2 and len(slope) > MANY_WEIGHTS
-        quick = _factored(objective, hessian, slope) if large else None
+        quick = _factored(objective, hessian, slope) if len(slope) > MANY_WEIGHTS else None
         move = -(_solve(hessian, slope) if quick is None else quick) * unit
     step = np.zeros(weights.shape)
     step.reshape(-1)[objective.free] = move
@@ -50,16 +53,23 @@ def backtrack(
     """
     best, lowest = weights, value
     with np.errstate(over="ignore", invalid="ignore"):
-        for halvings in range(120):
-            trial = weights + step / 2**halvings
-            reached = float(objective.value(trial))
+        for halvings, (trial, reached) in enumerate(_halved(objective, weights, step)):
             if reached < lowest:
                 best, lowest = trial, reached
                 if reached < value - gain / 2 ** (halvings + 1):
                     break
-            elif best is not weights or np.array_equal(trial, weights):
+            elif best is not weights or (trial == weights).all():
                 break
     return best, lowest
+
+
+def _halved(objective: Objective, weights: Array, step: Array) -> Iterator[tuple[Array, float]]:
+    """Ever shorter steps and their objectives. With few rows, several cost as little as one."""
+    yield weights + step, float(objective.value(weights + step))
+    together = 1 if objective.pass_work > 1000 else 8
+    for first in range(1, 120, together):
+        trials = weights + step * 0.5 ** np.arange(first, first + together)[:, None, None]
+        yield from zip(trials, objective.value(trials).tolist(), strict=True)
 
 
 def minimize(
@@ -69,46 +79,39 @@ def minimize(
 
     Returns the weights and the last full Newton step that was proposed.
     """
-    value = float(objective.value(weights))
+    value, slack = float(objective.value(weights)), SLACK if objective.has_penalty else 0.0
+    kept = Blocks(objective) if worth_keeping(objective) else None
     for _ in range(MAX_STEPS):
         gradient = objective.gradient(weights)
-        step = direction(objective, weights, gradient)
+        step = direction(objective, weights, gradient, kept and kept.hessian(weights, slack))
         if give_up and give_up(weights):
             break
-        change = (np.abs(weights + step) - np.abs(weights)) * objective.penalized
-        gain = -float(np.sum(gradient * step) + objective.l1 * np.sum(change))
+        gain = _gain(objective, weights, gradient, step)
         if gain <= 1e-13 * value:
+            if kept and slack and not objective.l2:  # proofs and ties rest on the last step
+                step = direction(objective, weights, gradient)
             # So near the bottom the objective cannot judge a step, and the model can.
             if objective.value(weights + step) <= value * (1 + 1e-12):
                 weights = weights + step
             break
-        moved, value = backtrack(objective, weights, step, value, np.inf if objective.l1 else gain)
+        moved, lower = backtrack(objective, weights, step, value, np.inf if objective.l1 else gain)
         if moved is weights:
             break
-        weights = moved
+        # While the loss falls fast the classes may be separable, and the path is then the result.
+        weights, value, slack = moved, lower, SLACK if lower > 0.99 * value else slack
     return weights, step
 
 
-def from_nearby(objective: Objective, weights: Array) -> Array | None:
-    """A quick way to an optimum that is close by, which keeps a Hessian while it serves.
+def still_falling(objective: Objective, weights: Array) -> bool:
+    """Whether another step promises more than rounding could."""
+    gradient = objective.gradient(weights)
+    gain = _gain(objective, weights, gradient, direction(objective, weights, gradient))
+    return bool(gain > 1e-8 * objective.value(weights))
 
-    None unless the steps shrink to nothing, as they cannot where no optimum exists.
-    """
-    weights, units, last, stale = weights.copy(), objective.units, np.inf, True
-    for _ in range(20):
-        if stale:
-            values, vectors = np.linalg.eigh(objective.hessian(weights) * np.outer(units, units))
-            if values[0] < 1e-6:
-                return None
-            inverse = (vectors / values) @ vectors.T
-        move = inverse @ (objective.gradient(weights).ravel()[objective.free] * units)
-        weights.reshape(-1)[objective.free] -= move * units
-        if (size := np.abs(move).max()) < 1e-11:
-            return weights
-        if size > 2 * last:
-            return None
-        last, stale = size, size > 0.1 * last
-    return None
+
+def _gain(objective: Objective, weights: Array, gradient: Array, step: Array) -> float:
+    change = (np.abs(weights + step) - np.abs(weights)) * objective.penalized
+    return -float(np.sum(gradient * step) + objective.l1 * np.sum(change))
 
 
 def better_start(objective: Objective, guess: Array | None) -> Array:
@@ -130,7 +133,7 @@ def _factored(objective: Objective, hessian: Array, slope: Array) -> Array | Non
 
 def _solve(hessian: Array, slope: Array) -> Array:
     """H⁺ g, plus a long stride along any flat direction that still slopes."""
-    effort.spend(len(slope) ** 2 * (4 + len(slope) / 100))
+    effort.spend(len(slope) ** 2 * (9 + len(slope) / 70))
     values, vectors = np.linalg.eigh(hessian)
     along = vectors.T @ slope
     flat = values <= FLAT * max(values[-1], 0.0)
@@ -143,20 +146,20 @@ def _lasso(hessian: Array, slope: Array, start: Array, l1: Array) -> Array:
     """Minimise g·(w − start) + ½ (w − start)·H (w − start) + Σ l1 |w|, with exact zeros.
 
     An active-set search: solve for the nonzero weights with their signs fixed, stop any
-    weight that reaches zero, and free the zero weight that is pulled hardest.
+    weight that reaches zero, and free the zero weights that are pulled hardest.
     """
     hessian = hessian + 1e-11 * max(hessian.max(), 1e-3) * np.eye(len(start))
     w, signs = start.copy(), np.sign(start)
     for _ in range(20 * len(w)):
         active = (signs != 0) | (l1 == 0)
-        effort.spend(5000 + len(w) ** 2 / 10 + active.sum() ** 2 * (2 + active.sum() / 300))
+        effort.spend(10_000 + len(w) ** 2 / 7 + active.sum() ** 2 * (3 + active.sum() / 250))
         pull = slope + hessian @ (w - start) + l1 * signs
         move = np.zeros_like(w)
         move[active] = -np.linalg.solve(hessian[np.ix_(active, active)], pull[active])
         crossing = np.flatnonzero((l1 > 0) & (signs * (w + move) < 0))
         if crossing.size:
             shares = -w[crossing] / move[crossing]
-            first = crossing[shares.argmin()]
+            first = crossing[shares == shares.min()]
             w += shares.min() * move
             w[first] = signs[first] = 0
             continue
@@ -165,5 +168,6 @@ def _lasso(hessian: Array, slope: Array, start: Array, l1: Array) -> Array:
         excess = np.where(active, 0, np.abs(pull) - l1 * (1 + 1e-9))
         if excess.max() <= 0:
             break
-        signs[excess.argmax()] = -np.sign(pull[excess.argmax()])
+        hardest = excess >= excess.max() / 2
+        signs[hardest] = -np.sign(pull[hardest])
     return w

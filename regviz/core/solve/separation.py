@@ -45,9 +45,8 @@ def minimize_or_separate(
     change = margins(objective, step)
     if change.max() > 0.01 and change.min() >= -1e-11 * change.max():
         return weights, Separation(step, complete=False)
-    direction, gradient = None, objective.gradient(weights)
-    gain = -np.sum(gradient * newton.direction(objective, weights, gradient))
-    if gain > 1e-8 * objective.value(weights):
+    direction = None
+    if newton.still_falling(objective, weights):
         with effort.at_most(WORDING_WORK):
             direction = _programme(objective)
     elif (direction := _programme(objective)) is None:

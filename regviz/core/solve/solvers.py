@@ -36,7 +36,7 @@ class Solution:
 def solve(problem: Problem, guess: Array | None = None) -> Solution:
     """Minimise the problem's objective. For classes, a good `guess` saves steps."""
     objective = problem.objective
-    effort.spend(80_000 + objective.X.size * (10 + objective.shape[1] / 4))
+    effort.spend(80_000 + objective.X.size * (3 + objective.shape[1] / 16))
     # For a line, refinement wins back more digits than centering would.
     far = FAR**2 if problem.design.degree == 1 else FAR
     if not objective.has_penalty and (near := problem.centered(far)) is not problem:
@@ -102,7 +102,17 @@ def _penalized(problem: Problem, guess: Array | None) -> tuple[Array, Status, li
     centered = replace(objective, X=objective.X - means)
     if guess is not None:
         guess = guess + np.outer(guess @ means, np.arange(len(means)) == 0)
-    weights, unique = _minimum(centered, guess)
+    if isinstance(problem.family, Regression):
+        weights, unique = _minimum(centered, guess)
+    else:
+        (weights, step), unique = (
+            newton.minimize(centered, newton.better_start(centered, guess)),
+            True,
+        )
+        moving = np.abs(step).max() > 1e-5 * np.abs(weights).max()
+        if moving and newton.still_falling(centered, weights):
+            weights[:, 0] -= weights @ means
+            return weights, "no_optimum", [causes.TOO_WEAK], None
     follows = _tied_columns(centered, weights, objective.X) if not objective.l2 else {}
     notes = causes.dependence(problem, follows) or ([] if unique else [causes.flat_bottom(problem)])
     weights[:, 0] -= weights @ means

@@ -148,3 +148,10 @@ def test_a_fit_is_called_the_optimum_only_if_its_rows_pulls_cancel(link, found):
     assert (np.abs(errors @ np.linalg.qr(objective.X)[0]).max() < 1e-8) == found
     assert solution.status == ("optimum" if found else "no_optimum")
     assert ("the loss was still falling" in " ".join(solution.notes)) != found
+
+
+@pytest.mark.parametrize(("degree", "found"), [(3, True), (7, False)])
+def test_a_penalised_fit_that_stops_short_is_not_called_the_optimum(degree, found):
+    seen = regviz.from_link(f"data?source=penguins&standardize=0&l2=0.1&degree={degree}&steps=1")
+    assert seen.fit.status == ("optimum" if found else "no_optimum")
+    assert any("Standardize them" in note for note in seen.fit.notes) != found
