@@ -25,3 +25,12 @@ def freeze(*arrays: NDArray[Any] | None) -> None:
     for array in arrays:
         if array is not None:
             array.flags.writeable = False
+
+
+def exp_in_place(z: Array) -> Array:
+    """exp(z), and 0 below −650: near underflow, arithmetic is up to 100 times as slow."""
+    if not z.min(initial=0) < -650:
+        return np.exp(z, out=z)
+    counts = z >= -650
+    np.exp(np.maximum(z, -650, out=z), out=z)
+    return np.multiply(z, counts, out=z)

@@ -32,6 +32,12 @@ def spend(work: float) -> None:
             raise ExhaustedError
 
 
+def expect(work: float) -> None:
+    """Stop now, and waste nothing, if so much work would be too much."""
+    if (allowance := _CURRENT.get()) is not None and allowance.left < work:
+        raise ExhaustedError
+
+
 @contextmanager
 def at_most(work: float) -> Iterator[None]:
     """Leave the block, quietly, once it has spent so much. An outer block then pays for it."""

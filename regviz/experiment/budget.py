@@ -16,9 +16,9 @@ GRID_WORK = 15_000_000
 REPEATS_WORK = 130_000_000
 REPEATS = 300
 # These are counted as the work is done.
-FIT_WORK = 80_000_000  # of a table that is not built in
+FIT_WORK = 70_000_000  # of a table that is not built in
 SWEEP_WORK = 100_000_000
-VALIDATION_WORK = 80_000_000
+VALIDATION_WORK = 60_000_000
 
 
 def steps(objective: Objective, wanted: int, optimizer: Optimizer, runs: int = 1) -> int:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import expit
 
-from regviz.core.arrays import Array, Indices
+from regviz.core.arrays import Array, Indices, exp_in_place
 from regviz.core.models import noise
 from regviz.core.models.family import Binary, LogSumExp, Script
 
@@ -73,5 +73,5 @@ class PreciseLogistic(LogSumExp, Logistic):
         a = z[..., 0, :]
         a *= 1 - 2 * y[0]
         total = np.maximum(a, 0).sum(axis=-1)
-        np.exp(np.negative(np.abs(a, out=a), out=a), out=a)
+        exp_in_place(np.negative(np.abs(a, out=a), out=a))
         return np.asarray((total + np.log1p(a, out=a).sum(axis=-1)) / a.shape[-1])

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from regviz.core.arrays import Array, Indices
+from regviz.core.arrays import Array, Indices, exp_in_place
 from regviz.core.checks import MAX_CLASSES
 from regviz.core.models import noise
 from regviz.core.models.family import Kind, Latent, LogSumExp, Script
@@ -67,8 +67,10 @@ class PreciseSoftmax(LogSumExp, Softmax):
     """The same numbers, as regviz computes them, since exp(z) overflows past z = 709."""
 
     def mean(self, z: Array) -> Array:
-        odds = _exp(z - z.max(axis=-2, keepdims=True))  # a common shift changes no probability
-        return np.asarray(odds / odds.sum(axis=-2, keepdims=True))
+        odds = exp_in_place(
+            z - z.max(axis=-2, keepdims=True)
+        )  # a common shift changes no probability
+        return np.divide(odds, odds.sum(axis=-2, keepdims=True), out=odds)
 
     def leads(self, z: Array, y: Array) -> Array:
         return np.asarray(z - (z * y).sum(axis=-2, keepdims=True))
@@ -76,7 +78,8 @@ class PreciseSoftmax(LogSumExp, Softmax):
     def gradient(self, z: Array, y: Array) -> Array:
         # The own class's p − 1 is −(the other classes' p).
         others = self.mean(z) * (1 - y)
-        return np.asarray(others - y * others.sum(axis=-2, keepdims=True))
+        others -= y * others.sum(axis=-2, keepdims=True)
+        return others
 
     def curvature(self, z: Array, y: Array) -> Array:
         # Each row sums to zero, which gives the diagonal with no cancellation.
@@ -90,19 +93,10 @@ class PreciseSoftmax(LogSumExp, Softmax):
         """Σ (top − own score) + log Σ exp(z − top), in place."""
         z -= z.max(axis=-2, keepdims=True)
         behind = -(z.reshape(*z.shape[:-2], -1) @ y.ravel())
-        total = _exp(z).sum(axis=-2)
+        total = exp_in_place(z).sum(axis=-2)
         result = np.asarray((behind + np.log(total, out=total).sum(axis=-1)) / z.shape[-1])
         if (tiny := result < 1e-5).any():  # adding the top class's 1 rounded these losses away
             odds = z[tiny]
             against = (odds * (1 - y)).sum(axis=-2) / (odds * y).sum(axis=-2)
             result[tiny] = np.log1p(against).mean(axis=-1)
         return result
-
-
-def _exp(z: Array) -> Array:
-    """exp(z) in place, and 0 below −650: near underflow, arithmetic is up to 100 times as slow."""
-    if not z.min(initial=0) < -650:
-        return np.exp(z, out=z)
-    counts = z >= -650
-    np.exp(np.maximum(z, -650, out=z), out=z)
-    return np.multiply(z, counts, out=z)

@@ -77,6 +77,13 @@ class Objective:
         """The work of one pass over the rows."""
         return self.targets.size * (1 + self.shape[1] // 16)
 
+    @lazy
+    def hessian_work(self) -> float:
+        """The work of one Hessian."""
+        outputs, size = self.shape[0], math.prod(self.shape)
+        each_row = 2 * outputs + size * (0.3 + size / 300)
+        return 10_000 + 500 * outputs**2 + 3 * size**2 + len(self.X) * each_row
+
     def rows(self, chosen: Indices | slice) -> "Objective":
         """The same objective on some of the rows: a mini-batch."""
         return replace(self, X=self.X[chosen], targets=self.targets[:, chosen])
@@ -124,8 +131,7 @@ class Objective:
         outputs, columns = self.shape
         moving = [k for k in range(outputs) if k != self.reference]
         large = outputs > 3 or (outputs > 2 and len(self.X) * weights.size**2 > 1e7)
-        each_row = 2 * outputs + weights.size * (0.3 + weights.size / 300)
-        effort.spend(10_000 + 500 * outputs**2 + 3 * weights.size**2 + len(self.X) * each_row)
+        effort.spend(self.hessian_work)
         if large and isinstance(self.family, LogSumExp):
             blocks = self._softmax_blocks(weights)[moving][:, :, moving]
         else:

@@ -14,7 +14,7 @@ from regviz.core.solve.blocks import Blocks, worth_keeping
 FLAT = 1e-14
 MAX_STEPS = 200
 MANY_WEIGHTS = 40
-SLACK = 0.2  # how far a kept Hessian may be out
+SLACK = 0.3  # how far a kept Hessian may be out
 
 
 def direction(
@@ -98,7 +98,11 @@ def minimize(
         if moved is weights:
             break
         # While the loss falls fast the classes may be separable, and the path is then the result.
-        weights, value, slack = moved, lower, SLACK if lower > 0.99 * value else slack
+        if kept and lower > 0.99 * value:
+            slack = SLACK
+            if gain > 1e-9 * value:  # steps cost far more than a closer search
+                moved, lower = _stretched(objective, weights, moved, lower)
+        weights, value = moved, lower
     return weights, step
 
 
@@ -107,6 +111,16 @@ def still_falling(objective: Objective, weights: Array) -> bool:
     gradient = objective.gradient(weights)
     gain = _gain(objective, weights, gradient, direction(objective, weights, gradient))
     return bool(gain > 1e-8 * objective.value(weights))
+
+
+def _stretched(objective: Objective, start: Array, end: Array, value: float) -> tuple[Array, float]:
+    """Lengthen a step while that helps."""
+    for _ in range(4):
+        further = start + 1.4 * (end - start)
+        if not (reached := float(objective.value(further))) < value:
+            break
+        end, value = further, reached
+    return end, value
 
 
 def _gain(objective: Objective, weights: Array, gradient: Array, step: Array) -> float:

@@ -16,7 +16,7 @@ from regviz.core.problem.objective import Objective
 from regviz.core.solve import newton
 
 MANY_ROWS = 20_000
-WORDING_WORK = 10_000_000  # for a programme that can change only the words of a note
+WORDING_WORK = 20_000_000  # for a programme that can change only the words of a note
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,7 +138,7 @@ def _programme(objective: Objective) -> Array | None:
     # Few rows bind, so start with a sample of them and add those that the answer breaks.
     used: Mask = np.arange(A.shape[0]) % (1 + A.shape[0] // 1000) == 0
     while True:
-        effort.spend(300_000 + used.sum() * A.shape[1] * (30 + A.shape[1]))
+        effort.spend(300_000 + used.sum() * A.shape[1] * (60 + 2 * A.shape[1]))
         result = linprog(-gain, A_ub=-A[used], b_ub=np.zeros(used.sum()), bounds=bounds)
         if result.x is None:
             return None

@@ -36,6 +36,8 @@ class Solution:
 def solve(problem: Problem, guess: Array | None = None) -> Solution:
     """Minimise the problem's objective. For classes, a good `guess` saves steps."""
     objective = problem.objective
+    if problem.classes and guess is None:
+        effort.expect(12 * objective.hessian_work)
     effort.spend(80_000 + objective.X.size * (3 + objective.shape[1] / 16))
     # For a line, refinement wins back more digits than centering would.
     far = FAR**2 if problem.design.degree == 1 else FAR
