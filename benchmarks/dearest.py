@@ -7,7 +7,6 @@ from functools import cache
 from random import Random
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 import regviz
 from benchmarks.report import Options, Row, seconds
@@ -15,6 +14,7 @@ from regviz.figures.views import scene_of
 from regviz.scenario import links
 from regviz.scenario.pages import PAGES
 from regviz.stage.payload import encode
+from regviz.ui import host
 from regviz.ui.cache import Cache
 
 TARGET = 2.0  # seconds
@@ -25,6 +25,7 @@ HARD = (
     "noise?tab=repeats&model=probit&n=1000&repeat=sample",
     "noise?tab=repeats&model=softmax&classes=6&n=30&repeat=sample",
     "redundancy?model=softmax&tab=reference&classes=6&n=10000&degree=8&l2=1e-6",
+    "data?model=softmax&classes=6&n=10000&noise=0.1&degree=10",
 )
 CHOICES = {
     "source": ["simulated"] * 6 + ["iris", "penguins", "tips", "upload"],
@@ -77,20 +78,16 @@ def cpu(link: str) -> float:
 
 
 def run(options: Options) -> Iterator[Row]:
-    with threadpool_limits(1):
-        for link in ("data?source=penguins", "data?source=iris", "data?model=laplace"):
-            cpu(link)  # imports
-        for link in HARD:
-            yield Row(
-                f"CPU for `/{link}`",
-                seconds(spent := cpu(link)),
-                target="≤ 2 s",
-                met=spent <= TARGET,
-            )
-        random = Random(0)
-        times = {
-            link: cpu(link) for link in (random_link(random) for _ in range(options.count(300, 10)))
-        }
+    host.tune()  # as in the server
+    for link in ("data?source=penguins", "data?source=iris", "data?model=laplace&n=4"):
+        cpu(link)  # imports
+    for link in HARD:
+        spent = cpu(link)
+        yield Row(f"CPU for `/{link}`", seconds(spent), target="≤ 2 s", met=spent <= TARGET)
+    random = Random(0)
+    times = {
+        link: cpu(link) for link in (random_link(random) for _ in range(options.count(300, 10)))
+    }
     ranked = sorted(times, key=times.__getitem__)
     yield Row(f"{len(times)} random requests: the median", seconds(times[ranked[len(ranked) // 2]]))
     for link in ranked[:-4:-1]:
