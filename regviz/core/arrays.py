@@ -28,8 +28,8 @@ def freeze(*arrays: NDArray[Any] | None) -> None:
 
 
 def exp_in_place(z: Array) -> Array:
-    """exp(z), and 0 below −650: near underflow, arithmetic is up to 100 times as slow."""
-    if not z.min(initial=0) < -650:
+    """exp(z). A large array gets 0 below −650, since underflow is up to 100 times as slow."""
+    if z.size < 1000 or not z.min() < -650:
         return np.exp(z, out=z)
     counts = z >= -650
     np.exp(np.maximum(z, -650, out=z), out=z)

@@ -30,7 +30,7 @@ ROWS = "muted"  # that have a number for a label
 GOLD = "#ffd21f"
 MOST_POINTS = 400
 FRAME_FLOATS = 40_000  # about 200 kB for the bulky marks of one chart
-FEW_FRAMES = 10  # in a sweep
+FEW_FRAMES = 10  # in a sweep, or during a drag
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 

@@ -69,7 +69,10 @@ class Visit:
     def experiment(self) -> Experiment:
         """The numbers for the scenario."""
         mine = self.upload if self.scenario.data.source == "upload" else None
-        return Experiment(self.scenario, self.cache, mine.data if mine else None)
+        experiment = Experiment(self.scenario, self.cache, mine.data if mine else None)
+        if self.dragging:  # the scene is seen for a moment, as a sweep's are
+            experiment.sweep = (self.scenario,)
+        return experiment
 
 
 def visit() -> Visit:
@@ -128,7 +131,7 @@ def change(**settings: Any) -> None:
         changed = changed.set(tab=None)
     if "step" not in settings and changed.view.step != state.scenario.view.step:
         state.epoch = token_hex(4)
-    state.scenario, state.edited, state.notices = changed, True, []
+    state.scenario, state.edited, state.notices, state.dragging = changed, True, [], False
 
 
 def edit(**settings: Any) -> None:

@@ -69,11 +69,11 @@ def predicted_classes(scores: Array) -> Indices:
     """The most probable class, `(..., n)`. With two classes, the second when z ≥ 0."""
     if scores.shape[-2] == 1:
         return (scores[..., 0, :] >= 0).astype(np.intp)
-    best, top = np.zeros(scores[..., 0, :].shape, dtype=np.intp), scores[..., 0, :]
-    for k in range(1, scores.shape[-2]):  # several times faster than argmax over a short axis
-        best[scores[..., k, :] > top] = k
+    best, top = np.zeros(scores[..., 0, :].shape, dtype=np.uint8), scores[..., 0, :]
+    for k in range(1, scores.shape[-2]):  # many times faster than argmax over a short axis
+        np.maximum(best, (scores[..., k, :] > top) * np.uint8(k), out=best)
         top = np.maximum(top, scores[..., k, :])
-    return best
+    return best.astype(np.intp)
 
 
 def _tidy(label: Label) -> Label:
