@@ -54,6 +54,15 @@ def test_on_a_phone_the_note_on_a_diverged_run_stays_in_view(phone):
         whole(phone.stage.get_by_text("The run diverged"))
 
 
+@pytest.mark.parametrize("link", ["?lesson=cliff", "?lesson=cliff&model=linear&lr=5"])
+def test_on_a_phone_a_lessons_slider_is_in_reach_from_the_start(phone, link):
+    phone.open(link)
+    rate, play = phone.slider("Learning rate"), phone.button("Play")
+    for each in (rate, play):
+        whole(each)
+    assert rate.bounding_box()["y"] >= play.bounding_box()["y"] + play.bounding_box()["height"]
+
+
 def test_a_phones_tabs_lie_in_one_row(phone):
     for link in ("noise", "likelihood?tab=squares", "redundancy?tab=binary"):
         phone.open(link)
