@@ -77,3 +77,21 @@ def test_a_finger_drags_a_slider_and_one_too_costly_to_sweep_still_follows(phone
     phone.swipe(phone.spot(slider, 0.6), phone.spot(slider, 0.95))
     assert float(phone.query["lr"]) > 3
     assert "diverged" in phone.notes
+
+
+def test_every_step_is_drawn_again_once_a_handle_is_let_go(tab):
+    def boundaries():
+        tab.button("Reset").click()
+        seen = []
+        for step in range(1, 9):
+            tab.button("Step forward").click()
+            tab.wait_for_step(step)
+            seen.append(tab.mark("data", "model").get_attribute("d"))
+        return seen
+
+    tab.open("?model=softmax")
+    tab.drag("Start", 30, 20)
+    dragged = boundaries()
+    assert len(set(dragged)) == 8
+    tab.reload()
+    assert boundaries() == dragged
