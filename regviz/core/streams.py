@@ -38,6 +38,7 @@ class _Blank(ISeedSequence):
 
 def stream(seed: int, purpose: Stream, index: int = 0) -> np.random.RandomState:
     """The `index`-th stream for this purpose."""
-    source = np.random.RandomState(np.random.MT19937(_Blank()))
+    bits = np.random.MT19937(_Blank())  # type: ignore[arg-type]  # any ISeedSequence will do
+    source = np.random.RandomState(bits)
     source.seed([checks.whole(seed, "seed", 0, MAX_SEED), int(purpose), index])
     return source

@@ -67,10 +67,10 @@ class PreciseSoftmax(LogSumExp, Softmax):
     """The same numbers, as regviz computes them, since exp(z) overflows past z = 709."""
 
     def mean(self, z: Array) -> Array:
-        odds = exp_in_place(
-            z - z.max(axis=-2, keepdims=True)
-        )  # a common shift changes no probability
-        return np.divide(odds, odds.sum(axis=-2, keepdims=True), out=odds)
+        # A common shift changes no probability.
+        odds = exp_in_place(z - z.max(axis=-2, keepdims=True))
+        odds /= odds.sum(axis=-2, keepdims=True)
+        return odds
 
     def leads(self, z: Array, y: Array) -> Array:
         return np.asarray(z - (z * y).sum(axis=-2, keepdims=True))

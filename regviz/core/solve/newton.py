@@ -83,7 +83,8 @@ def minimize(
     kept = Blocks(objective) if worth_keeping(objective) else None
     for _ in range(MAX_STEPS):
         gradient = objective.gradient(weights)
-        step = direction(objective, weights, gradient, kept and kept.hessian(weights, slack))
+        hessian = kept.hessian(weights, slack) if kept else None
+        step = direction(objective, weights, gradient, hessian)
         if give_up and give_up(weights):
             break
         gain = _gain(objective, weights, gradient, step)
