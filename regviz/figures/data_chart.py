@@ -47,6 +47,8 @@ def data_chart(
             caption += "The shade deepens where a class passes 50%, 75% and 90%. "
         else:
             caption += "The shade deepens where a class is 3 and 9 times as likely as any other. "
+        if len(path) > 1:  # a run, which usually starts there
+            caption += "While all weights are 0, the classes tie. "
     under = [mark for mark in model if mark.kind in ("area", "drops", "sheet")]
     over = [mark for mark in model if mark.kind not in ("area", "drops", "sheet")]
     dashed = [] if truth is None else outline(view, truth, dashed=True, label="true model")
