@@ -10,6 +10,7 @@ from regviz.core.checks import InputError
 from regviz.core.problem.data import Dataset
 from regviz.experiment import Experiment
 from regviz.figures.arrangement import arranged
+from regviz.figures.data.drawing import stroke
 from regviz.figures.scene import Action, Scene
 from regviz.figures.views import scene_of, settings_for
 from regviz.lessons.banner import with_lesson
@@ -113,6 +114,8 @@ def _apply(key: str, value: str, actions: Mapping[str, Action]) -> None:
     if key == "undo":
         if drawings := session.visit().drawings:
             session.change(points=drawings.pop())
+    elif key == "draw":
+        session.change(**stroke(session.visit().scenario, value))
     elif key == "lesson" and value:
         session.open_lesson(FORMS[key].read(value))
     elif key == "lesson":

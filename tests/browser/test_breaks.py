@@ -2,6 +2,7 @@
 
 from urllib.parse import urlsplit
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -23,6 +24,7 @@ def test_three_tabs_outlive_a_restart(browser):
             )
             idle.open("?model=logistic&steps=2000")
             drawing.open("data?source=drawn&model=logistic")
+            _, (x, y, label), *rest = drawing.experiment.scenario.data.points
             table.page.goto(f"{address}/data?source=upload")
             table.upload(TABLE)
             table.settle()
@@ -33,15 +35,22 @@ def test_three_tabs_outlive_a_restart(browser):
         drawing.page.wait_for_timeout(8000)  # by when Streamlit has opened its own dialog
         for across in (0.1, 0.9):
             drawing.page.touchscreen.tap(*drawing.spot("data", across, 0.9))
-        expect(drawing.stage.locator(".rv-tap")).to_have_count(2)
+            drawing.choose("A click", "adds class 1")
+        drawing.choose("A click", "erases")
+        drawing.page.touchscreen.tap(*drawing.spot(drawing.slider("Point 1")))
+        drawing.slider("Point 2").press("Shift+ArrowUp")
+        expect(drawing.stage.locator(".rv-tap")).to_have_count(3)
         idle.wait_past_step(idle.step + 10)
 
         with serving(port=urlsplit(address).port):
             for tab in (idle, table, drawing):
                 tab.page.locator("[data-test-connection-state=CONNECTED]").wait_for()
                 tab.errors.clear()  # the browser reports each failed attempt to connect
-            expect(drawing.panel("data")).to_contain_text("Your 12 points")
             expect(drawing.stage.locator(".rv-tap")).to_have_count(0)
+            drawing.settle()
+            assert np.array(drawing.experiment.scenario.data.points) == pytest.approx(
+                np.array([(x, y + 1, label), *rest, (-4, -4, 0), (4, -4, 1)]), abs=0.1
+            )
             expect(notice).to_have_count(0)
 
             idle.wait_past_step(idle.step + 10)

@@ -14,7 +14,7 @@ from regviz.figures import look
 from regviz.figures.data import report
 from regviz.figures.scene import Action, Board, Chart, Control, Handle, Mark, Scene
 from regviz.scenario.forms import PAIR
-from regviz.scenario.settings import CANVAS, MAX_POINTS, PENS, Point
+from regviz.scenario.settings import CANVAS, MAX_POINTS, PENS, Point, Scenario
 
 Points = tuple[Point, ...]
 
@@ -38,19 +38,11 @@ def scene(task: Task) -> Scene:
     chart = fitted.panels[0]
     assert isinstance(chart, Chart)
 
-    erasing, label = pen == "erase", 0 if numbers or pen == "erase" else int(pen)
-    added: dict[str, Any] = {}
-    if not numbers and len({point[2] for point in points} | {label}) > 2:
-        added["model"] = "softmax"  # two classes no longer cover it
+    erasing = pen == "erase"
     actions: dict[str, Action] = {
-        "draw": lambda text: (
-            {"points": partial(_without, text)}
-            if erasing
-            else {"points": partial(_with, text, label), **added}
-        ),
         "erase_all": lambda _: {"points": ()},
         "erase_last": lambda _: {"points": lambda now: now[:-1]},
-        **{f"point_{i}": partial(_moving, i) for i in range(len(points))},
+        **{f"point_{i}": partial(_moving, i, point) for i, point in enumerate(points)},
     }
     pens = (
         [("0", "adds a point")]
@@ -125,6 +117,18 @@ def scene(task: Task) -> Scene:
     )
 
 
+def stroke(scenario: Scenario, text: str) -> dict[str, Any]:
+    """What a click on the canvas changes. Offline, pen and points may be newer than the scene."""
+    points, pen = scenario.data.points, scenario.view.pen
+    if pen == "erase":
+        return {"points": _without(text, points)}
+    numbers = scenario.family.kind is Kind.NUMBER
+    points = (*points, (*_place(text), 0 if numbers else int(pen)))[:MAX_POINTS]
+    if not numbers and len({point[2] for point in points}) > 2:
+        return {"points": points, "model": "softmax"}  # two classes no longer cover it
+    return {"points": points}
+
+
 def _bare(points: Points, numbers: bool) -> Chart:
     marks = [
         look.point(
@@ -144,10 +148,6 @@ def _place(text: str) -> tuple[float, float]:
     return x, y
 
 
-def _with(text: str, label: int, points: Points) -> Points:
-    return (*points, (*_place(text), label))[:MAX_POINTS]
-
-
 def _without(text: str, points: Points) -> Points:
     x, y = _place(text)
     distances = [np.hypot(x - point[0], y - point[1]) for point in points]
@@ -157,9 +157,9 @@ def _without(text: str, points: Points) -> Points:
     return points[:nearest] + points[nearest + 1 :]
 
 
-def _moving(i: int, text: str) -> Mapping[str, Callable[[Points], Points]]:
-    return {
-        "points": lambda now: tuple(
-            (*_place(text), point[2]) if j == i else point for j, point in enumerate(now)
-        )
-    }
+def _moving(i: int, point: Point, text: str) -> Mapping[str, Callable[[Points], Points]]:
+    def moved(now: Points) -> Points:
+        at = i if point in now[i : i + 1] else now.index(point)  # others may have been erased
+        return (*now[:at], (*_place(text), point[2]), *now[at + 1 :])
+
+    return {"points": moved}

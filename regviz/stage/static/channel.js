@@ -70,7 +70,7 @@ export class Channel {
 
   /** Whether the scene on screen already reflects every reported value of this key. */
   caughtUp(key) {
-    return !(key in this.pending || (this.inFlight && key in this.inFlight.changes));
+    return !Object.keys({ ...this.pending, ...this.inFlight?.changes }).some((name) => name === key || name.startsWith(`${key} `));
   }
 
   flush() {

@@ -66,7 +66,7 @@ class Menu {
   constructor(channel) {
     this.channel = channel;
     this.name = html("span");
-    this.select = html("select", { onchange: () => channel.commit({ [this.key]: this.select.value }) });
+    this.select = html("select", { onchange: () => channel.click(this.key, this.select.value) });
     this.node = html("label", { class: "rv-menu" }, this.name, this.select);
   }
 

@@ -51,6 +51,7 @@ class Handle {
     for (const name of this.spec.moves) this.values[name] = this.owner.valueAt(name, pixels[name]);
     if (text() === before) return;
     const { key, moves } = this.spec;
+    this.owner.moved = true;
     if (moves.length === 1) this.owner.sweeps.move(key, this.values[moves]);
     else this.owner.channel.drag({ [key]: text() });
     this.place();
@@ -62,6 +63,7 @@ class Handle {
     event.preventDefault();
     const at = this.owner.pointer(event);
     this.grip = jump ? { x: 0, y: 0 } : { x: at.x - this.pixel("x"), y: at.y - this.pixel("y") };
+    this.owner.moved = false;
     this.owner.sweeps.grab(this.spec.key);
     this.node.setPointerCapture(event.pointerId);
     this.node.focus({ preventScroll: true });
@@ -105,7 +107,9 @@ export class Handles extends Keyed {
       if (!this.touched && this.inside(event)) this.roaming?.grab(event, true);
     });
     this.parent.addEventListener("click", (event) => {
-      if (event.target !== this.parent || !this.inside(event)) return;
+      // Until the server answers, a handle may lie over a point that is to be erased.
+      const through = this.tap && channel.inFlight && !this.moved;
+      if ((event.target !== this.parent && !through) || !this.inside(event)) return;
       const at = this.pointer(event);
       if (this.tap) this.report(at);
       else if (this.touched) this.roaming?.moveTo(at);
