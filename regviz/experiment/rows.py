@@ -38,21 +38,23 @@ class Rows:
         used, (n, d), degree = table, table.X.shape, scenario.model.degree
         while degree > 1 and math.comb(d + degree, d) - 1 > MAX_FEATURES:
             degree -= 1
-        if degree < scenario.model.degree:
+        if cut > 1 and degree > 2:
+            degree = 2
+            notes.append(
+                f"To keep the server quick, the degree is 2 and not {scenario.model.degree}."
+            )
+        elif degree < scenario.model.degree:
             notes.append(
                 f"{d} features at degree {scenario.model.degree} would pass the limit of "
                 f"{MAX_FEATURES} columns, so the degree is {degree}."
             )
-        if cut > 1 and degree > 2:
-            notes.append(f"To keep the server quick, the degree is 2 and not {degree}.")
-            degree = 2
         if n > (FEWEST if cut else 1000):
             outputs = remember(_outputs, table, family.key)
             most = min(n, budget.rows(family, outputs, math.comb(d + degree, degree)))
             if (most := max(FEWEST, most // 16**cut)) < n:
                 notes.append(
-                    f"To keep the server quick, the app uses a random {most:,} of the {n:,} rows. "
-                    "regviz.fit in Python takes them all."
+                    f"To keep the server quick, the app uses a random {most:,} of the {n:,} rows, "
+                    "and every note and number is about those. regviz.fit in Python takes them all."
                 )
                 used = remember(sources.thinned, table, most)
         fitted, held_out = remember(sources.split, used, settings.holdout, settings.seed)

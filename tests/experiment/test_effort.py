@@ -39,6 +39,15 @@ def test_a_table_that_proves_slow_is_cut_alike_with_any_cache(monkeypatch):
     assert np.array_equal(seen[0].task.variant(l2=1).data.y, seen[0].data.y)
 
 
+def test_classes_that_barely_overlap_keep_enough_rows_to_show_it():
+    random = np.random.RandomState(0)
+    X = random.uniform(0, 10, size=(30_000, 2))
+    score = X.sum(axis=1) + random.normal(0, 0.02, len(X))
+    table = regviz.Dataset(X, np.argsort(np.argsort(score)) // 3000)
+    seen = regviz.Experiment(DEFAULT.set(source="upload", model="softmax"), None, table)
+    assert (len(seen.data.y), seen.fit.status) == (30_000, "optimum")
+
+
 def test_a_views_other_fits_of_a_table_keep_to_the_budget_too(monkeypatch):
     monkeypatch.setattr(budget, "FIT_WORK", 4_000_000)
     X = np.random.RandomState(0).normal(size=(8000, 2))

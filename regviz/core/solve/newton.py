@@ -73,7 +73,10 @@ def _halved(objective: Objective, weights: Array, step: Array) -> Iterator[tuple
 
 
 def minimize(
-    objective: Objective, weights: Array, give_up: Callable[[Array], bool] | None = None
+    objective: Objective,
+    weights: Array,
+    give_up: Callable[[Array], bool] | None = None,
+    steps: int = MAX_STEPS,
 ) -> tuple[Array, Array]:
     """Step until rounding hides any further gain, or until `give_up(weights)`.
 
@@ -81,7 +84,7 @@ def minimize(
     """
     value, slack = float(objective.value(weights)), SLACK if objective.has_penalty else 0.0
     kept = Blocks(objective) if worth_keeping(objective) else None
-    for _ in range(MAX_STEPS):
+    for _ in range(steps):
         gradient = objective.gradient(weights)
         hessian = kept.hessian(weights, slack) if kept else None
         step = direction(objective, weights, gradient, hessian)

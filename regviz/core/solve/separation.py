@@ -37,7 +37,7 @@ def minimize_or_separate(
 
     The objective has no penalty, no redundancy, and orthogonal columns of unit mean square.
     """
-    weights, step = _minimize(objective, guess)
+    weights, step = _minimize(objective, guess, newton.MAX_STEPS)
     if _splits(objective, weights):
         return weights, Separation(weights, complete=True)
     if _proves_optimum(objective, weights, step):
@@ -54,17 +54,17 @@ def minimize_or_separate(
     return weights, Separation(direction, complete=False)
 
 
-def _minimize(objective: Objective, guess: Array | None = None) -> tuple[Array, Array]:
+def _minimize(objective: Objective, guess: Array | None, steps: int) -> tuple[Array, Array]:
     """Hessians cost the most. With many rows, those of a sample get nearly all the way."""
     start = newton.better_start(objective, guess)
     if len(objective.X) >= MANY_ROWS:
         sample = objective.rows(slice(None, None, 16))
-        weights, step = _minimize(sample)
+        weights, step = _minimize(sample, None, 30)  # it may be separable when they are not
         if _proves_optimum(sample, weights, step):
             for _ in range(7):  # each gains about a digit
                 weights = weights + newton.direction(sample, weights, objective.gradient(weights))
             start = min(start, weights, key=objective.value)
-    return newton.minimize(objective, start, lambda w: _splits(objective, w))
+    return newton.minimize(objective, start, lambda w: _splits(objective, w), steps)
 
 
 def margins(objective: Objective, weights: Array) -> Array:
