@@ -10,10 +10,15 @@ OUT_OF_REACH = (
     "Some rows are separable, or so nearly that no optimum was found: the loss was still falling "
     "when the fit stopped. A penalty gives a firm answer."
 )
-TOO_WEAK = (
-    "No optimum was found: the objective was still falling when the fit stopped. The penalty is "
-    "too weak for columns of this size. Standardize them, or raise the penalty."
-)
+
+
+def too_weak(problem: Problem) -> str:
+    """A penalty gives an optimum, but may leave it out of reach."""
+    cure = "Raise it" if problem.design.standardized else "Standardize them"
+    return (
+        "No optimum was found: the objective was still falling when the fit stopped. The penalty "
+        f"is too weak for columns of this size. {cure}."
+    )
 
 
 def dependence(problem: Problem, follows: dict[int, list[int]]) -> list[str]:

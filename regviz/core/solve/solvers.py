@@ -114,7 +114,7 @@ def _penalized(problem: Problem, guess: Array | None) -> tuple[Array, Status, li
         moving = np.abs(step).max() > 1e-5 * np.abs(weights).max()
         if moving and newton.still_falling(centered, weights):
             weights[:, 0] -= weights @ means
-            return weights, "no_optimum", [causes.TOO_WEAK], None
+            return weights, "no_optimum", [causes.too_weak(problem)], None
     follows = _tied_columns(centered, weights, objective.X) if not objective.l2 else {}
     notes = causes.dependence(problem, follows) or ([] if unique else [causes.flat_bottom(problem)])
     weights[:, 0] -= weights @ means

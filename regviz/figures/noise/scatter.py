@@ -42,12 +42,12 @@ def scene(task: Task) -> Scene:
     share = f"{inside.mean():.0%} of {len(fits)}" if len(fits) else "none to count"
     options = [("labels", "New labels, same X"), ("sample", "New X too")]
     about = "What is drawn again for each repeat."
+    chart = _cloud(cloud, inside, center, outline, places % columns, outputs > 1)
+    exact = task.scenario.family.quadratic and task.scenario.view.repeat == "labels"
+    theory = "" if exact else "The ellipse is an approximation that improves with more rows. "
     return Scene(
-        [
-            _fan(task, fits[:FAN]),
-            _cloud(cloud, inside, center, outline, places % columns, outputs > 1),
-        ],
-        hint="Each repeat of the experiment gives another fit. Try more rows, or less noise.",
+        [_fan(task, fits[:FAN]), replace(chart, caption=theory + chart.caption)],
+        hint="Each repeat of the experiment gives another fit. Try more rows.",
         controls=[
             Control(
                 "switch",
@@ -84,7 +84,9 @@ def _fan(task: Task, fits: Array) -> Chart:
         )
     marks += data_chart.outline(view, task.learnable, dashed=True, width=3, label="true model")
     alt = "Many fitted models, fanned out around the true one."
-    return data_chart.chart(view, f"The first {len(fits)} fits", alt, marks)
+    return data_chart.chart(
+        view, f"The first {len(fits)} fits" if len(fits) > 1 else "The data", alt, marks
+    )
 
 
 def _cloud(
@@ -118,5 +120,5 @@ def _cloud(
         look.flat(*(look.axis(name, at) for name, at in zip(names, ranges, strict=True))),
         marks,
         caption=("Class 0 is pinned at zero. " if pinned else "")
-        + (f"{beyond} lie beyond the chart." if beyond else ""),
+        + (f"Beyond the chart: {plural(int(beyond), 'fit')}." if beyond else ""),
     )
