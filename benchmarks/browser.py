@@ -51,8 +51,11 @@ def pixels(page: Page) -> list[bytes]:
         box = plot.bounding_box() or dict.fromkeys(("x", "y", "width", "height"), 0.0)
         x, y = box["x"], box["y"]
         chart = screen.crop((x, y, x + box["width"], y + box["height"]))
-        if (np.ptp(np.asarray(chart), axis=-1) > 40).sum() < 10:  # axes and words are gray
-            raise Failure(f"a chart at {page.url} has no color in it")
+        rgb = np.asarray(chart)
+        middle = rgb[tuple(slice(size // 4, -size // 4) for size in rgb.shape[:2])]
+        # Words are gray and at the edges, and the grid is pale.
+        if (np.ptp(rgb, axis=-1) > 40).sum() + (middle.max(axis=-1) < 180).sum() < 10:
+            raise Failure(f"a chart at {page.url} has nothing in it")
         charts.append(chart.tobytes())
     return charts
 
