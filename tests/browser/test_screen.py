@@ -63,6 +63,12 @@ def test_on_a_phone_a_lessons_slider_is_in_reach_from_the_start(phone, link):
     assert rate.bounding_box()["y"] >= play.bounding_box()["y"] + play.bounding_box()["height"]
 
 
+def test_on_a_phone_a_lesson_with_no_player_leaves_its_slider_under_the_chart(phone):
+    phone.open("?lesson=shift")
+    pin, slider = phone.button("Pin class 0").bounding_box(), phone.slider("ψ₀ (intercept)")
+    assert slider.bounding_box()["y"] >= pin["y"] + pin["height"]
+
+
 def test_a_phones_tabs_lie_in_one_row(phone):
     for link in ("noise", "likelihood?tab=squares", "redundancy?tab=binary"):
         phone.open(link)
