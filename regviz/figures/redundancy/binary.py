@@ -30,7 +30,7 @@ def scene(task: Task) -> Scene:
 
     rows, _ = look.drawn_rows(len(problem.data.y))
     marks = [
-        *data_chart.points(view, rows, opacity=0.7),
+        *data_chart.points(view, rows),
         *data_chart.outline(view, joint, color="accent", width=4, label="joint fit"),
         *data_chart.outline(view, separate, color="ink", label="separate binary fits"),
     ]

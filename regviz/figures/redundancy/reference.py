@@ -45,7 +45,7 @@ def scene(task: Task) -> Scene:
     menu, chosen = penalty.reference_menu(task, optional=False)
     row = chosen or 0
     rows, _ = look.drawn_rows(len(problem.data.y))
-    marks = data_chart.points(view, rows, opacity=0.7)
+    marks = data_chart.points(view, rows)
     for k, name in enumerate(names):
         width = 2 + 5 * (len(names) - 1 - k) / (len(names) - 1)
         marks += data_chart.outline(

@@ -132,7 +132,7 @@ def _outcome(task: Task, ends: Array, gap: float, steps: int) -> str:
 def _boundaries(task: Task, paths: Array) -> Chart:
     view, step = task.viewport, task.scenario.view.step
     rows, _ = look.drawn_rows(len(task.data.y))
-    marks = data_chart.points(view, rows, opacity=0.5)
+    marks = data_chart.points(view, rows)
     for i in range(paths.shape[1]):
         line = data_chart.moving_outline(view, paths[:, i], step, copies=paths.shape[1])
         marks.append(replace(line, color=look.RIVALS[i], width=8 - 2 * i))
