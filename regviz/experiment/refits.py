@@ -24,6 +24,7 @@ class Repetition:
     fits: Array  # (repeats, outputs, d + 1); NaN for a repeat with no optimum
     center: Array
     covariance: Array  # of the flattened weights
+    exact: bool  # whether that theory holds for few rows too
     notes: list[str]
 
     @classmethod
@@ -46,9 +47,9 @@ class Repetition:
         center = repeats.pinned(
             repeats.learnable(scenario.family, scenario.true_weights, data.noise)
         )
-        return cls(
-            np.concatenate(parts), center, task.remember(_covariance, data, model, fresh), notes
-        )
+        covariance = task.remember(_covariance, data, model, fresh)
+        exact = scenario.family.quadratic and not fresh
+        return cls(np.concatenate(parts), center, covariance, exact, notes)
 
 
 def refit(task: Task, **settings: Any) -> Array:

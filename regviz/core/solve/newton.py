@@ -78,7 +78,7 @@ def minimize(
     give_up: Callable[[Array], bool] | None = None,
     steps: int = MAX_STEPS,
 ) -> tuple[Array, Array]:
-    """Step until rounding hides any further gain, or until `give_up(weights)`.
+    """Step until rounding hides any further gain, `give_up(weights)`, or `steps` are taken.
 
     Returns the weights and the last full Newton step that was proposed.
     """

@@ -43,8 +43,7 @@ def scene(task: Task) -> Scene:
     options = [("labels", "New labels, same X"), ("sample", "New X too")]
     about = "What is drawn again for each repeat."
     chart = _cloud(cloud, inside, center, outline, places % columns, outputs > 1)
-    exact = task.scenario.family.quadratic and task.scenario.view.repeat == "labels"
-    theory = "" if exact else "The ellipse is an approximation that improves with more rows. "
+    theory = "" if result.exact else "The ellipse is approximate, and better with more rows. "
     return Scene(
         [_fan(task, fits[:FAN]), replace(chart, caption=theory + chart.caption)],
         hint="Each repeat of the experiment gives another fit. Try more rows.",
@@ -72,7 +71,7 @@ def scene(task: Task) -> Scene:
 def _fan(task: Task, fits: Array) -> Chart:
     view, problem = task.viewport, task.problem
     rows, _ = look.drawn_rows(len(problem.data.y))
-    marks = data_chart.points(view, rows, opacity=0.3)
+    marks = data_chart.points(view, rows)
     for fit in fits:
         marks += data_chart.outline(
             view,
