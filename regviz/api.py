@@ -98,7 +98,7 @@ def fit(
         standardize=standardize,
         penalize_intercept=penalize_intercept,
     )
-    return report(problem, solve(problem))
+    return report(solve(problem))
 
 
 def loss(

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from regviz.core import progress
+
 Array = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
@@ -15,9 +17,14 @@ TILE_CELLS = 32_768
 
 
 def tiles(count: int, cells_each: int) -> Iterator[slice]:
-    """Cut `count` items of `cells_each` floats into slices that fit the cache."""
+    """Cut `count` items of `cells_each` floats into slices that fit the cache.
+
+    The work may be stopped between any two.
+    """
     size = max(1, TILE_CELLS // max(1, cells_each))
-    return (slice(start, start + size) for start in range(0, count, size))
+    for start in range(0, count, size):
+        progress.checkpoint()
+        yield slice(start, start + size)
 
 
 def freeze(*arrays: NDArray[Any] | None) -> None:

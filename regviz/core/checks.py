@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from regviz.core.arrays import Array
 
-MAX_FEATURES = 50
+MAX_FEATURES = 65  # after expansion: enough for two features at the highest degree
 MAX_CLASSES = 10
 MAX_DEGREE = 10
 # Sums of squares of numbers up to this size still fit in a float.

@@ -1,6 +1,6 @@
 """The one pipeline: scenario → rows → task → runs → terrain. Each part has its own notes."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from operator import attrgetter
 from typing import Any, TypeVar
@@ -12,6 +12,7 @@ from regviz.core.descent.trajectory import Trajectory
 from regviz.core.lazy import lazy
 from regviz.core.problem.data import Dataset
 from regviz.core.solve.fitting import Fit
+from regviz.experiment import old_links
 from regviz.experiment.rows import Cache
 from regviz.experiment.runs import Runs, descend, usable
 from regviz.experiment.task import Task
@@ -33,7 +34,6 @@ class Experiment:
         self, scenario: Scenario, cache: Cache | None = None, upload: Dataset | None = None
     ) -> None:
         self.scenario, self.cache, self.upload = scenario, cache, upload
-        self.progress: Callable[[float], None] = lambda share: None
         self.sweep: tuple[Scenario, ...] = ()
         self._notices: list[str] = []  # about the link
 
@@ -43,7 +43,7 @@ class Experiment:
     @lazy
     def task(self) -> Task:
         """The data, the problem and its optimum."""
-        return Task(self.scenario, self.cache, self.upload, self.progress, sweep=self.sweep)
+        return Task(self.scenario, self.cache, self.upload, sweep=self.sweep)
 
     @lazy
     def runs(self) -> Runs:
@@ -65,7 +65,7 @@ class Experiment:
         return list(dict.fromkeys(notes))
 
     # Programs may rely on all of the rest, which only forwards to the parts.
-    table, degree = _forward("task.rows.table"), _forward("task.rows.degree")
+    table, degree = _forward("task.rows.table"), _forward("scenario.model.degree")
     data: Dataset = _forward("task.data")
     fit: Fit = _forward("task.fit")
     held_out, view = _forward("task.held_out"), _forward("task.viewport")
@@ -81,7 +81,7 @@ class Experiment:
     def variant(self, **settings: Any) -> "Experiment":
         """The same experiment with some other settings."""
         other = Experiment(self.scenario.set(**settings), self.cache, self.upload)
-        other._notices, other.progress = self._notices, self.progress
+        other._notices = self._notices
         return other
 
     def remember(self, function: Callable[..., T], *arguments: Hashable) -> T:
@@ -120,6 +120,13 @@ class Experiment:
         return result
 
 
+def read_link(query: Mapping[str, str], page: str) -> tuple[Scenario, list[str]]:
+    """The scenario of an address, and a notice for each value that is out of range."""
+    scenario, notices = links.read(query, page)
+    scenario, too_high = old_links.with_possible_degree(scenario)
+    return scenario, notices + too_high
+
+
 def from_link(url: str) -> Experiment:
     """The very numbers that the app shows at this address: `.data`, `.run`, `.fit`, `.notes`."""
     if not isinstance(url, str):
@@ -129,7 +136,7 @@ def from_link(url: str) -> Experiment:
     except ValueError as error:
         raise InputError(f"{url!r} is not an address: {error}.") from error
     course.install()
-    scenario, notices = links.read(query, page)
+    scenario, notices = read_link(query, page)
     experiment = Experiment(scenario)
     experiment._notices = notices
     _ = experiment.run  # a link that cannot be run says so now

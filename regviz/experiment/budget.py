@@ -1,35 +1,61 @@
-"""Bounds on the work of one request, so that no visitor stalls a shared server.
+"""The one bound on a request's work: an estimate from its sizes, made before any of it is done.
 
-They count operations and not seconds, so a link gives the same picture on every machine.
-What they cut is part of what a link shows: they may be raised only with a new link key.
+Work is in units of about ten nanoseconds of the benchmark's machine. Unlike a clock, an estimate
+gives every machine the same picture. A fit is never cut: past `CEILING` it is refused. The other
+bounds only set how finely something is drawn.
 """
 
 import math
 
 from regviz.core.descent.optimizers import Optimizer
-from regviz.core.models.family import Family, Kind
+from regviz.core.models.family import Family, Kind, Regression
 from regviz.core.problem.objective import Objective
+from regviz.scenario.settings import Scenario
 
-# In the units of core/effort.py: about ten nanoseconds.
+SECOND = 100_000_000
+CEILING = 30 * SECOND  # of all the fits that one view needs
 RUN_WORK = 15_000_000
 GRID_WORK = 15_000_000
 REPEATS_WORK = 130_000_000
 REPEATS = 300
-# These are counted as the work is done.
-FIT_WORK = 70_000_000  # of a table that is not built in
 SWEEP_WORK = 100_000_000
-VALIDATION_WORK = 60_000_000
+CURVE_WORK = 200_000_000  # of Complexity, until every setting is asked for
+CALL = 15_000  # a solver's step costs this much, however small its arrays
 
 
-def steps(objective: Objective, wanted: int, optimizer: Optimizer, runs: int = 1) -> int:
+def fit(scenario: Scenario, n: int, outputs: int, columns: int) -> float:
+    """The work of one fit. How many steps it takes is a guess from the model, on the high side."""
+    family, model, size = scenario.family, scenario.model, outputs * columns
+    factoring = 10 * CALL + n * columns * (4 + columns / 20)
+    algebra = CALL + size**3 / 1500
+    if isinstance(family, Regression):
+        if family.quadratic:
+            return factoring + (30 * algebra if model.l1 else 0)
+        return factoring + 18 * (1.5 * algebra + n * (12 + columns * (0.4 + columns / 250)))
+    steps, each_row = 7.0, outputs * (3 + columns / 20) + size**2 / (450 if outputs > 1 else 150)
+    penalty = max(model.l2, model.l1)
+    if model.degree > 2 and not (scenario.standardize and penalty >= 1e-3):
+        # High powers that no penalty holds let classes nearly separate, which takes more steps and
+        # dearer ones. A few rows without a penalty separate at once.
+        steps += 4 * model.degree
+        each_row += 4 * outputs + 4
+        algebra += size**2 * (2 if penalty or n > 200 else 0)
+    elif model.degree > 1:
+        steps += model.degree
+    return factoring + steps * (algebra * (8 if model.l1 else 1.5) + n * each_row)
+
+
+def steps(
+    objective: Objective, wanted: int, optimizer: Optimizer, runs: int = 1, fewest: int = 5
+) -> int:
     """How many of the wanted steps may be taken, by each of several runs."""
-    work = objective.pass_work
+    work, allowed = objective.pass_work, RUN_WORK
     if optimizer.uses_hessian:  # with its eigenvalues and a line search
         size = math.prod(objective.shape)
         work = work * (4 + size // 2) + size**3 // 40
-        if work * runs * 50 <= RUN_WORK:  # it stops by then, and later steps cost nothing
-            return wanted
-    return min(wanted, max(5, RUN_WORK // (work * runs)))
+        if work * runs * 50 <= RUN_WORK:  # it nearly always stops by then, and later steps are free
+            allowed *= 4
+    return min(wanted, max(fewest, allowed // (work * runs)))
 
 
 def grid(objective: Objective) -> int:
@@ -42,16 +68,3 @@ def repeats(family: Family, n: int, shape: tuple[int, int]) -> int:
     passes = 5 if family.quadratic else 40 if family.kind is not Kind.NUMBER else 100
     work = passes * (n + 2500) * (1 + shape[0]) // 2 + 150_000
     return int(min(REPEATS, max(10, REPEATS_WORK // work)))
-
-
-def rows(family: Family, outputs: int, columns: int) -> int:
-    """How many of a table's rows may be fitted."""
-    if family.kind is Kind.NUMBER and not family.quadratic:  # a linear programme, or many solves
-        return 150_000 // (columns + 10)
-    return min(300_000 // outputs, 2_000_000_000 // (outputs * columns) ** 2)
-
-
-def validated_rows(objective: Objective, growth: int) -> int:
-    """How many rows are cross-validated, if the columns may grow by this factor."""
-    size = math.prod(objective.shape) * growth
-    return max(300, (40_000 if objective.family.quadratic else 10_000) // (1 + size // 3))

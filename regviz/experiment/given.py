@@ -42,12 +42,17 @@ def runs_of(given: Sequence[Trajectory]) -> Runs:
         target_name=known.target_name,
         row_numbers=known.row_numbers,
     )
-    task = Task(DEFAULT.set(source="upload", model=problem.family.key), upload=data, cut=0)
+    task = Task(
+        DEFAULT.set(
+            source="upload", model=problem.family.key, degree=max(1, problem.design.degree)
+        ),
+        upload=data,
+    )
     first, *others = map(_settings, recipes)
     runs = Runs(task, first, dict(enumerate(others)), [])
     # What these parts would work out from a scenario is known already.
     vars(task).update(
-        rows=Rows(data, data, None, problem.design.degree, []),
+        rows=Rows(data, data, None, False, []),
         problem=replace(problem, data=data),
         solution=solve(problem),
     )

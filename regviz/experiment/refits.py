@@ -8,9 +8,10 @@ import numpy as np
 from regviz.core.analysis import repeats
 from regviz.core.arrays import Array
 from regviz.core.models.family import latent
+from regviz.core.problem.data import Dataset
 from regviz.core.streams import MAX_SEED
 from regviz.experiment import budget
-from regviz.experiment.sources import simulated
+from regviz.experiment.sources import sampled, simulated
 from regviz.experiment.task import Task
 from regviz.scenario.settings import DataSettings, ModelSettings, Scenario
 
@@ -32,18 +33,16 @@ class Repetition:
         """Draw new labels each time and, if the view says so, new features too."""
         scenario = task.scenario
         data, model, fresh = scenario.data, scenario.model.model, scenario.view.repeat == "sample"
-        count, parts = budget.repeats(scenario.family, data.n, scenario.true_shape), []
-        notes = []
+        count, notes = budget.repeats(scenario.family, data.n, scenario.true_shape), []
         if count < budget.REPEATS:
             notes.append(
                 f"These fits are slow, so the experiment is repeated {count} times, not "
                 f"{budget.REPEATS}."
             )
-        for first in range(0, count, CHUNK):
-            task.progress(first / count)
-            parts.append(
-                task.remember(_chunk, data, model, fresh, first, min(count, first + CHUNK))
-            )
+        firsts = range(0, count, CHUNK)
+        parts = task.series(
+            _chunk, [(data, model, fresh, first, min(count, first + CHUNK)) for first in firsts]
+        )
         center = repeats.pinned(
             repeats.learnable(scenario.family, scenario.true_weights, data.noise)
         )
@@ -58,6 +57,11 @@ def refit(task: Task, **settings: Any) -> Array:
     return np.asarray(task.remember(_chunk, scenario.data, scenario.model.model, False, 0, 1)[0])
 
 
+def _rows(data: DataSettings, model: str) -> Dataset:
+    rows = simulated(data, model)
+    return rows if data.sample is None else sampled(rows, data.sample)
+
+
 def _chunk(data: DataSettings, model: str, fresh: bool, first: int, last: int) -> Array:
     key = "seed" if fresh else "labels"
     draws: list[dict[str, Any]] = [
@@ -65,13 +69,17 @@ def _chunk(data: DataSettings, model: str, fresh: bool, first: int, last: int) -
     ]
     scenario = Scenario(data, ModelSettings(model))
     guess = repeats.learnable(scenario.family, scenario.true_weights, data.noise)
-    samples = [simulated(replace(data, **draw), model) for draw in draws]
+    samples = [_rows(replace(data, **draw), model) for draw in draws]
     return repeats.pinned_fits(samples, scenario.family, guess)
 
 
 def _covariance(data: DataSettings, model: str, fresh: bool) -> Array:
     scenario = Scenario(data, ModelSettings(model))
-    X = simulated(replace(data, n=repeats.LARGE) if fresh else data, model).X
+    X = (simulated(replace(data, n=repeats.LARGE), model) if fresh else _rows(data, model)).X
     return repeats.predicted_covariance(
-        latent(scenario.family), X, scenario.true_weights, data.noise, data.n
+        latent(scenario.family),
+        X,
+        scenario.true_weights,
+        data.noise,
+        min(data.n, data.sample or data.n),
     )

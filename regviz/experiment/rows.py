@@ -1,66 +1,50 @@
 """The data of an experiment: all its rows, those that are fitted, and those held out."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from regviz.core.checks import MAX_FEATURES
+import numpy as np
+
+from regviz.core.checks import listing
 from regviz.core.models import FAMILIES
+from regviz.core.models.labels import Label
 from regviz.core.problem.data import Dataset
-from regviz.experiment import budget, sources
+from regviz.experiment import sources
 from regviz.scenario.settings import Scenario
 
-FEWEST = 400  # rows that a cut leaves
 Cache = Callable[..., Any]  # cache(function, *arguments) stands in for function(*arguments)
 
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """`degree` is the one that was asked for, or the highest within the limit on columns."""
+    """Every row is fitted or held out, unless the scenario asks for a `sample`."""
 
     table: Dataset
     fitted: Dataset
     held_out: Dataset | None
-    degree: int
+    sampled: bool
     notes: list[str]
 
     @classmethod
-    def of(
-        cls, scenario: Scenario, remember: Cache, upload: Dataset | None, cut: int = 0
-    ) -> "Rows":
-        """Raises InputError if the settings give no rows. Each `cut` makes the fit much quicker."""
-        settings, family, notes = scenario.data, scenario.family, []
+    def of(cls, scenario: Scenario, remember: Cache, upload: Dataset | None) -> "Rows":
+        """Raises InputError if the settings give no rows."""
+        settings, model, notes = scenario.data, scenario.model.model, []
         if settings.source == "upload" and upload is not None:
             table = upload
         else:
-            table = remember(sources.rows, replace(settings, holdout=0.0), family.key)
-        used, (n, d), degree = table, table.X.shape, scenario.model.degree
-        while degree > 1 and math.comb(d + degree, d) - 1 > MAX_FEATURES:
-            degree -= 1
-        if cut > 1 and degree > 2:
-            degree = 2
-            notes.append(
-                f"To keep the server quick, the degree is 2 and not {scenario.model.degree}."
-            )
-        elif degree < scenario.model.degree:
-            notes.append(
-                f"{d} features at degree {scenario.model.degree} would pass the limit of "
-                f"{MAX_FEATURES} columns, so the degree is {degree}."
-            )
-        if n > (FEWEST if cut else 1000):
-            outputs = remember(_outputs, table, family.key)
-            most = min(n, budget.rows(family, outputs, math.comb(d + degree, degree)))
-            if (most := max(FEWEST, most // 16**cut)) < n:
-                notes.append(
-                    f"To keep the server quick, the app uses a random {most:,} of the {n:,} rows, "
-                    "and every note and number is about those. regviz.fit in Python takes them all."
-                )
-                used = remember(sources.thinned, table, most)
+            table = remember(sources.rows, replace(settings, holdout=0.0, sample=None), model)
+        used, n = table, len(table.y)
+        if settings.sample is not None and settings.sample < n:
+            used = remember(sources.sampled, table, settings.sample)
+            notes.append(f"As asked, this uses a random {settings.sample:,} of the {n:,} rows.")
+            labels = remember(classes, table, model)
+            if lost := [label for label in labels if not np.any(used.y == label)]:
+                notes.append(f"They include no row of class {listing(lost)}.")
         fitted, held_out = remember(sources.split, used, settings.holdout, settings.seed)
-        return cls(table, fitted, held_out, degree, notes)
+        return cls(table, fitted, held_out, used is not table, notes)
 
 
-def _outputs(data: Dataset, model: str) -> int:
-    family = FAMILIES[model]
-    return 1 if 1 in family.outputs else len(family.classes(data.y, data.target_name))
+def classes(data: Dataset, model: str) -> list[Label]:
+    """The classes that occur. A number has none."""
+    return FAMILIES[model].classes(data.y, data.target_name)

@@ -15,7 +15,6 @@ from regviz.core.problem import Problem
 from regviz.core.solve.solvers import Solution
 from regviz.experiment import budget
 from regviz.experiment.task import Task
-from regviz.scenario import links
 from regviz.scenario.settings import DescentSettings
 
 LETTERS = "ABCD"
@@ -98,7 +97,7 @@ def usable(task: Task, asked: DescentSettings) -> tuple[DescentSettings, list[st
         notes.append(
             f"To keep the server quick, the run is cut from {asked.steps:,} to {steps:,} steps."
         )
-    start, misfit = links.shaped("start", asked.start, np.zeros(objective.shape))
+    start, misfit = task.weights("start", asked.start, np.zeros(objective.shape))
     rate = asked.lr or task.scenario.rate
     return DescentSettings(optimizer, rate, batch, tuple(start.ravel()), steps), notes + misfit
 

@@ -97,12 +97,9 @@ def _drawn(points: tuple[Point, ...], kind: Kind) -> Dataset:
     return Dataset(table[:, :2], table[:, 2].astype(int), target_name="The drawing")
 
 
-def thinned(data: Dataset, most: int) -> Dataset:
-    """At most so many of the rows, chosen at random but always alike."""
-    n = len(data.y)
-    return (
-        data.rows(np.sort(stream(0, Stream.HOLDOUT, 1).permutation(n)[:most])) if n > most else data
-    )
+def sampled(data: Dataset, count: int) -> Dataset:
+    """So many of the rows, chosen at random but always alike."""
+    return data.rows(np.sort(stream(0, Stream.HOLDOUT, 1).permutation(len(data.y))[:count]))
 
 
 def simulated(data: DataSettings, model: str) -> Dataset:

@@ -8,37 +8,24 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from regviz.core import effort
+from regviz.core import progress
 from regviz.core.analysis import repeats
 from regviz.core.analysis.geometry import Viewport
 from regviz.core.arrays import Array
-from regviz.core.checks import InputError
 from regviz.core.lazy import lazy
 from regviz.core.problem import Problem
 from regviz.core.problem.data import Dataset
-from regviz.core.problem.design import origins
+from regviz.core.problem.design import column_count, origins
 from regviz.core.problem.objective import Objective
 from regviz.core.solve.fitting import Fit, report
 from regviz.core.solve.solvers import Solution, solve
-from regviz.experiment import budget
-from regviz.experiment.rows import Cache, Rows
+from regviz.experiment import budget, limits, old_links
+from regviz.experiment.rows import Cache, Rows, classes
 from regviz.scenario import links
 from regviz.scenario.settings import CANVAS, Scenario
 
 T = TypeVar("T")
 HOPELESS = 1e9  # an offset that costs so many digits
-# Links to these must keep their numbers.
-BUILT_IN = ("simulated", "drawn", "penguins", "tips", "iris")
-
-
-class TooSlowError(InputError):
-    """A view's further fits of a user's table have passed the budget."""
-
-    def __init__(self) -> None:
-        super().__init__(
-            "This view fits your table again in other ways, and that is too slow here. Choose "
-            "fewer features."
-        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,8 +38,6 @@ class Task:
     scenario: Scenario
     cache: Cache | None = None
     upload: Dataset | None = None
-    progress: Callable[[float], None] = lambda share: None  # hears how far long work has got
-    cut: int | None = None  # see `_cut`
     sweep: tuple[Scenario, ...] = ()  # in a sweep, those that are worked out together with this
 
     def remember(self, function: Callable[..., T], *arguments: Hashable) -> T:
@@ -63,49 +48,40 @@ class Task:
     def variant(self, **settings: Any) -> "Task":
         """The same task with some other settings."""
         other = self.scenario.set(**settings)
-        return self if other == self.scenario else replace(self, scenario=other, cut=self._cut[0])
+        return self if other == self.scenario else replace(self, scenario=other)
 
     def series(self, fit: Callable[..., T], cases: Sequence[tuple[Hashable, ...]]) -> list[T]:
-        """`fit(*case)` for each. For a user's table, together they must keep to the budget."""
-        if self.scenario.data.source not in BUILT_IN:
-            work = budget.FIT_WORK // (2, 4, 1)[self._cut[0]]  # after the last cut, it is refused
-            if (fits := self.remember(_attempts, fit, tuple(cases), work)) is None:
-                raise TooSlowError
-            return fits
-        fits = []
-        for done, case in enumerate(cases):
-            self.progress(done / len(cases))
-            fits.append(self.remember(fit, *case))
-        return fits
+        """`fit(*case)` for each, from the cache if there is one."""
+        return progress.in_turn(self.remember, [(fit, *case) for case in cases])
 
-    def thinner(self) -> "Task | None":
-        """The same task with a user's table cut once more, if it can be."""
-        return replace(self, cut=self._cut[0] + 1) if self._cut[0] < 2 else None
+    def fit_work(self, scenario: Scenario) -> float:
+        """The estimated work of fitting these rows under the scenario's model."""
+        many = 1 not in scenario.family.outputs
+        outputs = len(self.remember(classes, self.data, scenario.model.model)) if many else 1
+        columns = 1 + column_count(self.data, scenario.model.degree)
+        return budget.fit(scenario, len(self.data.y), outputs, columns)
+
+    def afford(self, fits: Sequence[Scenario]) -> None:
+        """Raise Refusal, before any of them is begun, if these fits together pass the ceiling."""
+        limits.check_work(self.scenario, self.rows, fits, self.fit_work)
 
     def given(self, key: str, default: Array) -> tuple[Array, list[str]]:
         """A setting that is a list of numbers, shaped like its default, and any note on it."""
         return links.shaped(key, self.scenario[key], default)
 
+    def weights(
+        self, key: str, values: Sequence[float] | None, default: Array
+    ) -> tuple[Array, list[str]]:
+        """Like `given`, for the values of a setting that has one number for each column."""
+        if values is not None:
+            rows, degree = default.size // default.shape[-1], self.scenario.model.degree
+            values = old_links.weights(values, rows, self.problem, degree)
+        return links.shaped(key, values, default)
+
     @lazy
     def rows(self) -> Rows:
         """The data."""
-        return Rows.of(self.scenario, self.remember, self.upload, self._cut[0])
-
-    @lazy
-    def _cut(self) -> tuple[int, Solution | None]:
-        """How often a user's table must be cut for its fit to keep to the budget, and that fit."""
-        if self.cut is not None or self.scenario.data.source in BUILT_IN:
-            return self.cut or 0, None
-        for cut in range(2):
-            try:
-                rows = Rows.of(self.scenario, self.remember, self.upload, cut)
-                problem = posed(rows.fitted, self.scenario.set(degree=rows.degree), self.remember)
-            except InputError:  # whatever needs the problem will say so
-                return 0, None
-            work = budget.FIT_WORK // 3**cut
-            if found := self.remember(_attempts, solve, ((problem,),), work):
-                return cut, found[0]
-        return 2, None
+        return Rows.of(self.scenario, self.remember, self.upload)
 
     @property
     def data(self) -> Dataset:
@@ -114,8 +90,10 @@ class Task:
 
     @lazy
     def problem(self) -> Problem:
-        """The data under the model."""
-        return posed(self.data, self.scenario.set(degree=self.rows.degree), self.remember)
+        """The data under the model. Raises Refusal if it passes a limit."""
+        limits.check_columns(self.data, self.scenario.model.degree)
+        self.afford([self.scenario])
+        return posed(self.data, self.scenario, self.remember)
 
     @property
     def objective(self) -> Objective:
@@ -125,8 +103,8 @@ class Task:
     @lazy
     def held_out(self) -> Dataset | None:
         """The held-out rows that the fit can be tested on, if any."""
-        rows, classes = self.rows.held_out, self.problem.classes
-        if rows is None or not classes or (known := np.isin(rows.y, classes)).all():
+        rows, labels = self.rows.held_out, self.problem.classes
+        if rows is None or not labels or (known := np.isin(rows.y, labels)).all():
             return rows
         return rows.rows(np.flatnonzero(known)) if known.any() else None
 
@@ -160,15 +138,12 @@ class Task:
     @lazy
     def solution(self) -> Solution:
         """The optimum, in working weights."""
-        if self.cut is None or self.scenario.data.source in BUILT_IN:
-            return self._cut[1] or self.remember(solve, self.problem)
-        # A variant must keep its task's rows. If it is too slow, the view takes a `thinner` task.
-        return self.series(solve, [(self.problem,)])[0]
+        return self.remember(solve, self.problem)
 
     @property
     def has_optimum(self) -> bool:
-        """Whether any weights are the best."""
-        return self.solution.status != "no_optimum"
+        """Whether the best weights were found."""
+        return self.solution.found
 
     @property
     def settled(self) -> Array:
@@ -178,20 +153,16 @@ class Task:
     @lazy
     def fit(self) -> Fit:
         """The optimum, with its report."""
-        # Without a penalty, standardizing changes nothing but the last digits, for the worse. They
-        # are not worth a second fit that is large, or may be slow.
-        slow = self.problem.classes and (
-            self.scenario.data.source not in BUILT_IN or self.solution.weights.size > 40
-        )
-        same = self.objective.has_penalty or slow or self.objective.pass_work > 30_000
-        exact = self if same else self.variant(standardize=False)
-        return self.remember(report, exact.problem, exact.solution)
+        # Least squares on the columns as they are keeps a few more digits, and is quick.
+        plain = self.problem.family.quadratic and not self.objective.has_penalty
+        again = plain and self.objective.pass_work <= 30_000
+        return self.remember(report, (self.variant(standardize=False) if again else self).solution)
 
     @lazy
     def best(self) -> tuple[Viewport, Array]:
         """The optimum's working weights, and the view in which they are exact."""
-        problem, solution = self.solution.exact or (self.problem, self.solution)
-        return replace(self.viewport, problem=problem), solution.weights
+        solution = self.solution
+        return replace(self.viewport, problem=solution.centered), solution.centered_weights
 
     @lazy
     def learnable(self) -> Array:
@@ -223,12 +194,6 @@ def posed(data: Dataset, scenario: Scenario, remember: Cache = call) -> Problem:
         _penalized, plain, model.l2, model.l1, row, model.penalize_intercept
     )
     return problem
-
-
-def _attempts(fit: Callable[..., T], cases: Sequence[tuple[Any, ...]], work: int) -> list[T] | None:
-    with effort.at_most(work):
-        return [fit(*case) for case in cases]
-    return None
 
 
 def _plain(data: Dataset, model: str, degree: int, standardize: bool, far: float) -> Problem:

@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from regviz.core import effort
+from regviz.core import progress
 from regviz.core.arrays import Array, Indices
-from regviz.core.checks import MAX_DEGREE, MAX_FEATURES, InputError
 from regviz.core.models.labels import true_classes
 from regviz.core.problem import Problem
 from regviz.core.problem.data import Dataset
+from regviz.core.problem.design import highest_degree
 from regviz.core.solve.solvers import solve
 from regviz.core.streams import Stream, stream
 from regviz.experiment import budget
 from regviz.experiment.task import Task, posed
-from regviz.scenario.settings import DEFAULT, ModelSettings, Scenario
+from regviz.scenario.settings import ModelSettings, Scenario
 
 FOLDS = 5
 ROUND = [float(f"{digit}e{power}") for power in range(-12, 3) for digit in (1, 2, 5)] + [1000.0]
@@ -52,38 +52,26 @@ class Validation:
     key: str
     values: list[float]
     trials: list[Trial]
-    rows: int
+    settings: int  # how many a whole curve has
     notes: list[str]
 
     @classmethod
     def of(cls, task: Task) -> "Validation":
-        """The scenario's own value is among them, if the budget allows."""
-        key, data, seed, notes = task.scenario.view.vary, task.data, task.scenario.data.seed, []
-        scenario, stops = task.scenario.set(degree=task.rows.degree), _stops(task)
-        most = budget.validated_rows(task.objective, 3 if key == "degree" else 1)
-        if most < len(data.y):
-            data = task.remember(_sample, data, most, bool(task.problem.classes))
-            notes.append(
-                f"To keep the server quick, the curves use a random {len(data.y):,} of the "
-                f"{len(task.data.y):,} rows."
-            )
-
-        def tried(values: list[Any], work: int) -> dict[float, Trial]:
-            there = [scenario.set(**{key: value}) for value in values]
-            models = tuple(each.set(standardize=each.standardize).model for each in there)
-            return dict(zip(values, task.remember(_trials, data, models, seed, work), strict=False))
-
-        found = tried(stops, budget.VALIDATION_WORK)
-        if len(found) < 2:
-            raise InputError(
-                "This model is too slow to refit many times here. Choose fewer features or a "
-                "lower degree, or vary something else."
-            )
-        if len(found) < len(stops):
-            notes.append(f"To keep the server quick, only {len(found)} settings are tried.")
-        if scenario[key] not in found:
-            found |= tried([scenario[key]], budget.VALIDATION_WORK // 4)
-        values, trials = sorted(found), [found[value] for value in sorted(found)]
+        """Each trial uses every row. Raises Refusal if all are asked for and pass the ceiling."""
+        scenario, key, data, notes = task.scenario, task.scenario.view.vary, task.data, []
+        stops = _stops(task)
+        wanted = {
+            value: scenario.set(**{key: value}) for value in (*stops[:2], scenario[key], *stops)
+        }
+        if scenario.view.thorough:
+            task.afford([*wanted.values()] * (1 + FOLDS))
+            values = sorted(wanted)
+        else:
+            values = sorted(_quick(task, wanted))
+        models = [
+            wanted[value].set(standardize=wanted[value].standardize).model for value in values
+        ]
+        trials = task.series(_trial, [(data, model, scenario.data.seed) for model in models])
         if any(math.isnan(each.validated) for each in trials):
             notes.append(
                 "A curve has a gap where no optimum is found, because the classes separate, or "
@@ -91,7 +79,12 @@ class Validation:
             )
         if task.problem.classes and 1 in np.unique(data.y, return_counts=True)[1]:
             notes.append("A class with one row is always fitted and never tested.")
-        return cls(key, values, trials, len(data.y), notes)
+        return cls(key, values, trials, len(wanted), notes)
+
+    @property
+    def complete(self) -> bool:
+        """Whether every setting has been tried."""
+        return len(self.values) == self.settings
 
     @property
     def best(self) -> int | None:
@@ -100,12 +93,20 @@ class Validation:
         return int(np.nanargmin(losses)) if np.isfinite(losses).any() else None
 
 
+def _quick(task: Task, wanted: dict[float, Scenario]) -> list[float]:
+    """The settings that there is time for, beside the scenario's own fit."""
+    left, values = budget.CURVE_WORK - task.fit_work(task.scenario), []
+    for value, scenario in wanted.items():
+        if (work := (1 + FOLDS) * task.fit_work(scenario)) <= left:
+            values.append(value)
+            left -= work
+    return values if len(values) > 1 or len(wanted) == 1 else []
+
+
 def _stops(task: Task) -> list[Any]:
     """In the order in which they are tried, so that any first few make a curve."""
-    key, features = task.scenario.view.vary, task.data.X.shape[1]
-    if key == "degree":
-        degrees = range(1, MAX_DEGREE + 1)
-        return [each for each in degrees if math.comb(features + each, each) - 1 <= MAX_FEATURES]
+    if (key := task.scenario.view.vary) == "degree":
+        return list(range(1, highest_degree(task.data) + 1))
     if key == "l2":
         return _coarse_first(L2_STOPS)
     # L1 holds every slope at zero once it passes the largest pull on one.
@@ -130,43 +131,26 @@ def _intercepts(data: Dataset, model: str) -> Array:
     return solve(Problem.of(blank, model)).weights[:, 0]
 
 
-def _sample(data: Dataset, most: int, has_classes: bool) -> Dataset:
-    """At random, with at least a row for each fold from any class that has so many."""
-    order = stream(0, Stream.FOLDS, 1).permutation(len(data.y))
-    groups = np.unique(data.y, return_inverse=True)[1][order] if has_classes else 0 * order
-    rare = [order[groups == group][:FOLDS] for group in range(groups.max() + 1)]
-    return data.rows(np.union1d(order[:most], np.concatenate(rare)))
-
-
-def _trials(data: Dataset, models: tuple[ModelSettings, ...], seed: int, work: int) -> list[Trial]:
-    """As many of the first as the work allows."""
-    trials = []
-    with effort.at_most(work):
-        for model in models:
-            trials.append(_trial(data, DEFAULT.set(**vars(model)), seed))  # noqa: PERF401
-    return trials
-
-
-def _trial(data: Dataset, scenario: Scenario, seed: int) -> Trial:
+def _trial(data: Dataset, model: ModelSettings, seed: int) -> Trial:
     """Each fold is a problem of its own, so it is standardized on its own rows."""
+    scenario = Scenario(model=model)
     whole = posed(data, scenario)
-    objective, best = whole.objective, solve(whole)
-    if best.status == "no_optimum":
+    with progress.part(0, 1 / (1 + FOLDS)):
+        objective, best = whole.objective, solve(whole)
+    if not best.found:
         return Trial(math.nan, math.nan, best.weights[:, 1:] * math.nan)
     groups = true_classes(objective.targets) if whole.classes else np.zeros(len(data.y), np.intp)
     places, total = folds(groups, seed), 0.0
     for fold in range(places.max() + 1):
-        part = posed(data.rows(np.flatnonzero(places != fold)), scenario)
-        solution = solve(part, part.design.working(whole.design.own_units(best.weights)))
-        if solution.status == "no_optimum":
+        with progress.part((1 + fold) / (1 + FOLDS), (2 + fold) / (1 + FOLDS)):
+            solution = solve(posed(data.rows(np.flatnonzero(places != fold)), scenario), best)
+        if not solution.found:
             total = math.nan
             break
-        part, solution = solution.exact or (part, solution)
-        tested = part.loss_on(data.rows(np.flatnonzero(places == fold)))
-        total += float(tested.loss(solution.weights)) * len(tested.X)
-    exact, solution = best.exact or (whole, best)
+        tested = solution.centered.loss_on(data.rows(np.flatnonzero(places == fold)))
+        total += float(tested.loss(solution.centered_weights)) * len(tested.X)
     return Trial(
-        float(exact.objective.loss(solution.weights)),
+        float(best.centered.objective.loss(best.centered_weights)),
         total / (np.count_nonzero(places >= 0) or math.nan),
         (best.weights * objective.X.std(axis=0))[:, 1:],
     )

@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import Any
 
 from regviz.core.checks import InputError
-from regviz.experiment.task import Task, TooSlowError
+from regviz.experiment.task import Task
 from regviz.figures.scene import Action, Chart, Control, Handle, Scene
 from regviz.scenario.pages import PAGES, chosen
 from regviz.scenario.settings import DEFAULT, FORMS
@@ -17,16 +17,15 @@ from regviz.scenario.settings import DEFAULT, FORMS
 def scene_of(page: str, task: Task) -> Scene:
     """The scene of the page's open tab, with the notes on the data and the problem first."""
     tab = PAGES[page][chosen(page, task.scenario.view.tab)]
-    try:
-        scene: Scene = import_module(f"regviz.figures.{tab.module}").scene(task)
-    except TooSlowError:
-        if thinner := task.thinner():
-            return scene_of(page, thinner)
-        raise
-    notes = list(scene.notes)
+    scene: Scene = import_module(f"regviz.figures.{tab.module}").scene(task)
+    notes, controls = list(scene.notes), list(scene.controls)
     with suppress(InputError):  # a view that is drawn without a problem
         notes = [*task.rows.notes, *task.notes, *notes]
-    return _movable(replace(scene, question=tab.question, notes=list(dict.fromkeys(notes))))
+        if task.rows.sampled:
+            label = f"Use all {len(task.rows.table.y):,} rows"
+            controls.append(Control("button", "sample", label, "Stop using a random sample.", ""))
+    notes = list(dict.fromkeys(notes))
+    return _movable(replace(scene, question=tab.question, notes=notes, controls=controls))
 
 
 def settings_for(key: str, text: str, actions: Mapping[str, Action]) -> Mapping[str, Any]:

@@ -114,7 +114,7 @@ def _prediction(e: Experiment) -> list[Part]:
 
 
 def _psi(e: Experiment) -> Array:
-    return e.task.given("psi", np.zeros(e.objective.shape[1]))[0]
+    return e.task.weights("psi", e.scenario.view.psi, np.zeros(e.objective.shape[1]))[0]
 
 
 def _zero_count(e: Experiment) -> int:
@@ -146,6 +146,8 @@ def _accuracy(e: Experiment) -> float:
 
 def _lowest(e: Experiment, loss: str) -> float:
     tried = Validation.of(e.task)
+    if not tried.complete:
+        raise InputError("Not every setting has been tried.")
     if tried.best is None:
         raise InputError("No setting has an optimum in every fold.")
     return tried.values[int(np.nanargmin([getattr(each, loss) for each in tried.trials]))]
@@ -156,7 +158,7 @@ FACTS: dict[str, Callable[[Experiment], Any]] = {
     "n": lambda e: len(e.data.y),
     "rate": lambda e: e.scenario.rate,
     "l2": lambda e: e.scenario.model.l2,
-    "degree": lambda e: e.problem.design.degree,
+    "degree": lambda e: e.scenario.model.degree,
     "batch": lambda e: e.descent.batch,
     "noise": lambda e: e.scenario.data.noise,
     "score": lambda e: e.scenario.view.score,

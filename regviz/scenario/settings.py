@@ -1,6 +1,6 @@
 """Every setting, with its default and its range. A field's name is its key in a link.
 
-Links leave defaults out, so a default here is a promise: it must never change. A default
+Links leave defaults out and must keep their settings, so a default here must not change. A default
 of None depends on other settings, and the property that works it out is promised too.
 """
 
@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from regviz.core.arrays import Array
-from regviz.core.checks import MAX_DEGREE, MAX_FEATURES
+from regviz.core.checks import MAX_CLASSES, MAX_DEGREE, MAX_FEATURES
 from regviz.core.descent.optimizers import OPTIMIZERS, Optimizer
 from regviz.core.models import FAMILIES
 from regviz.core.models.family import Family, Kind, latent
@@ -24,7 +24,7 @@ from regviz.scenario.pages import PAGES, Tab, chosen
 
 MAX_N = 10_000
 MAX_STEPS = 2_000
-MAX_WEIGHTS = 510
+MAX_WEIGHTS = MAX_CLASSES * (1 + MAX_FEATURES)
 WEIGHTS = Several(ONE, MAX_WEIGHTS)
 RATE, BATCH = Number(1e-12, 1000), Whole(0, 512)
 MAX_RACE = 4
@@ -94,6 +94,7 @@ class DataSettings:
     correlation: float = setting(0.0, Number(-0.999, 0.999))
     stretch: float = setting(1.0, Number(0.001, 1000))
     holdout: float = setting(0.0, Number(0, 0.9))
+    sample: int | None = setting(None, Whole(2, 100_000))
 
 
 @dataclass(frozen=True)
@@ -159,6 +160,7 @@ class ViewSettings:
     case: tuple[float, ...] | None = setting(None, Several(ONE, MAX_FEATURES), SHAPED)
     threshold: float = setting(0.5, Number(0.001, 0.999))
     vary: str = setting("l2", OneOf(("l2", "l1", "degree")))
+    thorough: bool = setting(False, Flag())
     gap: bool = setting(False, Flag())
     valley: tuple[float, ...] | None = setting(None, PAIR, SHAPED, WORKING)
     outlier: tuple[float, ...] | None = setting(None, PAIR, SHAPED)
@@ -187,6 +189,8 @@ class Scenario:
     def change(self, **values: Any) -> "Scenario":
         """Like `set`, but what described weights of another shape goes back to its default."""
         changed = self.set(**values)
+        if changed.data.source != self.data.source and "sample" not in values:
+            changed = changed.set(sample=None)  # it was asked for of another table
         if changed.shape == self.shape:
             if changed.standardize == self.standardize:
                 return changed

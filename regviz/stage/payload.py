@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from regviz.core import effort
 from regviz.core.arrays import Indices
 from regviz.figures.scene import Banner, Board, Chart, Live, Mark, Math, Only, Scene
 
@@ -35,7 +34,6 @@ class Pool:
 
     def _placed(self, fields: Any, steps: Indices) -> dict[str, int]:
         text = _dumps(fields, partial(self._part, steps))
-        effort.spend(2000 + len(text) * (2 if text in self.parts else 6))
         return {"ref": self.parts.setdefault(text, len(self.parts))}
 
     def _part(self, steps: Indices, value: Any) -> Any:
@@ -88,7 +86,6 @@ def _dumps(value: Any, default: Any = _plain) -> str:
 
 def _packed(values: Any, rows: Indices | None = None, exact: bool = False) -> dict[str, Any]:
     array = np.asarray(values, dtype=float)
-    effort.spend(1500 + 4 * array.size)  # which stands for the work of making it too
     dtype = "f8"
     if array.size > 32 and not exact:
         # Single precision halves the size, unless the values lie far from zero or far out.

@@ -5,14 +5,16 @@ import math
 import zlib
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from regviz.core import effort
+from regviz.core import progress
+from regviz.core.arrays import Indices
 from regviz.core.checks import InputError
 from regviz.experiment import Experiment, budget
+from regviz.experiment.task import Task
 from regviz.figures import look
 from regviz.figures.scene import Action, Chart, Control, Scene
 from regviz.figures.views import settings_for
@@ -118,35 +120,58 @@ def sweep(
 
     A sweep that is not `fine` is a quick one, to show while the fine one is made.
     """
-    stops, pool, places = dial.stops, Pool(), dict[float, int]()
-    known, work = _Known(source), budget.SWEEP_WORK if fine else budget.SWEEP_WORK // 4
+    stops, pool, places, known = dial.stops, Pool(), dict[float, int](), _Known(source)
 
     def scene_at(scenario: Scenario, group: tuple[Scenario, ...]) -> Scene:
         experiment = Experiment(scenario, known, source.upload)
         experiment.sweep = group
         return compose(experiment)
 
-    with suppress(InputError):
-        scene_at(dial.first, ())  # what all stops share costs the same, whatever was cached before
-    known.source = None
+    at_rest = Experiment(dial.scenario, known, source.upload)
     order = [stops[place] for place in _spread(len(stops))][: None if fine else FEWEST_STOPS]
-    with effort.at_most(work):
-        for first in range(0, len(order), GROUP):
-            group = {value: dial.at(value) for value in order[first : first + GROUP]}
-            for value, scenario in group.items():
-                effort.spend(150_000)
-                with suppress(InputError):
-                    scene = scene_at(scenario, tuple(group.values()))
-                    count = 1 + (scene.player.last if scene.player else 0)
-                    places[value] = pool.add(
-                        scene, look.keyframes(count, 1, scenario.view.step, few=True)
-                    )
-    if len(places) * (1 if fine else 4) < min(len(stops), FEWEST_STOPS):
+    work = np.cumsum(_work(compose(at_rest), at_rest.task, [dial.at(value) for value in order]))
+    order = order[: np.searchsorted(work, budget.SWEEP_WORK // (1 if fine else 4), "right")]
+    if len(order) * (1 if fine else 4) < min(len(stops), FEWEST_STOPS):
         return Sweep([], [], True, b"")
+    known.source = None
+    for first in range(0, len(order), GROUP):
+        group = {value: dial.at(value) for value in order[first : first + GROUP]}
+        for value, scenario in group.items():
+            with suppress(InputError), progress.unmeasured():
+                scene = scene_at(scenario, tuple(group.values()))
+                places[value] = pool.add(scene, _few_steps(scene, scenario))
+            progress.report(len(places) / len(order))
     values, packed = sorted(places), gzip.compress(pool.encode().encode(), 3, mtime=0)
     return Sweep(
         values, [places[value] for value in values], fine or len(values) == len(stops), packed
     )
+
+
+def _few_steps(scene: Scene, scenario: Scenario) -> Indices:
+    count = 1 + (scene.player.last if scene.player else 0)
+    return look.keyframes(count, 1, scenario.view.step, few=True)
+
+
+def _work(scene: Scene, task: Task, stops: list[Scenario]) -> list[float]:
+    """The estimated work of each stop's scene, given the scene at rest."""
+    (pool := Pool()).add(scene, _few_steps(scene, task.scenario))
+    drawing, rest = 150_000 + 4 * len(pool.encode()), task.scenario
+    try:
+        objective = task.objective
+    except InputError:  # a view that is drawn without a problem
+        return [drawing] * len(stops)
+    drawing += 10 * objective.pass_work
+    running = scene.player.last * (1000 + 2 * objective.pass_work) if scene.player else 0
+    figures = [panel.figure["data"] for panel in scene.panels if isinstance(panel, Chart)]
+    heights = sum(np.size(trace.get("z", ())) for traces in figures for trace in traces)
+    surface = min(heights * objective.pass_work / 4, budget.GRID_WORK)
+    work, fitted = list[float](), {(rest.data, rest.model)}
+    for stop in stops:
+        work.append(drawing + running * (replace(stop, view=rest.view) != rest))
+        if (stop.data, stop.model) not in fitted:  # a view may fit once more for each class
+            fitted.add((stop.data, stop.model))
+            work[-1] += surface + (1 + objective.shape[0]) * task.fit_work(stop)
+    return work
 
 
 class _Known:

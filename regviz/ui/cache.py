@@ -3,15 +3,45 @@
 import threading
 from collections import Counter, OrderedDict
 from collections.abc import Callable, Hashable
-from dataclasses import is_dataclass
+from dataclasses import dataclass, field, is_dataclass
 from typing import Any
 
 import numpy as np
 
+from regviz.core import progress
 from regviz.core.problem.data import Dataset
 
 OVERHEAD = 20_000  # bytes: a generous guess at an entry's Python objects
 Parts = dict[int, int]  # the size of each large object, by its id
+
+
+@dataclass
+class _Making:
+    """A result that one visitor's thread is working out, and that others may be waiting for."""
+
+    maker: progress.Listener
+    ended: threading.Event = field(default_factory=threading.Event)
+    waiting: set[int] = field(default_factory=set)  # the other threads
+    fraction: float | None = None
+
+    def hear(self, fraction: float | None) -> None:
+        """The maker may stop only if nobody else waits."""
+        if fraction is not None:
+            self.fraction = fraction
+        try:
+            self.maker(fraction)
+        except progress.StoppedError:
+            if not self.waiting:
+                raise
+
+    def wait(self) -> None:
+        """Until it is made or given up. The waiting can be stopped too."""
+        self.waiting.add(threading.get_ident())
+        try:
+            while not self.ended.wait(progress.POLL):
+                progress.report(self.fraction)
+        finally:
+            self.waiting.remove(threading.get_ident())
 
 
 class Cache:
@@ -25,7 +55,7 @@ class Cache:
         self.size = 0
         self._entries: OrderedDict[Hashable, tuple[Any, Parts]] = OrderedDict()
         self._holders: Counter[int] = Counter()  # entries share arrays, which count once
-        self._making: dict[Hashable, threading.Lock] = {}
+        self._making: dict[Hashable, _Making] = {}
         self._lock = threading.Lock()
 
     def clear(self) -> None:
@@ -49,27 +79,34 @@ class Cache:
 
     def __call__(self, function: Callable[..., Any], *arguments: Hashable) -> Any:
         key = (function, arguments)
-        with self._lock:
-            if entry := self._entries.get(key):
-                self._entries.move_to_end(key)
-                return entry[0]
-            turn = self._making.setdefault(key, threading.Lock())
+        while True:
+            with self._lock:
+                if entry := self._entries.get(key):
+                    self._entries.move_to_end(key)
+                    return entry[0]
+                if (making := self._making.get(key)) is None:
+                    making = self._making[key] = _Making(progress.listener())
+                    break
+            making.wait()
         try:
-            with turn:
-                entry = self._entries.get(key)
-                return entry[0] if entry else self._keep(key, function(*arguments))
+            with progress.listening(making.hear):
+                return self._keep(key, function(*arguments))
         finally:
-            self._making.pop(key, None)
+            del self._making[key]
+            making.ended.set()
 
     def _keep(self, key: tuple[Any, Any], result: Any) -> Any:
         parts = parts_of((result, key[1]))
         with self._lock:
-            if key in self._entries:
-                return self._entries[key][0]
             self._entries[key] = result, parts
             self.size += OVERHEAD + sum(size for at, size in parts.items() if not self._holders[at])
             self._holders.update(parts.keys())
-        self.shrink(self.limit, keep=1)
+            room = self.limit
+            if self.size > room:  # a fit that is larger than the limit must not be made on each run
+                room = max(
+                    room, 5 * max(sum(each.values()) for _, each in self._entries.values()) // 4
+                )
+        self.shrink(room, keep=1)
         return result
 
 

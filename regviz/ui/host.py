@@ -20,6 +20,7 @@ from starlette.responses import FileResponse
 from starlette.types import Receive, Scope, Send
 from streamlit.components.v1 import declare_component
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.scriptrunner_utils.script_requests import ScriptRequestType
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 from threadpoolctl import threadpool_limits
 
@@ -74,6 +75,18 @@ def moved_in_history() -> bool:
     """Whether Back or Forward started this run. `st.query_params` does not say."""
     context = get_script_run_ctx()
     return context is not None and context.is_history_navigation
+
+
+def give_way() -> None:
+    """End this run if the visitor has left, or has asked for another.
+
+    Streamlit notices only when the script calls it, and lets a fragment's request wait for the
+    run's end. A rerun of our own is merged with that request.
+    """
+    if (context := get_script_run_ctx()) and (requests := context.script_requests):
+        context.yield_check()
+        if requests._state is ScriptRequestType.RERUN:
+            st.rerun(scope="fragment" if context.fragment_ids_this_run else "app")
 
 
 def replace_query(query: str) -> None:

@@ -17,7 +17,7 @@ from regviz.scenario.settings import DEFAULT, SHAPED, keys
 from regviz.tables import Reading, Table, columns
 from regviz.tables.layout import ABOVE, EMPTY
 from regviz.tables.table import KINDS, SEPARATORS
-from regviz.ui import controls, host, room, session
+from regviz.ui import controls, host, session
 
 MARKS = {"": "Work it out", ".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
 ORDERS = {"": "Work it out", True: "Day first: 31/12", False: "Month first: 12/31"}
@@ -180,7 +180,7 @@ def _correct(**changes: Any) -> None:
 
 
 def _read(draft: Draft) -> None:
-    with room.ONE_AT_A_TIME:
+    with session.visit().share.turn():
         _reread(draft)
         if len(draft.packed) > 200_000:
             host.give_back()
@@ -236,7 +236,7 @@ def use(choice: Choice, fresh: bool = False, draft: Draft | None = None) -> None
     if not _keep(replace(draft, choice=choice, complaint="")):
         return
     # The first file may be the one that a link was waiting for, whose settings should stay.
-    stale = {} if last is None else {key: DEFAULT[key] for key in keys(SHAPED)}
+    stale = {} if last is None else {key: DEFAULT[key] for key in (*keys(SHAPED), "sample")}
     state.keep(choice)
     session.change(model=model, **stale)
 

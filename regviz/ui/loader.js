@@ -32,6 +32,7 @@ export default function ({ data, parentElement: parent, setTriggerValue }) {
       if (parent.regvizGone || !parent.isConnected) return;
       parent.regviz ??= new Stage(parent);
       parent.regviz.channel.send = (report) => setTriggerValue("report", report);
+      parent.regviz.channel.serverWorks = () => Boolean(document.querySelector("[data-test-script-state=running][data-test-connection-state=CONNECTED]"));
       const end = data.indexOf(10); // of the scene's line of JSON, which a sweep may follow
       parent.regviz.show(new TextDecoder().decode(data.subarray(0, end)), data.subarray(end + 1));
       // The font is large, so it waits for the first formula.

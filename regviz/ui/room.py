@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from regviz.core import progress
 from regviz.core.checks import InputError
 from regviz.ui import host
 from regviz.ui.cache import Cache, parts_of
@@ -17,10 +18,11 @@ FULL = (
     "The server's memory is full of other visitors' tables just now. Try again in a few minutes, "
     "or with a smaller file or fewer features."
 )
-ONE_AT_A_TIME = threading.RLock()  # a large read or fit takes far more than it leaves
 
 _TABLES: WeakKeyDictionary["Share", int] = WeakKeyDictionary()
 _LOCK = threading.Lock()
+_AT_WORK: list["Share"] = []  # the share whose turn it is, once for each of its threads
+_TURN_ENDED = threading.Condition()
 
 
 class Share:
@@ -42,13 +44,28 @@ class Share:
         self.large = size > 2_000_000
 
     @contextmanager
+    def turn(self) -> Iterator[None]:
+        """A large read or fit takes far more memory than it leaves, so visits take turns."""
+        with _TURN_ENDED:
+            while _AT_WORK and _AT_WORK[0] is not self:
+                _TURN_ENDED.wait(progress.POLL)
+                progress.checkpoint()
+            _AT_WORK.append(self)
+        try:
+            yield
+        finally:
+            with _TURN_ENDED:
+                _AT_WORK.pop()
+                _TURN_ENDED.notify_all()
+
+    @contextmanager
     def working(self) -> Iterator[None]:
         """For work on this visit's table. Other visits' results are dropped until all fits."""
         if not self.large:
             yield
             self._tidy()
             return
-        with ONE_AT_A_TIME:
+        with self.turn():
             before = self.results.size
             self._tidy(spare=self.results.limit - before)
             yield

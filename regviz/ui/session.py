@@ -8,7 +8,7 @@ from typing import Any
 
 import streamlit as st
 
-from regviz.experiment import Experiment
+from regviz.experiment import Experiment, read_link
 from regviz.experiment.sources import Choice, Draft
 from regviz.scenario import links
 from regviz.scenario.memory import Memory
@@ -92,7 +92,7 @@ def arrive(page: str) -> None:
     if turned and not query:  # Streamlit drops the query on a change of page
         turn(page)
     elif state.page is None or turned or (query != state.address and not late):
-        scenario, notices = links.read(query, page)
+        scenario, notices = read_link(query, page)
         jump(scenario)
         state.notices, state.memory.borrowed = notices, {}
         if state.page is None:  # after a restart, a stage that is already playing plays on

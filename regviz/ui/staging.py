@@ -1,6 +1,7 @@
 """The stage: one Streamlit component that shows any scene. Its browser half is `regviz.stage`."""
 
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any
 
@@ -9,6 +10,7 @@ import streamlit as st
 from regviz.core.checks import InputError
 from regviz.core.problem.data import Dataset
 from regviz.experiment import Experiment
+from regviz.experiment.limits import Refusal
 from regviz.figures.arrangement import arranged
 from regviz.figures.data.drawing import stroke
 from regviz.figures.scene import Action, Scene
@@ -29,33 +31,21 @@ def show(page: str, below: Callable[[], None] | None = None) -> None:
     state, experiment = session.visit(), session.experiment()
     if state.outdated:
         st.rerun()
+    asked, state.sweep = state.sweep, ""
+    envelope = {"step": state.scenario.view.step, "epoch": state.epoch, "answers": state.answered}
     try:
-        with state.working(), waiting.progress() as experiment.progress:
-            scene = composed(page, experiment)
-    except InputError as error:
-        st.warning(host.literal(str(error)))
-    else:
-        dials, swept = sweeps.dials(scene, experiment), {}
-        key, _, detail = state.sweep.partition(" ")
-        state.sweep, pool = "", b""
-        if key in dials:
-            sweep = _sweep(page, dials[key], experiment, detail == "fine")
-            swept, pool = vars(sweep) | {"name": dials[key].name, "pool": None}, sweep.pool
-        json = encode(
-            scene,
-            step=state.scenario.view.step,
-            epoch=state.epoch,
-            answers=state.answered,
-            offers={key: dial.name for key, dial in dials.items()},
-            sweep=swept or None,
+        data, actions = waiting.result_of(
+            partial(_staged, page, experiment, asked, envelope, state.working())
         )
-        actions = scene.actions
+    except InputError as error:
+        _refuse(error)
+    else:
         component = st.components.v2.component(
             "regviz_stage", js=host.loader(), isolate_styles=False
         )
         component(
             key=KEY,
-            data=json.encode() + b"\n" + pool,  # Streamlit would encode text twice more
+            data=data,
             on_report_change=lambda: _receive(st.session_state[KEY].get("report"), actions),
         )
     if below:
@@ -63,12 +53,43 @@ def show(page: str, below: Callable[[], None] | None = None) -> None:
     session.write_address()
 
 
+def _refuse(error: InputError) -> None:
+    def take(key: str, value: int) -> None:
+        session.change(**{key: value})
+        session.visit().outdated = True
+
+    st.warning(host.literal(str(error)))
+    if isinstance(error, Refusal):
+        with st.container(horizontal=True):
+            for label, setting in error.offers.items():
+                st.button(label, on_click=take, args=setting)
+
+
+def _staged(
+    page: str,
+    experiment: Experiment,
+    asked: str,
+    envelope: Mapping[str, Any],
+    working: AbstractContextManager[None],
+) -> tuple[bytes, Mapping[str, Action]]:
+    """What the component is sent, with any sweep that was `asked` for, and the scene's actions."""
+    with working:
+        scene, swept, pool = composed(page, experiment), None, b""
+        dials, (key, _, detail) = sweeps.dials(scene, experiment), asked.partition(" ")
+        if key in dials:
+            sweep = _sweep(page, dials[key], experiment, detail == "fine")
+            swept, pool = vars(sweep) | {"name": dials[key].name, "pool": None}, sweep.pool
+    offers = {key: dial.name for key, dial in dials.items()}
+    json = encode(scene, **envelope, offers=offers, sweep=swept)
+    return json.encode() + b"\n" + pool, scene.actions  # Streamlit would encode text twice more
+
+
 def _sweep(page: str, dial: sweeps.Dial, experiment: Experiment, fine: bool) -> sweeps.Sweep:
     """Classmates share it. Once one has the fine sweep, the rest need no quick one."""
-    cache = session.visit().cache
+    cache = experiment.cache
+    assert isinstance(cache, Cache)
     fine = fine or cache.holds(_swept, page, dial, cache, experiment.upload, True)
-    with session.visit().working():
-        sweep: sweeps.Sweep = cache(_swept, page, dial, cache, experiment.upload, fine)
+    sweep: sweeps.Sweep = cache(_swept, page, dial, cache, experiment.upload, fine)
     return sweep
 
 
@@ -85,10 +106,15 @@ def composed(page: str, experiment: Experiment) -> Scene:
 
 
 def _receive(report: Mapping[str, Any] | None, actions: Mapping[str, Action]) -> None:
-    """Apply what the browser reports. Values are text, and are checked as a link's are."""
+    """Apply a report, after any that it has overtaken. None is applied twice."""
+    if report and report["id"] != session.visit().answered:
+        _receive(report.get("overtakes"), actions)
+        _take(report, actions)
+
+
+def _take(report: Mapping[str, Any], actions: Mapping[str, Action]) -> None:
+    """Values are text, and are checked as a link's are."""
     state = session.visit()
-    if not report or report["id"] == state.answered:
-        return
     continuing, state.answered, state.edited = state.dragging, report["id"], True
     for name, value in report["changes"].items():
         key, _, click = name.partition(" ")  # clicks are numbered, so that each of them counts

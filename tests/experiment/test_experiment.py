@@ -92,12 +92,12 @@ def test_an_optimizer_that_does_not_suit_is_replaced_with_a_note():
 
 
 def test_each_part_has_its_own_notes_and_reading_a_number_adds_none():
-    seen = regviz.from_link("features=2&degree=10&reference=7&start=1&across=99&seed=x")
+    seen = regviz.from_link("features=2&sample=50&reference=7&start=1&across=99&seed=x")
     before = list(seen.notes)
     assert (seen.axes, seen.held_out, seen.notes) == ((1, 2), None, before)
     parts = [seen.task.rows, seen.task, seen.runs, seen.terrain]
     for part, cause in zip(
-        parts, ["degree is 8", "“reference”", "“start”", "“across”"], strict=True
+        parts, ["a random 50", "“reference”", "“start”", "“across”"], strict=True
     ):
         assert [cause in note for note in part.notes] == [True]
     assert len(before) == 5

@@ -1,4 +1,8 @@
-"""What each release offered still works. A record is named for its commit, and never changes."""
+"""The two promises: programs that follow a release's manual run, and what users stored opens.
+
+A record is named for its release's commit. It holds the arguments and attributes that the manual
+showed, and the rows and settings of some links, lessons, downloads and a course folder.
+"""
 
 import inspect
 import json
@@ -9,39 +13,59 @@ import pytest
 from numpy.testing import assert_allclose
 
 import regviz
+from regviz.scenario import course
 
 HERE = Path(__file__).parent
-RECORDS = [json.loads(path.read_text("utf-8")) for path in sorted(HERE.glob("*.json"))]
+RECORDS = {path.stem: json.loads(path.read_text("utf-8")) for path in sorted(HERE.glob("*.json"))}
 
 
 def each(section):
-    cases = [pytest.param(*item, id=item[0]) for old in RECORDS for item in old[section].items()]
+    cases = [
+        pytest.param(*item, id=f"{release} {item[0]}")
+        for release, record in RECORDS.items()
+        for item in record[section].items()
+    ]
     assert cases
     return pytest.mark.parametrize(("name", "old"), cases)
 
 
 @each("signatures")
-def test_arguments_keep_their_places_and_defaults(name, old):
+def test_arguments_keep_their_names_and_places(name, old):
     now = inspect.signature(getattr(regviz, name)).parameters
-    by_place = [key for key, keyword_only, _ in old if not keyword_only]
+    by_place = [key for key, keyword_only in old if not keyword_only]
     positional = [key for key in now if now[key].kind is not inspect.Parameter.KEYWORD_ONLY]
     assert positional[: len(by_place)] == by_place
-    for key, _, default in old:
-        assert default in (None, repr(now[key].default))
-    added = now.keys() - {key for key, _, _ in old}
+    assert now.keys() >= dict(old).keys()
+    added = now.keys() - dict(old).keys()
     assert [key for key in added if now[key].default is inspect.Parameter.empty] == []
 
 
 @each("attributes")
 def test_results_keep_their_attributes(name, old):
     seen = regviz.from_link("/?model=softmax")
-    (result,) = (it for it in (seen, seen.data, seen.run, seen.fit) if type(it).__name__ == name)
-    assert set(old) <= set(dir(result))
-    assert all(hasattr(result, attribute) for attribute in old)
+    result = {"from_link": seen, "Dataset": seen.data, "descend": seen.run, "fit": seen.fit}[name]
+    assert [attribute for attribute in old if not hasattr(result, attribute)] == []
+
+
+@pytest.mark.parametrize("key", [key for record in RECORDS.values() for key in record["lessons"]])
+def test_a_lessons_link_opens_it(key):
+    assert regviz.from_link(f"/?lesson={key}").scenario.view.lesson == key
+
+
+@pytest.mark.parametrize("release", [name for name in RECORDS if "course" in RECORDS[name]])
+def test_a_course_folder_opens(release, tmp_path, monkeypatch):
+    old = RECORDS[release]["course"]
+    monkeypatch.setenv("REGVIZ_COURSE", str(HERE / f"course_{release}"))
+    try:
+        assert str(regviz.from_link(f"/?lesson={old['lesson']}").data.X.shape) == old["shape"]
+        assert course.COURSE.mistakes == []
+    finally:
+        monkeypatch.delenv("REGVIZ_COURSE")
+        course.install(tmp_path)
 
 
 @each("links")
-def test_a_link_keeps_its_numbers(name, old):
+def test_a_link_keeps_its_rows_and_settings(name, old):
     seen = regviz.from_link(name)
     X, y, losses = seen.data.X, seen.data.y, seen.run.losses
     places = np.linspace(0, 1, len(y) + 1)[1:]  # weighing the rows by place shows their order

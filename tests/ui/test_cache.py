@@ -17,6 +17,15 @@ def test_the_least_recently_used_entry_goes_first():
     assert cache(np.ones, 1000) is not second
 
 
+def test_an_entry_over_the_limit_outlasts_the_small_ones_that_follow():
+    cache = Cache(10**6)
+    large = cache(np.zeros, 500_000)
+    cache(np.ones, 1000)
+    assert cache(np.zeros, 500_000) is large
+    cache(np.ones, 500_000)
+    assert cache.size < 5 * 10**6
+
+
 def test_an_array_that_entries_share_counts_once():
     cache, array = Cache(10**6), np.zeros(1000)
     for end in (10, 20):

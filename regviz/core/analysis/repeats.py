@@ -36,8 +36,8 @@ def pinned_fits(samples: Sequence[Dataset], family: Family, guess: Array) -> Arr
     for place, problem in problems.items():
         doubt = np.isnan(fits[place]).any()
         if doubt and not (problem.classes and n <= 100 and plainly_separable(problem.objective)):
-            solution = solve(problem, guess)
-            fits[place] = np.nan if solution.status == "no_optimum" else pinned(solution.weights)
+            solution = solve(problem)
+            fits[place] = pinned(solution.weights) if solution.found else np.nan
     return fits
 
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from regviz.core import checks
+from regviz.core import checks, progress
 from regviz.core.arrays import Array, Indices, freeze
-from regviz.core.checks import InputError
+from regviz.core.checks import InputError, plural
 from regviz.core.descent import checking
 from regviz.core.descent.endings import ASTRAY, grows, why_diverged, why_restless
 from regviz.core.descent.optimizers import OPTIMIZERS
@@ -19,6 +19,8 @@ from regviz.core.solve.solvers import Solution, solve
 from regviz.core.streams import Stream, stream
 
 MAX_STEPS = 1_000_000
+# Of steps × (weights + rows in a batch). A run takes about 40 bytes for each.
+MAX_KEPT = 20_000_000
 # A diverging run ends once its objective has grown by this factor.
 BLOWN_UP = 1e12
 # A run has converged once its objective is within this share of the optimum's.
@@ -65,6 +67,13 @@ def descend_each(
         raise InputError("learning_rate must be above 0, or no step would move.")
     size = n if batch_size is None else checks.whole(batch_size, "batch_size", 1)
     method.check(objective, stochastic=size < n)
+    if steps * (each_step := start.size + (size if size < n else 0)) > MAX_KEPT:
+        kept = plural(start.size, "weight") + (f" and {plural(size, 'row')}" if size < n else "")
+        raise InputError(
+            f"A run keeps every step, and {steps:,} steps of {kept} pass the limit of "
+            f"{MAX_KEPT:,} numbers. Take at most {MAX_KEPT // each_step:,} steps, and go on from "
+            "the last weights with start=."
+        )
     if objective.reference is not None:
         start = start - start[objective.reference]  # the same model, with that row at zero
 
@@ -75,6 +84,7 @@ def descend_each(
     draws = _batches(n, size, seed) if size < n else repeat(None)
     with np.errstate(all="ignore"):  # a diverging run overflows, and is cut below
         for t, rows in zip(range(steps + 1), draws, strict=False):
+            progress.checkpoint()
             batch, weights = objective, paths[stack, t]
             if rows is not None:
                 batch = objective.rows(rows)
@@ -146,7 +156,7 @@ def _judged(
 
 def _ending(objective: Objective, best: Solution, last: float) -> Status:
     slack = TOLERANCE * best.value + 1e-20 * float(objective.value(np.zeros(objective.shape)))
-    arrived = best.status != "no_optimum" and last <= best.value + slack
+    arrived = best.found and last <= best.value + slack
     return "converged" if arrived else "step_limit"
 
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from regviz.core.arrays import Array
 from regviz.core.checks import InputError
+from regviz.core.descent import newton_step
 from regviz.core.problem.objective import Objective
-from regviz.core.solve import newton
 
 State = tuple[Array, ...]
 
@@ -136,8 +136,8 @@ class Newton(Optimizer):
     ) -> tuple[Array, State]:
         if state:  # it has stopped, and the same weights would give the same answer
             return weights, state
-        full = newton.direction(objective, weights, gradient)
-        moved, _ = newton.backtrack(objective, weights, full, float(objective.value(weights)))
+        full = newton_step.direction(objective, weights, gradient)
+        moved = newton_step.backtrack(objective, weights, full)
         return moved, ((weights,) if moved is weights else ())
 
 

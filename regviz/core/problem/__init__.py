@@ -69,14 +69,13 @@ class Problem:
         return [owner + name for owner in owners for name in self.design.names]
 
     def centered(self, far: float) -> "Problem":
-        """The same problem, without a penalty, on features that are not `far` from 0."""
+        """The same loss, without any penalty, on features that are not `far` from 0."""
         degree = self.design.degree
         if self.design.origin is not None or origins(self.data.X, degree, far) is None:
             return self
         design = Design.of(self.data, degree, False, far)
-        return replace(
-            self, design=design, objective=replace(self.objective, X=design.matrix(self.data.X))
-        )
+        loss = replace(self.objective, X=design.matrix(self.data.X), l2=0.0, l1=0.0)
+        return replace(self, design=design, objective=loss)
 
     def weights(self, given: ArrayLike, name: str = "weights") -> Array:
         """Weights as a caller gave them, as `(..., outputs, d + 1)`. One output may be flat."""

@@ -67,7 +67,7 @@ class Dataset:
             raise InputError(f"X has {plural(d, 'column')} but {len(feature_names)} names.")
         self.feature_names = [str(name) for name in feature_names]
         self.target_name = target_name
-        self.variables = list(variables) or [Variable(name) for name in self.feature_names]
+        self.variables = list(variables) or list(map(Variable.of, self.feature_names, self.X.T))
         self.notes = [*notes, *unmatched]
         self.true_weights = true_weights
         self.y_star = y_star

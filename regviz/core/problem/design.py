@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from dataclasses import dataclass
-from itertools import combinations_with_replacement
+from itertools import accumulate
 
 import numpy as np
 
@@ -37,21 +37,20 @@ class Design:
     ) -> "Design":
         """Products up to `degree`, in the order of scikit-learn's `PolynomialFeatures`.
 
+        None squares an indicator, which would repeat it, or multiplies two of one category, which
+        would give 0.
+
         The powers of a feature far from 0, such as a year, are so alike that rounding cannot tell
         them apart. If that magnifies rounding over `far` times, it is measured from its middle.
         """
         degree, d = checks.whole(degree, "degree", 1, MAX_DEGREE), data.X.shape[1]
-        if (count := math.comb(d + degree, degree) - 1) > MAX_FEATURES:
+        if (count := column_count(data, degree)) > MAX_FEATURES:
             cause = f"{d} features at degree {degree} make" if degree > 1 else "The data has"
             raise InputError(
                 f"{cause} {count:,} columns, and the limit is {MAX_FEATURES}. "
                 f"Choose fewer features{' or a lower degree' if degree > 1 else ''}."
             )
-        terms = tuple(
-            term
-            for power in range(degree + 1)
-            for term in combinations_with_replacement(range(d), power)
-        )
+        terms = _terms(data, degree)
         names = tuple(_name(term, data.feature_names) for term in terms)
         for name, size in zip(data.feature_names, _sizes(data.X), strict=True):
             if size and abs(math.log10(size)) * degree > math.log10(MAX_MAGNITUDE):
@@ -132,6 +131,39 @@ class Design:
         gains = inexact * np.abs(self.origin) / np.maximum(_sizes(X - self.origin), 1e-300)
         worst = [gains[list(term)].max(initial=0) for term in self.terms]
         return np.asarray(self.center / self.spread + _sizes(columns) * worst)
+
+
+def column_count(data: Dataset, degree: int) -> int:
+    """How many columns the design has at this degree, apart from the intercept's."""
+    counts = [1] + [0] * degree  # of the terms of each degree, in the variables so far
+    for variable in data.variables:
+        if variable.is_indicator:
+            counts = [
+                a + len(variable.features) * b
+                for a, b in zip(counts, [0, *counts[:-1]], strict=True)
+            ]
+        else:
+            counts = list(accumulate(counts))
+    return sum(counts) - 1
+
+
+def highest_degree(data: Dataset) -> int:
+    """The highest that keeps to the limit on columns."""
+    allowed = (
+        each for each in range(MAX_DEGREE, 1, -1) if column_count(data, each) <= MAX_FEATURES
+    )
+    return next(allowed, 1)
+
+
+def _terms(data: Dataset, degree: int) -> tuple[tuple[int, ...], ...]:
+    owners = [each for each in data.variables for _ in each.features]
+    terms: list[tuple[int, ...]] = [()]
+    for term in terms:  # each is extended by every feature from its own last one on
+        if len(term) < degree:
+            used = owners[term[-1]] if term and owners[term[-1]].is_indicator else None
+            following = range(term[-1] if term else 0, len(owners))
+            terms += [(*term, j) for j in following if owners[j] is not used]
+    return tuple(terms)
 
 
 def origins(X: Array, degree: int, far: float) -> Array | None:

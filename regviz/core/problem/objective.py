@@ -1,11 +1,9 @@
 """The function that descent minimises. It alone brings in X, the average and the penalty."""
 
-import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from regviz.core import effort
 from regviz.core.arrays import Array, Indices, Mask, tiles
 from regviz.core.lazy import lazy
 from regviz.core.models.family import Family, LogSumExp
@@ -77,20 +75,12 @@ class Objective:
         """The work of one pass over the rows."""
         return self.targets.size * (1 + self.shape[1] // 16)
 
-    @lazy
-    def hessian_work(self) -> float:
-        """The work of one Hessian."""
-        outputs, size = self.shape[0], math.prod(self.shape)
-        each_row = 2 * outputs + size * (0.3 + size / 300)
-        return 10_000 + 500 * outputs**2 + 3 * size**2 + len(self.X) * each_row
-
     def rows(self, chosen: Indices | slice) -> "Objective":
         """The same objective on some of the rows: a mini-batch."""
         return replace(self, X=self.X[chosen], targets=self.targets[:, chosen])
 
     def scores(self, weights: Array) -> Array:
         """`(..., outputs, d + 1)` → `(..., outputs, n)`."""
-        effort.spend(6000 + math.prod(weights.shape[:-2]) * self.pass_work)
         flat = weights.reshape(-1, weights.shape[-1]) @ self.X.T
         return flat.reshape(*weights.shape[:-1], len(self.X))
 
@@ -114,7 +104,6 @@ class Objective:
 
     def gradient(self, weights: Array) -> Array:
         """The mean of ∂loss/∂score × feature, plus l2 W. L1 is left to `shrink`."""
-        effort.spend(4000 + 2 * (weights.size // self.shape[1]) * len(self.X))
         slopes = self.family.gradient(weights @ self.X.T, self.targets)
         return self.completed(slopes @ self.X / len(self.X), weights)
 
@@ -131,7 +120,6 @@ class Objective:
         outputs, columns = self.shape
         moving = [k for k in range(outputs) if k != self.reference]
         large = outputs > 3 or (outputs > 2 and len(self.X) * weights.size**2 > 1e7)
-        effort.spend(self.hessian_work)
         if large and isinstance(self.family, LogSumExp):
             blocks = self._softmax_blocks(weights)[moving][:, :, moving]
         else:

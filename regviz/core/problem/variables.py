@@ -23,6 +23,7 @@ class Variable:
     name: str
     levels: tuple[str, ...] = ()  # of a category. The first is the baseline.
     origin: np.datetime64 | None = None  # of a date
+    zero_or_one: bool = False  # numbers that take just these two values
 
     @classmethod
     def of(cls, name: str, values: Values, coded: bool = False) -> "Variable":
@@ -30,7 +31,9 @@ class Variable:
         if values.dtype.kind == "M":
             return cls(name, origin=values.min())
         if values.dtype.kind in "biufm" and not coded:
-            return cls(name)
+            numbers = values.dtype.kind != "m" and len(values) > 1 and values[0] in (0, 1)
+            ones = int(np.count_nonzero(values == 1)) if numbers else 0
+            return cls(name, zero_or_one=0 < ones == int(np.count_nonzero(values)) < len(values))
         distinct = sorted(
             set(values.tolist()), key=lambda v: (v.casefold(), v) if isinstance(v, str) else v
         )
@@ -45,6 +48,11 @@ class Variable:
                 "Leave it out or, if it is meant as numbers, remove any words and units."
             )
         return cls(name, tuple(map(level, distinct)))
+
+    @property
+    def is_indicator(self) -> bool:
+        """Whether each of its features is 0 or 1, with at most one 1 in a row."""
+        return bool(self.levels) or self.zero_or_one
 
     @property
     def features(self) -> list[str]:

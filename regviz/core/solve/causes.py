@@ -2,23 +2,27 @@
 
 import numpy as np
 
-from regviz.core.arrays import Array
+from regviz.core.arrays import Array, Mask
 from regviz.core.checks import listing, plural
 from regviz.core.problem import Problem
 
-OUT_OF_REACH = (
-    "Some rows are separable, or so nearly that no optimum was found: the loss was still falling "
-    "when the fit stopped. A penalty gives a firm answer."
-)
 
-
-def too_weak(problem: Problem) -> str:
-    """A penalty gives an optimum, but may leave it out of reach."""
-    cure = "Raise it" if problem.design.standardized else "Standardize them"
-    return (
-        "No optimum was found: the objective was still falling when the fit stopped. The penalty "
-        f"is too weak for columns of this size. {cure}."
-    )
+def not_converged(problem: Problem) -> str:
+    """The solver stopped at weights that fail the test of an optimum."""
+    objective, design = problem.objective, problem.design
+    sentences = [
+        f"The fit did not converge: these weights may not give the lowest {objective.name}."
+    ]
+    cures = ["a stronger penalty" if objective.has_penalty else "a penalty"]
+    if problem.classes and objective.has_penalty:
+        sentences.append("The classes nearly separate, and the penalty hardly holds the weights.")
+    elif problem.classes:
+        sentences.append("The classes are separable or nearly so, and an optimum may not exist.")
+    if objective.has_penalty and not design.standardized:
+        cures.append("standardized features")
+    if design.degree > 1:
+        cures.append("a lower degree")
+    return " ".join([*sentences, f"Try {', or '.join(cures)}."])
 
 
 def dependence(problem: Problem, follows: dict[int, list[int]]) -> list[str]:
@@ -65,30 +69,63 @@ def flat_bottom(problem: Problem) -> str:
 
 def separation(problem: Problem, direction: Array, complete: bool) -> str:
     """Complete or quasi-separation, along these working weights."""
-    X, names, classes = problem.objective.X, problem.design.names, problem.classes
+    classes = problem.classes
     members = np.array([problem.data.y == label for label in classes])
-    # A column that does it alone is the clearest cause; otherwise name those that take part.
-    alone: dict[int, list[str]] = {}
-    for k in range(len(classes) if len(classes) > 2 else 1):
-        inside, outside = X[members[k]], X[~members[k]]
-        gap = np.maximum(inside.min(0) - outside.max(0), outside.min(0) - inside.max(0))
-        splits = gap > 0 if complete else (gap >= 0) & (np.ptp(X, axis=0) > 0)
-        if splits.any():
-            alone[k] = [names[j] for j in np.flatnonzero(splits)]
-    columns = _moved(problem, direction)
-    if alone and (len(classes) == 2 or not complete):
-        columns = listing(dict.fromkeys(name for group in alone.values() for name in group))
+    # A level or a column that does it alone is the clearest cause. Otherwise name all that move.
+    levels, alone = _one_sided_levels(problem, members), _splitting(problem, members, complete)
+    splitting = list(dict.fromkeys(name for group in alone.values() for name in group))
     if complete:
+        columns = listing(splitting) if alone and len(classes) == 2 else _moved(problem, direction)
         cause = f"The classes are perfectly separable by {columns} (complete separation)"
+    elif levels:
+        cause = (
+            f"Some rows are perfectly separable by {listing([*levels, *splitting])} "
+            "(quasi-separation): " + "; ".join(list(levels.values())[:3])
+        )
     elif alone and len(classes) > 2:
         apart = listing(classes[k] for k in alone)
-        cause = f"Class {apart} is separable from the rest by {columns} (quasi-separation)"
+        cause = (
+            f"Class {apart} is separable from the rest by {listing(splitting)} (quasi-separation)"
+        )
     else:
+        columns = listing(splitting) or _moved(problem, direction)
         cause = f"Some rows are perfectly separable by {columns} (quasi-separation)"
     return (
         f"{cause}, so no optimum exists: the loss keeps falling as the weights grow without "
         "limit. A penalty gives a finite answer."
     )
+
+
+def _one_sided_levels(problem: Problem, members: Mask) -> dict[str, str]:
+    """Each level of a category in which some class never occurs, the baseline too, and which."""
+    data, found, first = problem.data, {}, 0
+    for variable in data.variables:
+        indicators = data.X[:, first : (first := first + len(variable.features))]
+        if len(variable.levels) < 2:
+            continue
+        counts = members @ np.column_stack([1 - indicators.sum(axis=1), indicators])
+        for level, count in zip(variable.levels, counts.T, strict=True):
+            if count.any() and not count.all():
+                name = f"{variable.name} = {level}"
+                absent = " or ".join(str(problem.classes[k]) for k in np.flatnonzero(count == 0))
+                found[name] = f"no row with {name} has class {absent}"
+    return found
+
+
+def _splitting(problem: Problem, members: Mask, complete: bool) -> dict[int, list[str]]:
+    """For each class, the columns in which a cut parts it from the rest."""
+    X, design = problem.objective.X, problem.design
+    levelled = [bool(each.levels) for each in problem.data.variables for _ in each.features]
+    # A level that does so is named by `_one_sided_levels`, and its products add nothing.
+    eligible = [complete or not any(levelled[i] for i in term) for term in design.terms]
+    found = {}
+    for k in range(len(members) if len(members) > 2 else 1):
+        inside, outside = X[members[k]], X[~members[k]]
+        gap = np.maximum(inside.min(0) - outside.max(0), outside.min(0) - inside.max(0))
+        splits = (gap > 0 if complete else (gap >= 0) & (np.ptp(X, axis=0) > 0)) & eligible
+        if splits.any():
+            found[k] = [design.names[j] for j in np.flatnonzero(splits)]
+    return found
 
 
 def runaway(problem: Problem, direction: Array) -> str:

@@ -35,12 +35,11 @@ class Fit:
     residual_sd: float | None  # √(RSS / (n − rank))
     r_squared: float | None  # None for a constant label
     confusion: Indices | None  # rows are true classes, columns predicted ones
-    _problem: Problem
-    _working: Array
+    _solution: Solution
     _margins: Array | None = None  # `covariance_root`, times the 95% quantile
 
     def __repr__(self) -> str:
-        problem, ending = self._problem, self.status.replace("_", " ")
+        problem, ending = self._solution.problem, self.status.replace("_", " ")
         scores = {
             problem.objective.name: self.loss,
             "R²": self.r_squared,
@@ -70,7 +69,7 @@ class Fit:
         if self.standard_errors is not None and self.intervals is not None:
             low, high = np.moveaxis(self.intervals, -1, 0)
             table |= {"standard_error": self.standard_errors, "low_95": low, "high_95": high}
-        names = self._problem.weight_names
+        names = self._solution.problem.weight_names
         return DataFrame({name: values.ravel() for name, values in table.items()}, names)
 
     def predict(self, X: ArrayLike) -> Array:
@@ -78,21 +77,24 @@ class Fit:
 
         A DataFrame's columns are matched by name.
         """
-        problem = self._problem
+        problem, working = self._solution.centered, self._solution.centered_weights
         rows = problem.data.features_of(X)
         with np.errstate(over="ignore", invalid="ignore"):
-            means = problem.family.mean(problem.scores(self._working, rows))
+            means = problem.family.mean(problem.scores(working, rows))
         if not np.isfinite(means).all():
             raise InputError("X is too large to predict from. Give it in the units of the data.")
         return means.T if len(means) > 1 else np.asarray(means[0])
 
 
-def report(problem: Problem, solution: Solution) -> Fit:
+def report(solution: Solution) -> Fit:
     """Describe a solution."""
-    problem, solution = solution.exact or (problem, solution)
-    objective, family, T = problem.objective, problem.family, solution.whitening
-    scores, targets = objective.scores(solution.weights), objective.targets
-    weights, notes = problem.design.own_units(solution.weights), list(solution.notes)
+    problem, working, T = solution.centered, solution.centered_weights, solution.whitening
+    objective, family = problem.objective, problem.family
+    scores, targets, notes = objective.scores(working), objective.targets, list(solution.notes)
+    if solution.problem.objective.has_penalty:  # on these columns, L1's zeros are exact
+        weights = solution.problem.design.own_units(solution.weights)
+    else:
+        weights = problem.design.own_units(working)
     spare = len(objective.X) - (objective.shape[1] if T is None else T.shape[1])
     residuals = residual_sd = r_squared = confusion = errors = intervals = margins = None
     scale = 1.0
@@ -107,9 +109,7 @@ def report(problem: Problem, solution: Solution) -> Fit:
         total = float(np.var(targets)) * len(residuals) if np.ptp(targets) > 0 else 0.0
         r_squared = 1 - rss / total if total > 0 else None
         if isinstance(family, Regression):
-            rounding = max(
-                4 * np.finfo(float).eps * _largest_term(problem, solution.weights), 1e-150
-            )
+            rounding = max(4 * np.finfo(float).eps * _largest_term(problem, working), 1e-150)
             exact = np.abs(residuals).max() <= rounding or (T is not None and spare == 0)
             scale = family.scale(0 * residuals if exact else residuals)
     log_likelihood = float(family.log_likelihood(scores, targets, scale).sum()) if scale else None
@@ -118,7 +118,7 @@ def report(problem: Problem, solution: Solution) -> Fit:
 
     if solution.status == "optimum" and T is not None and spare > 0:
         # cov = S Sᵀ, and own units are linear in the working weights.
-        roots = covariance_root(problem, solution.weights, T)
+        roots = covariance_root(problem, working, T)
         errors = np.hypot.reduce(problem.design.own_units(roots), axis=0)
         quantile = stdtrit(spare, 0.975) if family.quadratic else ndtri(0.975)
         reach, margins = quantile * errors, quantile * roots
@@ -138,8 +138,7 @@ def report(problem: Problem, solution: Solution) -> Fit:
         residual_sd,
         r_squared,
         confusion,
-        problem,
-        solution.weights,
+        solution,
         margins,
     )
 
@@ -151,8 +150,9 @@ def mean_intervals(fit: Fit, rows: Array) -> Array | None:
     """
     if fit._margins is None:
         return None
-    problem, ends = fit._problem, np.array([-1, 1])[:, None, None]
-    scores, moves = problem.scores(fit._working, rows), problem.scores(fit._margins, rows)
+    problem, ends = fit._solution.centered, np.array([-1, 1])[:, None, None]
+    scores = problem.scores(fit._solution.centered_weights, rows)
+    moves = problem.scores(fit._margins, rows)
     if len(scores) == 1:
         return problem.family.mean(scores + ends * np.hypot.reduce(moves, axis=0))
     others = np.where(np.eye(len(scores), dtype=bool)[..., None], -np.inf, scores)
@@ -163,7 +163,7 @@ def mean_intervals(fit: Fit, rows: Array) -> Array | None:
 
 def label_intervals(fit: Fit, rows: Array) -> Array | None:
     """The same for a new row's label, noise and all. Only Gaussian noise gives an exact one."""
-    ends, problem = mean_intervals(fit, rows), fit._problem
+    ends, problem = mean_intervals(fit, rows), fit._solution.problem
     if ends is None or fit.residual_sd is None or not problem.family.quadratic:
         return None
     noise = fit.residual_sd * stdtrit(len(problem.data.y) - fit.weights.size, 0.975)

@@ -1,191 +1,169 @@
-"""Newton's method, made safe: it copes with a singular Hessian and never goes uphill."""
+"""Minimise a smooth loss and its penalties by Newton's method, with a line search."""
 
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
-from scipy.linalg import lapack
 
-from regviz.core import effort
+from regviz.core import progress
 from regviz.core.arrays import Array
-from regviz.core.problem.objective import Objective
-from regviz.core.solve.blocks import Blocks, worth_keeping
+from regviz.core.models.family import Kind, LogSumExp
+from regviz.core.solve import kinks, nearly_separable
+from regviz.core.solve.basis import BasisObjective
+from regviz.core.solve.curvature_model import MOST_WEIGHTS, CurvatureModel
+from regviz.core.solve.linear_systems import Hessian
+from regviz.core.solve.optimality import RESOLUTION, Result
+from regviz.core.solve.separation import splits
 
-# An eigenvalue this far below the largest is rounding error.
-FLAT = 1e-14
-MAX_STEPS = 200
-MANY_WEIGHTS = 40
-SLACK = 0.3  # how far a kept Hessian may be out
-
-
-def direction(
-    objective: Objective, weights: Array, gradient: Array, hessian: Array | None = None
-) -> Array:
-    """The full step to the lowest point of the local quadratic model, plus any L1 penalty."""
-    hessian = objective.hessian(weights) if hessian is None else hessian
-    slope = gradient.ravel()[objective.free]
-    effort.spend(15_000 + len(slope) ** 2 * 4)
-    # Give every column unit size first, or its units would decide what counts as flat.
-    unit = objective.units
-    hessian, slope = hessian * np.outer(unit, unit), slope * unit
-    if objective.l1:
-        here = weights.ravel()[objective.free]
-        l1 = objective.l1 * np.resize(objective.penalized, len(slope)) * unit
-        move = _lasso(hessian, slope, here / unit, l1) * unit - here
-    else:
-        quick = _factored(objective, hessian, slope) if len(slope) > MANY_WEIGHTS else None
-        move = -(_solve(hessian, slope) if quick is None else quick) * unit
-    step = np.zeros(weights.shape)
-    step.reshape(-1)[objective.free] = move
-    if objective.redundant and not objective.l1:
-        # Rounding must not carry the weights along the valley's flat floor.
-        flat = objective.l2 * objective.penalized == 0
-        step[:, flat] -= step[:, flat].mean(axis=0)
-    return step
+MAX_STEPS = 300  # where there is no other method to turn to
+FEW_STEPS = 40  # before the interior-point method, and again after it
+NOISE = 1e-8  # with large weights, rounding can hide a gain of this fraction of the objective
+SHORT = 0.3  # a step that the line search cuts below this length is short
+MAX_SHORT_STEPS = 5  # so many show that far rows hold the fit back
+LONGEST = 4.0  # times Newton's own step
+MANY_ROWS = 16_000  # from here on, a fit to some of the rows gives the start
 
 
-def backtrack(
-    objective: Objective, weights: Array, step: Array, value: float, gain: float = np.inf
-) -> tuple[Array, float]:
-    """Halve the step until the objective is no higher than `value` and halving gains nothing.
+def minimize(objective: BasisObjective, guess: Array | None = None) -> Result:
+    """Step until rounding hides any further gain or, with no penalty, the classes are split."""
+    start = _start(objective, guess)
+    if not isinstance(objective.loss.family, LogSumExp) or start.size > MOST_WEIGHTS:
+        return _steps(objective, start)
+    result = _steps(objective, start, MAX_SHORT_STEPS, FEW_STEPS)
+    if result.finished:
+        return result
+    with progress.part(0.4, 0.95):
+        near, arrived = nearly_separable.approach(objective)
+    if not _splits(objective, objective.loss.scores(near)):
+        near = min(near, result.coordinates, key=objective.value)
+    with progress.part(0.95, 1):
+        if not arrived:
+            return Result(near, False)
+        return _steps(objective, near, 2 * MAX_SHORT_STEPS, FEW_STEPS)
 
-    A convex objective lies above its tangent, along which the whole step would `gain` so much.
-    Returns the weights and their objective.
-    """
-    best, lowest = weights, value
+
+def _start(objective: BasisObjective, guess: Array | None) -> Array:
+    """The guess or, with many rows, the fit to every eighth. Zero if that is lower."""
+    loss, zero = objective.loss, np.zeros(objective.loss.shape)
+    many = len(loss.X) >= max(MANY_ROWS, 200 * zero.size)
+    if guess is None and many and not loss.family.quadratic:
+        some = replace(objective, loss=loss.rows(np.arange(0, len(loss.X), 8)))
+        with progress.unmeasured():
+            guess = _steps(some, _start(some, None), MAX_SHORT_STEPS, FEW_STEPS).coordinates
     with np.errstate(over="ignore", invalid="ignore"):
-        for halvings, (trial, reached) in enumerate(_halved(objective, weights, step)):
-            if reached < lowest:
-                best, lowest = trial, reached
-                if reached < value - gain / 2 ** (halvings + 1):
-                    break
-            elif best is not weights or (trial == weights).all():
+        return zero if guess is None else min(zero, guess, key=objective.value)
+
+
+def _steps(
+    objective: BasisObjective, here: Array, short_steps: float = math.inf, steps: int = MAX_STEPS
+) -> Result:
+    """At most so many steps, of which at most so many are short."""
+    loss, model = objective.loss, CurvatureModel(objective)
+    scores, value = loss.scores(here), objective.value(here)
+    closeness, length, result = 1.0, 1.0, Result(here, False)
+    for turn in range(steps):
+        if not value > 0 or _splits(objective, scores):
+            return Result(here, True)
+        progress.report(turn / (turn + 10))
+        gradient = loss.family.gradient(scores, loss.targets) @ loss.X / len(loss.X)
+        gradient += here @ objective.ridge.T @ objective.ridge
+        if len(objective.lasso):
+            hessian = model.hessian(here, scores, closeness)
+            step, gain, result = _lasso_step(objective, here, gradient, hessian, value, closeness)
+        else:
+            step = -model.solve(here, scores, gradient, closeness)
+            gain = -float(np.vdot(gradient, step))
+        before, closeness = closeness, min(gain / value, 1.0)
+        # One step solves a quadratic, to within the rounding of the objective that it started at.
+        if closeness <= RESOLUTION or (
+            loss.family.quadratic and objective.value(here + step) > 0.01 * value
+        ):
+            return _ended(objective, here, step, result)
+        change = loss.scores(step)
+        along = partial(_value_along, objective, here, step, scores, change)
+        length, lower = _search(along, value, gain, min(1.0, 2 * length))
+        if max(before, closeness) < NOISE and (length < SHORT or not lower < value):
+            return _ended(objective, here, step, result)
+        if lower < value:
+            here, scores, value = here + length * step, scores + length * change, lower
+        elif closeness >= NOISE:
+            break
+        if (short_steps := short_steps - (length < SHORT)) == 0:
+            break
+    return Result(here, False)
+
+
+def _splits(objective: BasisObjective, scores: Array) -> bool:
+    loss = objective.loss
+    may = loss.family.kind is not Kind.NUMBER and not objective.has_penalty
+    return may and splits(scores, loss.targets)
+
+
+def _ended(objective: BasisObjective, here: Array, step: Array, result: Result) -> Result:
+    """So near the bottom the objective cannot judge the last step, and the quadratic model can."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        safe = objective.value(here + step) <= objective.value(here) * (1 + NOISE)
+    return replace(result, coordinates=here + step if safe else here, finished=True)
+
+
+def _lasso_step(
+    objective: BasisObjective,
+    here: Array,
+    gradient: Array,
+    hessian: Hessian,
+    value: float,
+    closeness: float,
+) -> tuple[Array, float, Result]:
+    """The step to the lowest point of the quadratic model plus L1, its gain, and L1's slopes."""
+    moving, lasso = objective.moving, objective.lasso
+    slope, now = gradient[moving], here[moving] @ lasso.T
+
+    def gain(x: Array) -> float:
+        return float((np.abs(now) - np.abs(now + x @ lasso.T)).sum() - np.vdot(slope, x))
+
+    # Far from the optimum the model is rough, and a rough minimum of it will do.
+    roughness = 0.0 if objective.loss.family.quadratic else 0.1 * closeness**0.25
+    with progress.unmeasured():
+        found = kinks.minimize(
+            hessian,
+            slope,
+            kinks.Kinks(lasso, now, max(closeness, 1e-4) * value / (2 * now.size)),
+            lambda x: max(roughness * gain(x), 0.1 * RESOLUTION * value),
+            float(np.abs(here).max() + np.std(objective.loss.targets)),
+        )
+    step, slopes = np.zeros(here.shape), np.zeros((len(here), len(lasso)))
+    zeros = np.ones(slopes.shape, dtype=bool)
+    step[moving], slopes[moving], zeros[moving] = found.x, found.slopes, found.on_kink
+    return step, gain(found.x), Result(here, False, zeros, slopes)
+
+
+def _value_along(
+    objective: BasisObjective, here: Array, step: Array, scores: Array, change: Array, length: float
+) -> float:
+    """The objective after a part of the step, with no product by X."""
+    loss = objective.loss.family.mean_loss(scores + length * change, objective.loss.targets)
+    return float(loss) + objective.penalty(here + length * step)
+
+
+def _search(
+    value_at: Callable[[float], float], value: float, gain: float, length: float
+) -> tuple[float, float]:
+    """A length of step within a factor of about two of the best, and the objective there.
+
+    Along the tangent, a whole step would `gain` so much. At its lowest a parabola has fallen by
+    half of what its tangent has, so a fall of about half needs no second trial.
+    """
+    with np.errstate(over="ignore", invalid="ignore"):
+        reached = value_at(length)
+        if value - reached > 0.55 * length * gain:
+            while length < LONGEST and (further := value_at(2 * length)) < reached:
+                length, reached = 2 * length, further
+            return length, reached
+        while not value - reached > 0.3 * length * gain and length * gain > 1e-16 * value:
+            shorter = length / (2 if reached < 10 * value else 8)
+            if (nearer := value_at(shorter)) >= reached and reached < value:
                 break
-    return best, lowest
-
-
-def _halved(objective: Objective, weights: Array, step: Array) -> Iterator[tuple[Array, float]]:
-    """Ever shorter steps and their objectives. With few rows, several cost as little as one."""
-    yield weights + step, float(objective.value(weights + step))
-    together = 1 if objective.pass_work > 1000 else 8
-    for first in range(1, 120, together):
-        trials = weights + step * 0.5 ** np.arange(first, first + together)[:, None, None]
-        yield from zip(trials, objective.value(trials).tolist(), strict=True)
-
-
-def minimize(
-    objective: Objective,
-    weights: Array,
-    give_up: Callable[[Array], bool] | None = None,
-    steps: int = MAX_STEPS,
-) -> tuple[Array, Array]:
-    """Step until rounding hides any further gain, `give_up(weights)`, or `steps` are taken.
-
-    Returns the weights and the last full Newton step that was proposed.
-    """
-    value, slack = float(objective.value(weights)), SLACK if objective.has_penalty else 0.0
-    kept = Blocks(objective) if worth_keeping(objective) else None
-    for _ in range(steps):
-        gradient = objective.gradient(weights)
-        hessian = kept.hessian(weights, slack) if kept else None
-        step = direction(objective, weights, gradient, hessian)
-        if give_up and give_up(weights):
-            break
-        gain = _gain(objective, weights, gradient, step)
-        if gain <= 1e-13 * value:
-            if kept and slack and not objective.l2:  # proofs and ties rest on the last step
-                step = direction(objective, weights, gradient)
-            # So near the bottom the objective cannot judge a step, and the model can.
-            if objective.value(weights + step) <= value * (1 + 1e-12):
-                weights = weights + step
-            break
-        moved, lower = backtrack(objective, weights, step, value, np.inf if objective.l1 else gain)
-        if moved is weights:
-            break
-        # While the loss falls fast the classes may be separable, and the path is then the result.
-        if kept and lower > 0.99 * value:
-            slack = SLACK
-            if gain > 1e-9 * value:  # steps cost far more than a closer search
-                moved, lower = _stretched(objective, weights, moved, lower)
-        weights, value = moved, lower
-    return weights, step
-
-
-def still_falling(objective: Objective, weights: Array) -> bool:
-    """Whether another step promises more than rounding could."""
-    gradient = objective.gradient(weights)
-    gain = _gain(objective, weights, gradient, direction(objective, weights, gradient))
-    return bool(gain > 1e-8 * objective.value(weights))
-
-
-def _stretched(objective: Objective, start: Array, end: Array, value: float) -> tuple[Array, float]:
-    """Lengthen a step while that helps."""
-    for _ in range(4):
-        further = start + 1.4 * (end - start)
-        if not (reached := float(objective.value(further))) < value:
-            break
-        end, value = further, reached
-    return end, value
-
-
-def _gain(objective: Objective, weights: Array, gradient: Array, step: Array) -> float:
-    change = (np.abs(weights + step) - np.abs(weights)) * objective.penalized
-    return -float(np.sum(gradient * step) + objective.l1 * np.sum(change))
-
-
-def better_start(objective: Objective, guess: Array | None) -> Array:
-    """The guess, unless zero is lower."""
-    zero = np.zeros(objective.shape)
-    return zero if guess is None else min(zero, guess, key=objective.value)
-
-
-def _factored(objective: Objective, hessian: Array, slope: Array) -> Array | None:
-    """What `_solve` gives where nothing is flat, fifteen times as quickly. Otherwise None."""
-    if objective.redundant:  # nothing slopes along the valley's floor, so bending it moves nothing
-        outputs, bend = objective.shape[0], hessian.diagonal().mean()
-        hessian = hessian + np.tile(np.diag(objective.level * bend / outputs), (outputs, outputs))
-    factor, move, failed = lapack.dposv(hessian, slope)
-    size = np.abs(hessian).sum(axis=0).max()
-    least = 0.0 if failed else size * lapack.dpocon(factor, size)[0]  # of the eigenvalues, about
-    return move if least > max(FLAT * size, 1e-12 * float(np.linalg.norm(slope))) else None
-
-
-def _solve(hessian: Array, slope: Array) -> Array:
-    """H⁺ g, plus a long stride along any flat direction that still slopes."""
-    effort.spend(len(slope) ** 2 * (9 + len(slope) / 70))
-    values, vectors = np.linalg.eigh(hessian)
-    along = vectors.T @ slope
-    flat = values <= FLAT * max(values[-1], 0.0)
-    along[flat & (np.abs(along) <= 1e-7 * np.abs(along).max() + 1e-14 * values[-1])] = 0
-    floor = max(FLAT * values[-1], 1e-12 * np.abs(along).max(), 1e-300)
-    return np.asarray(vectors @ (along / np.maximum(values, floor)))
-
-
-def _lasso(hessian: Array, slope: Array, start: Array, l1: Array) -> Array:
-    """Minimise g·(w − start) + ½ (w − start)·H (w − start) + Σ l1 |w|, with exact zeros.
-
-    An active-set search: solve for the nonzero weights with their signs fixed, stop any
-    weight that reaches zero, and free the zero weights that are pulled hardest.
-    """
-    hessian = hessian + 1e-11 * max(hessian.max(), 1e-3) * np.eye(len(start))
-    w, signs = start.copy(), np.sign(start)
-    for _ in range(20 * len(w)):
-        active = (signs != 0) | (l1 == 0)
-        effort.spend(10_000 + len(w) ** 2 / 7 + active.sum() ** 2 * (3 + active.sum() / 250))
-        pull = slope + hessian @ (w - start) + l1 * signs
-        move = np.zeros_like(w)
-        move[active] = -np.linalg.solve(hessian[np.ix_(active, active)], pull[active])
-        crossing = np.flatnonzero((l1 > 0) & (signs * (w + move) < 0))
-        if crossing.size:
-            shares = -w[crossing] / move[crossing]
-            first = crossing[shares == shares.min()]
-            w += shares.min() * move
-            w[first] = signs[first] = 0
-            continue
-        w += move
-        pull = slope + hessian @ (w - start)
-        excess = np.where(active, 0, np.abs(pull) - l1 * (1 + 1e-9))
-        if excess.max() <= 0:
-            break
-        hardest = excess >= excess.max() / 2
-        signs[hardest] = -np.sign(pull[hardest])
-    return w
+            length, reached = shorter, nearer
+    return length, reached

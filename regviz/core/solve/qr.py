@@ -23,6 +23,7 @@ class Columns:
     scale: Array
     R: Array
     projected: Array  # Qᵀ y
+    projections: Array  # Qᵀ X, with the dependent columns too
 
     @classmethod
     def of(cls, X: Array, y: Array | None = None, removed: Array | None = None) -> "Columns":
@@ -56,9 +57,11 @@ class Columns:
                 else:
                     mix = np.abs(np.linalg.lstsq(unit[:, kept], unit[:, j], rcond=None)[0])
                     follows[j] = [i for i, share in zip(kept, mix, strict=True) if share > 1e-7]
-            R = np.asarray(np.linalg.qr(R[:, [*kept, count]], mode="r"))
-        rank = len(kept)
-        return cls(kept, follows, scale[kept], R[:rank, :rank], R[:rank, rank])
+            R = np.asarray(np.linalg.qr(R[:, [*kept, count, *follows]], mode="r"))
+        rank, places = len(kept), np.argsort([*kept, count, *follows])[:count]
+        return cls(
+            kept, follows, scale[kept], R[:rank, :rank], R[:rank, rank], R[:rank, places] / scale
+        )
 
     def whitening(self) -> Array:
         """T, `(d + 1, rank)`, such that X T has orthonormal columns. T Tᵀ is (XᵀX)⁻¹."""

@@ -1,151 +1,133 @@
 """Decide whether the classes are separable, in which case no optimum exists.
 
-A *margin* is a row's own score less its score for another class. A direction separates when
-it lowers no margin and raises some: the loss then falls along it for ever. Neither large
-weights nor a small gradient settles that. Three cheap proofs are tried first, and a linear
-programme decides what they leave open.
+A *margin* is a row's own score less its score for another class. A direction separates when it
+lowers no margin and raises some: the loss then falls along it for ever. Neither large weights nor a
+small gradient settles that.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from regviz.core import effort
-from regviz.core.arrays import Array, Indices, Mask, tiles
+from regviz.core import progress
+from regviz.core.arrays import Array, Indices, tiles
 from regviz.core.problem.objective import Objective
-from regviz.core.solve import newton
 
-MANY_ROWS = 20_000
-WORDING_WORK = 20_000_000  # for a programme that can change only the words of a note
+FIRM_CURVATURE = 1e-6  # no separating direction curves this much once Newton's method has ended
+FIRM_PULL = 1e-4  # and no margin that still pulls this hard rises along one
+MAX_ROUNDS = 40
 
 
 @dataclass(frozen=True, eq=False)
 class Separation:
-    """A separating direction. It is `complete` when it raises every margin.
+    """A separating direction. It is `complete` when it raises every margin."""
 
-    It is None where the classes so nearly separate that Newton ends with the loss still falling.
-    """
-
-    direction: Array | None
+    direction: Array
     complete: bool
 
 
-def minimize_or_separate(
-    objective: Objective, guess: Array | None = None
-) -> tuple[Array, Separation | None]:
-    """Newton's last weights, and the separation if there is one.
-
-    The objective has no penalty, no redundancy, and orthogonal columns of unit mean square.
-    """
-    weights, step = _minimize(objective, guess, newton.MAX_STEPS)
-    if _splits(objective, weights):
-        return weights, Separation(weights, complete=True)
-    if _proves_optimum(objective, weights, step):
-        return weights, None
-    change = margins(objective, step)
-    if change.max() > 0.01 and change.min() >= -1e-11 * change.max():
-        return weights, Separation(step, complete=False)
-    direction = None
-    if newton.still_falling(objective, weights):
-        with effort.at_most(WORDING_WORK):
-            direction = _programme(objective)
-    elif (direction := _programme(objective)) is None:
-        return weights, None
-    return weights, Separation(direction, complete=False)
-
-
-def _minimize(objective: Objective, guess: Array | None, steps: int) -> tuple[Array, Array]:
-    """Hessians cost the most. With many rows, those of a sample get nearly all the way."""
-    start = newton.better_start(objective, guess)
-    if len(objective.X) >= MANY_ROWS:
-        sample = objective.rows(slice(None, None, 16))
-        weights, step = _minimize(sample, None, 30)  # it may be separable when they are not
-        if _proves_optimum(sample, weights, step):
-            for _ in range(7):  # each gains about a digit
-                weights = weights + newton.direction(sample, weights, objective.gradient(weights))
-            start = min(start, weights, key=objective.value)
-    return newton.minimize(objective, start, lambda w: _splits(objective, w), steps)
-
-
-def margins(objective: Objective, weights: Array) -> Array:
-    """One margin for each row and each class that is not the row's own."""
-    scores, targets = objective.scores(weights), objective.targets
+def margins(scores: Array, targets: Array) -> Array:
+    """`(outputs, n)`. With several outputs, a row's margin over its own class is 0."""
     if len(targets) == 1:
-        return np.asarray(((2 * targets - 1) * scores)[0])
-    return np.asarray(((scores * targets).sum(axis=0) - scores)[targets == 0])
+        return (2 * targets - 1) * scores
+    return np.asarray(np.einsum("ki,ki->i", scores, targets) - scores)
 
 
-def _splits(objective: Objective, weights: Array) -> bool:
-    return bool(margins(objective, weights).min() > 1e-9)
+def leads(scores: Array) -> Array:
+    """By how much each row's likeliest class leads the next: its distance from a boundary."""
+    if len(scores) == 1:
+        return np.asarray(np.abs(scores[0]))
+    ordered = np.partition(scores, -2, axis=0)
+    return np.asarray(ordered[-1] - ordered[-2])
 
 
-def _proves_optimum(objective: Objective, weights: Array, step: Array) -> bool:
-    """Whether the Newton step shows that no direction separates.
+def splits(scores: Array, targets: Array) -> bool:
+    """Whether these scores put every row in its own class."""
+    each = margins(scores, targets)
+    return bool((each if len(targets) == 1 else each + targets).min() > 1e-9)
 
-    To first order, the step leaves each row pulling with gradient + curvature × change of
-    score, and those pulls cancel. If every row still pulls toward its own class, any direction
-    that helps one row must hurt another. The proof needs a well-solved Newton system.
+
+def find(loss: Objective, weights: Array) -> Separation | None:
+    """The separation, if there is one, given the weights at which Newton's method ended.
+
+    The loss has no penalty, no redundancy, and orthogonal columns of mean square 1.
     """
-    if np.linalg.eigvalsh(objective.hessian(weights))[0] < 1e-10:
-        return False
-    for rows in tiles(len(objective.X), len(weights) ** 2):
-        part = objective.rows(rows)
-        scores = part.scores(weights)
-        curvature = part.family.curvature(scores, part.targets)
-        change = np.einsum("kli,li->ki", curvature, part.scores(step))
-        pulls = np.abs(part.family.gradient(scores, part.targets))
-        if (np.abs(change) > 0.5 * pulls + 1e-300).any():
-            return False
-    return True
+    scores = loss.scores(weights)
+    if splits(scores, loss.targets):
+        return Separation(weights, complete=True)
+    if np.linalg.eigvalsh(loss.hessian(weights))[0] > FIRM_CURVATURE:
+        return None
+    rows, other, signs = _margin_places(loss.targets)
+    firm = np.abs(loss.family.gradient(scores, loss.targets))[other, rows] > FIRM_PULL
+    open_directions = _unchanging(loss, rows[firm], signs[:, firm])
+    if not len(open_directions):
+        return None
+    direction = _separating(loss, open_directions)
+    return None if direction is None else Separation(direction, complete=False)
 
 
-def plainly_separable(objective: Objective) -> bool:
-    """A quick proof for a few rows. False proves nothing.
-
-    At an optimum the rows' pulls cancel. What is left of those that best cancel is a direction.
-    """
-    from scipy.optimize import nnls
-
-    X, targets = objective.X / np.abs(objective.X).max(axis=0, initial=1e-300), objective.targets
-    rows, signs = _signs(targets)
-    A = (signs.T[:, :, None] * X[rows, None]).reshape(len(rows), -1)
-    try:
-        direction = (1 + nnls(A.T, -A.sum(axis=0))[0]) @ A
-    except RuntimeError:  # it ran out of steps
-        return False
-    reached = A @ direction
-    return bool(reached.max() > 1e-4 and reached.min() >= -1e-10 * reached.max())
+def plainly_separable(loss: Objective) -> bool:
+    """A quick proof for a few rows, with no fit. False proves nothing."""
+    sizes = np.abs(loss.X).max(axis=0, initial=1e-300)
+    directions = np.eye(loss.free.size).reshape(-1, *loss.shape) / sizes
+    return _separating(loss, directions) is not None
 
 
-def _signs(targets: Array) -> tuple[Indices, Array]:
-    """Each margin's row, and `(outputs, margins)`: how each of that row's scores enters it."""
+def _margin_places(targets: Array) -> tuple[Indices, Indices, Array]:
+    """Each margin's row and output, and `(outputs, margins)`: how that row's scores enter it."""
     if len(targets) == 1:
-        return np.arange(targets.size), 2 * targets - 1
+        return np.arange(targets.size), np.zeros(targets.size, np.intp), 2 * targets - 1
     other, rows = np.nonzero(targets == 0)
-    return rows, targets[:, rows] - (np.arange(len(targets))[:, None] == other)
+    return rows, other, targets[:, rows] - (np.arange(len(targets))[:, None] == other)
 
 
-def _programme(objective: Objective) -> Array | None:
-    """Maximise the sum of the margins over a box, keeping each at least 0."""
-    from scipy import sparse  # slow to import, and rarely needed
-    from scipy.optimize import linprog
+def _unchanging(loss: Objective, rows: Indices, signs: Array) -> Array:
+    """Orthonormal directions, `(count, outputs, columns)`, that leave these margins as they are."""
+    outputs, columns = loss.shape
+    gram = np.zeros((outputs, columns, outputs, columns))
+    for k, other in zip(*np.triu_indices(outputs, int(outputs > 1)), strict=True):
+        between = rows[signs[k] * signs[other] != 0]
+        block = sum((X := loss.X[between[tile]]).T @ X for tile in tiles(len(between), columns))
+        gram[k, :, k] += block
+        if other != k:
+            gram[other, :, other] += block
+            gram[k, :, other] = gram[other, :, k] = -block
+    values, vectors = np.linalg.eigh(gram.reshape(loss.free.size, -1)[loss.free][:, loss.free])
+    flat = vectors[:, values <= 1e-9 * values[-1]]
+    directions = np.zeros((flat.shape[1], loss.free.size))
+    directions[:, loss.free] = flat.T
+    return directions.reshape(-1, outputs, columns)
 
-    rows, signs = _signs(objective.targets)
-    features = sparse.csr_array(objective.X[rows])
-    A = sparse.hstack([sparse.diags_array(sign) @ features for sign in signs], format="csr")
-    bounds = np.outer(objective.free, [-1.0, 1.0])
-    gain = np.asarray(A.sum(axis=0)).ravel()
-    # Few rows bind, so start with a sample of them and add those that the answer breaks.
-    used: Mask = np.arange(A.shape[0]) % (1 + A.shape[0] // 1000) == 0
-    while True:
-        effort.spend(300_000 + used.sum() * A.shape[1] * (60 + 2 * A.shape[1]))
-        result = linprog(-gain, A_ub=-A[used], b_ub=np.zeros(used.sum()), bounds=bounds)
-        if result.x is None:
+
+def _separating(loss: Objective, directions: Array) -> Array | None:
+    """A mix of these directions that separates, if there is one.
+
+    It is the nearest such mix to a target, by non-negative least squares on the margins that have
+    been seen to fall. The target is the sum of all the margins' own directions, whose nearest
+    separating mix is zero only if there is no other.
+    """
+    from scipy.optimize import nnls  # slow to import, and rarely needed
+
+    rows, other, signs = _margin_places(loss.targets)
+    flat = directions.reshape(len(directions), -1)
+    lengths = np.sqrt(np.einsum("ij,ij->i", loss.X, loss.X))[rows]
+    pulls = np.array([np.bincount(rows, sign / lengths, len(loss.X)) for sign in signs])
+    target = flat @ (pulls @ loss.X).ravel()
+    scale, mix, held = np.linalg.norm(target), target, np.zeros((0, len(flat)))
+    for _ in range(MAX_ROUNDS):
+        progress.checkpoint()
+        if not (size := np.linalg.norm(mix)) > 1e-10 * scale:
             return None
-        reached = A @ result.x
-        broken = np.flatnonzero(~used & (reached < -1e-9))
-        if not broken.size:
-            break
-        used[broken[np.argsort(reached[broken])[:1000]]] = True
-    separates = reached.max() > 1e-6 and reached.min() >= -1e-9 * reached.max()
-    return result.x.reshape(objective.shape) if separates else None
+        direction = (mix / size @ flat).reshape(loss.shape)
+        changes = margins(loss.scores(direction), loss.targets)[other, rows] / lengths
+        if not (fallen := np.flatnonzero(changes < -1e-11)).size:
+            return direction if changes.max() > 1e-8 else None
+        worst = fallen[np.argsort(changes[fallen])[: 50 + 2 * len(flat)]]
+        own = signs[:, worst].T[:, :, None] * loss.X[rows[worst], None]
+        held = np.vstack([held, own.reshape(len(worst), -1) / lengths[worst, None] @ flat.T])
+        try:
+            amounts = nnls(held.T, -target)[0]
+        except RuntimeError:  # it ran out of steps
+            return None
+        mix, held = target + amounts @ held, held[amounts > 0]
+    return None

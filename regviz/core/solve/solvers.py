@@ -1,148 +1,148 @@
 """Find the optimum of a problem, or say why there is no single one."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from regviz.core import effort
+from regviz.core import progress
 from regviz.core.arrays import Array, freeze
-from regviz.core.models.family import Regression
 from regviz.core.models.huber import Huber
 from regviz.core.models.laplace import Laplace
 from regviz.core.problem import Problem
 from regviz.core.problem.objective import Objective
-from regviz.core.solve import causes, newton, robust
-from regviz.core.solve.qr import Columns
-from regviz.core.solve.separation import minimize_or_separate
+from regviz.core.solve import causes, newton, optimality, robust, separation, ties
+from regviz.core.solve.basis import Basis, BasisObjective
+from regviz.core.solve.linear_systems import MAX_ROOT_SIZE
+from regviz.core.solve.optimality import Result
 
-Status = Literal["optimum", "not_unique", "no_optimum"]
-FAR = 1e4  # an offset may cost four digits
+Status = Literal["optimum", "not_unique", "no_optimum", "not_converged"]
+# Beyond these, classes so nearly separate that only the rows near a boundary count.
+LARGE_COORDINATE, SMALL_OBJECTIVE = 1000, 1e-4
 
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    """The best working weights; with no optimum, the last finite iterate."""
+    """The best working weights or, where none were found, the solver's last."""
 
+    problem: Problem
     weights: Array
     value: float
     status: Status
     notes: list[str]
-    whitening: Array | None  # T with T Tᵀ = (XᵀX)⁻¹; None under a penalty
-    # Where the problem's own columns are too alike, the problem and the solution that are exact.
-    exact: "tuple[Problem, Solution] | None" = None
+    # The same model on centered features, where scores keep their digits. Often the problem itself.
+    centered: Problem
+    centered_weights: Array
+    whitening: Array | None  # of `centered`: T with T Tᵀ = (XᵀX)⁻¹. None under a penalty.
+
+    @property
+    def found(self) -> bool:
+        """Whether the weights have passed the test of an optimum."""
+        return self.status in ("optimum", "not_unique")
 
 
-def solve(problem: Problem, guess: Array | None = None) -> Solution:
-    """Minimise the problem's objective. For classes, a good `guess` saves steps."""
-    objective = problem.objective
-    if problem.classes and guess is None:
-        effort.expect(12 * objective.hessian_work)
-    effort.spend(80_000 + objective.X.size * (3 + objective.shape[1] / 16))
-    # For a line, refinement wins back more digits than centering would.
-    far = FAR**2 if problem.design.degree == 1 else FAR
-    if not objective.has_penalty and (near := problem.centered(far)) is not problem:
-        best = solve(near)
-        weights = problem.design.working(near.design.own_units(best.weights))
-        return replace(best, weights=weights, whitening=None, exact=(near, best))
-    weights, status, notes, T = (_penalized if objective.has_penalty else _plain)(problem, guess)
+def solve(problem: Problem, start: Solution | None = None) -> Solution:
+    """Minimise the problem's objective. The solution of a like problem, as `start`, saves steps."""
+    objective, first = problem.objective, Basis.of(problem)
+    columns, plain = first.columns, not objective.has_penalty
+    if columns and plain and problem.family.quadratic:
+        weights = centered = columns.least_squares(
+            first.centered.objective.X, objective.targets[0]
+        )[None]
+        if first.centered is not problem:
+            weights = problem.design.working(first.centered.design.own_units(centered))
+        basis, result, runaway = first, Result(np.zeros((1, len(columns.kept))), True), None
+    else:
+        basis, result, runaway = _iterate(first, start)
+        weights, centered = basis.weights(result.coordinates, result.zeros)
+    value = float(basis.centered.objective.loss(centered))
+    value += 0.0 if plain else float(objective.penalty(weights))
+
+    status: Status
+    notes = ties.notes(first, result)
+    if runaway:
+        status, notes = "no_optimum", [runaway, *notes]
+    elif result.finished and optimality.holds(basis, result, centered, value):
+        status = "not_unique" if notes else "optimum"
+    else:
+        status, notes = "not_converged", [causes.not_converged(problem)]
     if objective.redundant:
-        weights = _settled(objective, weights)
-    freeze(weights)
-    return Solution(weights, float(objective.value(weights)), status, notes, T)
+        weights = ties.usual_shift(objective, weights)
+        centered = weights if basis.centered is problem else centered - centered.mean(axis=0)
+    freeze(weights, centered)
+    whitening = columns.whitening() if columns and plain else None
+    return Solution(problem, weights, value, status, notes, basis.centered, centered, whitening)
 
 
-def _settled(objective: Objective, weights: Array) -> Array:
-    """Of softmax's equally good shifts, the one with mean 0 or, under L1 alone, median 0."""
-    psi = weights.mean(axis=0) * objective.level
-    if objective.l1 and not objective.l2:
-        psi += np.median(weights, axis=0) * objective.penalized
-    return np.asarray(weights - psi)
+def _iterate(basis: Basis, start: Solution | None) -> tuple[Basis, Result, str | None]:
+    """A solver's result, the basis that it is in, and why the loss falls for ever if it does."""
+    problem, objective = basis.problem, basis.objective()
+    if isinstance(problem.family, Laplace | Huber):
+        return basis, robust.minimize(objective), None
+    result = newton.minimize(objective, _guess(basis, objective.loss, start))
+    if not result.finished and np.count_nonzero(objective.loss.free) > MAX_ROOT_SIZE:
+        return basis, result, None  # what follows needs more digits than so large a fit has left
+    runaway = _runaway(basis, objective, result.coordinates)
+    if runaway or not problem.classes:
+        return basis, result, runaway
+    with progress.part(0.95, 1):
+        last, result = _refined(basis, objective, result)
+    if last is not basis and not objective.has_penalty:
+        scores = basis.centered.objective.scores(result.coordinates @ last.to_scores.T)
+        runaway = _runaway(basis, objective, scores @ objective.loss.X / len(objective.loss.X))
+    return last, result, runaway
 
 
-def _plain(problem: Problem, guess: Array | None) -> tuple[Array, Status, list[str], Array]:
-    objective, family = problem.objective, problem.family
-    X, y = objective.X, objective.targets[0]
-    columns = Columns.of(X, y, removed=problem.design.removed(problem.data.X, X))
-    T, notes = columns.whitening(), causes.dependence(problem, columns.follows)
-    if family.quadratic:
-        weights = columns.least_squares(X, y)[None]
-        return weights, "not_unique" if notes else "optimum", notes, T
-
-    # On orthogonal columns of one size, neither units nor near-collinearity trouble a solver.
-    back = T.T * np.sqrt(len(X))
-    reference = 0 if objective.redundant else objective.reference
-    white = replace(objective, X=(back @ X.T).T, reference=reference)
-    if isinstance(family, Regression):
-        weights, unique = _minimum(white)
-        notes = notes or ([] if unique else [causes.flat_bottom(problem)])
-    elif not problem.classes:
-        weights, _ = newton.minimize(white, np.zeros(white.shape))
-        bends, directions = np.linalg.eigh(white.hessian(weights))
-        if bends[0] < 1e-10 * bends[-1]:  # Newton went on until the loss had levelled out
-            cause = causes.runaway(problem, directions[:, :1].T @ back)
-            return weights @ back, "no_optimum", [cause, *notes], T
-    else:
-        if guess is not None:
-            pinned = guess if reference is None else guess - guess[reference]
-            guess = objective.scores(pinned) @ white.X / len(X)
-        weights, separation = minimize_or_separate(white, guess)
-        if separation:
-            cause = causes.OUT_OF_REACH
-            if separation.direction is not None:
-                cause = causes.separation(problem, separation.direction @ back, separation.complete)
-            return weights @ back, "no_optimum", [cause, *notes], T
-    return weights @ back, "not_unique" if notes else "optimum", notes, T
+def _guess(basis: Basis, loss: Objective, start: Solution | None) -> Array | None:
+    problem = basis.problem
+    if start is None or problem.family.quadratic:
+        return None
+    own = np.zeros(problem.objective.shape)  # a lower degree's columns come first
+    own[:, : start.weights.shape[1]] = start.problem.design.own_units(start.weights)
+    scores = start.centered.scores(start.centered_weights, problem.data.X)
+    return basis.nearest(loss, scores, problem.design.working(own))
 
 
-def _penalized(problem: Problem, guess: Array | None) -> tuple[Array, Status, list[str], None]:
-    objective = problem.objective
-    # A free intercept absorbs the columns' means, and the solver is better off without them.
-    means = np.zeros(objective.shape[1])
-    if not objective.penalize_intercept:
-        means[1:] = objective.X.mean(axis=0)[1:]
-    centered = replace(objective, X=objective.X - means)
-    if guess is not None:
-        guess = guess + np.outer(guess @ means, np.arange(len(means)) == 0)
-    if isinstance(problem.family, Regression):
-        weights, unique = _minimum(centered, guess)
-    else:
-        (weights, step), unique = (
-            newton.minimize(centered, newton.better_start(centered, guess)),
-            True,
-        )
-        moving = np.abs(step).max() > 1e-5 * np.abs(weights).max()
-        if moving and newton.still_falling(centered, weights):
-            weights[:, 0] -= weights @ means
-            return weights, "no_optimum", [causes.too_weak(problem)], None
-    follows = _tied_columns(centered, weights, objective.X) if not objective.l2 else {}
-    notes = causes.dependence(problem, follows) or ([] if unique else [causes.flat_bottom(problem)])
-    weights[:, 0] -= weights @ means
-    return weights, "not_unique" if notes else "optimum", notes, None
+def _refined(basis: Basis, objective: BasisObjective, result: Result) -> tuple[Basis, Result]:
+    """Where classes nearly separate, go on in a basis that suits the rows near a boundary.
+
+    In a basis that suits all the rows, a long way down can look flat, to the test too.
+    """
+    for _ in range(2):
+        here, value = result.coordinates, objective.value(result.coordinates)
+        moderate = np.abs(here).max() < LARGE_COORDINATE and value > SMALL_OBJECTIVE
+        if (moderate and basis.row_weights is None) or not value > 0:
+            break
+        # An unfinished fit starts again. That is worth it once, if it is small and has an optimum.
+        small = len(objective.loss.X) * here.size**2 < 1e7
+        if not result.finished and not (
+            small and objective.has_penalty and basis.row_weights is None
+        ):
+            break
+        distances = separation.leads(objective.loss.scores(here))
+        nearer, change = basis.around(objective.loss, 1 / (1 + distances), value)
+        objective = nearer.objective()
+        found = newton.minimize(objective, here @ change.T)
+        centered = nearer.weights(found.coordinates, None)[1]
+        reached = nearer.centered.objective.loss(centered) + objective.penalty(found.coordinates)
+        if not reached < value * (1 + 1e-4):  # a float cannot hold the weights that it leads to
+            return basis, Result(here, False)
+        basis, result = nearer, found
+        if reached > value * (1 - 1e-6):
+            break
+    return basis, result
 
 
-def _minimum(objective: Objective, guess: Array | None = None) -> tuple[Array, bool]:
-    """An optimum that is known to exist, and whether the loss has no flat bottom there."""
-    family = objective.family
-    if isinstance(family, Laplace):
-        return robust.laplace(objective)
-    if isinstance(family, Huber):
-        weights = robust.huber(objective, family.delta)
-        return weights, robust.huber_is_unique(objective, weights, family.delta)
-    if family.quadratic and not objective.l1:
-        # Ridge is least squares with one more row for each penalised weight.
-        extra = np.diag(np.sqrt(len(objective.X) * objective.l2) * objective.penalized)
-        X, y = np.vstack([objective.X, extra]), np.r_[objective.targets[0], np.zeros(len(extra))]
-        return Columns.of(X, y).least_squares(X, y)[None], True
-    return newton.minimize(objective, newton.better_start(objective, guess))[0], True
-
-
-def _tied_columns(centered: Objective, weights: Array, X: Array) -> dict[int, list[int]]:
-    """Dependence among the columns that L1 uses or is about to: they can trade weight freely."""
-    pulls = np.abs(centered.gradient(weights))
-    for row, pull in zip(weights, pulls, strict=True):
-        tight = (row != 0) | np.isclose(pull, centered.l1, 1e-7, 0) | (centered.penalized == 0)
-        used = np.flatnonzero(tight).tolist()
-        if used and (follows := Columns.of(X[:, used]).follows):
-            return {used[j]: [used[i] for i in others] for j, others in follows.items()}
-    return {}
+def _runaway(basis: Basis, objective: BasisObjective, coordinates: Array) -> str | None:
+    """Why the loss falls for ever, if it does, given where Newton's method ended."""
+    problem, loss = basis.centered, objective.loss
+    if objective.has_penalty:
+        return None
+    if problem.classes:
+        if (found := separation.find(loss, coordinates)) is None:
+            return None
+        return causes.separation(problem, found.direction @ basis.to_centered.T, found.complete)
+    curvatures, directions = np.linalg.eigh(loss.hessian(coordinates))
+    if curvatures[0] < 1e-10 * curvatures[-1]:  # it went on until the loss had levelled out
+        return causes.runaway(problem, directions[:, :1].T @ basis.to_centered.T)
+    return None

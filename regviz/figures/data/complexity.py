@@ -10,8 +10,8 @@ import numpy as np
 
 from regviz.core.analysis.geometry import span
 from regviz.core.arrays import Array
-from regviz.core.checks import InputError
 from regviz.core.problem.design import Design
+from regviz.experiment.limits import Refusal
 from regviz.experiment.task import Task
 from regviz.experiment.validation import FOLDS, Validation
 from regviz.figures import look
@@ -32,40 +32,58 @@ def scene(task: Task) -> Scene:
     options = [(key, title[0].upper() + title[1:]) for key, title in TITLES.items()]
     about, key = "The setting to try.", task.scenario.view.vary
     switch = Control("switch", "vary", "Vary", about, key, options=options)
+    controls, rows = [switch], len(task.data.y)
     try:
         tried = Validation.of(task)
-    except InputError as error:  # another setting may be within the budget
-        return Scene([fitted], controls=[switch], notes=[str(error)])
-    now = task.rows.degree if tried.key == "degree" else task.scenario[tried.key]
+    except Refusal as refusal:  # the fit stays, and so does the choice of another setting to vary
+        return Scene([fitted], controls=[switch, *_offers(refusal)], alert=str(refusal))
+    notes = [*tried.notes, *task.fit.notes]
+    if not tried.complete:
+        label, about = f"Try all {tried.settings} settings", "Fit each of them six times."
+        controls.append(Control("button", "thorough", label, about, "1"))
+        count = f"{len(tried.values)} of the {tried.settings}" if tried.values else "none of the"
+        notes.insert(
+            0, f"Fits of all {rows:,} rows are slow, so {count} settings are tried so far."
+        )
+    if not tried.values:
+        return Scene([fitted], controls=controls, notes=notes)
+    now = task.scenario[tried.key]
     readouts = [Readout(TITLES[tried.key], f"{now:g}", "The setting in use, on every page.")]
     if now in tried.values:
         trial = tried.trials[tried.values.index(now)]
         for name, loss, about in (
-            ("training loss", trial.training, f"Of the {tried.rows:,} rows that were fitted."),
+            ("training loss", trial.training, f"Of the {rows:,} rows that were fitted."),
             ("cross-validated", trial.validated, "Of each row, under a fit that has not seen it."),
         ):
             readouts.append(
-                Readout(name, "no optimum" if np.isnan(loss) else look.number(loss), about)
+                Readout(name, "none found" if np.isnan(loss) else look.number(loss), about)
             )
     if task.objective.l1:
-        slopes = weights[task.objective.free[:: weights.shape[1]], 1:]
+        slopes = task.solution.weights[task.objective.free[:: weights.shape[1]], 1:]
         zeros = f"{np.count_nonzero(slopes == 0)} of {slopes.size}"
         readouts.append(Readout("weights that are zero", zeros, "Apart from the intercepts."))
     across, ruler = _axis(tried)
     here = float(np.interp(now, tried.values, across))
     return Scene(
         [
-            _losses(tried, across, ruler, here),
+            _losses(tried, rows, across, ruler, here),
             _paths(task, tried, across, ruler, here),
             fitted,
         ],
         whole=True,
         hint="Click or drag along a chart to take a setting.",
-        controls=[switch],
+        controls=controls,
         readouts=readouts,
-        notes=[*tried.notes, *task.fit.notes],
+        notes=notes,
         actions=dict.fromkeys(("take", "take_path"), partial(_take, tried, across)),
     )
+
+
+def _offers(refusal: Refusal) -> list[Control]:
+    return [
+        Control("button", key, label, "This brings the fits within the limit.", str(value))
+        for label, (key, value) in refusal.offers.items()
+    ]
 
 
 def _take(tried: Validation, across: Array, text: str) -> Mapping[str, Any]:
@@ -88,7 +106,9 @@ def _axis(tried: Validation) -> tuple[Array, dict[str, Any]]:
     )
 
 
-def _losses(tried: Validation, across: Array, ruler: dict[str, Any], here: float) -> Chart:
+def _losses(
+    tried: Validation, rows: int, across: Array, ruler: dict[str, Any], here: float
+) -> Chart:
     training, validated = np.array([[each.training, each.validated] for each in tried.trials]).T
     # One wild fit must not flatten the rest.
     top = np.fmax.reduce(np.r_[validated, training, 1e-200])
@@ -103,11 +123,12 @@ def _losses(tried: Validation, across: Array, ruler: dict[str, Any], here: float
         line = Mark("line", across, losses, color=color, width=2.5, ahead=losses is validated)
         marks += [replace(line, label=label), replace(line, kind="points", size=6)]
     caption = (
-        f"Cross-validation deals the {tried.rows:,} rows into {min(FOLDS, tried.rows)} folds, "
+        f"Cross-validation deals the {rows:,} rows into {min(FOLDS, rows)} folds, "
         "and tests each on a fit to the others."
     )
     if best is not None:
-        star = look.star(across[best], validated[best], label=f"lowest, at {tried.values[best]:g}")
+        label = f"lowest{'' if tried.complete else ' so far'}, at {tried.values[best]:g}"
+        star = look.star(across[best], validated[best], label=label)
         marks.append(replace(star, ahead=True))
     if (validated > top).any():
         caption += " Its loss can pass the top of the chart."
@@ -129,7 +150,7 @@ def _paths(
     paths = np.full((outputs, columns, len(across)), np.nan)
     for place, trial in enumerate(tried.trials):  # a degree's columns begin with the last one's
         paths[:, : trial.weights.shape[1], place] = trial.weights
-    degree = int(tried.values[-1]) if tried.key == "degree" else task.rows.degree
+    degree = int(tried.values[-1]) if tried.key == "degree" else task.scenario.model.degree
     names = Design.of(task.data, degree).names[1:]
     # The wild weights of no penalty, or of a far higher degree, would flatten the rest.
     sizes = np.abs(np.nan_to_num(paths))

@@ -18,7 +18,9 @@ MOST_LINES = 12
 def board(task: Task) -> Board:
     """A sentence for each weight, where one can be read alone."""
     fit, lines, caption = task.fit, [], ""
-    if fit.status != "optimum":
+    if fit.status == "not_converged":
+        lines = ["Other weights may fit better, so these say nothing about the features."]
+    elif fit.status != "optimum":
         lines = ["Other weights fit as well or better, so these say nothing about the features."]
     elif task.problem.design.degree > 1:
         lines = [

@@ -44,6 +44,8 @@ def _working(task: Task, row: Array, scores: Array, means: Array) -> tuple[Board
     fit, family = task.fit, task.problem.family
     names, ends = [look.class_name(each) for each in fit.classes], mean_intervals(fit, row[None])
     values = Design.of(task.data, task.problem.design.degree).matrix(row[None])[0]
+    if task.objective.redundant and task.objective.l1:  # centered weights lack the shift of L1
+        scores = scores - scores.mean() + fit.weights.mean(axis=0) @ values
     lines: list[Text] = ["1. Multiply each feature by its weight, and add the intercept."]
     for k, weights in enumerate(fit.weights):
         terms = [look.significant(weights[0])] + [

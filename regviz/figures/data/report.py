@@ -3,7 +3,8 @@
 import numpy as np
 
 from regviz.core.analysis.geometry import span
-from regviz.core.checks import MAX_DEGREE
+from regviz.core.checks import MAX_DEGREE, MAX_FEATURES
+from regviz.core.problem.design import highest_degree
 from regviz.core.solve.fitting import Fit
 from regviz.experiment.task import Task
 from regviz.figures import look
@@ -35,17 +36,21 @@ def scene(task: Task) -> Scene:
             _weights(task),
             tested.board(tested.confusion) if fit.classes else _residuals(task),
         ],
-        hint="Raise the degree to let the fit curve. Hold out rows to see if that helps.",
-        controls=[degree_slider(task)],
+        hint="Raise the degree to let the fit curve. Hold out rows to see if that helps."
+        if highest_degree(task.data) > 1
+        else "Hold out rows to see how well the fit predicts new ones.",
+        controls=[degree_slider(task, highest_degree(task.data))],
         readouts=[*readouts, *scores],
         notes=[*fit.notes, *task.data.notes],
         losses=np.array([fit.loss]),
     )
 
 
-def degree_slider(task: Task) -> Control:
+def degree_slider(task: Task, highest: int = MAX_DEGREE) -> Control:
     """The polynomial degree."""
     about = "Adds every product of features up to this degree, so that the fit can curve."
+    if highest < MAX_DEGREE:
+        about += f" Above degree {highest}, these features would make over {MAX_FEATURES} columns."
     return Control(
         "slider",
         "degree",
@@ -53,7 +58,8 @@ def degree_slider(task: Task) -> Control:
         about,
         task.scenario.model.degree,
         low=1,
-        high=MAX_DEGREE,
+        high=highest,
+        disabled=highest == 1,
         step=1,
     )
 
@@ -86,7 +92,8 @@ def _weights(task: Task) -> Board:
     titles = {
         "optimum": "Weights",
         "not_unique": "Weights: one of many equal fits",
-        "no_optimum": "Weights: no optimum was found",
+        "no_optimum": "Weights: no optimum exists",
+        "not_converged": "Weights: the fit did not converge",
     }
     return Board(
         "weights",

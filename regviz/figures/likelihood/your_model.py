@@ -33,7 +33,8 @@ class Hand:
         best = plain.solution.weights
         scale = likelihood.best_scale(plain.objective, best)
         chosen = task.scenario.view.sd if likelihood.has_scale(plain.objective) else None
-        (weights, misfit), (axes, notes) = plain.given("hand", first_guess(best)), Axes.of(plain)
+        weights, misfit = plain.weights("hand", task.scenario.view.hand, first_guess(best))
+        axes, notes = Axes.of(plain)
         return cls(plain, weights, chosen or scale, scale, axes, misfit + notes)
 
     @property

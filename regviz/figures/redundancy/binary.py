@@ -22,7 +22,7 @@ def scene(task: Task) -> Scene:
     pairs = task.series(pair_fit, [(problem, row, k, "logistic", 0.0) for k in others])
     for k, fit in zip(others, pairs, strict=True):
         separate[k] = fit.weights[0]
-        if fit.status == "no_optimum":
+        if not fit.found:
             notes.append(
                 f"On their own, {names[k]} and {names[row]} are separable, or nearly, so that "
                 "binary fit finds no optimum."

@@ -22,8 +22,10 @@ def scene(task: Task) -> Scene:
     # The slope on which the two penalties disagree most.
     j = 1 + int(np.abs(redundancy.mean_row(fitted) - redundancy.median_row(fitted))[1:].argmax())
     column, w_j, psi_j = fitted[:, j : j + 1], f"w{subscript(j)}", f"ψ{subscript(j)}"
-    psi, notes = plain.given(
-        "psi", 0.4 * float(np.abs(column).max()) * (np.arange(fitted.shape[1]) == j)
+    psi, notes = plain.weights(
+        "psi",
+        task.scenario.view.psi,
+        0.4 * float(np.abs(column).max()) * (np.arange(fitted.shape[1]) == j),
     )
     ends = span(np.r_[column[:, 0], psi[j]], 0.25)
     slides = np.r_[np.union1d(np.linspace(*ends, 80), column), psi[j]]

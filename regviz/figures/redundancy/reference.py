@@ -17,16 +17,19 @@ from regviz.figures.scene import Board, Readout, Scene
 
 def choices(task: Task) -> Array:
     """The fit with each class as the reference, and then the symmetric fit."""
-    symmetric = task.variant(reference=None, l1=0.0).solution
-    pinned = (task.variant(reference=str(label), l1=0.0).problem for label in task.problem.classes)
+    free, labels = task.variant(reference=None, l1=0.0), task.problem.classes
+    task.afford([free.scenario] * (1 + len(labels) if free.objective.l2 else 1))
+    symmetric = free.solution
+    pinned = (free.variant(reference=str(label)).problem for label in labels)
     fits = task.series(_pinned_fit, [(problem, symmetric) for problem in pinned])
     return np.array([*fits, symmetric.weights])
 
 
 def _pinned_fit(problem: Problem, symmetric: Solution) -> Array:
-    """It starts from the symmetric fit, shifted. With no optimum, there is nowhere to go on to."""
-    shifted = symmetric.weights - symmetric.weights[problem.objective.reference]
-    return shifted if symmetric.status == "no_optimum" else solve(problem, shifted).weights
+    """Without a penalty, it is the symmetric fit, shifted."""
+    if problem.objective.has_penalty:
+        return solve(problem, symmetric).weights
+    return np.asarray(symmetric.weights - symmetric.weights[problem.objective.reference])
 
 
 def formula(weights: Array, names: Sequence[str]) -> str:

@@ -24,7 +24,7 @@ def scene(task: Task) -> Scene:
     """Everything on screen is computed afresh from the shifted weights."""
     problem, objective = task.problem, task.objective
     fitted = task.settled
-    psi, notes = task.given("psi", np.zeros(fitted.shape[1]))
+    psi, notes = task.weights("psi", task.scenario.view.psi, np.zeros(fitted.shape[1]))
     shifted = redundancy.shift(fitted, psi)
     before, after = (problem.family.mean(objective.scores(w)) for w in (fitted, shifted))
     loss = objective.loss(shifted[None])

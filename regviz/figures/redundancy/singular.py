@@ -26,7 +26,7 @@ def runs(task: Task) -> dict[str, NewtonRun]:
     plain = task.variant(reference=None, l1=0.0, l2=0.0).objective
     l2, steps = (
         task.scenario.model.l2 or USUAL_L2,
-        budget.steps(plain, STEPS, Newton(), runs=2),
+        budget.steps(plain, STEPS, Newton(), runs=2, fewest=3),
     )
     return {
         "textbook": task.remember(_run, plain, steps),

@@ -113,7 +113,7 @@ def scene(task: Task) -> Scene:
 def _outcome(task: Task, ends: Array, gap: float, steps: int) -> str:
     """Where the runs get to, in words that their last step bears out."""
     if gap > AGREED:
-        goal = "" if task.has_optimum else ", and have no optimum to reach"
+        goal = "" if task.has_optimum else ", and no optimum was found"
         return (
             f"After {steps} steps these runs are unfinished{goal}: their predictions still differ "
             f"by up to {look.number(gap, 2)}."

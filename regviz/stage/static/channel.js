@@ -1,10 +1,13 @@
-// Reports changes to Python: one request in flight, and the latest value wins.
+// Reports changes to Python: one request in flight, and the latest value wins. A value that has
+// come to rest overtakes a slow request, so that Python can drop work that is no longer wanted.
 
 const SETTLE_MS = 300;
 const QUIET_MS = 100;
 const LOST_MS = 6000;
 const SLOW_MS = 250;
 const LONGEST_REST_MS = 2000;
+
+const unanswered = (report) => report && { ...unanswered(report.overtakes), ...report.changes };
 
 export class Channel {
   pending = {};
@@ -14,6 +17,7 @@ export class Channel {
   unsettled = false;
   held = false; // a pointer is down on a handle or a slider
   send = null; // stays null in a saved page, which has no server
+  serverWorks = () => false;
 
   constructor() {
     window.addEventListener("regviz-back", this.resend);
@@ -70,13 +74,21 @@ export class Channel {
 
   /** Whether the scene on screen already reflects every reported value of this key. */
   caughtUp(key) {
-    return !Object.keys({ ...this.pending, ...this.inFlight?.changes }).some((name) => name === key || name.startsWith(`${key} `));
+    return !Object.keys({ ...this.pending, ...unanswered(this.inFlight) }).some((name) => name === key || name.startsWith(`${key} `));
   }
 
   flush() {
-    if (this.inFlight || this.due === null || !this.send || (this.resting && !this.due)) return;
+    clearTimeout(this.overtaking);
+    if (this.due === null || !this.send || (this.resting && !this.due)) return;
+    if (this.inFlight) {
+      if (!this.due || Object.keys(this.pending).every((key) => key === "sweep")) return;
+      if (performance.now() - this.sentAt < SLOW_MS || !this.serverWorks()) {
+        this.overtaking = setTimeout(() => this.flush(), QUIET_MS);
+        return;
+      }
+    }
     const id = Math.random().toString(36).slice(2);
-    this.inFlight = { id, changes: this.pending, final: this.due };
+    this.inFlight = { id, changes: this.pending, final: this.due, overtakes: this.inFlight ?? undefined };
     this.pending = {};
     this.due = null;
     this.transmit();
@@ -87,8 +99,13 @@ export class Channel {
     clearTimeout(this.retrying);
     if (!this.inFlight || !this.send) return;
     this.send(this.inFlight);
-    this.retrying = setTimeout(() => this.transmit(), LOST_MS);
     this.sentAt = performance.now();
+    this.retryLater();
+  }
+
+  // Sent again while Python works on it, a report would start that work anew.
+  retryLater() {
+    this.retrying = setTimeout(() => (this.serverWorks() ? this.retryLater() : this.transmit()), LOST_MS);
   }
 
   acknowledge(id) {
@@ -113,6 +130,7 @@ export class Channel {
     clearTimeout(this.settling);
     clearTimeout(this.retrying);
     clearTimeout(this.resting);
+    clearTimeout(this.overtaking);
     window.removeEventListener("regviz-back", this.resend);
     this.send = null;
   }

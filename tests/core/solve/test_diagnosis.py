@@ -3,6 +3,7 @@
 from collections import Counter
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy.optimize import linprog
@@ -133,25 +134,33 @@ def test_many_rows_get_the_verdict_and_the_weights_of_the_table_that_they_repeat
 
 
 @pytest.mark.parametrize(
-    ("link", "found"),
+    "link",
     [
-        ("model=logistic&features=2&n=1000&noise=0.1&seed=118&degree=5", False),
-        ("model=softmax&features=1&classes=6&n=300&noise=0.3&seed=151&degree=8", False),
-        ("model=logistic&features=2&n=300&noise=0.3&seed=131&degree=5", True),
+        "model=logistic&features=2&n=1000&noise=0.1&seed=118&degree=5",
+        "model=softmax&features=1&classes=6&n=300&noise=0.3&seed=151&degree=8",
+        "model=logistic&features=2&n=300&noise=0.3&seed=131&degree=5",
     ],
 )
-def test_a_fit_is_called_the_optimum_only_if_its_rows_pulls_cancel(link, found):
-    """In each of these the classes nearly separate, and Newton needs very many steps."""
+def test_classes_that_nearly_separate_reach_weights_where_the_rows_pulls_cancel(link):
+    """Newton's method alone needs hundreds of steps for each of these."""
     task = regviz.from_link(f"data?{link}").task
     objective, solution = task.objective, task.solution
     errors = objective.family.mean(solution.weights @ objective.X.T) - objective.targets
-    assert (np.abs(errors @ np.linalg.qr(objective.X)[0]).max() < 1e-8) == found
-    assert solution.status == ("optimum" if found else "no_optimum")
-    assert ("the loss was still falling" in " ".join(solution.notes)) != found
+    assert np.abs(errors @ np.linalg.qr(objective.X)[0]).max() < 1e-8
+    assert (solution.status, solution.notes) == ("optimum", [])
 
 
-@pytest.mark.parametrize(("degree", "found"), [(3, True), (7, False)])
-def test_a_penalised_fit_that_stops_short_is_not_called_the_optimum(degree, found):
-    seen = regviz.from_link(f"data?source=penguins&standardize=0&l2=0.1&degree={degree}&steps=1")
-    assert seen.fit.status == ("optimum" if found else "no_optimum")
-    assert any("Standardize them" in note for note in seen.fit.notes) != found
+@pytest.mark.parametrize("model", ["logistic", "probit", "softmax"])
+@pytest.mark.parametrize("rare", ["aden", "bath", "cork"])
+@pytest.mark.parametrize("others", [1, 2])
+def test_a_rare_level_that_separates_is_named_even_as_the_baseline(model, rare, others):
+    draws, count = np.random.default_rng(0), 3 if model == "softmax" else 2
+    common = [town for town in ("aden", "bath", "cork") if town != rare][:others]
+    frame = pd.DataFrame({"x": draws.normal(size=90), "town": draws.choice(common, 90)})
+    y = draws.integers(count, size=90)
+    frame.loc[:2, "town"], y[:3] = rare, 1
+    best = regviz.fit(regviz.Dataset(frame, y), model)
+    assert best.status == "no_optimum"
+    assert f"separable by town = {rare} (quasi" in best.notes[0]
+    assert f"no row with town = {rare} has class 0" in best.notes[0]
+    assert not any(town in best.notes[0] for town in common)

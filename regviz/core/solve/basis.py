@@ -1,0 +1,274 @@
+"""Coordinates in which a problem is well conditioned, with its penalty carried into them.
+
+The powers of a feature such as a year are so alike that no solver can work on their weights. The
+scores are better described by orthogonal columns, but the penalty is on the weights themselves. So
+each coordinate here is either the weight of an orthogonal column or a penalised weight, whichever
+the objective is more sensitive to. docs/maths.md has the method.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from regviz.core import progress
+from regviz.core.arrays import Array, Mask
+from regviz.core.lazy import lazy
+from regviz.core.models.family import Regression
+from regviz.core.models.huber import Huber
+from regviz.core.models.laplace import Laplace
+from regviz.core.problem import Problem
+from regviz.core.problem.objective import Objective
+from regviz.core.solve.linear_systems import Hessian
+from regviz.core.solve.qr import Columns
+
+# A feature is centered before its powers are taken if its offset would cost over four digits.
+MAX_CANCELLATION = 1e4
+# Up to this condition number, an L2 penalty alone makes the columns good enough.
+MAX_RIDGE_CONDITION = 1e6
+
+
+@dataclass(frozen=True, eq=False)
+class BasisObjective:
+    """mean loss + ½ ‖v ridgeᵀ‖² + ‖v lassoᵀ‖₁, of the coordinates v, `(outputs, rank)`."""
+
+    loss: Objective  # without a penalty
+    ridge: Array  # √l2 × each penalised weight, as a row over the coordinates. No rows if l2 is 0.
+    lasso: Array  # the same for l1
+
+    @property
+    def has_penalty(self) -> bool:
+        """Whether anything is added to the mean loss."""
+        return len(self.ridge) + len(self.lasso) > 0
+
+    @lazy
+    def moving(self) -> Mask:
+        """The outputs that are not held at zero."""
+        return self.loss.free[:: self.loss.shape[1]]
+
+    @lazy
+    def ridge_hessian(self) -> Hessian:
+        """L2's, over the coordinates that can move."""
+        return Hessian.of_rows(self.ridge, int(self.moving.sum()))
+
+    def penalty(self, coordinates: Array) -> float:
+        """Both penalties."""
+        squares = np.square(coordinates @ self.ridge.T).sum()
+        return float(squares / 2 + np.abs(coordinates @ self.lasso.T).sum())
+
+    def value(self, coordinates: Array) -> float:
+        """The objective."""
+        return float(self.loss.loss(coordinates)) + self.penalty(coordinates)
+
+    def completed(self, hessian: Hessian) -> Hessian:
+        """The loss's Hessian plus L2's, and curvature along softmax's shifts that no step takes.
+
+        A shift of every class changes no loss, and L2 is least with none. L1 picks a shift of its
+        own in all but a free intercept, so there the curvature only keeps rounding from wandering.
+        """
+        if len(self.ridge):
+            hessian += self.ridge_hessian
+        if not self.loss.redundant:
+            return hessian
+        outputs, columns = self.loss.shape
+        added = hessian.matrix.diagonal().reshape(outputs, columns).mean(axis=0) / outputs
+        if len(self.lasso):
+            added[int(not self.loss.penalize_intercept) :] *= 1e-20
+        matrix = np.tile(np.diag(added), (outputs, outputs))
+        return hessian + Hessian(matrix, lambda: np.tile(np.diag(np.sqrt(added)), outputs))
+
+
+@dataclass(frozen=True, eq=False)
+class Basis:
+    """Each matrix has a column for each coordinate."""
+
+    problem: Problem
+    centered: Problem  # the same model on centered features, or `problem` itself if none is far off
+    columns: Columns | None  # the factor of `centered`'s columns, where one was needed
+    to_working: Array  # the problem's own working weights
+    to_centered: Array  # `centered`'s weights, from which scores are computed
+    to_scores: Array  # weights on those columns that give the fitted rows' scores most exactly
+    row_weights: Array | None = None  # under which the columns are orthogonal, if not all are 1
+
+    @classmethod
+    def of(cls, problem: Problem) -> "Basis":
+        """Without a penalty, the coordinates' columns are orthogonal and have mean square 1."""
+        objective = problem.objective
+        if (scaled := _scaled_for_ridge(objective)) is not None:
+            return cls(problem, problem, None, scaled, scaled, scaled)
+        # For a least-squares line, refinement wins back more digits than centering would.
+        refined = problem.design.degree == 1 and not objective.has_penalty
+        centered = problem.centered(MAX_CANCELLATION ** (2 if refined else 1))
+        X, y = centered.objective.X, objective.targets[0]
+        columns = Columns.of(X, y, removed=centered.design.removed(problem.data.X, X))
+        T = columns.whitening() * np.sqrt(len(X))
+        if not objective.has_penalty:
+            working = T
+            if centered is not problem:
+                working = problem.design.working(centered.design.own_units(T.T)).T
+            return cls(problem, centered, columns, working, T, T)
+
+        working = on_centered = np.eye(objective.shape[1])
+        strengths = _strength(objective) * objective.penalized[:, None]
+        if centered is not problem:
+            # First the offsets alone, while the many zeros of the binomial expansion are exact.
+            expansion = centered.design.working(problem.design.own_units(working)).T
+            sizes = np.abs(X).max(axis=0)[:, None]
+            _, working, on_centered, _ = _exchange(sizes * expansion, strengths, working, expansion)
+        spanned = columns.projections / np.sqrt(len(X))
+        scores, working, on_centered, _ = _exchange(
+            spanned @ on_centered, strengths, working, on_centered
+        )
+        on_scores = on_centered
+        if columns.follows:  # where columns cancel, their weights give rounding and not zero
+            on_scores = T @ scores
+            if centered is not problem:
+                on_centered += T @ (scores - spanned @ on_centered)
+        return cls(problem, centered, columns, working, on_centered, on_scores)
+
+    def around(self, loss: Objective, row_weights: Array, value: float) -> tuple["Basis", Array]:
+        """A basis for the neighbourhood of one fit of classes, whose objective is `value`.
+
+        There, rows count by these weights. Also returns the matrix from old coordinates to new.
+        """
+        own, rank = self.problem.objective, len(self.columns.kept) if self.columns else None
+        R = np.linalg.qr(loss.X * row_weights[:, None], mode="r") / np.sqrt(len(loss.X))
+        strength = min(max(np.sqrt(own.l2 / value), own.l1 / value), 1e100)
+        both = np.vstack([self.to_centered, self.to_scores])
+        _, working, both, change = _exchange(
+            R[:rank], strength * own.penalized[:, None], self.to_working, both
+        )
+        centered, scores = np.split(both, 2)
+        new = Basis(
+            self.problem, self.centered, self.columns, working, centered, scores, row_weights
+        )
+        return new, change
+
+    @lazy
+    def penalized(self) -> Array:
+        """The rows of `to_working` that the penalties act on."""
+        return np.asarray(self.to_working[self.problem.objective.penalized > 0])
+
+    @lazy
+    def ridge(self) -> Array:
+        """As in `BasisObjective`."""
+        l2 = self.problem.objective.l2
+        return np.asarray(np.sqrt(l2) * self.penalized[: None if l2 else 0])
+
+    @lazy
+    def lasso(self) -> Array:
+        """As in `BasisObjective`."""
+        l1 = self.problem.objective.l1
+        return l1 * self.penalized[: None if l1 else 0]
+
+    def objective(self) -> BasisObjective:
+        """The problem's objective in these coordinates. It holds a new matrix of the rows."""
+        own = self.problem.objective
+        # Without a penalty, pinning a class loses nothing.
+        reference = 0 if own.redundant and not own.has_penalty else own.reference
+        X = (self.to_scores.T @ self.centered.objective.X.T).T
+        loss = replace(own, X=X, l2=0.0, l1=0.0, reference=reference)
+        return BasisObjective(loss, self.ridge, self.lasso)
+
+    def weights(self, coordinates: Array, zeros: Mask | None) -> tuple[Array, Array]:
+        """The working weights, with these penalised ones exactly 0, and the centered weights."""
+        if self.columns and self.columns.follows:
+            # Where columns cancel, a coordinate too small to count can still swamp the scores.
+            noise = 1e-16 * np.abs(self.columns.projections).max(axis=0) @ np.abs(self.to_centered)
+            size = np.abs(coordinates).max()
+            swamps = (np.abs(coordinates) < 1e-12 * size) & (
+                np.abs(coordinates) * noise > 1e-9 * size
+            )
+            coordinates = np.where(swamps, 0, coordinates)
+        weights = coordinates @ self.to_working.T
+        if zeros is not None:
+            size = np.abs(coordinates).max() + np.std(self.problem.objective.targets)
+            coordinates, weights = np.swapaxes(
+                [self._with_zeros(*each, size) for each in zip(coordinates, zeros, strict=True)],
+                0,
+                1,
+            )
+        if self.centered is self.problem:
+            return weights, weights
+        return weights, coordinates @ self.to_centered.T
+
+    def _with_zeros(self, here: Array, zeros: Mask, size: float) -> tuple[Array, Array]:
+        """One output's coordinates and working weights, with each zero that costs nothing."""
+        rows, X = unit_rows(self.penalized), self.problem.objective.X[:, -len(self.penalized) :]
+        single = np.count_nonzero(rows, axis=1) == 1  # these weights are coordinates
+        zeros = zeros & (np.abs(rows @ here) <= np.where(single, 1e-10, 1e-12) * size)
+        free = ~rows[zeros & single].any(axis=0)
+        here, others = here * free, rows[zeros & ~single]
+        here[free] -= np.linalg.lstsq(others[:, free], others @ here, rcond=1e-3)[0]
+        weights = self.to_working @ here
+        penalized = weights[-len(rows) :]
+        rounding = np.abs(rows @ here) <= 1e-13 * (np.abs(rows) @ np.abs(here))
+        harmless = np.abs(penalized) * np.maximum(X.max(axis=0), -X.min(axis=0)) <= 1e-11 * size
+        penalized[zeros & (rounding | harmless)] = 0
+        return here, weights
+
+    def nearest(self, loss: Objective, scores: Array, working: Array) -> Array:
+        """The coordinates of a model that has these scores and these working weights."""
+        own, n = self.problem.objective, len(loss.X)
+        strength = _strength(own)
+        rows, wanted = strength * self.penalized, strength * working[:, own.penalized > 0]
+        normal = loss.X.T @ loss.X / n + rows.T @ rows
+        found = np.linalg.lstsq(normal, (scores @ loss.X / n + wanted @ rows).T)[0].T
+        return np.asarray(found if loss.reference is None else found - found[loss.reference])
+
+
+def unit_rows(rows: Array) -> Array:
+    """Each row over its largest entry."""
+    return np.asarray(rows / np.abs(rows).max(axis=1, keepdims=True, initial=1e-300))
+
+
+def _scaled_for_ridge(objective: Objective) -> Array | None:
+    """The columns less their means, scaled alike. None unless L2 keeps them well conditioned."""
+    if objective.l1 or not objective.l2 or isinstance(objective.family, Laplace | Huber):
+        return None
+    X, square = objective.X, _strength(objective) ** 2
+    sizes = np.einsum("ij,ij->j", X, X) / len(X)
+    if sizes.sum() > MAX_RIDGE_CONDITION * square:
+        return None
+    shifts, means = np.eye(len(sizes)), X.mean(axis=0)
+    if not objective.penalize_intercept:
+        shifts[0, 1:], sizes[1:] = -means[1:], np.maximum(sizes - means**2, 0)[1:]
+    return np.asarray(shifts / np.sqrt(sizes + square * objective.penalized))
+
+
+def _strength(objective: Objective) -> float:
+    """A change of 1 in a weight costs about as much as a change of this size in the scores."""
+    spread = slope = 1.0
+    if isinstance(objective.family, Regression) and np.ptp(y := objective.targets) > 0:
+        middle = np.full(y.shape, np.median(y))
+        spread = max(float(np.median(np.abs(y - middle))) or float(np.ptp(y)), 1e-100)
+        slope = float(objective.family.gradient(np.full((1, 1), spread), np.zeros((1, 1)))[0, 0])
+    return min(max(float(np.sqrt(objective.l2 * spread / slope)), objective.l1 / slope), 1e100)
+
+
+def _exchange(
+    scores: Array, strengths: Array, working: Array, centered: Array
+) -> tuple[Array, Array, Array, Array]:
+    """Change coordinates, so that each one is a row of `scores` or of `strengths × working`.
+
+    This is Gauss-Jordan elimination on the columns, with complete pivoting, which stays accurate
+    however the rows and columns are scaled. Returns the three matrices in the new coordinates,
+    and the rows that were chosen, which turn old coordinates into new ones.
+    """
+    rank, count = scores.shape
+    stack = np.vstack([scores, working, centered])
+    importance = np.vstack([np.ones((rank, 1)), strengths])
+    chosen, before = np.empty((count, count)), stack[: len(importance)] * importance
+    waiting, largest = np.ones(count), np.abs(scores).max(axis=0)
+    for turn in range(count):
+        progress.checkpoint()
+        sizes = np.abs(stack[: len(importance)]) * importance * waiting
+        free_intercept = turn == 0 and strengths[0, 0] == 0
+        i, j = (0, 0) if free_intercept else divmod(int(sizes.argmax()), count)
+        pivot, row = stack[:, j] / stack[i, j], stack[i].copy()
+        stack -= np.outer(pivot, row)
+        stack[:, j], chosen[j], waiting[j] = pivot / importance[i], before[i], 0
+        if rank < count:  # what is left of a column that repeats others is rounding
+            largest = np.maximum(largest, np.abs(pivot[:rank]).max() * np.abs(row))
+            left = np.abs(stack[:rank]).max(axis=0)
+            stack[:rank, (waiting > 0) & (left < 1e-13 * largest)] = 0
+    return stack[:rank], stack[rank : len(importance)], stack[len(importance) :], chosen

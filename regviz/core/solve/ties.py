@@ -1,0 +1,52 @@
+"""Weights that are equally good: whether there are any, and which of softmax's to report."""
+
+import numpy as np
+
+from regviz.core.arrays import Array
+from regviz.core.problem.objective import Objective
+from regviz.core.solve import causes
+from regviz.core.solve.basis import Basis, unit_rows
+from regviz.core.solve.linear_systems import triangle
+from regviz.core.solve.optimality import Result
+
+
+def notes(basis: Basis, result: Result) -> list[str]:
+    """Why other weights are as good as these, if any are."""
+    problem, columns, count = basis.problem, basis.columns, basis.to_scores.shape[1]
+    if columns is None:  # L2 holds every slope of a smooth loss
+        return []
+    if not problem.objective.has_penalty and columns.follows:
+        return causes.dependence(problem, columns.follows)
+    # The penalised weights that cannot move: under L2 all of them, and under L1 those at zero.
+    held = np.full((1, len(basis.penalized)), problem.objective.l2 > 0)
+    if result.zeros is not None and not problem.objective.l2:
+        held = result.zeros
+        scores = columns.projections @ basis.to_scores / np.sqrt(len(problem.data.y))
+        if columns.follows and any(_rank(scores, basis.penalized[each]) < count for each in held):
+            return causes.dependence(problem, columns.follows)
+    if result.held_rows is not None:
+        rows = basis.centered.objective.X[result.held_rows] @ basis.to_scores
+        if _rank(triangle(rows) / np.sqrt(max(1, len(rows))), basis.penalized[held[0]]) < count:
+            return [causes.flat_bottom(problem)]
+    return []
+
+
+def _rank(scores: Array, weights: Array) -> int:
+    """In how many directions these rows of scores and of weights hold the coordinates."""
+    rows = np.vstack([scores, unit_rows(weights)])
+    return int(np.linalg.matrix_rank(rows, rtol=1e-11)) if len(rows) else 0
+
+
+def usual_shift(objective: Objective, weights: Array) -> Array:
+    """Of softmax's shifts, the one that the penalty is least at, and otherwise that of mean 0.
+
+    L1 alone is least at the median. With both penalties, the least is the median of the weights and
+    of the points where L2's pull equals each pull that L1 can have.
+    """
+    psi, points = weights.mean(axis=0), weights
+    if objective.l1:
+        if objective.l2:
+            pulls = np.linspace(-1, 1, len(weights) + 1)[:, None] * (objective.l1 / objective.l2)
+            points = np.vstack([weights, psi + pulls])
+        psi = np.where(objective.penalized > 0, np.median(points, axis=0), psi)
+    return np.asarray(weights - psi)

@@ -1,0 +1,56 @@
+"""Refuse a request that passes a limit, at once, and offer settings that do not."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from regviz.core.checks import MAX_FEATURES, InputError, plural
+from regviz.core.problem.data import Dataset
+from regviz.core.problem.design import column_count, highest_degree
+from regviz.experiment import budget
+from regviz.experiment.rows import Rows
+from regviz.scenario.settings import Scenario
+
+ROUND_COUNTS = [digit * 10**power for power in range(2, 5) for digit in (1, 2, 5)]
+
+
+class Refusal(InputError):  # noqa: N818 - nothing is wrong with the input
+    """`offers` holds a label for each way on, and the setting and value that it takes."""
+
+    def __init__(self, message: str, offers: Mapping[str, tuple[str, int]]) -> None:
+        super().__init__(message)
+        self.offers = offers
+
+
+def check_columns(data: Dataset, degree: int) -> None:
+    """The limit on the columns of the design."""
+    if (count := column_count(data, degree)) > MAX_FEATURES and degree > 1:
+        highest = highest_degree(data)
+        raise Refusal(
+            f"{plural(data.X.shape[1], 'feature')} at degree {degree} make {count:,} columns, and "
+            f"the limit is {MAX_FEATURES}. Choose fewer features, or a degree up to {highest}.",
+            {f"Use degree {highest}": ("degree", highest)},
+        )
+
+
+def check_work(
+    scenario: Scenario, rows: Rows, fits: Sequence[Scenario], work_of: Callable[[Scenario], float]
+) -> None:
+    """The ceiling on the work of the fits that one view needs."""
+    if (work := sum(map(work_of, fits))) <= budget.CEILING:
+        return
+    used = len(rows.fitted.y) + (len(rows.held_out.y) if rows.held_out else 0)
+    count = max(
+        (each for each in ROUND_COUNTS if each * work <= 0.9 * used * budget.CEILING), default=100
+    )
+    offers = {f"Fit a random {count:,} rows": ("sample", count)}
+    for degree in range(scenario.model.degree - 1, 0, -1):
+        if sum(work_of(each.set(degree=degree)) for each in fits) <= budget.CEILING:
+            offers[f"Use degree {degree}"] = ("degree", degree)
+            break
+    what = "This fit" if len(fits) == 1 else f"These {len(fits)} fits"
+    raise Refusal(
+        f"{what} of {len(rows.fitted.y):,} rows may take {work / budget.SECOND + 0.5:,.0f} "
+        f"seconds, and the app's limit is {budget.CEILING / budget.SECOND:.0f}. Choose a random "
+        f"sample of the rows{', a lower degree' if len(offers) > 1 else ''} or fewer features, or "
+        "use regviz.fit in Python, which has no such limit.",
+        offers,
+    )

@@ -1,0 +1,50 @@
+"""Open links of format 1, from when the app lowered a degree that made over 50 columns.
+
+Designs then also held the squares of indicators, and the products of one category's indicators.
+"""
+
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+from regviz import tables
+from regviz.core.checks import MAX_FEATURES, InputError
+from regviz.core.problem import Problem
+from regviz.core.problem.design import highest_degree
+from regviz.experiment import sources
+from regviz.scenario.settings import Scenario
+
+FORMAT_1_COLUMNS = 50
+
+
+def with_possible_degree(scenario: Scenario) -> tuple[Scenario, list[str]]:
+    """A link's degree is out of range if the table that it names cannot have it."""
+    if scenario.data.source in tables.SETS and scenario.model.degree > 1:
+        with suppress(InputError):  # the page says what is wrong with the columns
+            highest = highest_degree(sources.choice(scenario.data).data)
+            if scenario.model.degree > highest:
+                return scenario.set(degree=highest), [
+                    f"The link's “degree” must be at most {highest} for these features, to keep to "
+                    f"{MAX_FEATURES} columns, so it is set to {highest}."
+                ]
+    return scenario, []
+
+
+def weights(values: Sequence[float], rows: int, problem: Problem, degree: int) -> Sequence[float]:
+    """Weights on format 1's columns, as the same model on today's. Others stay as they are."""
+    features, terms = range(problem.data.X.shape[1]), problem.design.terms
+    while degree > 1 and math.comb(len(features) + degree, degree) - 1 > FORMAT_1_COLUMNS:
+        degree -= 1
+    old = [t for power in range(degree + 1) for t in combinations_with_replacement(features, power)]
+    if len(values) != rows * len(old) or len(old) == len(terms):
+        return values
+    indicator = [each.is_indicator for each in problem.data.variables for _ in each.features]
+    result = np.zeros((rows, len(terms)))
+    for term, column in zip(old, np.reshape(values, (rows, -1)).T, strict=True):
+        same = tuple(j for at, j in enumerate(term) if not (indicator[j] and j in term[:at]))
+        if same in terms:  # otherwise the column was all zeros
+            result[:, terms.index(same)] += column
+    return tuple(result.ravel().tolist())

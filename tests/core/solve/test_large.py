@@ -1,0 +1,71 @@
+"""The short cuts for many rows or many weights lead to the same fits."""
+
+import numpy as np
+import pytest
+from scipy.linalg import eigvalsh
+from sklearn.linear_model import LogisticRegression
+
+import regviz
+from regviz.core.problem import Problem
+from regviz.core.problem.objective import Objective
+from regviz.core.solve.loss_hessian import Factors, KeptSums, worth_keeping
+
+RANDOM = np.random.RandomState(0)
+DATA = regviz.simulate("softmax", RANDOM.normal(size=(6, 3)), n=4000)
+
+
+def scikit_learn(X, y, l2, solver="newton-cholesky"):
+    strength = 1 / (l2 * len(y)) if l2 else np.inf
+    return LogisticRegression(C=strength, solver=solver, tol=1e-11).fit(X, y)
+
+
+@pytest.mark.parametrize("slack", [0, 0.2])
+@pytest.mark.parametrize("reference", [None, 2])
+def test_kept_sums_are_within_their_slack_in_every_direction(slack, reference):
+    loss = Problem.of(DATA, "softmax", degree=3, standardize=True, reference=reference).objective
+    kept, weights, errors = KeptSums(loss), np.zeros(loss.shape), []
+    random = np.random.RandomState(1)
+    for size in (0.3, 0.01, 0.03, 0.03, 30, 0.01):
+        weights = weights + size * random.normal(size=weights.shape)
+        exact, ours = (
+            loss.hessian(weights),
+            kept.hessian(Factors.at(loss, loss.scores(weights)), slack),
+        )
+        floor = 1e-6 * np.eye(len(exact))
+        errors.append(np.abs(eigvalsh(ours.matrix + floor, exact + floor) - 1).max())
+    assert slack / 20 <= max(errors) <= slack + 1e-6
+
+
+@pytest.mark.parametrize("l2", [0, 1e-3])
+def test_a_fit_by_kept_sums_is_that_of_scikit_learn(l2):
+    objective = Problem.of(DATA, "softmax", degree=5, standardize=True).objective
+    assert worth_keeping(objective)
+    fit = regviz.fit(DATA, "softmax", degree=5, standardize=True, l2=l2)
+    theirs = scikit_learn(objective.X[:, 1:], DATA.y, l2).predict_proba(objective.X[:, 1:])
+    assert fit.status == "optimum"
+    assert fit.predict(DATA.X) == pytest.approx(theirs, abs=1e-7)
+
+
+@pytest.mark.parametrize(("features", "n"), [(64, 900), (784, 400)])
+def test_as_many_features_as_an_image_has_need_no_hessian(features, n, monkeypatch):
+    monkeypatch.setattr("regviz.core.problem.design.MAX_FEATURES", features)
+    monkeypatch.delattr(Objective, "hessian")
+    monkeypatch.delattr(KeptSums, "hessian")
+    draws = np.random.default_rng(0)
+    y = draws.integers(10, size=n)
+    X = np.clip(0.2 * draws.random((10, features))[y] + draws.normal(0, 0.3, (n, features)), 0, 1)
+    fit = regviz.fit(regviz.Dataset(X, y), "softmax", l2=1e-3)
+    assert fit.status == "optimum"
+    assert fit.weights[:, 1:] == pytest.approx(
+        scikit_learn(X, y, 1e-3, "newton-cg").coef_, abs=1e-5
+    )
+
+
+def test_sixty_thousand_ordered_grades_have_an_optimum():
+    draws = np.random.default_rng(0)
+    marks = draws.normal(65, 12, (60_000, 2))
+    grades = np.digitize(marks.mean(axis=1) + draws.normal(0, 0.5, 60_000), np.arange(45, 90, 5))
+    fit = regviz.fit(regviz.Dataset(marks, grades), "softmax")
+    errors = fit.predict(marks) - np.eye(10)[grades]
+    assert fit.status == "optimum"
+    assert np.abs(errors.T @ np.c_[np.ones(60_000), marks - 65]).max() < 1e-5

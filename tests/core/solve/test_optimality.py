@@ -1,0 +1,128 @@
+"""Penalised fits of ill-conditioned powers are solved, and only an optimum is called one."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import regviz
+from regviz.core.solve import newton, robust
+from regviz.core.solve.qr import Columns
+from regviz.figures.views import scene_of
+from tests.precise_solver import lowest_objective
+
+YEARS = Path(__file__).parents[2] / "cases" / "powers_of_year.csv"
+MODELS = ["linear", "laplace", "huber", "logistic", "probit", "softmax"]
+
+
+def awkward_problem(model, seed):
+    """Any penalty and degree, on features of any offset and scale."""
+    draws = np.random.default_rng([seed, MODELS.index(model)])
+    features, n = draws.choice([1, 1, 2]), draws.choice([20, 30])
+    degrees = [1, 2, 3, 5, 8, 10] if features == 1 else [1, 2, 3]
+    degree = int(min(draws.choice(degrees), 99 if model in MODELS[:3] else 5 // features))
+    U = draws.normal(size=(n, features))
+    X = (U + draws.choice([0, 3, 100, 1e4], features)) * draws.choice([1, 1e-3, 30, 1e6], features)
+    score = np.sin(2 * U[:, 0]) + U[:, -1] / 2 + draws.standard_t(3, n) / 2
+    if model in MODELS[:3]:
+        y = (score + draws.choice([0, 1000])) * draws.choice([1, 1e-3, 1e4])
+    else:
+        cuts = [1 / 3, 2 / 3] if model == "softmax" else [0.5]
+        score += draws.normal(size=n)
+        y = np.digitize(score, np.quantile(score, cuts))
+    l2, l1 = [(1, 0), (0, 1), (1, 1)][seed % 3] * draws.choice([1e-6, 1e-3, 0.1, 10], 2)
+    settings = {
+        "degree": degree,
+        "l2": l2,
+        "l1": l1,
+        "standardize": draws.random() < 0.3,
+        "penalize_intercept": draws.random() < 0.2,
+        "reference": 1 if model == "softmax" and draws.random() < 0.3 else None,
+    }
+    return X, y, settings
+
+
+@pytest.mark.parametrize("seed", range(9))
+@pytest.mark.parametrize("model", MODELS)
+def test_a_fit_reaches_the_objective_of_a_solver_in_high_precision(model, seed):
+    X, y, settings = awkward_problem(model, seed)
+    best = regviz.fit(regviz.Dataset(X, y), model, **settings)
+    assert best.status == "optimum" or "flat at its lowest" in best.notes[0]
+    assert best.loss == pytest.approx(lowest_objective(X, y, model, **settings), rel=1e-7)
+
+
+@pytest.mark.parametrize(
+    ("link", "objective"),
+    [
+        ("model=linear&degree=10&l1=0.001&n=12&seed=61&stretch=1000", 0.0231089093),
+        ("model=linear&source=tips&degree=10&l1=1e-6", 0.4453477617),
+        (
+            "model=huber&source=penguins&target=body_mass_g&columns=flipper_length_mm&degree=10"
+            "&l2=0.001",
+            291.7368994,
+        ),
+        ("model=laplace&degree=8&l1=1e-06&n=30&seed=98&features=2&stretch=1000", 1.999e-8),
+        ("source=penguins&degree=7&l2=0.1", 9.2355197e-5),
+    ],
+)
+def test_links_to_unstandardized_powers(link, objective):
+    """The objectives are those of `lowest_objective`, which takes minutes over some."""
+    best = regviz.from_link(f"{link}&standardize=0").fit
+    assert (best.status, best.loss) == ("optimum", pytest.approx(objective, rel=1e-7, abs=1e-10))
+
+
+@pytest.mark.parametrize(
+    ("target", "model", "settings", "objective"),
+    [
+        ("y", "linear", {"degree": 8, "l2": 0.01, "l1": 0.01}, 0.0353916),
+        ("y", "linear", {"degree": 8, "l1": 0.01}, 0.0353913),
+        ("event", "logistic", {"degree": 6, "l2": 0.01}, 0.5168578),
+    ],
+)
+def test_powers_of_a_year(target, model, settings, objective):
+    data = regviz.read_table(YEARS, target, ["year"])
+    best = regviz.fit(data, model, **settings)
+    assert (best.status, best.notes) == ("optimum", [])
+    assert best.loss == pytest.approx(objective, abs=5e-8)
+    # The terms cancel to one part in 10¹¹, so the weights themselves give the objective less well.
+    assert regviz.loss(data, model, best.weights, **settings) == pytest.approx(objective, rel=1e-3)
+    assert (best.weights[0, 1:4] == 0).all() == ("l1" in settings)
+
+
+@pytest.mark.parametrize("penalty", [{}, {"l2": 0.01}, {"l1": 0.01}, {"l2": 0.01, "l1": 0.01}])
+def test_a_solver_that_ends_a_little_off_is_found_out(model, penalty, sample, monkeypatch):
+    def nudged(solver):
+        def solve(*arguments):
+            result = solver(*arguments)
+            if isinstance(result, np.ndarray):
+                return 1.001 * result
+            return replace(result, coordinates=1.001 * result.coordinates)
+
+        return solve
+
+    data = sample(model, 61)
+    assert regviz.fit(data, model, degree=2, **penalty).status == "optimum"
+    for owner, name in ((newton, "minimize"), (robust, "minimize"), (Columns, "least_squares")):
+        monkeypatch.setattr(owner, name, nudged(getattr(owner, name)))
+    best = regviz.fit(data, model, degree=2, **penalty)
+    assert (best.status, best.standard_errors) == ("not_converged", None)
+    assert best.notes[0].startswith("The fit did not converge")
+
+
+def test_a_fit_that_did_not_converge_has_no_star(monkeypatch):
+    def stars(task):
+        marks = [mark for chart in scene_of("", task).panels[:3] for mark in chart.marks]
+        return [mark for mark in marks if mark.symbol == "star"]
+
+    link = "model=probit&optimizer=newton"
+    assert len(stars(regviz.from_link(link).task)) == 2
+    steps = newton._steps
+    monkeypatch.setattr(newton, "_steps", lambda objective, start: steps(objective, start, steps=2))
+    seen = regviz.from_link(link)
+    assert (seen.fit.status, seen.run.status, stars(seen.task)) == (
+        "not_converged",
+        "step_limit",
+        [],
+    )
+    assert any("did not converge" in note for note in scene_of("", seen.task).notes)

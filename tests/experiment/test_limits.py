@@ -1,0 +1,124 @@
+"""Every row is fitted at the degree that was asked, or the request is refused with a choice."""
+
+import itertools
+
+import numpy as np
+import pytest
+
+import regviz
+from regviz.experiment import budget
+from regviz.experiment.limits import Refusal
+from regviz.experiment.validation import Validation
+from regviz.figures.views import scene_of, settings_for
+from regviz.scenario.settings import DEFAULT, MAX_N
+
+
+def grades(n):
+    draws = np.random.default_rng(0)
+    marks = draws.normal(65, 12, (n, 2))
+    bands = np.digitize(marks.mean(axis=1) + draws.normal(0, 0.5, n), np.arange(45, 90, 5))
+    return regviz.Dataset(marks, bands)
+
+
+def uploaded(data, **settings):
+    return regviz.Experiment(DEFAULT.set(source="upload", **settings), None, data)
+
+
+def button(scene, start):
+    (found,) = [each for each in scene.controls if each.label.startswith(start)]
+    return settings_for(found.key, found.value, scene.actions)
+
+
+@pytest.mark.parametrize("n", [20_000, 60_000])
+def test_ordered_grades_keep_every_row_and_class_and_have_an_optimum(n):
+    task = uploaded(grades(n), model="softmax").task
+    assert (task.fit.confusion.sum(), len(task.fit.classes)) == (n, 10)
+    assert (task.fit.status, task.rows.notes) == ("optimum", [])
+
+
+def test_a_slow_table_keeps_its_degree():
+    draws = np.random.default_rng(0)
+    X = draws.lognormal(0, 0.3, (1599, 2))
+    quality = np.digitize(X @ [3, -2] + draws.normal(size=1599), [-2.5, -1.5, 1, 3, 4.5])
+    fit = uploaded(regviz.Dataset(X, quality), model="softmax", degree=5).fit
+    assert (fit.weights.shape, fit.confusion.sum()) == ((6, 21), 1599)
+
+
+@pytest.mark.parametrize("model", ["linear", "laplace"])
+def test_two_features_take_the_highest_degree_and_every_row(model):
+    seen = regviz.from_link(f"model={model}&features=2&degree=10&n=10000&steps=5")
+    assert (seen.fit.names[-1], len(seen.fit.residuals), seen.notes) == ("x₂¹⁰", 10_000, [])
+
+
+def test_a_degree_past_the_limit_on_columns_is_refused_with_the_highest():
+    data = regviz.simulate("linear", [1] * 12)
+    with pytest.raises(Refusal, match="11 features at degree 2 make 77 columns") as refusal:
+        scene_of("data", uploaded(data, degree=2).task)
+    assert refusal.value.offers == {"Use degree 1": ("degree", 1)}
+    (slider,) = scene_of("data", uploaded(regviz.simulate("linear", [1] * 5)).task).controls
+    assert (slider.key, slider.high) == ("degree", 3)
+
+
+def test_work_past_the_ceiling_is_refused_before_any_is_done_and_each_offer_is_within_it(
+    monkeypatch,
+):
+    monkeypatch.delattr("regviz.experiment.task.solve")
+    seen = uploaded(grades(100_000), model="softmax", degree=10, holdout=0.2)
+    with pytest.raises(Refusal, match=r"80,000 rows may take .* the app's limit is 30") as refusal:
+        scene_of("data", seen.task)
+    assert [key for key, _ in refusal.value.offers.values()] == ["sample", "degree"]
+    for key, value in refusal.value.offers.values():
+        task = seen.variant(**{key: value}).task
+        assert 0.3 * budget.CEILING < task.fit_work(task.scenario) <= budget.CEILING
+
+
+def test_no_link_to_built_in_data_passes_the_ceiling():
+    for penalty, standardize in itertools.product(({}, {"l1": 1e-9}, {"l2": 1e-9}), (False, True)):
+        scenario = DEFAULT.set(model="softmax", degree=10, standardize=standardize, **penalty)
+        fits = 7 if "l2" in penalty else 1  # Reference class pins each of six in turn
+        assert fits * budget.fit(scenario, MAX_N, 6, 66) <= budget.CEILING
+
+
+def test_a_sample_is_said_and_can_be_undone():
+    seen = uploaded(grades(3000), model="softmax", sample=40)
+    scene = scene_of("data", seen.task)
+    assert seen.fit.confusion.sum() == 40
+    assert scene.notes[0] == "As asked, this uses a random 40 of the 3,000 rows."
+    assert scene.notes[1].startswith("They include no row of class")
+    assert len(seen.variant(**button(scene, "Use all 3,000 rows")).data.y) == 3000
+    assert seen.scenario.change(source="iris").data.sample is None
+
+
+def test_cross_validation_uses_every_row():
+    data = regviz.simulate("linear", [1, 2], n=30_000)
+    tried = Validation.of(uploaded(data).task)
+    assert tried.complete
+    assert tried.trials[0].training == pytest.approx(regviz.fit(data, "linear").loss, rel=1e-12)
+
+
+@pytest.mark.parametrize("vary", ["l2", "l1", "degree"])
+@pytest.mark.parametrize("source", ["simulated", "iris", "penguins"])
+def test_the_usual_curves_are_whole_at_once(source, vary, monkeypatch):
+    monkeypatch.setattr("regviz.experiment.task.Task.series", lambda *_: [])
+    assert Validation.of(
+        regviz.from_link(f"model=softmax&source={source}&vary={vary}").task
+    ).complete
+
+
+def test_a_slow_curve_has_fewer_settings_until_all_are_asked_for(monkeypatch):
+    seen = regviz.from_link("data?tab=complexity&model=softmax&l2=0.01")
+    whole = Validation.of(seen.task)
+    monkeypatch.setattr(budget, "CURVE_WORK", 10_000_000)
+    part, scene = Validation.of(seen.task), scene_of("data", seen.task)
+    assert 2 <= len(part.values) < len(whole.values) == 13
+    assert 0.01 in part.values
+    assert f"{len(part.values)} of the 13 settings" in scene.notes[0]
+    for value, trial in zip(part.values, part.trials, strict=True):
+        assert trial.validated == whole.trials[whole.values.index(value)].validated
+
+    thorough = seen.variant(**button(scene, "Try all 13 settings"))
+    assert Validation.of(thorough.task).values == whole.values
+    monkeypatch.setattr(budget, "CEILING", 10_000_000)
+    refused = scene_of("data", thorough.variant(n=5000).task)
+    assert refused.alert.startswith("These 78 fits of 5,000 rows")
+    assert button(refused, "Fit a random").keys() == {"sample"}
