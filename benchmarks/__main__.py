@@ -14,6 +14,7 @@ GROUPS = (
     "interaction",
     "grid",
     "fit",
+    "softmax",
     "reading",
     "accuracy",
     "load",

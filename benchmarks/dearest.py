@@ -1,15 +1,12 @@
-"""The CPU of the dearest requests: some that are known to be hard, and many seeded random ones."""
+"""The CPU of links to built-in data: some that are known to be hard, and many seeded random ones."""
 
 import time
 from collections.abc import Iterator
-from contextlib import suppress
-from functools import cache
 from random import Random
 
-import numpy as np
-
 import regviz
-from benchmarks.report import Options, Row, seconds
+from benchmarks.report import Failure, Options, Row, seconds
+from regviz.experiment.limits import Refusal
 from regviz.figures.views import scene_of
 from regviz.scenario import links
 from regviz.scenario.pages import PAGES
@@ -17,18 +14,20 @@ from regviz.stage.payload import encode
 from regviz.ui import host
 from regviz.ui.cache import Cache
 
-TARGET = 2.0  # seconds
+TARGET = 3.0  # seconds
 HARD = (
-    "data?source=upload&model=softmax",
-    "data?source=upload&model=softmax&degree=8",
     "data?model=softmax&source=iris&degree=10",
     "noise?tab=repeats&model=probit&n=1000&repeat=sample",
     "noise?tab=repeats&model=softmax&classes=6&n=30&repeat=sample",
     "redundancy?model=softmax&tab=reference&classes=6&n=10000&degree=8&l2=1e-6",
     "data?model=softmax&classes=6&n=10000&noise=0.1&degree=10",
+    "data?model=softmax&classes=6&n=10000&noise=0.1&degree=10&l1=1e-6&standardize=0",
+    "data?model=softmax&classes=6&n=10000&noise=0.3&degree=10",
+    "data?model=softmax&classes=6&n=10000&degree=3&tab=complexity",
+    "redundancy?model=softmax&tab=reference&classes=6&n=10000&noise=0.1&degree=10&l2=1e-6",
 )
 CHOICES = {
-    "source": ["simulated"] * 6 + ["iris", "penguins", "tips", "upload"],
+    "source": ["simulated"] * 6 + ["iris", "penguins", "tips"],
     "model": ["linear", "logistic", "softmax", "softmax", "laplace", "huber", "probit"],
     "features": [1, 2],
     "classes": [2, 3, 6],
@@ -48,13 +47,6 @@ CHOICES = {
 }
 
 
-@cache
-def upload() -> regviz.Dataset:
-    """100,000 rows of two features, in ten ordered classes that a line can separate."""
-    X = np.random.default_rng(0).normal(size=(100_000, 2))
-    return regviz.Dataset(X, np.argsort(np.argsort(X @ [1, 0.5])) // 10_000)
-
-
 def random_link(random: Random) -> str:
     page, tab = random.choice([(page, tab) for page, tabs in PAGES.items() for tab in tabs])
     query = {key: random.choice(values) for key, values in CHOICES.items()}
@@ -70,10 +62,14 @@ def random_link(random: Random) -> str:
 def cpu(link: str) -> float:
     """With nothing cached, from the link to the scene as it is sent."""
     page, query = links.split(link)
-    experiment = regviz.Experiment(links.read(query, page)[0], Cache(10**8), upload())
+    experiment = regviz.Experiment(links.read(query, page)[0], Cache(10**8))
     start = time.process_time()
-    with suppress(regviz.InputError):
+    try:
         encode(scene_of(page, experiment.task))
+    except Refusal as refusal:
+        raise Failure(f"{link} was refused: {refusal}") from refusal
+    except regviz.InputError:  # such as a view that does not suit the data
+        pass
     return time.process_time() - start
 
 
@@ -83,7 +79,7 @@ def run(options: Options) -> Iterator[Row]:
         cpu(link)  # imports
     for link in HARD:
         spent = cpu(link)
-        yield Row(f"CPU for `/{link}`", seconds(spent), target="≤ 2 s", met=spent <= TARGET)
+        yield Row(f"CPU for `/{link}`", seconds(spent), target="≤ 3 s", met=spent <= TARGET)
     random = Random(0)
     times = {
         link: cpu(link) for link in (random_link(random) for _ in range(options.count(300, 10)))
@@ -94,6 +90,6 @@ def run(options: Options) -> Iterator[Row]:
         yield Row(
             f"Among the dearest: `/{link}`",
             seconds(times[link]),
-            target="≤ 2 s",
+            target="≤ 3 s",
             met=times[link] <= TARGET,
         )

@@ -37,8 +37,8 @@ def fit(scenario: Scenario, n: int, outputs: int, columns: int) -> float:
     if model.degree > 2 and not (scenario.standardize and penalty >= 1e-3):
         # High powers that no penalty holds let classes nearly separate, which takes more steps and
         # dearer ones. A few rows without a penalty separate at once.
-        steps += 4 * model.degree
-        each_row += 4 * outputs + 4
+        steps += model.degree * (4 if n < 1000 else 6)
+        each_row += 2 * outputs**2 + 6
         algebra += size**2 * (2 if penalty or n > 200 else 0)
     elif model.degree > 1:
         steps += model.degree

@@ -58,6 +58,7 @@ def _refuse(error: InputError) -> None:
         session.change(**{key: value})
         session.visit().outdated = True
 
+    session.visit().dragging = False  # the stage has gone, and will not report the drag's end
     st.warning(host.literal(str(error)))
     if isinstance(error, Refusal):
         with st.container(horizontal=True):

@@ -17,7 +17,7 @@ from regviz.core import progress
 from regviz.ui import host
 
 T = TypeVar("T")
-BAR_AFTER = 0.5  # seconds
+BAR_AFTER = 0.7  # seconds
 GRACE = 0.2  # seconds for which abandoned work goes on, since the next run often wants the same
 
 

@@ -20,12 +20,12 @@ def free_port():
 
 
 @contextmanager
-def serving(*flags, port=0, **environment):
+def serving(*flags, port=0, script="app.py", **environment):
     """Yield the app's address. `flags` go to `streamlit run`."""
     port = port or free_port()
     flags = [f"--server.address={HOST}", f"--server.port={port}", "--server.headless=true", *flags]
     with running(
-        [sys.executable, "-m", "streamlit", "run", "app.py", *flags], port, **environment
+        [sys.executable, "-m", "streamlit", "run", str(script), *flags], port, **environment
     ) as address:
         yield address
 

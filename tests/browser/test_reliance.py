@@ -18,7 +18,7 @@ def test_streamlit_still_has_every_element_that_the_styles_reach_for(tab, phone)
     hooks |= {f"[{name}]" for name in re.findall(r"\[(data-test-[\w-]+)", styles)}
     assert len(hooks) > 5
     # These show only in a slow run, a break or a host's frame, so look in Streamlit's scripts.
-    rare = {"stProgress", "stConnectionStatus", "stToolbarAction"}
+    rare = {"stProgress", "stStatusWidget", "stConnectionStatus", "stToolbarAction"}
     hooks = {hook for hook in hooks if not any(name in hook for name in rare)}
     for link, ready in (
         ("likelihood", ".st-key-more button"),

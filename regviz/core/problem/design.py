@@ -87,7 +87,7 @@ class Design:
         """The `(n, d + 1)` design matrix, stored by column: scores are sums of columns."""
         result = np.empty((len(X), len(self.terms)), order="F")
         counts = [Counter(term).items() for term in self.terms]  # of each feature: its power
-        for rows in tiles(len(X), X.shape[1]):
+        for rows in tiles(len(X), min(X.shape[1], 32)):
             part = X[rows] if self.origin is None else X[rows] - self.origin
             factors = {
                 (i, k): part[:, i] if k == 1 else part[:, i] ** k for i, k in set().union(*counts)

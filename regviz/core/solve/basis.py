@@ -198,7 +198,9 @@ class Basis:
         zeros = zeros & (np.abs(rows @ here) <= np.where(single, 1e-10, 1e-12) * size)
         free = ~rows[zeros & single].any(axis=0)
         here, others = here * free, rows[zeros & ~single]
-        here[free] -= np.linalg.lstsq(others[:, free], others @ here, rcond=1e-3)[0]
+        move = np.linalg.lstsq(others[:, free], others @ here, rcond=1e-3)[0]
+        if np.abs(move).max(initial=0) <= 1e-10 * size:
+            here[free] -= move
         weights = self.to_working @ here
         penalized = weights[-len(rows) :]
         rounding = np.abs(rows @ here) <= 1e-13 * (np.abs(rows) @ np.abs(here))

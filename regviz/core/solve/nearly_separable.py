@@ -15,7 +15,7 @@ from regviz.core.solve.interior_point import Changes, Terms
 from regviz.core.solve.kinks import Kinks
 from regviz.core.solve.linear_systems import MAX_ROOT_SIZE, Hessian
 from regviz.core.solve.loss_hessian import Factors, KeptSums
-from regviz.core.solve.separation import splits
+from regviz.core.solve.separation import leads, splits
 
 MAX_STEPS = 100
 MAX_COORDINATE = 1e7  # beyond it, a Hessian that is too large for QR has no digits left
@@ -28,15 +28,17 @@ class Probabilities(Terms):
 
     separate_lengths = True
 
-    def __init__(self, objective: BasisObjective) -> None:
+    def __init__(self, objective: BasisObjective, start: Array) -> None:
         loss, y = objective.loss, objective.loss.targets
         self.objective, self.X, self.kept = objective, loss.X, KeptSums(loss)
         self.targets = y if len(y) > 1 else np.vstack([1 - y, y])
         self.moving = objective.moving if len(y) > 1 else np.array([False, True])
-        self.multipliers = np.full(self.targets.shape, 1 / self.targets.size)  # p / n
-        self.sizes = np.full(self.targets.shape, FIRST_PRODUCT * len(self.targets))
+        self.start, scores = start, self._scores(start)
+        self.sizes = scores.max(axis=0) - scores + FIRST_PRODUCT
+        self.multipliers = 1 / (len(self.X) * self.sizes * (1 / self.sizes).sum(axis=0))  # p / n
 
     def linearize(self, x: Array) -> Hessian:
+        x = self.start + x
         self.gaps = self._scores(x) - np.log(self.multipliers)
         self.ridge_pull = x @ self.objective.ridge.T @ self.objective.ridge
         self.stiffness = self.multipliers / (1 + self.sizes)
@@ -70,28 +72,31 @@ class Probabilities(Terms):
         return np.asarray(self.stiffness * (rises - np.einsum("ki,ki->i", self.fractions, rises)))
 
 
-def approach(objective: BasisObjective) -> tuple[Array, bool]:
+def approach(objective: BasisObjective, near: Array) -> tuple[Array, bool]:
     """The lowest point on the method's way, and whether the way has reached its end.
 
     Without a penalty, it also ends at a point that splits the classes.
     """
     loss, best = objective.loss, np.zeros(objective.loss.shape)
-    zero, lowest = best[objective.moving], objective.value(best)
-    terms: list[Terms] = [Probabilities(objective)]
+    # At that product, the way passes through a model like `near` whose margins are that much wider.
+    widening = FIRST_PRODUCT / max(1.0, float(np.median(leads(loss.scores(near)))) / 30)
+    start, lowest = widening * near[objective.moving], objective.value(best)
+    zero = 0 * start
+    terms: list[Terms] = [Probabilities(objective, start)]
     if len(objective.lasso):
         product = LASSO_WEIGHT * FIRST_PRODUCT / len(loss.X)
-        terms.append(Kinks(objective.lasso, zero @ objective.lasso.T, product))
+        terms.append(Kinks(objective.lasso, start @ objective.lasso.T, product))
         terms[-1].weight = LASSO_WEIGHT
     for at in interior_point.iterates(None, zero, terms, MAX_STEPS):
         here = np.zeros(loss.shape)
-        here[objective.moving] = at.x
+        here[objective.moving] = start + at.x
         scores = loss.scores(here)
         if not objective.has_penalty and splits(scores, loss.targets):
             return here, True
         value = float(loss.family.mean_loss(scores, loss.targets)) + objective.penalty(here)
         if value < lowest:
             best, lowest = here, value
-        lost = zero.size > MAX_ROOT_SIZE and np.abs(at.x).max() > MAX_COORDINATE
+        lost = zero.size > MAX_ROOT_SIZE and np.abs(here).max() > MAX_COORDINATE
         if lost or at.excess < 1e-8 * lowest:
             break
     return best, at.excess < 1e-2 * lowest

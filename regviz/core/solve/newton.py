@@ -35,13 +35,14 @@ def minimize(objective: BasisObjective, guess: Array | None = None) -> Result:
     if result.finished:
         return result
     with progress.part(0.4, 0.95):
-        near, arrived = nearly_separable.approach(objective)
-    if not _splits(objective, objective.loss.scores(near)):
-        near = min(near, result.coordinates, key=objective.value)
+        near, arrived = nearly_separable.approach(objective, result.coordinates)
+    astray = objective.value(near) > objective.value(result.coordinates)
     with progress.part(0.95, 1):
-        if not arrived:
-            return Result(near, False)
-        return _steps(objective, near, 2 * MAX_SHORT_STEPS, FEW_STEPS)
+        if astray and not _splits(objective, objective.loss.scores(near)):
+            return _steps(objective, result.coordinates, steps=FEW_STEPS)
+        if arrived:
+            return _steps(objective, near, 2 * MAX_SHORT_STEPS, FEW_STEPS)
+    return Result(near, False)
 
 
 def _start(objective: BasisObjective, guess: Array | None) -> Array:

@@ -5,6 +5,7 @@ lowers no margin and raises some: the loss then falls along it for ever. Neither
 small gradient settles that.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +16,7 @@ from regviz.core.problem.objective import Objective
 
 FIRM_CURVATURE = 1e-6  # no separating direction curves this much once Newton's method has ended
 FIRM_PULL = 1e-4  # and no margin that still pulls this hard rises along one
-MAX_ROUNDS = 40
+MAX_ROUNDS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,10 @@ class Separation:
 
     direction: Array
     complete: bool
+
+
+class UndecidedError(Exception):
+    """The search for a separating direction ended with no answer."""
 
 
 def margins(scores: Array, targets: Array) -> Array:
@@ -70,7 +75,9 @@ def plainly_separable(loss: Objective) -> bool:
     """A quick proof for a few rows, with no fit. False proves nothing."""
     sizes = np.abs(loss.X).max(axis=0, initial=1e-300)
     directions = np.eye(loss.free.size).reshape(-1, *loss.shape) / sizes
-    return _separating(loss, directions) is not None
+    with suppress(UndecidedError):
+        return _separating(loss, directions) is not None
+    return False
 
 
 def _margin_places(targets: Array) -> tuple[Indices, Indices, Array]:
@@ -96,7 +103,18 @@ def _unchanging(loss: Objective, rows: Indices, signs: Array) -> Array:
     flat = vectors[:, values <= 1e-9 * values[-1]]
     directions = np.zeros((flat.shape[1], loss.free.size))
     directions[:, loss.free] = flat.T
-    return directions.reshape(-1, outputs, columns)
+    if not len(directions):
+        return directions.reshape(0, outputs, columns)
+    # Those sums square the changes, and so hide any below 10⁻⁵. Among these few, look closer.
+    fine = np.zeros((len(directions), len(directions)))
+    for tile in tiles(len(rows), loss.free.size // 8):
+        own = signs[:, tile].T[:, :, None] * loss.X[rows[tile], None]
+        changes = own.reshape(len(own), -1) @ directions.T
+        fine += changes.T @ changes
+    closer, mixes = np.linalg.eigh(fine)
+    return np.asarray(mixes.T[closer <= 1e-18 * values[-1]] @ directions).reshape(
+        -1, outputs, columns
+    )
 
 
 def _separating(loss: Objective, directions: Array) -> Array | None:
@@ -128,6 +146,6 @@ def _separating(loss: Objective, directions: Array) -> Array | None:
         try:
             amounts = nnls(held.T, -target)[0]
         except RuntimeError:  # it ran out of steps
-            return None
+            break
         mix, held = target + amounts @ held, held[amounts > 0]
-    return None
+    raise UndecidedError

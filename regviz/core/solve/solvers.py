@@ -82,15 +82,20 @@ def _iterate(basis: Basis, start: Solution | None) -> tuple[Basis, Result, str |
     result = newton.minimize(objective, _guess(basis, objective.loss, start))
     if not result.finished and np.count_nonzero(objective.loss.free) > MAX_ROOT_SIZE:
         return basis, result, None  # what follows needs more digits than so large a fit has left
-    runaway = _runaway(basis, objective, result.coordinates)
-    if runaway or not problem.classes:
-        return basis, result, runaway
-    with progress.part(0.95, 1):
-        last, result = _refined(basis, objective, result)
-    if last is not basis and not objective.has_penalty:
-        scores = basis.centered.objective.scores(result.coordinates @ last.to_scores.T)
-        runaway = _runaway(basis, objective, scores @ objective.loss.X / len(objective.loss.X))
-    return last, result, runaway
+    try:
+        runaway = _runaway(basis, objective, result.coordinates)
+        if runaway or not problem.classes:
+            return basis, result, runaway
+        with progress.part(0.95, 1):
+            last, refined = _refined(basis, objective, result)
+        if last is not basis and not objective.has_penalty:
+            scores = basis.centered.objective.scores(refined.coordinates @ last.to_scores.T)
+            there = scores @ objective.loss.X / len(objective.loss.X)
+            if objective.value(there) < objective.value(result.coordinates) * (1 - 1e-6):
+                runaway = _runaway(basis, objective, there)
+    except separation.UndecidedError:
+        return basis, Result(result.coordinates, False), None
+    return last, refined, runaway
 
 
 def _guess(basis: Basis, loss: Objective, start: Solution | None) -> Array | None:

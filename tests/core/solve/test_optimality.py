@@ -63,13 +63,29 @@ def test_a_fit_reaches_the_objective_of_a_solver_in_high_precision(model, seed):
             291.7368994,
         ),
         ("model=laplace&degree=8&l1=1e-06&n=30&seed=98&features=2&stretch=1000", 1.999e-8),
-        ("source=penguins&degree=7&l2=0.1", 9.2355197e-5),
     ],
 )
 def test_links_to_unstandardized_powers(link, objective):
-    """The objectives are those of `lowest_objective`, which takes minutes over some."""
+    """The objectives are those of `lowest_objective`, which takes seconds over each."""
     best = regviz.from_link(f"{link}&standardize=0").fit
     assert (best.status, best.loss) == ("optimum", pytest.approx(objective, rel=1e-7, abs=1e-10))
+
+
+@pytest.mark.parametrize("model", ["linear", "laplace", "huber"])
+@pytest.mark.parametrize("penalty", ["l2=0.001", "l1=1e-6", "l2=0.001&l1=1e-6"])
+def test_five_rows_and_huge_powers_that_cost_nothing_are_fitted_exactly(model, penalty):
+    link = f"model={model}&{penalty}&features=2&n=5&seed=18&degree=8&standardize=0&stretch=1000"
+    seen = regviz.from_link(link)
+    assert seen.fit.predict(seen.data.X) == pytest.approx(seen.data.y, abs=1e-9)
+
+
+@pytest.mark.parametrize("penalty", ["l2=0.1", "l2=0.001", "l1=0.05"])
+@pytest.mark.parametrize("source", ["penguins", "iris"])
+def test_a_higher_degree_of_nearly_separable_classes_has_a_lower_optimum(source, penalty):
+    link = f"source={source}&{penalty}&standardize=0&steps=1&degree="
+    fits = [regviz.from_link(f"{link}{degree}").fit for degree in (3, 5, 7)]
+    assert [each.status for each in fits] == ["optimum"] * 3
+    assert fits[0].loss > fits[1].loss > fits[2].loss
 
 
 @pytest.mark.parametrize(
