@@ -1,9 +1,11 @@
 """Find the optimum of a problem, or say why there is no single one."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from regviz.core import progress
 from regviz.core.arrays import Array, freeze
@@ -19,6 +21,7 @@ from regviz.core.solve.optimality import Result
 Status = Literal["optimum", "not_unique", "no_optimum", "not_converged"]
 # Beyond these, classes so nearly separate that only the rows near a boundary count.
 LARGE_COORDINATE, SMALL_OBJECTIVE = 1000, 1e-4
+WIDE = 200  # columns
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +46,17 @@ class Solution:
 
 def solve(problem: Problem, start: Solution | None = None) -> Solution:
     """Minimise the problem's objective. The solution of a like problem, as `start`, saves steps."""
+    # On narrow matrices more threads gain nothing, and on a busy machine they lose eighty-fold.
+    with _blas().limit(limits=1 if problem.objective.shape[1] < WIDE else None):
+        return _solve(problem, start)
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
+
+
+def _solve(problem: Problem, start: Solution | None) -> Solution:
     objective, first = problem.objective, Basis.of(problem)
     columns, plain = first.columns, not objective.has_penalty
     if columns and plain and problem.family.quadratic:
