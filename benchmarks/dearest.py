@@ -1,4 +1,4 @@
-"""The CPU of links to built-in data: some that are known to be hard, and many seeded random ones."""
+"""The CPU of links to built-in data: some known to be hard, and many seeded random ones."""
 
 import time
 from collections.abc import Iterator

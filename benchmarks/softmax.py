@@ -1,4 +1,4 @@
-"""Hard softmax fits, against the quickest of scikit-learn's solvers that reaches their objective."""
+"""Hard softmax fits, against scikit-learn's quickest solver that reaches their objective."""
 
 import time
 import warnings

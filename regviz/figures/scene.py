@@ -199,3 +199,4 @@ class Scene:
     player: Player | None = None
     losses: Array | None = None  # for the `data-loss` attribute: one for each step
     actions: Mapping[str, Action] = field(default_factory=dict)
+    models: int = 1  # how many are fitted or descended to draw it, which sets the work of a sweep

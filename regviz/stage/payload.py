@@ -63,7 +63,7 @@ def _plain(value: Any, steps: Indices | None = None) -> Any:
         # The browser calls Plotly only when the layout or this digest has changed.
         fields["digest"] = zlib.crc32(_dumps(value.figure["data"]).encode())
     elif isinstance(value, Scene):
-        del fields["actions"]
+        del fields["actions"], fields["models"]
         fields["losses"] = (
             None if value.losses is None else _packed(value.losses, steps, exact=True)
         )

@@ -167,10 +167,10 @@ def _work(scene: Scene, task: Task, stops: list[Scenario]) -> list[float]:
     surface = min(heights * objective.pass_work / 4, budget.GRID_WORK)
     work, fitted = list[float](), {(rest.data, rest.model)}
     for stop in stops:
-        work.append(drawing + running * (replace(stop, view=rest.view) != rest))
-        if (stop.data, stop.model) not in fitted:  # a view may fit once more for each class
+        work.append(drawing + scene.models * running * (replace(stop, view=rest.view) != rest))
+        if (stop.data, stop.model) not in fitted:
             fitted.add((stop.data, stop.model))
-            work[-1] += surface + (1 + objective.shape[0]) * task.fit_work(stop)
+            work[-1] += surface + scene.models * task.fit_work(stop)
     return work
 
 

@@ -120,5 +120,5 @@ def test_a_slow_curve_has_fewer_settings_until_all_are_asked_for(monkeypatch):
     assert Validation.of(thorough.task).values == whole.values
     monkeypatch.setattr(budget, "CEILING", 10_000_000)
     refused = scene_of("data", thorough.variant(n=5000).task)
-    assert refused.alert.startswith("These 78 fits of 5,000 rows")
+    assert refused.notes[0].startswith("These 78 fits of 5,000 rows")
     assert button(refused, "Fit a random").keys() == {"sample"}

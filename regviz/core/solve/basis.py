@@ -10,7 +10,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from regviz.core import progress
 from regviz.core.arrays import Array, Mask
 from regviz.core.lazy import lazy
 from regviz.core.models.family import Regression
@@ -18,63 +17,14 @@ from regviz.core.models.huber import Huber
 from regviz.core.models.laplace import Laplace
 from regviz.core.problem import Problem
 from regviz.core.problem.objective import Objective
-from regviz.core.solve.linear_systems import Hessian
+from regviz.core.solve.basis_objective import BasisObjective, usual_size
+from regviz.core.solve.pivoting import exchange
 from regviz.core.solve.qr import Columns
 
 # A feature is centered before its powers are taken if its offset would cost over four digits.
 MAX_CANCELLATION = 1e4
 # Up to this condition number, an L2 penalty alone makes the columns good enough.
 MAX_RIDGE_CONDITION = 1e6
-
-
-@dataclass(frozen=True, eq=False)
-class BasisObjective:
-    """mean loss + ½ ‖v ridgeᵀ‖² + ‖v lassoᵀ‖₁, of the coordinates v, `(outputs, rank)`."""
-
-    loss: Objective  # without a penalty
-    ridge: Array  # √l2 × each penalised weight, as a row over the coordinates. No rows if l2 is 0.
-    lasso: Array  # the same for l1
-
-    @property
-    def has_penalty(self) -> bool:
-        """Whether anything is added to the mean loss."""
-        return len(self.ridge) + len(self.lasso) > 0
-
-    @lazy
-    def moving(self) -> Mask:
-        """The outputs that are not held at zero."""
-        return self.loss.free[:: self.loss.shape[1]]
-
-    @lazy
-    def ridge_hessian(self) -> Hessian:
-        """L2's, over the coordinates that can move."""
-        return Hessian.of_rows(self.ridge, int(self.moving.sum()))
-
-    def penalty(self, coordinates: Array) -> float:
-        """Both penalties."""
-        squares = np.square(coordinates @ self.ridge.T).sum()
-        return float(squares / 2 + np.abs(coordinates @ self.lasso.T).sum())
-
-    def value(self, coordinates: Array) -> float:
-        """The objective."""
-        return float(self.loss.loss(coordinates)) + self.penalty(coordinates)
-
-    def completed(self, hessian: Hessian) -> Hessian:
-        """The loss's Hessian plus L2's, and curvature along softmax's shifts that no step takes.
-
-        A shift of every class changes no loss, and L2 is least with none. L1 picks a shift of its
-        own in all but a free intercept, so there the curvature only keeps rounding from wandering.
-        """
-        if len(self.ridge):
-            hessian += self.ridge_hessian
-        if not self.loss.redundant:
-            return hessian
-        outputs, columns = self.loss.shape
-        added = hessian.matrix.diagonal().reshape(outputs, columns).mean(axis=0) / outputs
-        if len(self.lasso):
-            added[int(not self.loss.penalize_intercept) :] *= 1e-20
-        matrix = np.tile(np.diag(added), (outputs, outputs))
-        return hessian + Hessian(matrix, lambda: np.tile(np.diag(np.sqrt(added)), outputs))
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,9 +63,9 @@ class Basis:
             # First the offsets alone, while the many zeros of the binomial expansion are exact.
             expansion = centered.design.working(problem.design.own_units(working)).T
             sizes = np.abs(X).max(axis=0)[:, None]
-            _, working, on_centered, _ = _exchange(sizes * expansion, strengths, working, expansion)
+            _, working, on_centered, _ = exchange(sizes * expansion, strengths, working, expansion)
         spanned = columns.projections / np.sqrt(len(X))
-        scores, working, on_centered, _ = _exchange(
+        scores, working, on_centered, _ = exchange(
             spanned @ on_centered, strengths, working, on_centered
         )
         on_scores = on_centered
@@ -134,7 +84,7 @@ class Basis:
         R = np.linalg.qr(loss.X * row_weights[:, None], mode="r") / np.sqrt(len(loss.X))
         strength = min(max(np.sqrt(own.l2 / value), own.l1 / value), 1e100)
         both = np.vstack([self.to_centered, self.to_scores])
-        _, working, both, change = _exchange(
+        _, working, both, change = exchange(
             R[:rank], strength * own.penalized[:, None], self.to_working, both
         )
         centered, scores = np.split(both, 2)
@@ -171,22 +121,16 @@ class Basis:
 
     def weights(self, coordinates: Array, zeros: Mask | None) -> tuple[Array, Array]:
         """The working weights, with these penalised ones exactly 0, and the centered weights."""
+        size = usual_size(coordinates, self.problem.objective.targets)
         if self.columns and self.columns.follows:
             # Where columns cancel, a coordinate too small to count can still swamp the scores.
             noise = 1e-16 * np.abs(self.columns.projections).max(axis=0) @ np.abs(self.to_centered)
-            size = np.abs(coordinates).max()
-            swamps = (np.abs(coordinates) < 1e-12 * size) & (
-                np.abs(coordinates) * noise > 1e-9 * size
-            )
-            coordinates = np.where(swamps, 0, coordinates)
+            fractions = np.abs(coordinates) / (size or 1.0)
+            coordinates = np.where((fractions < 1e-12) & (fractions * noise > 1e-9), 0, coordinates)
         weights = coordinates @ self.to_working.T
         if zeros is not None:
-            size = np.abs(coordinates).max() + np.std(self.problem.objective.targets)
-            coordinates, weights = np.swapaxes(
-                [self._with_zeros(*each, size) for each in zip(coordinates, zeros, strict=True)],
-                0,
-                1,
-            )
+            rows = [self._with_zeros(*each, size) for each in zip(coordinates, zeros, strict=True)]
+            coordinates, weights = np.swapaxes(rows, 0, 1)
         if self.centered is self.problem:
             return weights, weights
         return weights, coordinates @ self.to_centered.T
@@ -245,32 +189,3 @@ def _strength(objective: Objective) -> float:
         spread = max(float(np.median(np.abs(y - middle))) or float(np.ptp(y)), 1e-100)
         slope = float(objective.family.gradient(np.full((1, 1), spread), np.zeros((1, 1)))[0, 0])
     return min(max(float(np.sqrt(objective.l2 * spread / slope)), objective.l1 / slope), 1e100)
-
-
-def _exchange(
-    scores: Array, strengths: Array, working: Array, centered: Array
-) -> tuple[Array, Array, Array, Array]:
-    """Change coordinates, so that each one is a row of `scores` or of `strengths × working`.
-
-    This is Gauss-Jordan elimination on the columns, with complete pivoting, which stays accurate
-    however the rows and columns are scaled. Returns the three matrices in the new coordinates,
-    and the rows that were chosen, which turn old coordinates into new ones.
-    """
-    rank, count = scores.shape
-    stack = np.vstack([scores, working, centered])
-    importance = np.vstack([np.ones((rank, 1)), strengths])
-    chosen, before = np.empty((count, count)), stack[: len(importance)] * importance
-    waiting, largest = np.ones(count), np.abs(scores).max(axis=0)
-    for turn in range(count):
-        progress.checkpoint()
-        sizes = np.abs(stack[: len(importance)]) * importance * waiting
-        free_intercept = turn == 0 and strengths[0, 0] == 0
-        i, j = (0, 0) if free_intercept else divmod(int(sizes.argmax()), count)
-        pivot, row = stack[:, j] / stack[i, j], stack[i].copy()
-        stack -= np.outer(pivot, row)
-        stack[:, j], chosen[j], waiting[j] = pivot / importance[i], before[i], 0
-        if rank < count:  # what is left of a column that repeats others is rounding
-            largest = np.maximum(largest, np.abs(pivot[:rank]).max() * np.abs(row))
-            left = np.abs(stack[:rank]).max(axis=0)
-            stack[:rank, (waiting > 0) & (left < 1e-13 * largest)] = 0
-    return stack[:rank], stack[rank : len(importance)], stack[len(importance) :], chosen

@@ -5,7 +5,7 @@ import numpy as np
 from regviz.core.arrays import Array
 from regviz.core.models.family import LogSumExp
 from regviz.core.solve import loss_hessian
-from regviz.core.solve.basis import BasisObjective
+from regviz.core.solve.basis_objective import BasisObjective
 from regviz.core.solve.linear_systems import Hessian, Operator, conjugate_gradients
 from regviz.core.solve.loss_hessian import Factors, KeptSums
 

@@ -104,7 +104,12 @@ def minimize(
     x = at.x + at.move if value(at.x + at.move) <= value(at.x) + at.excess else at.x
     landed = np.abs(kinks.e + at.move @ kinks.rows.T)
     unsaturated = np.abs(kinks.slopes) < 0.999
-    rounding = 1e-10 * (size + np.abs(x).max()) * np.abs(kinks.rows).max(axis=1) * unsaturated
+    rounding = (
+        1e-10
+        * (size + np.abs(x[:, 1:]).max(initial=0))
+        * np.abs(kinks.rows).max(axis=1)
+        * unsaturated
+    )
     on_kink = landed <= np.maximum(0.6 * np.abs(kinks.e) + rounding, (1 + 1e-5) * kinks.width)
 
     # On a kink, a slope's change is a tiny number times a huge one, and so is inexact. There the

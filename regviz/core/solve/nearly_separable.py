@@ -10,7 +10,7 @@ import numpy as np
 
 from regviz.core.arrays import Array
 from regviz.core.solve import interior_point
-from regviz.core.solve.basis import BasisObjective
+from regviz.core.solve.basis_objective import BasisObjective
 from regviz.core.solve.interior_point import Changes, Terms
 from regviz.core.solve.kinks import Kinks
 from regviz.core.solve.linear_systems import MAX_ROOT_SIZE, Hessian

@@ -11,7 +11,7 @@ from regviz.core import progress
 from regviz.core.arrays import Array
 from regviz.core.models.family import Kind, LogSumExp
 from regviz.core.solve import kinks, nearly_separable
-from regviz.core.solve.basis import BasisObjective
+from regviz.core.solve.basis_objective import BasisObjective, usual_size
 from regviz.core.solve.curvature_model import MOST_WEIGHTS, CurvatureModel
 from regviz.core.solve.linear_systems import Hessian
 from regviz.core.solve.optimality import RESOLUTION, Result
@@ -132,7 +132,7 @@ def _lasso_step(
             slope,
             kinks.Kinks(lasso, now, max(closeness, 1e-4) * value / (2 * now.size)),
             lambda x: max(roughness * gain(x), 0.1 * RESOLUTION * value),
-            float(np.abs(here).max() + np.std(objective.loss.targets)),
+            usual_size(here, objective.loss.targets),
         )
     step, slopes = np.zeros(here.shape), np.zeros((len(here), len(lasso)))
     zeros = np.ones(slopes.shape, dtype=bool)

@@ -7,6 +7,7 @@ along each direction of a well-conditioned basis, where none can hide behind a l
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg import blas
 
 from regviz.core.arrays import Array, Mask
 from regviz.core.solve.basis import Basis
@@ -79,4 +80,5 @@ def holds(basis: Basis, result: Result, centered: Array, value: float) -> bool:
 
 
 def _root_mean_square(values: Array) -> float:
-    return float(np.sqrt(np.vdot(values, values) / values.shape[-1]))
+    """By BLAS's norm, in which the squares of tiny values do not underflow."""
+    return float(blas.dnrm2(values.ravel()) / np.sqrt(values.shape[-1]))

@@ -5,7 +5,7 @@ import numpy as np
 from regviz.core.arrays import Array
 from regviz.core.models.huber import Huber
 from regviz.core.solve import kinks
-from regviz.core.solve.basis import BasisObjective
+from regviz.core.solve.basis_objective import BasisObjective
 from regviz.core.solve.linear_systems import Hessian
 from regviz.core.solve.optimality import RESOLUTION, Result
 

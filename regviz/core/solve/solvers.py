@@ -14,7 +14,8 @@ from regviz.core.models.laplace import Laplace
 from regviz.core.problem import Problem
 from regviz.core.problem.objective import Objective
 from regviz.core.solve import causes, newton, optimality, robust, separation, ties
-from regviz.core.solve.basis import Basis, BasisObjective
+from regviz.core.solve.basis import Basis
+from regviz.core.solve.basis_objective import BasisObjective
 from regviz.core.solve.linear_systems import MAX_ROOT_SIZE
 from regviz.core.solve.optimality import Result
 

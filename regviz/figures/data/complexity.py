@@ -36,7 +36,7 @@ def scene(task: Task) -> Scene:
     try:
         tried = Validation.of(task)
     except Refusal as refusal:  # the fit stays, and so does the choice of another setting to vary
-        return Scene([fitted], controls=[switch, *_offers(refusal)], alert=str(refusal))
+        return Scene([fitted], controls=[switch, *_offers(refusal)], notes=[str(refusal)])
     notes = [*tried.notes, *task.fit.notes]
     if not tried.complete:
         label, about = f"Try all {tried.settings} settings", "Fit each of them six times."

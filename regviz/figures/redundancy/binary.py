@@ -83,4 +83,5 @@ def scene(task: Task) -> Scene:
             )
         ],
         notes=notes,
+        models=len(ways),
     )

@@ -99,4 +99,5 @@ def scene(task: Task) -> Scene:
             Readout("largest gap in probability", gap, "Between any two of these fits, on any row.")
         ],
         notes=notes,
+        models=len(fits),
     )

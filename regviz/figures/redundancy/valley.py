@@ -107,6 +107,7 @@ def scene(task: Task) -> Scene:
         notes=notes + free.solution.notes,
         player=Player(steps),
         losses=runs[0].losses,
+        models=len(runs),
     )
 
 

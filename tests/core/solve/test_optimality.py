@@ -79,6 +79,14 @@ def test_five_rows_and_huge_powers_that_cost_nothing_are_fitted_exactly(model, p
     assert seen.fit.predict(seen.data.X) == pytest.approx(seen.data.y, abs=1e-9)
 
 
+@pytest.mark.parametrize("model", ["linear", "laplace", "huber"])
+def test_an_offset_in_the_labels_takes_no_small_weight_for_zero(model, sample):
+    data = sample(model, 61)
+    near, far = (regviz.Dataset(data.X + 1e8, data.y / 100 + offset) for offset in (0, 1e9))
+    expected, best = (regviz.fit(each, model, l1=1e-3, degree=2) for each in (near, far))
+    assert (best.status, best.loss) == ("optimum", pytest.approx(expected.loss, rel=1e-4))
+
+
 @pytest.mark.parametrize("penalty", ["l2=0.1", "l2=0.001", "l1=0.05"])
 @pytest.mark.parametrize("source", ["penguins", "iris"])
 def test_a_higher_degree_of_nearly_separable_classes_has_a_lower_optimum(source, penalty):

@@ -1,0 +1,35 @@
+"""Choose well-conditioned coordinates from among a problem's scores and its weights."""
+
+import numpy as np
+
+from regviz.core import progress
+from regviz.core.arrays import Array
+
+
+def exchange(
+    scores: Array, strengths: Array, working: Array, centered: Array
+) -> tuple[Array, Array, Array, Array]:
+    """Change coordinates, so that each one is a row of `scores` or of `strengths × working`.
+
+    This is Gauss-Jordan elimination on the columns, with complete pivoting, which stays accurate
+    however the rows and columns are scaled. Returns the three matrices in the new coordinates,
+    and the rows that were chosen, which turn old coordinates into new ones.
+    """
+    rank, count = scores.shape
+    stack = np.vstack([scores, working, centered])
+    importance = np.vstack([np.ones((rank, 1)), strengths])
+    chosen, before = np.empty((count, count)), stack[: len(importance)] * importance
+    waiting, largest = np.ones(count), np.abs(scores).max(axis=0)
+    for turn in range(count):
+        progress.checkpoint()
+        sizes = np.abs(stack[: len(importance)]) * importance * waiting
+        free_intercept = turn == 0 and strengths[0, 0] == 0
+        i, j = (0, 0) if free_intercept else divmod(int(sizes.argmax()), count)
+        pivot, row = stack[:, j] / stack[i, j], stack[i].copy()
+        stack -= np.outer(pivot, row)
+        stack[:, j], chosen[j], waiting[j] = pivot / importance[i], before[i], 0
+        if rank < count:  # what is left of a column that repeats others is rounding
+            largest = np.maximum(largest, np.abs(pivot[:rank]).max() * np.abs(row))
+            left = np.abs(stack[:rank]).max(axis=0)
+            stack[:rank, (waiting > 0) & (left < 1e-13 * largest)] = 0
+    return stack[:rank], stack[rank : len(importance)], stack[len(importance) :], chosen
