@@ -21,6 +21,7 @@ def lowest_objective(X, y, model, degree=1, standardize=False, **penalties):
             term
             for power in range(degree + 1)
             for term in combinations_with_replacement(range(X.shape[1]), power)
+            if not _repeats_indicator(X, term)
         ]
         A = np.array([[np.prod([Decimal(1), *row[list(t)]]) for t in terms] for row in rows])
         if standardize:
@@ -28,6 +29,11 @@ def lowest_objective(X, y, model, degree=1, standardize=False, **penalties):
             A[:, 1:] /= sqrt((A[:, 1:] ** 2).sum(axis=0) / len(A))
         targets = np.eye(y.max() + 1)[y] if model == "softmax" else y[:, None]
         return float(_minimum(A, decimals(targets), model, **penalties))
+
+
+def _repeats_indicator(X, term):
+    """Whether it multiplies two columns of 0s and 1s. All such columns stand for one category."""
+    return sum(set(X[:, j]) == {0, 1} for j in term) > 1
 
 
 def _minimum(A, y, model, l2=0.0, l1=0.0, penalize_intercept=False, reference=None):

@@ -9,7 +9,7 @@ from regviz.experiment import budget
 from regviz.experiment.rows import Rows
 from regviz.scenario.settings import Scenario
 
-ROUND_COUNTS = [digit * 10**power for power in range(2, 5) for digit in (1, 2, 5)]
+ROUND_COUNTS: list[int] = [digit * 10**power for power in range(2, 5) for digit in (1, 2, 5)]
 
 
 class Refusal(InputError):  # noqa: N818 - nothing is wrong with the input
@@ -26,7 +26,7 @@ def check_columns(data: Dataset, degree: int) -> None:
         highest = highest_degree(data)
         raise Refusal(
             f"{plural(data.X.shape[1], 'feature')} at degree {degree} make {count:,} columns, and "
-            f"the limit is {MAX_FEATURES}. Choose fewer features, or a degree up to {highest}.",
+            f"the limit is {MAX_FEATURES}. Choose fewer features, or a lower degree.",
             {f"Use degree {highest}": ("degree", highest)},
         )
 
@@ -37,10 +37,7 @@ def check_work(
     """The ceiling on the work of the fits that one view needs."""
     if (work := sum(map(work_of, fits))) <= budget.CEILING:
         return
-    used = len(rows.fitted.y) + (len(rows.held_out.y) if rows.held_out else 0)
-    count = max(
-        (each for each in ROUND_COUNTS if each * work <= 0.9 * used * budget.CEILING), default=100
-    )
+    count = sample_size(rows, work)
     offers = {f"Fit a random {count:,} rows": ("sample", count)}
     for degree in range(scenario.model.degree - 1, 0, -1):
         if sum(work_of(each.set(degree=degree)) for each in fits) <= budget.CEILING:
@@ -54,3 +51,10 @@ def check_work(
         "use regviz.fit in Python, which has no such limit.",
         offers,
     )
+
+
+def sample_size(rows: Rows, work: float) -> int:
+    """A round number of rows on which so much work would be within the ceiling."""
+    used = len(rows.fitted.y) + (len(rows.held_out.y) if rows.held_out else 0)
+    most = 0.9 * used * budget.CEILING / work
+    return max((count for count in ROUND_COUNTS if count <= most), default=ROUND_COUNTS[0])

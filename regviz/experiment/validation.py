@@ -14,7 +14,7 @@ from regviz.core.problem.data import Dataset
 from regviz.core.problem.design import highest_degree
 from regviz.core.solve.solvers import solve
 from regviz.core.streams import Stream, stream
-from regviz.experiment import budget
+from regviz.experiment import budget, limits
 from regviz.experiment.task import Task, posed
 from regviz.scenario.settings import ModelSettings, Scenario
 
@@ -52,22 +52,32 @@ class Validation:
     key: str
     values: list[float]
     trials: list[Trial]
-    settings: int  # how many a whole curve has
     notes: list[str]
+    settings: list[float]  # of a whole curve, tried or not
+    offer: tuple[str, str, int] | None = None  # for more of them: a label, a setting and its value
 
     @classmethod
     def of(cls, task: Task) -> "Validation":
-        """Each trial uses every row. Raises Refusal if all are asked for and pass the ceiling."""
+        """Each trial uses every row. The scenario's own setting is the first to be given time."""
         scenario, key, data, notes = task.scenario, task.scenario.view.vary, task.data, []
-        stops = _stops(task)
-        wanted = {
-            value: scenario.set(**{key: value}) for value in (*stops[:2], scenario[key], *stops)
-        }
-        if scenario.view.thorough:
-            task.afford([*wanted.values()] * (1 + FOLDS))
-            values = sorted(wanted)
-        else:
-            values = sorted(_quick(task, wanted))
+        wanted = {value: scenario.set(**{key: value}) for value in (scenario[key], *_stops(task))}
+        works = {value: (1 + FOLDS) * task.fit_work(each) for value, each in wanted.items()}
+        own, offer = task.fit_work(scenario), None
+        values = most = _within(budget.CEILING - own, works)
+        # A link may be opened by a whole class, so it is answered quickly until more is asked for.
+        if not scenario.view.thorough and scenario.data.source != "upload":
+            values = _within(budget.CURVE_WORK - own, works)
+        if len(values) < len(most):
+            count = f"{'all ' if len(most) == len(wanted) else ''}{len(most)}"
+            offer = f"Try {count} settings", "thorough", 1
+        elif len(values) < len(wanted):
+            size = limits.sample_size(task.rows, own + sum(works.values()))
+            offer = f"Try all on a random {size:,} rows", "sample", size
+        if offer:
+            notes.append(
+                f"Fits of all {len(data.y):,} rows are slow, so {len(values) or 'none'} of the "
+                f"{len(wanted)} settings are tried so far."
+            )
         models = [
             wanted[value].set(standardize=wanted[value].standardize).model for value in values
         ]
@@ -79,12 +89,12 @@ class Validation:
             )
         if task.problem.classes and 1 in np.unique(data.y, return_counts=True)[1]:
             notes.append("A class with one row is always fitted and never tested.")
-        return cls(key, values, trials, len(wanted), notes)
+        return cls(key, values, trials, notes, sorted(wanted), offer)
 
     @property
     def complete(self) -> bool:
         """Whether every setting has been tried."""
-        return len(self.values) == self.settings
+        return len(self.values) == len(self.settings)
 
     @property
     def best(self) -> int | None:
@@ -93,14 +103,14 @@ class Validation:
         return int(np.nanargmin(losses)) if np.isfinite(losses).any() else None
 
 
-def _quick(task: Task, wanted: dict[float, Scenario]) -> list[float]:
-    """The settings that there is time for, beside the scenario's own fit."""
-    left, values = budget.CURVE_WORK - task.fit_work(task.scenario), []
-    for value, scenario in wanted.items():
-        if (work := (1 + FOLDS) * task.fit_work(scenario)) <= left:
+def _within(left: float, works: dict[float, float]) -> list[float]:
+    """The settings that so much work covers, taken in turn. One alone makes no curve."""
+    values = []
+    for value, work in works.items():
+        if work <= left:
             values.append(value)
             left -= work
-    return values if len(values) > 1 or len(wanted) == 1 else []
+    return sorted(values) if len(values) > 1 or len(works) == 1 else []
 
 
 def _stops(task: Task) -> list[Any]:
@@ -122,7 +132,7 @@ def _stops(task: Task) -> list[Any]:
 
 def _coarse_first(penalties: list[float]) -> list[float]:
     falling = penalties[::-1]
-    return [*falling[::4], *falling[2::4], 0.0, *falling[1::2]]
+    return [0.0, *falling[::4][::-1], *falling[2::4], *falling[1::2]]
 
 
 def _intercepts(data: Dataset, model: str) -> Array:

@@ -53,6 +53,7 @@ class Memory:
             choice=None,
             reveal=False,
             focus=None,
+            thorough=False,
         )
         after, self.borrowed = before.on_page(page), {}
         if after != before:

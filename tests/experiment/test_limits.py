@@ -118,7 +118,30 @@ def test_a_slow_curve_has_fewer_settings_until_all_are_asked_for(monkeypatch):
 
     thorough = seen.variant(**button(scene, "Try all 13 settings"))
     assert Validation.of(thorough.task).values == whole.values
-    monkeypatch.setattr(budget, "CEILING", 10_000_000)
-    refused = scene_of("data", thorough.variant(n=5000).task)
-    assert refused.notes[0].startswith("These 78 fits of 5,000 rows")
-    assert button(refused, "Fit a random").keys() == {"sample"}
+    assert Validation.of(uploaded(seen.data, model="softmax", l2=0.01).task).values == whole.values
+
+
+def test_a_curve_past_the_ceiling_keeps_the_degrees_within_it_and_offers_a_sample(monkeypatch):
+    monkeypatch.setattr(budget, "CEILING", 150_000_000)
+    seen = uploaded(grades(3000), model="softmax", tab="complexity", vary="degree", l2=0.1)
+    assert Validation.of(seen.task).values[:3] == [1, 2, 3]
+    scene = scene_of("data", seen.task)
+    assert "of the 10 settings are tried" in scene.notes[0]
+    assert button(scene, "Try all on a random").keys() == {"sample"}
+
+
+@pytest.mark.parametrize("l2", [0, 0.03])
+def test_a_setting_has_one_place_on_the_axis_however_few_are_tried(l2, monkeypatch):
+    def places():
+        seen = regviz.from_link(f"data?tab=complexity&l2={l2}")
+        (line,) = [
+            mark for mark in scene_of("data", seen.task).panels[0].marks if mark.label == "training"
+        ]
+        return dict(zip(Validation.of(seen.task).values, line.x, strict=True))
+
+    whole = places()
+    monkeypatch.setattr(budget, "CURVE_WORK", 3_000_000)
+    part = places()
+    assert l2 in part
+    assert 2 <= len(part) < 5
+    assert part.items() <= whole.items()

@@ -10,14 +10,10 @@ from regviz.core.problem import Problem
 def not_converged(problem: Problem) -> str:
     """The solver stopped at weights that fail the test of an optimum."""
     objective, design = problem.objective, problem.design
-    sentences = [
-        f"The fit did not converge: these weights may not give the lowest {objective.name}."
-    ]
+    sentences = ["The fit did not converge, so no optimum was found."]
     cures = ["a stronger penalty" if objective.has_penalty else "a penalty"]
-    if problem.classes and objective.has_penalty:
-        sentences.append("The classes nearly separate, and the penalty hardly holds the weights.")
-    elif problem.classes:
-        sentences.append("The classes are separable or nearly so, and an optimum may not exist.")
+    if problem.classes and not objective.has_penalty:
+        sentences.append("Some rows may be separable, and then none exists.")
     if objective.has_penalty and not design.standardized:
         cures.append("standardized features")
     if design.degree > 1:

@@ -111,6 +111,7 @@ def report(solution: Solution) -> Fit:
         if isinstance(family, Regression):
             rounding = max(4 * np.finfo(float).eps * _largest_term(problem, working), 1e-150)
             exact = np.abs(residuals).max() <= rounding or (T is not None and spare == 0)
+            exact = exact and solution.found
             scale = family.scale(0 * residuals if exact else residuals)
     log_likelihood = float(family.log_likelihood(scores, targets, scale).sum()) if scale else None
     if not scale:

@@ -80,8 +80,9 @@ def iterates(
             for each, (sizes, multipliers) in zip(terms, changes, strict=True)
         )
         centering = min(1.0, max(hoped / gap, 0.05)) ** 3
+        trust = min(1.0, primal / 0.03, dual / 0.03)  # in what a very short step says of the rest
         aims = [
-            each.weight * centering * gap / count - sizes * multipliers
+            each.weight * centering * gap / count - trust * sizes * multipliers
             for each, (sizes, multipliers) in zip(terms, changes, strict=True)
         ]
         move, changes = _step(solve, pull, terms, aims)

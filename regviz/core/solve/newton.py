@@ -64,9 +64,10 @@ def _steps(
     loss, model = objective.loss, CurvatureModel(objective)
     scores, value = loss.scores(here), objective.value(here)
     closeness, length, result = 1.0, 1.0, Result(here, False)
+    perfect = 1e-32 * np.mean(loss.targets**2) if loss.family.quadratic else 0.0
     for turn in range(steps):
-        if not value > 0 or _splits(objective, scores):
-            return Result(here, True)
+        if not value > perfect or _splits(objective, scores):
+            return replace(result, coordinates=here, finished=True)
         progress.report(turn / (turn + 10))
         gradient = loss.family.gradient(scores, loss.targets) @ loss.X / len(loss.X)
         gradient += here @ objective.ridge.T @ objective.ridge
@@ -76,7 +77,7 @@ def _steps(
         else:
             step = -model.solve(here, scores, gradient, closeness)
             gain = -float(np.vdot(gradient, step))
-        before, closeness = closeness, min(gain / value, 1.0)
+        before, closeness = closeness, min(abs(gain) / value, 1.0)
         # One step solves a quadratic, to within the rounding of the objective that it started at.
         if closeness <= RESOLUTION or (
             loss.family.quadratic and objective.value(here + step) > 0.01 * value

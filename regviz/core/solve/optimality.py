@@ -15,7 +15,9 @@ from regviz.core.solve.basis import Basis
 RESOLUTION = 1e-13  # a solver ends once it can gain no more than this fraction of the objective
 TOLERANCE = 1e-5  # what may be left of the pulls, as a fraction of their size
 ROUNDING = 1e-14  # of a sum, as a fraction of its terms
-ON_KINK = 1e-11  # how far a score may be from a kink, as a fraction of its terms
+ON_KINK = 1e-7  # how far a score may be from a kink, as a fraction of the labels' spread
+MAX_SCORE_ERROR = 1e-3  # from rounding, as a fraction of the labels' spread
+MAX_KEPT_CONDITION = 1e10
 LASSO_GAP = 1e-9  # what L1's claimed slopes may miss of it, as a fraction of the objective
 
 
@@ -44,10 +46,14 @@ def holds(basis: Basis, result: Result, centered: Array, value: float) -> bool:
     cancellation = column_sizes @ np.abs(basis.to_scores)  # in the column of each coordinate
     terms = float((np.abs(centered) @ column_sizes + np.abs(coordinates) @ cancellation).max())
 
+    if _too_inexact(basis, terms):
+        return False
+
     scores = objective.scores(centered)
     slopes = family.gradient(scores, y)
     if result.loss_slopes is not None:
-        near = ON_KINK * (terms + (np.median(np.abs(y)) or np.mean(np.abs(y))))
+        deviations = np.abs(y - np.median(y))
+        near = 100 * ROUNDING * terms + ON_KINK * (np.median(deviations) or np.mean(deviations))
         sides = (family.gradient(scores + shift, y) for shift in (-near, near))
         slopes = np.clip(result.loss_slopes, *sides)
     size = _root_mean_square(slopes if basis.row_weights is None else slopes / basis.row_weights)
@@ -68,7 +74,7 @@ def holds(basis: Basis, result: Result, centered: Array, value: float) -> bool:
             np.sign(charges) if result.lasso_slopes is None else result.lasso_slopes.clip(-1, 1)
         )
         rounding = ROUNDING * (np.abs(coordinates) @ np.abs(basis.lasso).T).sum()
-        rounding += RESOLUTION * size * np.std(y)
+        rounding += size * (RESOLUTION * np.std(y) + 1e-16 * np.abs(y).max())
         if (np.abs(charges) - claimed * charges).sum() > LASSO_GAP * value + rounding:
             return False
         penalties.append((basis.lasso, claimed))
@@ -77,6 +83,23 @@ def holds(basis: Basis, result: Result, centered: Array, value: float) -> bool:
         allowed += TOLERANCE * np.abs(pulls).max(axis=0) @ np.abs(rows)
     moving = basis.problem.objective.free[:: X.shape[1]]
     return bool((np.abs(left[moving]) <= allowed).all())
+
+
+def _too_inexact(basis: Basis, terms: float) -> bool:
+    """Whether rounding is so large that any weights would pass."""
+    y, columns = basis.problem.objective.targets, basis.columns
+    if 1e-16 * terms > MAX_SCORE_ERROR * np.std(y) + 1e-12 * np.abs(y).max():
+        return True
+    # Powers fade into dependence by degrees. If some were left out as dependent while others that
+    # were kept nearly are, those left out may have had more to give.
+    if columns is None or not columns.follows or len(columns.kept) == y.shape[1]:
+        return False
+    if np.linalg.cond(columns.R / np.linalg.norm(columns.R, axis=0)) < MAX_KEPT_CONDITION:
+        return False
+    sizes = np.abs(columns.projections).max(axis=0) / np.sqrt(y.shape[1])
+    return bool(
+        (sizes @ np.abs(basis.to_centered)).max() > MAX_KEPT_CONDITION / 100
+    )  # no penalty bars it
 
 
 def _root_mean_square(values: Array) -> float:

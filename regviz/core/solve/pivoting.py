@@ -19,7 +19,7 @@ def exchange(
     stack = np.vstack([scores, working, centered])
     importance = np.vstack([np.ones((rank, 1)), strengths])
     chosen, before = np.empty((count, count)), stack[: len(importance)] * importance
-    waiting, largest = np.ones(count), np.abs(scores).max(axis=0)
+    waiting, rounding = np.ones(count), 1e-14 * np.abs(scores).max(axis=0)
     for turn in range(count):
         progress.checkpoint()
         sizes = np.abs(stack[: len(importance)]) * importance * waiting
@@ -29,7 +29,6 @@ def exchange(
         stack -= np.outer(pivot, row)
         stack[:, j], chosen[j], waiting[j] = pivot / importance[i], before[i], 0
         if rank < count:  # what is left of a column that repeats others is rounding
-            largest = np.maximum(largest, np.abs(pivot[:rank]).max() * np.abs(row))
-            left = np.abs(stack[:rank]).max(axis=0)
-            stack[:rank, (waiting > 0) & (left < 1e-13 * largest)] = 0
+            rounding = np.maximum(rounding, rounding[j] * np.abs(row / row[j]))
+            stack[:rank, (waiting > 0) & (np.abs(stack[:rank]).max(axis=0) < rounding)] = 0
     return stack[:rank], stack[rank : len(importance)], stack[len(importance) :], chosen

@@ -1,6 +1,6 @@
 """Find the optimum of a problem, or say why there is no single one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal
 
@@ -12,6 +12,7 @@ from regviz.core.arrays import Array, freeze
 from regviz.core.models.huber import Huber
 from regviz.core.models.laplace import Laplace
 from regviz.core.problem import Problem
+from regviz.core.problem.design import Design
 from regviz.core.problem.objective import Objective
 from regviz.core.solve import causes, newton, optimality, robust, separation, ties
 from regviz.core.solve.basis import Basis
@@ -22,6 +23,7 @@ from regviz.core.solve.optimality import Result
 Status = Literal["optimum", "not_unique", "no_optimum", "not_converged"]
 # Beyond these, classes so nearly separate that only the rows near a boundary count.
 LARGE_COORDINATE, SMALL_OBJECTIVE = 1000, 1e-4
+MANY_ROWS = 1000
 WIDE = 200  # columns
 
 
@@ -70,8 +72,8 @@ def _solve(problem: Problem, start: Solution | None) -> Solution:
     else:
         basis, result, runaway = _iterate(first, start)
         weights, centered = basis.weights(result.coordinates, result.zeros)
-    value = float(basis.centered.objective.loss(centered))
-    value += 0.0 if plain else float(objective.penalty(weights))
+    penalty = 0.0 if plain else float(objective.penalty(weights))
+    value = float(basis.centered.objective.loss(centered)) + penalty
 
     status: Status
     notes = ties.notes(first, result)
@@ -81,9 +83,12 @@ def _solve(problem: Problem, start: Solution | None) -> Solution:
         status = "not_unique" if notes else "optimum"
     else:
         status, notes = "not_converged", [causes.not_converged(problem)]
+        if not plain:  # its weights may cancel beyond use, where these give the same scores
+            centered = result.coordinates @ basis.to_scores.T
+            value = float(basis.centered.objective.loss(centered)) + penalty
     if objective.redundant:
-        weights = ties.usual_shift(objective, weights)
-        centered = weights if basis.centered is problem else centered - centered.mean(axis=0)
+        same, weights = centered is weights, ties.usual_shift(objective, weights)
+        centered = weights if same else centered - centered.mean(axis=0)
     freeze(weights, centered)
     whitening = columns.whitening() if columns and plain else None
     return Solution(problem, weights, value, status, notes, basis.centered, centered, whitening)
@@ -94,6 +99,8 @@ def _iterate(basis: Basis, start: Solution | None) -> tuple[Basis, Result, str |
     problem, objective = basis.problem, basis.objective()
     if isinstance(problem.family, Laplace | Huber):
         return basis, robust.minimize(objective), None
+    if start is None and problem.design.degree > 2 and len(problem.data.y) >= MANY_ROWS:
+        start = _straight_fit(problem)
     result = newton.minimize(objective, _guess(basis, objective.loss, start))
     if not result.finished and np.count_nonzero(objective.loss.free) > MAX_ROOT_SIZE:
         return basis, result, None  # what follows needs more digits than so large a fit has left
@@ -111,6 +118,17 @@ def _iterate(basis: Basis, start: Solution | None) -> tuple[Basis, Result, str |
     except separation.UndecidedError:
         return basis, Result(result.coordinates, False), None
     return last, refined, runaway
+
+
+def _straight_fit(problem: Problem) -> Solution | None:
+    """The optimum at degree 1. It is quick, and a fit that starts from it can be no worse."""
+    if problem.family.quadratic:
+        return None
+    design = Design.of(problem.data, 1, problem.design.standardized)
+    objective = replace(problem.objective, X=design.matrix(problem.data.X))
+    with progress.unmeasured():
+        best = _solve(replace(problem, design=design, objective=objective), None)
+    return best if best.found else None
 
 
 def _guess(basis: Basis, loss: Objective, start: Solution | None) -> Array | None:

@@ -11,7 +11,6 @@ import numpy as np
 from regviz.core.analysis.geometry import span
 from regviz.core.arrays import Array
 from regviz.core.problem.design import Design
-from regviz.experiment.limits import Refusal
 from regviz.experiment.task import Task
 from regviz.experiment.validation import FOLDS, Validation
 from regviz.figures import look
@@ -32,19 +31,11 @@ def scene(task: Task) -> Scene:
     options = [(key, title[0].upper() + title[1:]) for key, title in TITLES.items()]
     about, key = "The setting to try.", task.scenario.view.vary
     switch = Control("switch", "vary", "Vary", about, key, options=options)
-    controls, rows = [switch], len(task.data.y)
-    try:
-        tried = Validation.of(task)
-    except Refusal as refusal:  # the fit stays, and so does the choice of another setting to vary
-        return Scene([fitted], controls=[switch, *_offers(refusal)], notes=[str(refusal)])
+    tried, controls, rows = Validation.of(task), [switch], len(task.data.y)
     notes = [*tried.notes, *task.fit.notes]
-    if not tried.complete:
-        label, about = f"Try all {tried.settings} settings", "Fit each of them six times."
-        controls.append(Control("button", "thorough", label, about, "1"))
-        count = f"{len(tried.values)} of the {tried.settings}" if tried.values else "none of the"
-        notes.insert(
-            0, f"Fits of all {rows:,} rows are slow, so {count} settings are tried so far."
-        )
+    if tried.offer:
+        label, setting, value = tried.offer
+        controls.append(Control("button", setting, label, "This takes a while.", str(value)))
     if not tried.values:
         return Scene([fitted], controls=controls, notes=notes)
     now = task.scenario[tried.key]
@@ -62,8 +53,9 @@ def scene(task: Task) -> Scene:
         slopes = task.solution.weights[task.objective.free[:: weights.shape[1]], 1:]
         zeros = f"{np.count_nonzero(slopes == 0)} of {slopes.size}"
         readouts.append(Readout("weights that are zero", zeros, "Apart from the intercepts."))
-    across, ruler = _axis(tried)
-    here = float(np.interp(now, tried.values, across))
+    places, ruler = _axis(tried)
+    across = np.interp(tried.values, tried.settings, places)
+    here = float(np.interp(now, tried.settings, places))
     return Scene(
         [
             _losses(tried, rows, across, ruler, here),
@@ -79,22 +71,15 @@ def scene(task: Task) -> Scene:
     )
 
 
-def _offers(refusal: Refusal) -> list[Control]:
-    return [
-        Control("button", key, label, "This brings the fits within the limit.", str(value))
-        for label, (key, value) in refusal.offers.items()
-    ]
-
-
 def _take(tried: Validation, across: Array, text: str) -> Mapping[str, Any]:
     return {tried.key: tried.values[int(np.abs(across - float(text)).argmin())]}
 
 
 def _axis(tried: Validation) -> tuple[Array, dict[str, Any]]:
-    """Penalties lie by their logarithms, with none at the left."""
-    values = np.array(tried.values, dtype=float)
+    """Each setting's place, tried or not. Penalties lie by their logarithms, with 0 at the left."""
+    values = np.array(tried.settings, dtype=float)
     if tried.key == "degree":
-        return values, look.axis("degree", (0.6, values[-1] + 0.4), tickvals=tried.values)
+        return values, look.axis("degree", (0.6, values[-1] + 0.4), tickvals=tried.settings)
     across = np.log10(np.maximum(values, values[1] / 4))
     powers = range(math.ceil(across[1] + 0.2), math.floor(across[-1] + 1e-9) + 1)
     powers = powers[:: 1 + len(powers) // 7]
@@ -154,7 +139,9 @@ def _paths(
     names = Design.of(task.data, degree).names[1:]
     # The wild weights of no penalty, or of a far higher degree, would flatten the rest.
     sizes = np.abs(np.nan_to_num(paths))
-    seen = sizes[..., : int(here) + 2] if tried.key == "degree" else sizes[..., 1:]
+    values = np.array(tried.values)
+    usual = values <= here + 2 if tried.key == "degree" else values > 0
+    seen = sizes[..., usual] if tried.complete else sizes
     reach = max(seen.max(), min(sizes.max(), 2 * seen.max()))
     order = np.argsort(
         -sizes.reshape(outputs * columns, -1)[:, len(across) // 2 :].sum(axis=1), kind="stable"

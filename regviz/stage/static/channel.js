@@ -5,6 +5,7 @@ const SETTLE_MS = 300;
 const QUIET_MS = 100;
 const LOST_MS = 6000;
 const SLOW_MS = 250;
+const STALE_MS = 1500; // after this, even a value that is still moving overtakes a request
 const LONGEST_REST_MS = 2000;
 
 const unanswered = (report) => report && { ...unanswered(report.overtakes), ...report.changes };
@@ -81,8 +82,8 @@ export class Channel {
     clearTimeout(this.overtaking);
     if (this.due === null || !this.send || (this.resting && !this.due)) return;
     if (this.inFlight) {
-      if (!this.due || Object.keys(this.pending).every((key) => key === "sweep")) return;
-      if (performance.now() - this.sentAt < SLOW_MS || !this.serverWorks()) {
+      if (Object.keys(this.pending).every((key) => key === "sweep")) return;
+      if (performance.now() - this.sentAt < (this.due ? SLOW_MS : STALE_MS) || !this.serverWorks()) {
         this.overtaking = setTimeout(() => this.flush(), QUIET_MS);
         return;
       }

@@ -61,6 +61,15 @@ def test_as_many_features_as_an_image_has_need_no_hessian(features, n, monkeypat
     )
 
 
+def test_a_high_degree_that_does_not_converge_is_still_no_worse_than_a_line(monkeypatch):
+    monkeypatch.setattr("regviz.core.solve.nearly_separable.MAX_STEPS", 3)
+    monkeypatch.setattr("regviz.core.solve.newton.FEW_STEPS", 10)
+    data = regviz.from_link("model=softmax&classes=6&n=1000&noise=0.2&steps=1").data
+    line, curve = (regviz.fit(data, "softmax", degree=degree) for degree in (1, 6))
+    assert (line.status, curve.status) == ("optimum", "not_converged")
+    assert curve.loss < line.loss
+
+
 def test_sixty_thousand_ordered_grades_have_an_optimum():
     draws = np.random.default_rng(0)
     marks = draws.normal(65, 12, (60_000, 2))

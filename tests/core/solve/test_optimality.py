@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import regviz
@@ -85,6 +86,28 @@ def test_an_offset_in_the_labels_takes_no_small_weight_for_zero(model, sample):
     near, far = (regviz.Dataset(data.X + 1e8, data.y / 100 + offset) for offset in (0, 1e9))
     expected, best = (regviz.fit(each, model, l1=1e-3, degree=2) for each in (near, far))
     assert (best.status, best.loss) == ("optimum", pytest.approx(expected.loss, rel=1e-4))
+
+
+@pytest.mark.parametrize("degree", [3, 7, 9])
+@pytest.mark.parametrize("feature", ["times", "incomes"])
+def test_powers_that_pass_what_a_float_holds_are_not_called_an_optimum(feature, degree):
+    """Some towns have fewer rows than powers, so weights can grow huge and cancel."""
+    draws = np.random.default_rng(2)
+    x = 1.7e9 + draws.uniform(0, 3e7, 30) if feature == "times" else draws.lognormal(10.5, 1, 30)
+    frame = pd.DataFrame({"x": x.round(), "town": draws.choice(list("abc"), 30)})
+    data = regviz.Dataset(frame, draws.normal(50, 10, 30).round(1))
+    best = regviz.fit(data, "linear", degree=degree, l2=1)
+    lowest = lowest_objective(data.X, data.y, "linear", degree, l2=1)
+    assert best.status == "optimum" or (best.status == "not_converged" and degree > 3)
+    assert best.status != "optimum" or best.loss == pytest.approx(lowest, rel=1e-5)
+    assert best.r_squared > 0
+    assert not any("perfect" in note for note in best.notes)
+
+
+def test_a_constant_label_is_fitted_under_both_penalties():
+    data = regviz.Dataset(np.random.default_rng(0).lognormal(10, 1, 300), np.full(300, 1e6))
+    best = regviz.fit(data, "linear", degree=2, l2=1e-6, l1=1)
+    assert (best.status, best.weights[0].tolist()) == ("optimum", pytest.approx([1e6, 0, 0]))
 
 
 @pytest.mark.parametrize("penalty", ["l2=0.1", "l2=0.001", "l1=0.05"])
