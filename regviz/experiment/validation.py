@@ -105,12 +105,15 @@ class Validation:
 
 def _within(left: float, works: dict[float, float]) -> list[float]:
     """The settings that so much work covers, taken in turn. One alone makes no curve."""
-    values = []
+    values, spare = [], left
     for value, work in works.items():
-        if work <= left:
+        if work <= spare:
             values.append(value)
-            left -= work
-    return sorted(values) if len(values) > 1 or len(works) == 1 else []
+            spare -= work
+    if len(values) == 1 < len(works):  # two cheaper ones may fit in its place
+        others = {value: work for value, work in works.items() if value != values[0]}
+        return found if len(found := _within(left, others)) > 1 else []
+    return sorted(values)
 
 
 def _stops(task: Task) -> list[Any]:

@@ -19,10 +19,17 @@ from regviz.ui import host
 T = TypeVar("T")
 BAR_AFTER = 0.7  # seconds
 GRACE = 0.2  # seconds for which abandoned work goes on, since the next run often wants the same
+TURN = 0.15  # seconds for which a job has the interpreter to itself, before the next may start
 
 
 class Job(Generic[T]):
-    """Work that has been started in another thread."""
+    """Work that has been started in another thread.
+
+    Quick jobs run one after another, since threads that contend take up to twice the CPU.
+    """
+
+    _turn = threading.Lock()  # held by the job that is next to start
+    _latest: tuple[threading.Event, float] = (threading.Event(), 0.0)  # its end, and its turn's
 
     def __init__(self, work: Callable[[], T]) -> None:
         self.outcome, self.fraction, self._deadline = Future[T](), 0.0, math.inf
@@ -33,11 +40,18 @@ class Job(Generic[T]):
         self._deadline = time.monotonic() + GRACE
 
     def _run(self, work: Callable[[], T]) -> None:
+        ended = threading.Event()
+        with Job._turn:
+            before, until = Job._latest
+            before.wait(until - time.monotonic())
+            Job._latest = ended, time.monotonic() + TURN
         try:
             with progress.listening(self._hear):
                 self.outcome.set_result(work())
         except Exception as error:  # noqa: BLE001 - it is raised again for whoever waits
             self.outcome.set_exception(error)
+        finally:
+            ended.set()
 
     def _hear(self, fraction: float | None) -> None:
         if fraction is not None:

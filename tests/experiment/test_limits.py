@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import regviz
-from regviz.experiment import budget
+from regviz.experiment import budget, validation
 from regviz.experiment.limits import Refusal
 from regviz.experiment.validation import Validation
 from regviz.figures.views import scene_of, settings_for
@@ -145,3 +145,8 @@ def test_a_setting_has_one_place_on_the_axis_however_few_are_tried(l2, monkeypat
     assert l2 in part
     assert 2 <= len(part) < 5
     assert part.items() <= whole.items()
+
+
+def test_a_setting_that_would_take_all_the_time_makes_way_for_two_others():
+    assert validation._within(10, {5: 9, 1: 2, 2: 3, 3: 6}) == [1, 2]
+    assert validation._within(10, {5: 9, 1: 8}) == []

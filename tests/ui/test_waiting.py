@@ -101,3 +101,23 @@ def test_every_solver_reports_its_progress_and_can_be_stopped(model, penalty):
 
     with progress.listening(stop_halfway), pytest.raises(progress.StoppedError):
         regviz.fit(data, model, degree=5, **penalty)
+
+
+def test_quick_work_takes_turns(monkeypatch):
+    monkeypatch.setattr(waiting, "TURN", PATIENCE)
+    slow = Slow()
+    first = Job(slow)
+    assert slow.started.wait(PATIENCE)
+    second = Job(slow.finish.is_set)
+    assert not wait([second.outcome], 0.05).done
+    slow.finish.set()
+    assert (first.outcome.result(PATIENCE), second.outcome.result(PATIENCE)) == ("done", True)
+
+
+def test_slow_work_keeps_nobody_waiting_past_its_turn():
+    slow = Slow()
+    first = Job(slow)
+    assert slow.started.wait(PATIENCE)
+    assert Job(lambda: "quick").outcome.result(PATIENCE) == "quick"
+    first.abandon()
+    assert stopped(first)
