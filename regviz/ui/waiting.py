@@ -19,7 +19,7 @@ from regviz.ui import host
 T = TypeVar("T")
 BAR_AFTER = 0.7  # seconds
 GRACE = 0.2  # seconds for which abandoned work goes on, since the next run often wants the same
-TURN = 0.15  # seconds for which a job has the interpreter to itself, before the next may start
+TURN = 0.05  # seconds for which a job has the interpreter to itself, before the next may start
 
 
 class Job(Generic[T]):
