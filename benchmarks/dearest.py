@@ -6,7 +6,7 @@ from random import Random
 
 import regviz
 from benchmarks.report import Failure, Options, Row, seconds
-from regviz.experiment.limits import Refusal
+from regviz.core.checks import Refusal
 from regviz.figures.views import scene_of
 from regviz.scenario import links
 from regviz.scenario.pages import PAGES

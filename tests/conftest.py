@@ -34,6 +34,12 @@ def _draw(form, random):  # noqa: PLR0911 - one for each form
             return tuple(_draw(part, random) for part in parts.values())
         case forms.Flag():
             return random.random() < 0.5
+        case forms.Character(allowed):
+            return random.choice(allowed)
+        case forms.Names():
+            return tuple(
+                random.sample(["1", "a, b", "c\\", "d\\,e", "ψ/#%+"], random.randint(1, 3))
+            )
         case forms.Name():
             return random.choice(["1", "a & b = c?", "ψ/#%+"])
     raise NotImplementedError(form)

@@ -44,7 +44,88 @@ def test_a_frame_is_fitted_summarized_and_predicted_as_statsmodels_does(frame, m
 def test_rows_are_matched_by_index(frame):
     data = Dataset(frame[["hours"]], frame["mark"].sort_values())
     assert (data.y.tolist(), data.target_name, data.notes) == (frame["mark"].tolist(), "mark", [])
-    assert "paired in order" in Dataset(frame[["hours"]][:-1], frame["mark"][1:]).notes[0]
+    named = frame["mark"].rename(index=str)
+    assert "paired in order" in Dataset(frame[["hours"]], named).notes[0]
+    columns = {"hours": frame["hours"].sort_values(), "mark": frame["mark"]}
+    assert Dataset(columns, frame["mark"][::-1]).X[:, 1].tolist() == data.y.tolist()
+
+
+def test_indexes_that_only_overlap_are_refused(frame):
+    with pytest.raises(InputError, match="overlap only in part"):
+        Dataset(frame[["hours"]][:-1], frame["mark"][1:])
+
+
+COLUMNS = {
+    "coded": (pd.Categorical([3, 1, 10] * 4), ["x = 3", "x = 10"]),
+    "ordered": (
+        pd.Categorical(["mid", "low", "high"] * 4, ["none", "low", "mid", "high"], ordered=True),
+        ["x = mid", "x = high"],
+    ),
+    "ordered numbers": (pd.Categorical([1, 2, 3] * 4, [3, 1, 2], True), ["x = 1", "x = 2"]),
+    "booleans": ([True, False, True] * 4, ["x"]),
+    "spellings": (["Yes", "no", "yes"] * 4, ["x = yes"]),
+    "money": (["$1,200.50", "$3", "($4)"] * 4, ["x"]),
+    "units": (["3 kg", "4 kg", "5.5 kg"] * 4, ["x"]),
+    "dates as text": (["2024-01-08", "2024-02-01", "2024-03-01"] * 4, ["x"]),
+    "dates as numbers": ([20240108, 20240201, 20240301] * 4, ["x"]),
+    "durations": (pd.to_timedelta([12, 24, 48] * 4, "h"), ["x"]),
+    "nullable": (pd.array([1, 2, 4] * 4, "Int64"), ["x"]),
+}
+
+
+@pytest.mark.parametrize(("column", "names"), COLUMNS.values(), ids=COLUMNS)
+def test_dataset_read_table_and_predict_read_a_column_alike(column, names):
+    frame = pd.DataFrame({"x": column, "y": np.arange(12) % 3 + np.arange(12) / 9})
+    made, read = Dataset(frame[["x"]], frame["y"]), regviz.read_table(frame, "y")
+    assert made.feature_names == read.feature_names == names
+    assert (made.X.tolist(), made.notes) == (read.X.tolist(), read.notes)
+    best = regviz.fit(made, "linear")
+    assert best.predict(frame[1:2]) == pytest.approx(best.predict(made.X[1:2]))
+
+
+@pytest.mark.parametrize(
+    "column", [[1, 2, "unknown"] * 4, [3, 5, -999] * 4, ["a", "b", "NA"] * 4], ids=str
+)
+def test_they_ask_alike(column):
+    frame = pd.DataFrame({"x": column, "y": np.arange(12.0)})
+    for make in (lambda: Dataset(frame[["x"]], frame["y"]), lambda: regviz.read_table(frame, "y")):
+        with pytest.raises(InputError, match=rf"missing=\['{column[2]}'\]"):
+            make()
+    assert len(regviz.read_table(frame, "y", missing=column[2]).y) == 8
+
+
+@pytest.mark.parametrize("model", ["logistic", "softmax"])
+def test_an_ordered_target_keeps_its_order(frame, model):
+    high = frame["hours"] + frame["mark"] > 0
+    frame["level"] = pd.Categorical(np.where(high, "high", "low"), ["low", "high"], ordered=True)
+    slope = smf.logit("high ~ hours", frame.assign(high=1 * high)).fit(disp=0).params["hours"]
+    for data in (
+        Dataset(frame[["hours"]], frame["level"]),
+        regviz.read_table(frame, "level", "hours").rows(np.arange(30)),
+    ):
+        best = regviz.fit(data, model, reference="low" if model == "softmax" else None)
+        assert (best.classes, best.weights[-1, 1]) == (["low", "high"], pytest.approx(slope))
+
+
+def test_a_printed_fit_shows_the_notes_of_its_data(frame):
+    frame.loc[3, "hours"] = np.nan
+    assert "1 row dropped" in str(regviz.fit(regviz.read_table(frame, "mark"), "linear"))
+
+
+def test_predict_takes_dates_and_no_serial_number(frame):
+    best = regviz.fit(Dataset(frame[["day"]], frame["mark"]), "linear")
+    expected = best.weights[0] @ [1, 45]
+    for day in ("2024-04-15", "15 April 2024", 20240415, pd.Timestamp("2024-04-15")):
+        assert best.predict({"day": [day]}) == pytest.approx([expected])
+    for serial in ({"day": [45397]}, [45397], {"day": ["45397"]}):
+        with pytest.raises(InputError, match="45397 is no date"):
+            best.predict(serial)
+
+
+def test_predict_refuses_another_unit():
+    best = regviz.fit(regviz.read_table(b"x,y\n1 kg,2\n2 kg,5\n4 kg,6\n", "y"), "linear")
+    with pytest.raises(InputError, match="in g, and the data's are in kg"):
+        best.predict({"x": ["500 g"]})
 
 
 @pytest.mark.parametrize("unit", ["D", "s", "ns"])

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from numbers import Integral, Real
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,6 +22,36 @@ T = TypeVar("T")
 
 class InputError(ValueError):
     """Input that regviz cannot use. The message names the cause and what to do."""
+
+
+class Refusal(InputError):  # noqa: N818 - the input need not be wrong
+    """The user must choose how to go on. `offers` holds a label for each way, and its settings."""
+
+    def __init__(
+        self,
+        message: str,
+        offers: Mapping[str, Mapping[str, Any]] | None = None,
+        harmless: str | None = None,
+    ) -> None:
+        super().__init__(message)
+        self.offers = offers or {}
+        self.harmless = harmless  # the label of an offer that can misread no number, if any
+        self.question = message  # the message for someone who sees the offers as buttons
+
+    @classmethod
+    def with_arguments(
+        cls, question: str, offers: Mapping[str, Mapping[str, Any]], harmless: str | None = None
+    ) -> "Refusal":
+        """The message ends with the offers, as arguments of `read_table`."""
+
+        def argument(key: str, value: Any) -> str:
+            shown = list(value) if isinstance(value, tuple) else False if value == "" else value
+            return f"{'features' if key == 'columns' else key}={shown!r}"
+
+        ways = (", ".join(argument(*item) for item in each.items()) for each in offers.values())
+        refusal = cls(f"{question}: in read_table, {' or '.join(ways)}.", offers, harmless)
+        refusal.question = f"{question}."
+        return refusal
 
 
 def listing(names: Iterable[object], most: int = 12) -> str:

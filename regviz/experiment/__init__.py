@@ -18,7 +18,7 @@ from regviz.experiment.runs import Runs, descend, usable
 from regviz.experiment.task import Task
 from regviz.experiment.terrain import Terrain, surface
 from regviz.scenario import course, links
-from regviz.scenario.settings import DescentSettings, Scenario
+from regviz.scenario.settings import SOURCES, DescentSettings, Scenario
 
 T = TypeVar("T")
 
@@ -123,8 +123,11 @@ class Experiment:
 def read_link(query: Mapping[str, str], page: str) -> tuple[Scenario, list[str]]:
     """The scenario of an address, and a notice for each value that is out of range."""
     scenario, notices = links.read(query, page)
+    if query.get("source") in SOURCES.keys() - {scenario.data.source}:
+        notices.append(links.SIMULATED_INSTEAD)
+    scenario, answered = old_links.with_harmless_answers(scenario)
     scenario, too_high = old_links.with_possible_degree(scenario)
-    return scenario, notices + too_high
+    return scenario, notices + answered + too_high
 
 
 def from_link(url: str) -> Experiment:

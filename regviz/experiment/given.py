@@ -41,6 +41,8 @@ def runs_of(given: Sequence[Trajectory]) -> Runs:
         feature_names=known.feature_names,
         target_name=known.target_name,
         row_numbers=known.row_numbers,
+        variables=known.variables,
+        class_order=known.class_order,
     )
     task = Task(
         DEFAULT.set(

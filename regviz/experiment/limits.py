@@ -1,8 +1,8 @@
 """Refuse a request that passes a limit, at once, and offer settings that do not."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
-from regviz.core.checks import MAX_FEATURES, InputError, plural
+from regviz.core.checks import MAX_FEATURES, Refusal, plural
 from regviz.core.problem.data import Dataset
 from regviz.core.problem.design import column_count, highest_degree
 from regviz.experiment import budget
@@ -12,14 +12,6 @@ from regviz.scenario.settings import Scenario
 ROUND_COUNTS: list[int] = [digit * 10**power for power in range(2, 5) for digit in (1, 2, 5)]
 
 
-class Refusal(InputError):  # noqa: N818 - nothing is wrong with the input
-    """`offers` holds a label for each way on, and the setting and value that it takes."""
-
-    def __init__(self, message: str, offers: Mapping[str, tuple[str, int]]) -> None:
-        super().__init__(message)
-        self.offers = offers
-
-
 def check_columns(data: Dataset, degree: int) -> None:
     """The limit on the columns of the design."""
     if (count := column_count(data, degree)) > MAX_FEATURES and degree > 1:
@@ -27,7 +19,7 @@ def check_columns(data: Dataset, degree: int) -> None:
         raise Refusal(
             f"{plural(data.X.shape[1], 'feature')} at degree {degree} make {count:,} columns, and "
             f"the limit is {MAX_FEATURES}. Choose fewer features, or a lower degree.",
-            {f"Use degree {highest}": ("degree", highest)},
+            {f"Use degree {highest}": {"degree": highest}},
         )
 
 
@@ -38,10 +30,10 @@ def check_work(
     if (work := sum(map(work_of, fits))) <= budget.CEILING:
         return
     count = sample_size(rows, work)
-    offers = {f"Fit a random {count:,} rows": ("sample", count)}
+    offers = {f"Fit a random {count:,} rows": {"sample": count}}
     for degree in range(scenario.model.degree - 1, 0, -1):
         if sum(work_of(each.set(degree=degree)) for each in fits) <= budget.CEILING:
-            offers[f"Use degree {degree}"] = ("degree", degree)
+            offers[f"Use degree {degree}"] = {"degree": degree}
             break
     what = "This fit" if len(fits) == 1 else f"These {len(fits)} fits"
     raise Refusal(

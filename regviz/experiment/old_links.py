@@ -1,6 +1,7 @@
-"""Open links of format 1, from when the app lowered a degree that made over 50 columns.
+"""Open links of format 1, which may leave out what must now be said.
 
-Designs then also held the squares of indicators, and the products of one category's indicators.
+The app then lowered a degree that made over 50 columns, and never asked what is missing. Designs
+also held the squares of indicators, and the products of one category's indicators.
 """
 
 import math
@@ -11,20 +12,37 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from regviz import tables
-from regviz.core.checks import MAX_FEATURES, InputError
+from regviz.core.checks import MAX_FEATURES, InputError, Refusal
 from regviz.core.problem import Problem
 from regviz.core.problem.design import highest_degree
-from regviz.experiment import sources
+from regviz.experiment.selection import Selection
+from regviz.scenario.course import COURSE
 from regviz.scenario.settings import Scenario
 
 FORMAT_1_COLUMNS = 50
+
+
+def with_harmless_answers(scenario: Scenario) -> tuple[Scenario, list[str]]:
+    """Settle what a link to a course's table leaves open, where that can misread no number."""
+    notices: list[str] = []
+    while scenario.data.source in COURSE.sources and len(notices) < 3:
+        try:
+            _ = Selection.of_set(scenario.data).data
+            break
+        except InputError as error:
+            if not (isinstance(error, Refusal) and error.harmless):
+                break  # the page asks, or says what is wrong
+            scenario = scenario.set(**error.offers[error.harmless])
+            cause = error.question.rpartition(". ")[0]
+            notices.append(f"{cause}. The link does not say, so this is taken: {error.harmless}.")
+    return scenario, notices
 
 
 def with_possible_degree(scenario: Scenario) -> tuple[Scenario, list[str]]:
     """A link's degree is out of range if the table that it names cannot have it."""
     if scenario.data.source in tables.SETS and scenario.model.degree > 1:
         with suppress(InputError):  # the page says what is wrong with the columns
-            highest = highest_degree(sources.choice(scenario.data).data)
+            highest = highest_degree(Selection.of_set(scenario.data).data)
             if scenario.model.degree > highest:
                 return scenario.set(degree=highest), [
                     f"The link's “degree” must be at most {highest} for these features, to keep to "

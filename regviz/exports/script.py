@@ -21,9 +21,19 @@ sizes = np.abs(X).max(axis=0) + 1e-9
 for w in np.random.RandomState(0).standard_normal((3, *START.shape)) / sizes:
     nudges = np.eye(w.size).reshape(-1, *w.shape) * 1e-6 / sizes
     rises = [loss(w + nudge, X, y) - loss(w - nudge, X, y) for nudge in nudges]
-    true, yours = np.reshape(rises, w.shape) / 2e-6 * sizes, loss_gradient(w, X, y)
+    true = np.reshape(rises, w.shape) / 2e-6 * sizes
+    try:
+        yours = loss_gradient(w, X, y)
+    except ValueError as error:
+        shapes = f"w is {w.shape}, X is {X.shape} and y is {y.shape}"
+        raise SystemExit(f"Not yet. Is a transpose missing? {shapes}.\\n{error}") from None
     slack = sizes * (1e-4 * np.abs(true / sizes).max() + 1e-9 * loss(w, X, y))
-    if np.shape(yours) != w.shape or not np.all(np.abs(yours - true) <= slack):
+    if np.shape(yours) != w.shape:
+        cure = "Transpose it." if np.shape(yours) == w.T.shape else "It needs one number a weight."
+        raise SystemExit(f"Not yet. Yours has shape {np.shape(yours)}, not {w.shape}. {cure}")
+    if not np.all(np.abs(yours - true) <= slack):
+        if w.shape == w.T.shape and np.all(np.abs(np.transpose(yours) - true) <= slack):
+            raise SystemExit("Not yet. Your gradient has its rows as columns. Transpose it.")
         raise SystemExit(f"Not yet. Your gradient is\\n{yours}\\nwhere the loss's is\\n{true}")
 print("Your gradient is right.")"""
 
@@ -89,13 +99,12 @@ def script(experiment: Experiment, blank: bool = False) -> bytes:
         f"def objective(w, X, y):\n    return loss(w, X, y){penalty}",
         "def descend(w, X, y):\n"
         + _lines([*before, "for step in range(1, STEPS + 1):", _lines(step, 1), "return w"], 1),
-        _main(experiment),
-        CHECK if blank else "",
+        _main(experiment, CHECK if blank else ""),
     ]
     return ("\n\n\n".join(filter(None, sections)) + "\n").encode()
 
 
-def _main(experiment: Experiment) -> str:
+def _main(experiment: Experiment, check: str) -> str:
     problem, d = experiment.problem, experiment.data.X.shape[1]
     design, table = (
         problem.design,
@@ -129,6 +138,7 @@ def _main(experiment: Experiment) -> str:
             f"DATA = np.array([\n{_lines(rows, 1)}\n])",
             f"x, y = DATA[:, :{d}], DATA[:, {d}:]",
             matrix,
+            check and f"\n{check}\n",
             fit,
             "print(ascii(COLUMNS), weights, sep='\\n')",
         ]

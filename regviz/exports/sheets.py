@@ -34,5 +34,6 @@ def trajectory_csv(experiment: Experiment) -> bytes:
     names = [look.weight_name(own_units, place) for place in range(run.weights[0].size)]
     numbers = np.column_stack([run.losses, run.weights.reshape(len(run.losses), -1)])
     return tables.to_csv(
-        ["step", "loss", *names], ([step, *row] for step, row in enumerate(numbers.tolist()))
+        ["step", experiment.objective.name, *names],
+        ([step, *row] for step, row in enumerate(numbers.tolist())),
     )

@@ -4,12 +4,13 @@ import os
 import threading
 import tomllib
 import zlib
+from contextlib import suppress
 from dataclasses import MISSING, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
 from regviz import tables
-from regviz.core.checks import InputError, listing
+from regviz.core.checks import InputError, Refusal, listing
 from regviz.scenario import links
 from regviz.scenario.curriculum import LESSONS, MAX_CHOICES, Lesson
 from regviz.scenario.pages import PAGES
@@ -92,11 +93,12 @@ right = 1
 def _add_table(path: Path) -> None:
     if (key := path.stem.strip().lower()) in SOURCES:
         raise InputError(f"The name {key} is taken. Rename the file.")
-    table = tables.load(path.read_bytes(), path.name)
-    target, features, *_ = tables.suggest(table)
-    tables.to_dataset(table, target, features)
+    table = tables.load(content := path.read_bytes(), path.name)
+    target, features = tables.suggest(table)
+    with suppress(Refusal):  # a link can settle it, and the Data page asks
+        tables.to_dataset(table, target, features)
     model, credit = tables.suggest_model(table, target), f"{path.name}, from your course."
-    tables.SETS[key] = RealSet(path.stem, credit, target, tuple(features), model, lambda: table)
+    tables.SETS[key] = RealSet(path.stem, credit, target, features, model, lambda: content)
     SOURCES[key] = path.stem
     COURSE.sources.append(key)
 

@@ -1,6 +1,7 @@
 """The forms that a setting can take: its range, and how it is written in a link."""
 
 import math
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -81,15 +82,56 @@ class Flag(Form):
         return str(int(value))
 
 
+@dataclass(frozen=True)
 class Name(Form):
     """Text of the user's own, such as a class label."""
 
-    expected = "a name of at most 200 characters"
+    shortest: int = 1
+    longest: int = 250
+
+    @property
+    def expected(self) -> str:
+        return f"a name of at most {self.longest:,} characters"
 
     def read(self, text: str) -> str:
-        if not 0 < len(text) <= 200:
+        if not self.shortest <= len(text) <= self.longest:
             raise ValueError(text)
         return text
+
+
+@dataclass(frozen=True)
+class Character(Form):
+    allowed: str
+
+    @property
+    def expected(self) -> str:
+        return f"one of {' '.join(map(repr, self.allowed))}"
+
+    def read(self, text: str) -> str:
+        if len(text) != 1 or text not in self.allowed:
+            raise ValueError(text)
+        return text
+
+
+@dataclass(frozen=True)
+class Names(Form):
+    """A tuple of names. A backslash goes before a comma or a backslash that is part of one."""
+
+    most: int
+    least: int = 0
+
+    @property
+    def expected(self) -> str:
+        return f'up to {self.most} names with "," between them'
+
+    def read(self, text: str) -> tuple[str, ...]:
+        parts = re.findall(r"(?:\\[\\,]|[^,])+", text)
+        if not self.least <= len(parts) <= self.most:
+            raise ValueError(text)
+        return tuple(Name(1, 500).read(re.sub(r"\\([\\,])", r"\1", part)) for part in parts)
+
+    def write(self, value: tuple[str, ...]) -> str:
+        return ",".join(re.sub(r"[\\,]", r"\\\g<0>", name) for name in value)
 
 
 @dataclass(frozen=True)

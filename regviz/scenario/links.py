@@ -12,6 +12,8 @@ from regviz.scenario.curriculum import LESSONS
 from regviz.scenario.settings import DEFAULT, FORMS, Scenario
 from regviz.tables import SETS
 
+SIMULATED_INSTEAD = "This view needs another kind of target, so it shows simulated data."
+
 
 def read(query: Mapping[str, str], page: str = "") -> tuple[Scenario, list[str]]:
     """The scenario, and a notice for each bad value. Unknown keys are ignored."""
@@ -58,8 +60,6 @@ def shaped(key: str, values: Sequence[float] | None, default: Array) -> tuple[Ar
 def write(scenario: Scenario) -> dict[str, str]:
     """The settings that differ from their defaults, the model first."""
     changed = [key for key in FORMS if scenario[key] != DEFAULT[key]]
-    if scenario.data.source == "upload" and "reference" in changed:
-        changed.remove("reference")  # it is a label from the file
     usual = _usual_model(scenario.data.source, scenario.data.target)
     if (scenario.view.lesson or scenario.model.model != usual) and "model" not in changed:
         changed.append("model")

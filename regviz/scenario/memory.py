@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from regviz.scenario.pages import PAGES, chosen
-from regviz.scenario.settings import DEFAULT, SHAPED, Scenario, keys
+from regviz.scenario.settings import DEFAULT, OF_A_TABLE, SHAPED, Scenario, keys
 
 Settings = dict[str, Any]
 OF_A_SHAPE = ("lr", "errors", *(key for key in keys(SHAPED) if key != "step"))
+OF_A_SOURCE = ("model", "sample", *keys(OF_A_TABLE))
 LENT = ("model", "source", "features")  # to a view that needs another kind of label
 
 
@@ -17,6 +18,7 @@ class Memory:
     """A scenario holds one view of one model. This holds the rest of a visit."""
 
     shapes: dict[Hashable, Settings] = field(default_factory=dict)  # other models and data
+    sources: dict[str, Settings] = field(default_factory=dict)  # as each was last used
     views: dict[tuple[str, str], Settings] = field(default_factory=dict)
     tabs: dict[str, str | None] = field(default_factory=dict)  # the open one of each page
     borrowed: Settings = field(default_factory=dict)  # what this view had to change
@@ -24,6 +26,10 @@ class Memory:
 
     def change(self, old: Scenario, **settings: Any) -> Scenario:
         """`old.change`, where weights of another shape bring back what belonged to them."""
+        if (source := settings.get("source", old.data.source)) != old.data.source:
+            if self.borrowed.get("source", old.data.source) == old.data.source:
+                self.sources[old.data.source] = {key: old[key] for key in OF_A_SOURCE}
+            settings = self.sources.get(source, {}) | settings
         new = old.change(**settings)
         if settings.keys() & {"model", "source"}:  # her own choice outlasts the view
             self.borrowed = {key: was for key, was in self.borrowed.items() if key not in LENT}

@@ -7,6 +7,7 @@ of None depends on other settings, and the property that works it out is promise
 from collections.abc import Hashable
 from dataclasses import dataclass, field, fields, replace
 from enum import Enum
+from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -19,8 +20,22 @@ from regviz.core.models.family import Family, Kind, latent
 from regviz.core.models.noise import NOISES, Noise
 from regviz.core.streams import MAX_SEED
 from regviz.scenario.curriculum import LESSONS, MAX_CHOICES
-from regviz.scenario.forms import ONE, PAIR, Flag, Form, Name, Number, OneOf, Record, Several, Whole
+from regviz.scenario.forms import (
+    ONE,
+    PAIR,
+    Character,
+    Flag,
+    Form,
+    Name,
+    Names,
+    Number,
+    OneOf,
+    Record,
+    Several,
+    Whole,
+)
 from regviz.scenario.pages import PAGES, Tab, chosen
+from regviz.tables.delimited import CODE_PAGES, SEPARATORS
 
 MAX_N = 10_000
 MAX_STEPS = 2_000
@@ -64,9 +79,10 @@ class Trait(Enum):
     SHAPED = "It only makes sense for weights of one shape."
     WORKING = "It holds working weights, which mean something else once standardized."
     STAGE_ONLY = "Nothing outside the stage depends on it, apart from its own widget."
+    OF_A_TABLE = "It says how one table is read, as the like argument of `read_table` does."
 
 
-SHAPED, WORKING, STAGE_ONLY = Trait
+SHAPED, WORKING, STAGE_ONLY, OF_A_TABLE = Trait
 
 
 def setting(default: T, form: Form, *traits: Trait) -> T:
@@ -79,8 +95,22 @@ class DataSettings:
     """Where the rows come from."""
 
     source: str = setting("simulated", OneOf(SOURCES))
-    target: str | None = setting(None, Name())  # of a real set; an upload's stays out of links
-    columns: tuple[str, ...] | None = setting(None, Several(Name(), MAX_FEATURES))
+    # A column's name or, if no column has that name, those of several, written as `columns` are.
+    target: str | None = setting(None, Name(1, 2500), OF_A_TABLE)
+    columns: tuple[str, ...] | None = setting(None, Names(MAX_FEATURES, 1), OF_A_TABLE)
+    counts: str | None = setting(None, Name(0), OF_A_TABLE)  # "": each row is one case
+    trials: str | None = setting(None, Name(), OF_A_TABLE)
+    categorical: tuple[str, ...] = setting((), Names(100), OF_A_TABLE)
+    numeric: tuple[str, ...] = setting((), Names(100), OF_A_TABLE)
+    baseline: tuple[str, ...] = setting((), Names(100), OF_A_TABLE)  # each as column:level
+    missing: tuple[str, ...] | None = setting(None, Names(100), OF_A_TABLE)
+    decimal: str | None = setting(None, Character(".,"), OF_A_TABLE)
+    dayfirst: bool | None = setting(None, Flag(), OF_A_TABLE)
+    sheet: str | None = setting(None, Name(), OF_A_TABLE)
+    encoding: str | None = setting(None, OneOf(CODE_PAGES), OF_A_TABLE)
+    separator: str | None = setting(None, Character("".join(SEPARATORS)), OF_A_TABLE)
+    header: int | None = setting(None, Whole(0, 10_000), OF_A_TABLE)
+    skip: tuple[int, ...] | None = setting(None, Several(Whole(1, 2**20), 5000, 0), OF_A_TABLE)
     points: tuple[Point, ...] = setting(FIRST_POINTS, Several(POINT, MAX_POINTS, 0, ";"))
     features: int | None = setting(None, Whole(1, 2))
     classes: int = setting(3, Whole(2, 6))
@@ -189,8 +219,9 @@ class Scenario:
     def change(self, **values: Any) -> "Scenario":
         """Like `set`, but what described weights of another shape goes back to its default."""
         changed = self.set(**values)
-        if changed.data.source != self.data.source and "sample" not in values:
-            changed = changed.set(sample=None)  # it was asked for of another table
+        if changed.data.source != self.data.source:  # these were said of another table
+            others = (key for key in ("sample", *keys(OF_A_TABLE)) if key not in values)
+            changed = changed.set(**{key: DEFAULT[key] for key in others})
         if changed.shape == self.shape:
             if changed.standardize == self.standardize:
                 return changed
@@ -208,6 +239,8 @@ class Scenario:
         needed = self.needs(page)
         if needed is None or FAMILIES[needed].kind is self.family.kind:
             return self
+        if page == "data" and self.data.source not in ("simulated", "drawn"):
+            return self  # the view asks for another target, which this page can choose
         if self.data.source == "drawn" or (
             self.family.kind is Kind.TWO_CLASSES and needed == "softmax"
         ):
@@ -228,7 +261,7 @@ class Scenario:
         """Scenarios that agree in this have weights of the same shape, for the same columns."""
         data = self.data
         drawn = {point[2] for point in data.points} if data.source == "drawn" else set()
-        table = data.source, data.target, data.columns, len(drawn)
+        table = data.source, *(self[key] for key in keys(OF_A_TABLE)), len(drawn)
         return self.family.kind, self.true_shape, table, self.model.degree
 
     @property
@@ -274,6 +307,7 @@ PARTS = {f.name: part for f, part in _FIELDS.items()}
 FORMS: dict[str, Form] = {f.name: f.metadata["form"] for f in _FIELDS}
 
 
-def keys(trait: Trait) -> list[str]:
+@cache
+def keys(trait: Trait) -> tuple[str, ...]:
     """The settings that have this trait."""
-    return [f.name for f in _FIELDS if trait in f.metadata["traits"]]
+    return tuple(f.name for f in _FIELDS if trait in f.metadata["traits"])

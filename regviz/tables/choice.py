@@ -1,80 +1,97 @@
 """Make a data set of a table's chosen columns."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from regviz.core.arrays import Indices
-from regviz.core.checks import MAX_CLASSES, MAX_FEATURES, InputError, listing, plural
+from regviz.core.checks import MAX_FEATURES, InputError, Refusal, listing, plural
+from regviz.core.columns import missing, reader
+from regviz.core.columns.column import Column
+from regviz.core.columns.table import Table, quoted
 from regviz.core.problem.data import Dataset
 from regviz.core.problem.variables import Variable, encoded
-from regviz.tables import columns
-from regviz.tables.columns import Column
-from regviz.tables.table import MAX_ROWS, Table
+from regviz.tables import cases, frequencies, guess, layout
 
 
 def to_dataset(
     table: Table,
-    target: str,
+    target: str | Sequence[str],
     features: Sequence[str] | None = None,
     counts: str | None = None,
     trials: str | None = None,
+    baseline: Mapping[str, object] | None = None,
+    unasked: Collection[str] = (),
 ) -> Dataset:
-    """The complete rows of these columns. The features are all the others by default.
+    """The complete rows of these columns. The arguments are those of `read_table`.
 
-    A row stands for `counts` cases. With `trials`, the target counts successes among them.
+    `counts` is "" if the user has said that no column holds them. `unasked` are columns that were
+    not chosen when the user said what is missing.
     """
-    target, notes = table.find(target), list(table.notes)
+    targets = [table.find(name) for name in ([target] if isinstance(target, str) else target)]
     counts, trials = (name and table.find(name) for name in (counts, trials))
-    tallies = [name for name in (counts, trials) if name]
-    if len({target, *tallies}) <= len(tallies):
+    tallies, notes = [name for name in (counts, trials) if name], list(table.notes)
+    if len({*targets, *tallies}) < len(targets) + len(tallies):
         raise InputError("The target, the counts and the trials must be different columns.")
-    names = _features(table, target, features, tallies, notes)
-    read = {name: columns.read(table, name) for name in [*names, *tallies]}
-    read[target] = _target(table, target)
-    notes += [note for column in read.values() for note in column.notes]
-    rows, y = _complete(table, read, notes), read[target].values
-    if tallies:
-        rows, successes = _cases(table, read, rows, target, counts, trials, notes)
-        y = successes if trials else y[rows]
+    names = _features(table, targets, features, tallies, notes)
+    layout.check_summaries(table)
+    if counts is None and not trials and len(targets) == 1:
+        frequencies.check(table, targets[0], names, features is None)
+    read = {name: reader.read(table, name) for name in [*names, *tallies]}
+    read |= {name: reader.read_target(table, name) for name in targets}
+    missing.settle(table, read, unasked)
+    notes += [*(note for each in read.values() for note in each.notes), *missing.notes(table, read)]
+    rows, order = _complete(table, read, names, unasked, notes), read[targets[0]].order
+    if tallies or len(targets) > 1:
+        rows, y = cases.written_out(table, read, rows, targets, counts, trials, notes)
+        order = () if trials or len(targets) > 1 else order
     else:
-        y = y[rows]
-    values, declared = [read[name].values[rows] for name in names], dict(table.reading.kinds)
-    variables = [
-        Variable.of(name, each, declared.get(name) == "category")
-        for name, each in zip(names, values, strict=True)
-    ]
-    if len(titles := [name for each in variables for name in each.features]) > MAX_FEATURES:
+        y = read[targets[0]].values[rows]
+    variables = {name: Variable.of_column(name, read[name], rows) for name in names}
+    for given, first in (baseline or {}).items():
+        if (name := table.find(given)) in variables:
+            variables[name] = variables[name].with_baseline(first)
+    if (
+        len(titles := [name for each in variables.values() for name in each.features])
+        > MAX_FEATURES
+    ):
         raise InputError(
             f"With text as indicator columns there are {len(titles)} features, and the limit is "
             f"{MAX_FEATURES}. Choose fewer."
         )
-    dated = [Variable.of(target, y)] if y.dtype.kind == "M" else []
+    dated = [Variable.of(targets[0], y)] if y.dtype.kind == "M" else []
     return Dataset(
-        encoded(variables, values),
+        encoded(list(variables.values()), [read[name].values[rows] for name in names]),
         y,
         feature_names=titles,
-        target_name=target,
-        notes=[*notes, *(note for each in (*variables, *dated) for note in each.notes)],
+        target_name=" or ".join(targets),
+        notes=[*notes, *(note for each in (*variables.values(), *dated) for note in each.notes)],
         row_numbers=rows + 1,
-        variables=variables,
+        variables=list(variables.values()),
+        class_order=order,
     )
 
 
 def _features(
-    table: Table, target: str, features: Sequence[str] | None, tallies: list[str], notes: list[str]
+    table: Table,
+    targets: list[str],
+    features: Sequence[str] | None,
+    tallies: list[str],
+    notes: list[str],
 ) -> list[str]:
     if features is None:
-        others = [name for name in table.columns if name not in (target, *tallies)]
-        indexes = [name for name in others if columns.kind(table, name) == "index"]
+        others = [name for name in table.columns if name not in (*targets, *tallies)]
+        indexes = [name for name in others if guess.is_saved_index(table, name)]
         features = [name for name in others if name not in indexes]
         notes += [
             f"{name} looks like a saved row index, so it is not a feature." for name in indexes
         ]
     names = list(dict.fromkeys(table.find(name) for name in features))
-    if not names or target in names:
-        raise InputError(f"Choose at least one feature, and not the target, {target}, itself.")
+    if not names or set(targets) & set(names):
+        raise InputError(
+            f"Choose at least one feature, and not the target, {listing(targets)}, itself."
+        )
     if len(names) > MAX_FEATURES:
         raise InputError(
             f"There are {len(names):,} features, and the limit is {MAX_FEATURES}. Choose fewer."
@@ -82,75 +99,41 @@ def _features(
     return names
 
 
-def _target(table: Table, name: str) -> Column:
-    """A few dates are classes, and many are days."""
-    if columns.kind(table, name) == "date" and len(set(columns.sample(table, name))) <= MAX_CLASSES:
-        table = replace(table, reading=replace(table.reading, kinds=((name, "category"),)))
-    return columns.read(table, name)
-
-
-def _complete(table: Table, read: dict[str, Column], notes: list[str]) -> Indices:
-    complete = np.all([column.present for column in read.values()], axis=0)
-    gappy = listing(name for name, column in read.items() if not column.present.all())
-    if not complete.any():
-        empty = listing(name for name, column in read.items() if not column.present.any())
-        raise InputError(
-            f"Every row has a missing value in {empty or gappy}. Choose other columns."
-        )
-    if dropped := table.lines[~complete].tolist():
-        notes.append(
-            f"{plural(len(dropped), 'row')} dropped for missing or non-finite values in {gappy} "
-            f"({_lines(dropped)})."
-        )
-    return np.flatnonzero(complete)
-
-
-def _cases(
+def _complete(
     table: Table,
     read: dict[str, Column],
-    rows: Indices,
-    target: str,
-    counts: str | None,
-    trials: str | None,
+    features: list[str],
+    unasked: Collection[str],
     notes: list[str],
-) -> tuple[Indices, np.ndarray]:
-    """Each row once for each of its cases, and which of those are successes."""
-
-    def whole(name: str | None) -> np.ndarray:
-        if name is None:
-            return np.ones(len(rows))
-        values = read[name].values[rows]
-        bad = (values < 0) | (values % 1 != 0) if read[name].numeric else np.ones(len(rows), bool)
-        if bad.any():
-            row = rows[bad.argmax()]
-            raise InputError(
-                f"{name} must hold whole numbers from 0, and line {table.lines[row]:,} has "
-                f"“{table.text(name)[row]}”."
-            )
-        return np.asarray(values)
-
-    cases, wins = whole(counts) * whole(trials), whole(counts) * whole(trials and target)
-    if trials and (over := wins > cases).any():
-        line = table.lines[rows[over.argmax()]]
-        raise InputError(f"On line {line:,}, {target} is more than {trials}, its number of trials.")
-    if not 0 < cases.sum() <= MAX_ROWS:
+) -> Indices:
+    """The rows that have every value. To lose most of them, the user must have said so."""
+    complete = np.all([column.present for column in read.values()], axis=0)
+    gappy = [name for name, column in read.items() if not column.present.all()]
+    if not complete.any():
+        empty = [name for name in gappy if not read[name].present.any()]
         raise InputError(
-            f"The table stands for {cases.sum():,.0f} cases, and there must be from 1 to "
-            f"{MAX_ROWS:,}. If there are too many, divide the counts by one number."
+            f"Every row has a missing value in {listing(empty or gappy)}. Choose other columns."
         )
-    if counts:
+    marks, kept = table.reading.missing, int(complete.sum())
+    unsaid = marks is None or any(name in unasked for name in gappy)
+    if marks is None:
+        marks = tuple(dict.fromkeys(mark.text for name in gappy for mark in read[name].marks))
+    if unsaid and 2 * kept < len(complete):
+        worst = min(gappy, key=lambda name: read[name].present.sum())
+        offers: dict[str, dict[str, Any]] = {}
+        if worst in features and len(features) > 1:
+            offers[f"Leave out {worst}"] = {"columns": tuple(n for n in features if n != worst)}
+        offers[go_on := f"Fit those {plural(kept, 'row')}"] = {"missing": marks}
+        raise Refusal.with_arguments(
+            f"Only {kept:,} of the {len(complete):,} rows have every value, since {worst} has none "
+            f"in {np.count_nonzero(~read[worst].present):,}. Choose how to go on",
+            offers,
+            go_on,
+        )
+    if dropped := table.lines[~complete].tolist():
+        written = f", such as {listing(map(quoted, marks), 3)}," if marks else ""
         notes.append(
-            f"Each row stands for as many cases as {counts} says, so that is not a feature."
+            f"{plural(len(dropped), 'row')} dropped for missing or non-finite values{written} in "
+            f"{listing(gappy)} ({cases.lines(dropped)})."
         )
-    if trials:
-        notes.append(f"{target} counts successes out of {trials}, so that is not a feature.")
-    notes.append(f"The {plural(len(rows), 'row')} make {plural(int(cases.sum()), 'case')}.")
-    if none := table.lines[rows[cases == 0]].tolist():
-        notes.append(f"{plural(len(none), 'row')} dropped for having no cases ({_lines(none)}).")
-    times = cases.astype(np.intp)
-    places = np.arange(times.sum()) - np.repeat(np.cumsum(times) - times, times)
-    return np.repeat(rows, times), 1.0 * (places < np.repeat(wins, times))
-
-
-def _lines(numbers: list[int]) -> str:
-    return f"{'lines' if len(numbers) > 1 else 'line'} {listing(numbers, 6)}"
+    return np.flatnonzero(complete)

@@ -4,12 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from regviz.tables import dates, numerals
-from regviz.tables.numerals import is_gap
-from regviz.tables.table import tidy
+from regviz.core.columns import dates, numerals
+from regviz.core.columns.numerals import is_gap
+from regviz.core.columns.table import tidy
 
 Cells = Sequence[str]
 YEAR = re.compile(r"(18|19|20)\d\d")
@@ -87,7 +88,14 @@ class Head:
                 if self.measured
                 else filled >= max(2, self.width) and not comment
             )
+        for place in [place for place in merits if self._groups_headings(place)]:
+            if place + 1 in merits:
+                del merits[place]
         return max(merits, key=merits.__getitem__, default=None)
+
+    def _groups_headings(self, place: int) -> bool:
+        """Whether a name stands over several columns, as that of a merged cell does."""
+        return any(left == right != "" for left, right in pairwise(self.rows[place]))
 
     def _heads_from_a_comment(self, place: int) -> bool:
         """NumPy writes its header as a comment, right above the rows and as wide as they are."""

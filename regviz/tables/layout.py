@@ -9,20 +9,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from regviz.core.checks import InputError, listing, plural
-from regviz.tables.files import too_long
+from regviz.core.checks import InputError, Refusal, listing, plural
+from regviz.core.columns.numerals import is_word
+from regviz.core.columns.table import Cells, Line, Reading, Table, distinct, quoted, tidy, unguarded
+from regviz.tables import summaries
+from regviz.tables.grid import MAX_ROWS, Grid, too_long
 from regviz.tables.header import Head, is_comment, is_value
-from regviz.tables.numerals import is_word
-from regviz.tables.table import MAX_ROWS, Cells, Grid, Line, Reading, Table, quoted, tidy
-from regviz.tables.writing import unguarded
 
 HEAD = 60  # the header is among this many filled lines
-FOOT = 10  # and totals and footnotes among this many
-SUMMARY = re.compile(
-    r"((grand |sub)?totals?|totale|sum|summe|somme|gesamt|mean|average|median|count):?",
-    re.IGNORECASE,
-)
+FOOT = 10  # and footnotes among this many
 ABOVE, EMPTY, CHOSEN = "above the table", "empty", "you asked"
+SUMMARY, NOTE = "a total or other summary", "a heading or a note"
 
 
 def arranged(grid: Grid, name: str, reading: Reading, target: str | None = None) -> Table:
@@ -43,15 +40,13 @@ def arranged(grid: Grid, name: str, reading: Reading, target: str | None = None)
     top, start = _top(head, first, grid, reading.header, target)
     reasons = {int(row): ABOVE for row in filled[filled < start] if row != top}
     body = filled[filled >= start]
-    if reading.skipped is None:
+    if reading.skip is None:
         reasons |= _not_data(cells, body, head, top)
     else:
-        reasons |= {int(row): CHOSEN for row in body[np.isin(lines[body], list(reading.skipped))]}
+        reasons |= {int(row): CHOSEN for row in body[np.isin(lines[body], list(reading.skip))]}
     body = body[~np.isin(body, list(reasons))]
     if not len(body):
         raise InputError(f"{name} has a header, and no rows under it.")
-    if len(body) > MAX_ROWS:
-        raise too_long(name)
     reasons |= {
         int(row): EMPTY
         for row in body[0] + np.flatnonzero(~written[body[0] : body[-1]].any(axis=1))
@@ -61,29 +56,68 @@ def arranged(grid: Grid, name: str, reading: Reading, target: str | None = None)
     titles = [""] * len(used) if top is None else _titles(grid, top, body, used)
     places = [j for j, title in enumerate(titles) if title or used[j]]
     columns = distinct([tidy(unguarded(titles[j]))[:200] or f"column {j + 1}" for j in places])
-    left_out = tuple(
-        Line(
-            int(lines[row]),
-            why,
-            ", ".join(filter(None, cells[row].tolist()))[:80] if why != EMPTY else "",
-        )
-        for row, why in sorted(reasons.items())
-    )
-    header, notes = 0 if top is None else int(lines[top]), _notes(left_out)
-    if top is None:
-        notes.insert(
-            0, "There is no header, so the columns are called column 1, column 2 and so on."
-        )
-    elif reading.header is None and any(map(is_value, titles)):
-        notes.insert(0, f"Line {header} was read as the header, though it holds numbers.")
-    if len(grid.sheets) > 1 and reading.sheet is None:
-        notes.insert(0, f"The workbook has {len(grid.sheets)} sheets, and “{grid.sheet}” was read.")
+    header = 0 if top is None else int(lines[top])
     unnamed = [each for each, j in zip(columns, places, strict=True) if header and not titles[j]]
     found = replace(reading, header=header, separator=grid.separator, sheet=grid.sheet or None)
-    rows = tuple(Cells.of(cells[body, j]) for j in places)
-    return Table(
-        name, columns, rows, lines[body], found, tuple(unnamed), left_out, grid.sheets, tuple(notes)
+
+    def table_of(rows: NDArray[Any]) -> Table:
+        content = tuple(Cells.of(cells[rows, j]) for j in places)
+        return Table(name, columns, content, lines[rows], found, tuple(unnamed))
+
+    if len(body) > MAX_ROWS + FOOT:
+        raise too_long(name)
+    table = table_of(body)
+    sure, doubtful = summaries.find(table) if reading.skip is None else ([], [])
+    if sure:
+        reasons |= dict.fromkeys(body[sure].tolist(), SUMMARY)
+        table = table_of(np.delete(body, sure))
+    if table.row_count > MAX_ROWS:
+        raise too_long(name)
+    left_out = tuple(_line(grid, row, why) for row, why in sorted(reasons.items()))
+    return replace(
+        table,
+        left_out=left_out,
+        doubtful=tuple(_line(grid, row, SUMMARY) for row in body[doubtful]),
+        sheets=grid.sheets,
+        notes=(*_guesses(grid, reading, header, titles), *_notes(left_out)),
     )
+
+
+def skipped(table: Table) -> tuple[int, ...]:
+    """The value of `skip` that leaves out what is left out now."""
+    return tuple(line.number for line in table.left_out if line.reason not in (ABOVE, EMPTY))
+
+
+def check_summaries(table: Table) -> None:
+    """Raise a Refusal if some rows may be summaries, and the numbers cannot say."""
+    if not table.doubtful:
+        return
+    numbers, many = [line.number for line in table.doubtful], len(table.doubtful) > 1
+    which = f"lines {listing(numbers, 6)}" if many else f"line {numbers[0]}"
+    raise Refusal.with_arguments(
+        f"The numbers on {which}, {'such as ' * many}{quoted(table.doubtful[0].text)}, could be "
+        "totals or means of other rows. Say whether they are data",
+        {
+            f"Leave out {which}": {"skip": tuple(sorted((*skipped(table), *numbers)))},
+            "They are data": {"skip": skipped(table)},
+        },
+    )
+
+
+def _line(grid: Grid, row: int, reason: str) -> Line:
+    return Line(int(grid.lines[row]), reason, ", ".join(filter(None, grid.cells[row]))[:80])
+
+
+def _guesses(grid: Grid, reading: Reading, header: int, titles: list[str]) -> list[str]:
+    """Notes on the sheet and the header that were chosen."""
+    notes = []
+    if len(grid.sheets) > 1 and reading.sheet is None:
+        notes.append(f"The workbook has {len(grid.sheets)} sheets, and “{grid.sheet}” was read.")
+    if not header:
+        notes.append("There is no header, so the columns are called column 1, column 2 and so on.")
+    elif reading.header is None and any(map(is_value, titles)):
+        notes.append(f"Line {header} was read as the header, though it holds numbers.")
+    return notes
 
 
 def _hashed(cells: NDArray[Any]) -> NDArray[np.bool_]:
@@ -123,29 +157,24 @@ def _not_data(
         alike = body[cells[body, 0] == cells[top, 0]]
         again = alike[(cells[alike] == cells[top]).all(axis=1)]
         reasons |= dict.fromkeys(again.tolist(), "the header again")
+    for row in body[cells[body].astype(bool).sum(axis=1) == 1]:
+        if head.words(cells[row].tolist()):
+            reasons.setdefault(int(row), NOTE)
     rest = body[~np.isin(body, list(reasons))]
     if top is not None and len(rest) and head.is_units(cells[rest[0]].tolist()):
         reasons[int(rest[0])], rest = "units", rest[1:]
     for _ in range(FOOT):
-        if not (len(rest) and (kind := _footer(cells, rest, head))):
+        if not (len(rest) and _is_footnote(cells, rest)):
             break
-        reasons[int(rest[-1])], rest = kind, rest[:-1]
+        reasons[int(rest[-1])], rest = NOTE, rest[:-1]
     return reasons
 
 
-def _footer(cells: NDArray[Any], rows: NDArray[Any], head: Head) -> str:
-    """What the last row is, unless it is data."""
+def _is_footnote(cells: NDArray[Any], rows: NDArray[Any]) -> bool:
+    """Whether the last row holds just some words. Words that recur are a label."""
     filled = [(j, cell) for j, cell in enumerate(cells[rows[-1]].tolist()) if cell]
-    for j, cell in filled:
-        summary = SUMMARY.fullmatch(cell)
-        if not (summary or (len(filled) == 1 and is_word(cell))):
-            continue
-        if not (cells[rows[:-1], j] == cell).any():  # a word that recurs is a label
-            # Among labels, "average" is one more, unless the row lacks something.
-            label = j not in head.measured and len(filled) == (cells[rows[0]] != "").sum()
-            if not (label and cell.casefold() in ("average", "mean", "median")):
-                return "totals" if summary else "a footnote"
-    return ""
+    (j, cell), *others = filled
+    return not others and is_word(cell) and not (cells[rows[:-1], j] == cell).any()
 
 
 def _titles(grid: Grid, top: int, body: NDArray[Any], used: NDArray[np.bool_]) -> list[str]:
@@ -159,7 +188,15 @@ def _titles(grid: Grid, top: int, body: NDArray[Any], used: NDArray[np.bool_]) -
         titles, named = [*titles[1:], ""], named - 1
     elif re.match(r"# ?(?!of )\w", titles[0]):
         titles[0] = titles[0].lstrip("# ")
-    if not grid.separator or width <= named:  # a sheet's cells cannot slip sideways
+    if not grid.separator:  # a sheet's cells cannot slip sideways
+        above = grid.cells[top - 1] if top else [""] * len(titles)
+        return [
+            f"{group} {title}".strip()
+            if titles.count(title) > 1 and title not in ("", group)
+            else title
+            for group, title in zip(above, titles, strict=True)
+        ]
+    if width <= named:
         return titles
     written, row = (
         grid.opening[line - 1] if line <= len(grid.opening) else ""
@@ -204,12 +241,3 @@ def _notes(left_out: Sequence[Line]) -> list[str]:
         )
         notes.append(f"{which} left out{why}.")
     return notes
-
-
-def distinct(names: Sequence[str]) -> tuple[str, ...]:
-    """The names, with each repeated one told apart by its place."""
-    result: dict[str, None] = {}
-    for place, name in enumerate(names, 1):
-        repeated = name in result or names.count(name) > 1
-        result[f"{name} (column {place})" if repeated else name] = None
-    return tuple(result)

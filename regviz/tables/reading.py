@@ -2,20 +2,22 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Literal, TypeAlias
 
-import numpy as np
-
 from regviz.core import checks
 from regviz.core.checks import InputError
+from regviz.core.columns import frames
+from regviz.core.columns.numerals import MARKS
+from regviz.core.columns.table import Reading, Table, tidy
 from regviz.core.problem.data import Dataset
-from regviz.tables import files, guess, layout
+from regviz.core.problem.variables import level
+from regviz.tables import delimited, grid, guess, layout, workbooks
 from regviz.tables.choice import to_dataset
-from regviz.tables.numerals import MARKS
-from regviz.tables.table import MAX_BYTES, MAX_ROWS, Cells, Reading, Table, tidy
+from regviz.tables.grid import MAX_BYTES, MAX_ROWS
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -26,7 +28,7 @@ UNSAID = Reading()
 
 def read_table(
     source: Source,
-    target: str,
+    target: str | Sequence[str],
     features: Sequence[str] | None = None,
     *,
     decimal: str | None = None,
@@ -35,35 +37,59 @@ def read_table(
     separator: str | None = None,
     sheet: str | None = None,
     categorical: Sequence[str] = (),
-    counts: str | None = None,
+    counts: str | Literal[False] | None = None,
     trials: str | None = None,
     dayfirst: bool | None = None,
+    missing: Sequence[str | float] | None = None,
+    baseline: Mapping[str, object] | None = None,
+    numeric: Sequence[str] = (),
+    skip: Sequence[int] | None = None,
 ) -> Dataset:
     """Read delimited text or a workbook, from a path, an open file or bytes; or a DataFrame.
 
     `features` are all the other columns by default, but for a saved row index. Text, and the
-    numbers in `categorical`, become indicator columns, and dates become days. `notes` counts
-    every line that is left out.
+    numbers in `categorical`, become indicator columns, for each level but the `baseline`. Dates
+    become days, unless they are `numeric`. `notes` counts every line that is left out.
 
-    `header` is a line's number, or False for none. `separator` is one character; a space stands
-    for any run of them. `decimal`, "." or ",", settles 1,234, and `dayfirst` settles 01/02/2024.
-    `encoding` is for text that is neither Unicode nor Windows-1252. A row stands for `counts`
-    cases, and with `trials` the target counts successes out of that column.
+    `header` is a line's number, or False for none, and `skip` lists the lines under it that are not
+    data. `separator` is one character; a space stands for any run of them. `decimal`, "." or ",",
+    settles 1,234, and `dayfirst` settles 01/02/2024. `missing` lists the texts and codes that mean
+    "no value".
+
+    A row stands for `counts` cases, or with False for one. With `trials` the target counts
+    successes out of that column. Each of several targets counts the cases of its class.
     """
     if header is not None and header is not False:
         header = checks.whole(header, "header, a line's number,", 1)
-    sheet = None if sheet is None else str(sheet)
-    reading = Reading(encoding, sheet, separator, header, None, decimal, dayfirst)
+    if not isinstance(baseline, Mapping | None):
+        raise InputError('baseline must map columns to levels, such as {"ses": "low"}.')
+    reading = Reading(
+        encoding,
+        None if sheet is None else str(sheet),
+        separator,
+        header,
+        None if skip is None else tuple(checks.whole(n, "A line in skip", 1) for n in _many(skip)),
+        decimal,
+        dayfirst,
+        None if missing is None else tuple(tidy(level(mark)) for mark in _many(missing)),
+        tuple(_many(categorical)),
+        tuple(_many(numeric)),
+    )
+    if not (targets := _many(target)):
+        raise InputError("Name the target.")
     if hasattr(source, "iloc"):
         table = _framed(source, reading)
     else:
         content, name = _content(source)
-        table = load(content, name, reading, str(target))
-    coded = [categorical] if isinstance(categorical, str) else categorical
-    kinds = tuple((table.find(name), "category") for name in coded)
-    table = replace(table, reading=replace(table.reading, kinds=table.reading.kinds + kinds))
-    chosen = [features] if isinstance(features, str) else features
-    return to_dataset(table, target, chosen, counts, trials)
+        grid.check_bytes(name, len(content))
+        table = load(content, name, reading, str(targets[0]))
+    chosen = None if features is None else _many(features)
+    return to_dataset(table, targets, chosen, "" if counts is False else counts, trials, baseline)
+
+
+def _many(given: Any) -> list[Any]:
+    """One item, or several, as a list."""
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
 
 def _content(source: Any) -> tuple[bytes | str, str]:
@@ -83,58 +109,88 @@ def _content(source: Any) -> tuple[bytes | str, str]:
 
 
 def _framed(frame: Any, reading: Reading) -> Table:
-    """A DataFrame, whose rows are all data."""
     name = "The DataFrame"
     if frame.ndim != 2 or frame.shape[1] < 2 or not len(frame):
         raise InputError(f"{name} needs some rows, a target and a feature.")
     if len(frame) > MAX_ROWS:
-        raise files.too_long(name)
-    names = layout.distinct([tidy(str(label)) for label in frame.columns])
-    cells, kinds = [], []
-    for j, (_, column) in enumerate(frame.items()):
-        values = column.dt.total_seconds() / 86_400 if column.dtype.kind == "m" else column
-        text = np.array([str(value).strip() for value in values.tolist()], dtype=object)
-        cells.append(Cells.of(np.where(column.isna(), "", text)))
-        if column.dtype == "category":
-            kinds.append((names[j], "category"))
-    reading = replace(reading, separator=",", header=None, kinds=tuple(kinds))
-    return Table(name, names, tuple(cells), np.arange(1, len(frame) + 1), reading)
+        raise grid.too_long(name)
+    if reading.skip:
+        raise InputError("A DataFrame has no lines to skip. Drop those rows from it.")
+    table = frames.table_of(frame)
+    return with_reading(
+        table, replace(reading, categorical=reading.categorical + table.reading.categorical)
+    )
+
+
+def with_reading(table: Table, reading: Reading) -> Table:
+    """The same cells, with what this says of how its columns are read."""
+    if reading.decimal not in (None, *MARKS):
+        raise InputError(f'decimal must be "." or ",", not {reading.decimal!r}.')
+    said = replace(
+        table.reading,
+        decimal=reading.decimal,
+        dayfirst=reading.dayfirst,
+        missing=reading.missing,
+        categorical=tuple(map(table.find, reading.categorical)),
+        numeric=tuple(map(table.find, reading.numeric)),
+    )
+    return replace(table, reading=said)
 
 
 def load(
     content: bytes | str, name: str, reading: Reading = UNSAID, target: str | None = None
 ) -> Table:
     """The table in a file's content. Its format is told from the content, not from `name`."""
-    if reading.decimal not in (None, *MARKS):
-        raise InputError(f'decimal must be "." or ",", not {reading.decimal!r}.')
-    if reading.separator in (r"\s+", "whitespace"):
-        reading = replace(reading, separator=" ")
-    if reading.separator is not None and not re.fullmatch(
-        r"[\t !#-/:-@|~]", str(reading.separator)
-    ):
-        raise InputError(f'separator must be one mark, such as ";", not {reading.separator!r}.')
-    if len(content) > MAX_BYTES:
-        raise InputError(
-            f"{name} is larger than the limit of {MAX_BYTES >> 20} MB. Keep the columns that you "
-            f"need, and at most {MAX_ROWS:,} rows."
-        )
-    if isinstance(content, bytes) and content.startswith(files.WORKBOOKS):
-        return _best_sheet(content, name, reading, target)
+    lines = replace(layout_of(reading), separator=_separator(reading.separator))
+    if isinstance(content, bytes) and content.startswith(workbooks.SIGNATURES):
+        return with_reading(_best_sheet(content, name, lines, target), reading)
     if reading.sheet is not None:
         raise InputError(f"{name} is text, so it has no sheets.")
-    files.refuse_others(
-        content if isinstance(content, bytes) else content[:20_000].encode(errors="replace"), name
+    opening = content[:20_000]
+    delimited.refuse_others(
+        opening if isinstance(opening, bytes) else opening.encode(errors="replace"), name
     )
-    text = files.decoded(content, name, reading.encoding) if isinstance(content, bytes) else content
-    return layout.arranged(files.text_grid(text, name, reading.separator), name, reading, target)
+    notes = []
+    if isinstance(content, bytes):
+        content, encoding = delimited.decoded(content, name, reading.encoding)
+        if not (reading.encoding or content.isascii() or encoding.lower().startswith("utf")):
+            lines = replace(lines, encoding=encoding)
+            notes = [
+                f"{name} is not in Unicode, and was read as {encoding}. If its letters look "
+                "garbled, save it as UTF-8, or give the encoding (Letters, on the Data page)."
+            ]
+    cells = delimited.text_grid(content, name, lines.separator)
+    table = layout.arranged(cells, name, lines, target)
+    return with_reading(replace(table, notes=(*table.notes, *notes)), reading)
+
+
+def layout_of(reading: Reading) -> Reading:
+    """The part of a reading that decides which cells a table has."""
+    return Reading(reading.encoding, reading.sheet, reading.separator, reading.header, reading.skip)
+
+
+def _separator(given: str | None) -> str | None:
+    if given in (r"\s+", "whitespace"):
+        return " "
+    if given is not None and not re.fullmatch(r"[\t !#-/:-@|~]", str(given)):
+        raise InputError(f'separator must be one mark, such as ";", not {given!r}.')
+    return given
+
+
+def sheets_of(content: bytes | str) -> tuple[str, ...]:
+    """The visible sheets of a workbook that can be opened. Any other file has none."""
+    with suppress(InputError):
+        if isinstance(content, bytes) and content.startswith(workbooks.SIGNATURES):
+            return workbooks.Workbook(content, "").sheets
+    return ()
 
 
 def _best_sheet(content: bytes, name: str, reading: Reading, target: str | None) -> Table:
     """The first that holds data, and has the target."""
-    tables, errors = [], []
-    for grid in files.sheet_grids(content, name, reading.sheet):
+    book, tables, errors = workbooks.Workbook(content, name), [], []
+    for title in [reading.sheet] if reading.sheet else book.sheets:
         try:
-            table = layout.arranged(grid, name, reading, target)
+            table = layout.arranged(book.grid(title), name, reading, target)
         except InputError as error:  # such as a cover
             errors.append(error)
             continue
@@ -142,6 +198,8 @@ def _best_sheet(content: bytes, name: str, reading: Reading, target: str | None)
         tables.append((named, not guess.is_codebook(table), table))
         if all(tables[-1][:2]):
             break
-    if not tables:
-        raise errors[0] if errors else InputError(f"{name} has no visible sheet.")
-    return max(tables, key=lambda each: each[:2])[2]
+    best = max(tables, key=lambda each: each[:2], default=None)
+    too_large = [error for error in errors if isinstance(error, grid.TooLargeError)]
+    if best is None or (too_large and not all(best[:2])):
+        raise (too_large or errors or [InputError(f"{name} has no visible sheet.")])[0]
+    return best[2]

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable
 
-_FORMULA = r"'*\s*[-=+@]"
+from regviz.core.columns.table import FORMULA
 
 
 def to_csv(header: Iterable[str], rows: Iterable[Iterable[object]]) -> bytes:
@@ -18,9 +18,4 @@ def to_csv(header: Iterable[str], rows: Iterable[Iterable[object]]) -> bytes:
 
 
 def _guarded(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and re.match(_FORMULA, cell) else cell
-
-
-def unguarded(cell: str) -> str:
-    """A cell without the apostrophe that `to_csv` gave it, so that downloads read back whole."""
-    return cell[1:] if re.match(f"'{_FORMULA}", cell) else cell
+    return f"'{cell}" if isinstance(cell, str) and re.match(FORMULA, cell) else cell

@@ -1,18 +1,18 @@
 """The Data page's controls: where the rows come from, and which columns are used."""
 
-from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
 from regviz import tables
-from regviz.core.checks import InputError
-from regviz.experiment import sources
-from regviz.experiment.sources import Choice
+from regviz.core.models import FAMILIES
+from regviz.experiment import attempts
+from regviz.experiment.attempts import Attempt
+from regviz.experiment.selection import Selection
 from regviz.scenario.course import COURSE, FILE
-from regviz.scenario.settings import DEFAULT, SOURCES
-from regviz.ui import controls, host, intake, session
+from regviz.scenario.settings import SOURCES, DataSettings
+from regviz.tables import frequencies
+from regviz.ui import controls, corrections, host, intake, session
 
 
 def show() -> None:
@@ -21,74 +21,124 @@ def show() -> None:
     source = state.scenario.data.source
     titles = {key: host.literal(title) for key, title in SOURCES.items()}
     controls.choice("Data", "source", titles, None, on_change=_choose, label_visibility="collapsed")
-    with (
-        st.container()
-    ):  # what comes and goes in it does not move the stage, which would be rebuilt
+    failed = state.failed if state.failed and state.failed.settings.source == source else None
+    # What comes and goes in a container does not move the stage, which would be rebuilt.
+    with st.container():
         for mistake in COURSE.mistakes:
             if not mistake.startswith(FILE):
                 st.warning(host.literal(mistake))
         if source == "upload":
             intake.show()
-            if state.draft and state.draft.choice:
-                _columns(state.draft.choice)
-            intake.corrections()
+            _upload(state.upload, failed)
         elif source in tables.SETS:
-            if complaint := st.session_state.pop("complaint", None):
-                st.error(host.literal(complaint))
-            try:
-                choice = sources.choice(state.scenario.data)
-            except InputError:  # a link's columns; the stage says what is wrong with them
-                choice = sources.choice(DEFAULT.set(source=source).data)
-            with st.expander("Columns and credit"):
-                _columns(choice)
-                st.html(intake.preview(choice.table))
-                st.caption(host.literal(tables.SETS[source].credit))
+            _set(failed)
 
 
 def _choose(source: str) -> None:
-    session.change(source=source, target=None, columns=None)
-    upload = session.visit().upload
-    choice = sources.choice(session.visit().scenario.data) if source in tables.SETS else upload
-    if source == "drawn":
-        classes = {point[2] for point in session.visit().scenario.data.points}
-        session.change(model="softmax" if len(classes) > 2 else "logistic", tab=None)
-    elif choice is not None and source != "simulated":
-        session.change(model=tables.suggest_model(choice.table, choice.target, choice.trials))
-        if source in COURSE.sources:  # so that links do not rest on a guess
-            session.change(target=choice.target, columns=choice.features)
+    """A source that was used before comes back as it was left."""
+    state = session.visit()
+    if state.failed and state.failed.file is None:
+        state.failed = None
+    if source in state.memory.sources or source in ("simulated", "upload"):
+        session.change(source=source)
+    elif source == "drawn":
+        classes = {point[2] for point in state.scenario.data.points}
+        session.change(source=source, model="softmax" if len(classes) > 2 else "logistic", tab=None)
+    else:
+        usual = Selection.of_set(DataSettings(source))
+        # A course's columns are named, so that links do not rest on a guess.
+        named = {"target": usual.targets[0], "columns": usual.features or None}
+        session.change(
+            source=source, model=usual.usual_model, **(named if source in COURSE.sources else {})
+        )
 
 
-def _columns(choice: Choice) -> None:
-    def pick(target: str, features: Sequence[str]) -> None:
-        picked = replace(choice, features=tuple(features))
-        if target != choice.target:
-            others = tuple(name for name in features if name != target) or (choice.target,)
-            counts = choice.counts if choice.counts != target else None
-            picked = Choice(choice.table, target, others, counts)
-        if session.visit().scenario.data.source == "upload":
-            intake.use(picked)
-            return
-        try:
-            model = intake.model_for(picked, target != choice.target)
-        except InputError as error:
-            st.session_state["complaint"], session.visit().edited = str(error), True
-        else:
-            session.change(model=model, target=target, columns=picked.features)
+def _upload(good: Attempt | None, failed: Attempt | None) -> None:
+    """A refused file has controls of its own, apart from those of the table that is fitted."""
+    other = failed if good and failed and failed.file is not good.file else None
+    with st.container():
+        if failed:
+            _complaint(failed, good is not None)
+        if other and other.file and other.file.packed:
+            with st.expander(host.literal(f"Read {other.file.name} another way")):
+                _columns(other, "other_", ("Column to predict", "Columns to use"))
+                corrections.show(other, "other_")
+    if (shown := good if other else failed or good) and shown.file and shown.file.packed:
+        _columns(shown)
+        with st.container(gap="xxsmall"):
+            _counts(shown)
+        # A failure opens it, and the correction that follows must not close it.
+        state = session.visit()
+        state.correcting |= shown.error is not None and not shown.error.offers
+        with st.expander("How the file was read", expanded=state.correcting):
+            corrections.show(shown)
 
-    names, (left, right) = choice.table.columns, st.columns([1, 2], gap="xsmall")
+
+def _set(failed: Attempt | None) -> None:
+    scenario = session.visit().scenario
+    shown = failed or attempts.of_set(scenario.data, scenario.model.model)
+    with st.container():
+        if failed:
+            _complaint(failed, True)
+    needed = scenario.needs("data")
+    unsuited = needed is not None and FAMILIES[needed].kind is not scenario.family.kind
+    with st.container():
+        if unsuited:  # the stage asks for another target
+            _columns(shown)
+    with st.expander("Columns and credit"):
+        if not unsuited:
+            _columns(shown)
+        corrections.show(shown)
+        st.caption(host.literal(tables.SETS[scenario.data.source].credit))
+    with st.container(gap="xxsmall"):
+        _counts(shown)
+
+
+def _complaint(failed: Attempt, has_fit: bool) -> None:
+    assert failed.error
+    older = " The fit below is still that of your last choice." if has_fit else ""
+    st.error(host.literal(f"{failed.error}{older}"))
+    with st.container(horizontal=True):
+        controls.offers(failed.error.offers, partial(intake.correct, failed), "failed")
+        if has_fit:
+            st.button("Keep my last choice", on_click=intake.dismiss)
+
+
+def _columns(
+    attempt: Attempt, prefix: str = "", labels: tuple[str, str] = ("Target", "Features")
+) -> None:
+    if (chosen := attempt.selection) is None:
+        return
+    change, names = partial(intake.correct, attempt), chosen.table.columns
+    left, right = st.columns([1, 2], gap="xsmall")
     with left:
+        target = chosen.settings.target or ""
         controls.menu(
-            "Target",
-            "target",
-            {name: name for name in names},
+            labels[0],
+            f"{prefix}target",
+            {name: name for name in names} | {target: " or ".join(chosen.targets)},
             "The column to predict.",
-            choice.target,
-            on_change=lambda name: pick(name, choice.features),
+            target,
+            on_change=lambda name: change(target=name),
         )
     right.multiselect(
-        "Features",
-        [name for name in names if name != choice.target],
+        labels[1],
+        [name for name in names if name not in chosen.targets],
         help="The columns to predict it from. A category becomes one indicator column for each "
         "value but the first.",
-        **controls.bound("columns", list(choice.features), partial(pick, choice.target)),
+        **controls.bound(
+            f"{prefix}columns", list(chosen.features), lambda new: change(columns=tuple(new))
+        ),
     )
+
+
+def _counts(attempt: Attempt) -> None:
+    """Offer the choice, where the target looks like counts."""
+    chosen, said = attempt.selection, attempt.settings
+    if chosen is None or len(chosen.targets) > 1 or said.counts is not None or said.trials:
+        return
+    if ways := frequencies.offers(chosen.table, chosen.targets[0]):
+        st.markdown("Is this a table of counts?")
+        with st.container(horizontal=True, gap="xsmall"):
+            ways["Each row is one case"] = {"counts": ""}
+            controls.offers(ways, partial(intake.correct, attempt), "counts")

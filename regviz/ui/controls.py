@@ -71,6 +71,14 @@ def toggle(label: str, key: str, about: str, value: bool | None = None) -> None:
         st.toggle(label, help=about, **bound(key, value))
 
 
+def offers(ways: Mapping[str, Mapping[str, Any]], take: Callable[..., None], key: str) -> None:
+    """A button for each label, which takes its settings."""
+    for label, settings in ways.items():
+        st.button(
+            host.literal(label), f"{key} {label}", on_click=take, kwargs=dict(settings), wrap=True
+        )
+
+
 def download(
     label: str, name: str, make: Callable[[Experiment], bytes], about: str, needs: str = "problem"
 ) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 import streamlit as st
 
 from regviz.experiment import Experiment, read_link
-from regviz.experiment.sources import Choice, Draft
+from regviz.experiment.attempts import Attempt
 from regviz.scenario import links
 from regviz.scenario.memory import Memory
 from regviz.scenario.settings import DEFAULT, STAGE_ONLY, Point, Scenario, keys
@@ -42,20 +42,15 @@ class Visit:
     sweep: str = ""  # what that asked for: a control's key, then "quick" or "fine"
     outdated: bool = False  # the stage has changed something that is drawn outside it
     drawings: list[tuple[Point, ...]] = field(default_factory=list)  # for Undo
-    upload: Choice | None = None
-    draft: Draft | None = None  # the last file given, which becomes the upload once it fits
+    upload: Attempt | None = None  # the last file that could be fitted, and all that was chosen
+    failed: Attempt | None = None  # a later file or correction that could not
+    correcting: bool = False  # a failure has opened the controls for how a file is read
     share: Share = field(default_factory=Share)
     token: str = field(
         default_factory=lambda: token_hex(4)
     )  # in the keys of this visit's uploaders
     files: int = 0  # how many she has given
     awaited: bool = False  # the visit began with an address that needs a file
-
-    def keep(self, upload: Choice) -> None:
-        """Take an upload in place of the last, and forget all that came of that one."""
-        self.upload = upload
-        self.share.results.clear()
-        self.memory.shapes.clear()
 
     @property
     def cache(self) -> Cache:
@@ -68,7 +63,8 @@ class Visit:
 
     def experiment(self) -> Experiment:
         """The numbers for the scenario."""
-        mine = self.upload if self.scenario.data.source == "upload" else None
+        uploaded = self.upload if self.scenario.data.source == "upload" else None
+        mine = uploaded.selection if uploaded else None
         experiment = Experiment(self.scenario, self.cache, mine.data if mine else None)
         if self.dragging:  # the scene is seen for a moment, as a sweep's are
             experiment.sweep = (self.scenario,)
@@ -107,10 +103,7 @@ def turn(page: str, tab: str | None = None) -> None:
     state = visit()
     jump(state.memory.turn(state.scenario, state.page or "", page, tab))
     if state.memory.borrowed.get("source") not in (None, state.scenario.data.source):
-        state.notices = [
-            "This view needs another kind of target, so it shows simulated data. Yours comes "
-            "back when you leave it."
-        ]
+        state.notices = [f"{links.SIMULATED_INSTEAD} Yours comes back when you leave it."]
 
 
 def open_lesson(key: str) -> None:

@@ -10,7 +10,6 @@ from regviz.experiment import Experiment
 from regviz.exports.script import exercise, script
 from regviz.scenario import course, links
 from regviz.scenario.pages import PAGES
-from regviz.scenario.settings import Scenario
 from regviz.stage import offline
 from regviz.ui import controls, host, session
 from regviz.ui.staging import composed
@@ -51,7 +50,9 @@ def _dialog() -> None:
     with right:
         st.code(link, language=None, wrap_lines=True, height=140 if len(link) > 200 else "content")
         if state.scenario.data.source == "upload":
-            st.warning("The link holds the settings and not your table: it needs the file too.")
+            st.warning(
+                "The link holds your settings and column names, but no rows: share the file too."
+            )
         if state.page not in PAGES:
             return
         about = "One HTML file that plays and scrubs with no server and no network."
@@ -64,15 +65,8 @@ def _dialog() -> None:
             st.caption("Add this to `course/lessons.toml`, and fill in its words.")
             if state.scenario.data.source == "upload":
                 st.warning("Save your table in that folder as NAME.csv, and write source=NAME.")
-            st.code(course.entry(state.page, _named(state)), "toml", wrap_lines=True)
+            st.code(course.entry(state.page, state.scenario), "toml", wrap_lines=True)
         st.caption("To save one chart as PNG or SVG, open the ⋯ above it.")
-
-
-def _named(state: session.Visit) -> Scenario:
-    """The scenario with an upload's columns, which a course's table will need."""
-    if state.scenario.data.source != "upload" or state.upload is None:
-        return state.scenario
-    return state.scenario.set(target=state.upload.target, columns=state.upload.features)
 
 
 def _saved(page: str, experiment: Experiment) -> bytes:

@@ -7,7 +7,7 @@ import streamlit as st
 from regviz.scenario import course, links
 from regviz.scenario.curriculum import LESSONS
 from regviz.scenario.pages import TITLES
-from regviz.ui import host, session, share, sidebar
+from regviz.ui import host, intake, session, share, sidebar
 
 HERE = Path(__file__).parent
 
@@ -25,6 +25,7 @@ def main(home: Path | None = None) -> None:
     page = st.navigation(list(pages.values()), position="hidden")
     clicked = session.visit().edited
     session.arrive(page.url_path)
+    intake.follow_address()
     scenario = session.visit().scenario
     if scenario.view.lesson and (there := LESSONS[scenario.view.lesson].page) != page.url_path:
         host.go(there, links.query_string(scenario), replace=not clicked)

@@ -54,7 +54,7 @@ def _data(scenario: Scenario) -> None:
             "Use simulated data",
             help="Go back to data with a known truth.",
             on_click=session.change,
-            kwargs={"source": "simulated", "target": None, "columns": None},
+            kwargs={"source": "simulated"},
         )
         return
     with st.container(horizontal=True, gap="xsmall"):

@@ -7,10 +7,9 @@ from typing import Any
 
 import streamlit as st
 
-from regviz.core.checks import InputError
+from regviz.core.checks import InputError, Refusal
 from regviz.core.problem.data import Dataset
 from regviz.experiment import Experiment
-from regviz.experiment.limits import Refusal
 from regviz.figures.arrangement import arranged
 from regviz.figures.data.drawing import stroke
 from regviz.figures.scene import Action, Scene
@@ -19,7 +18,7 @@ from regviz.lessons.banner import with_lesson
 from regviz.scenario.settings import FORMS
 from regviz.stage import sweeps
 from regviz.stage.payload import encode
-from regviz.ui import host, session, waiting
+from regviz.ui import controls, host, session, waiting
 from regviz.ui.cache import Cache
 
 KEY = "stage"
@@ -54,16 +53,15 @@ def show(page: str, below: Callable[[], None] | None = None) -> None:
 
 
 def _refuse(error: InputError) -> None:
-    def take(key: str, value: int) -> None:
-        session.change(**{key: value})
+    def take(**settings: Any) -> None:
+        session.change(**settings)
         session.visit().outdated = True
 
     session.visit().dragging = False  # the stage has gone, and will not report the drag's end
-    st.warning(host.literal(str(error)))
+    st.warning(host.literal(error.question if isinstance(error, Refusal) else str(error)))
     if isinstance(error, Refusal):
         with st.container(horizontal=True):
-            for label, setting in error.offers.items():
-                st.button(label, on_click=take, args=setting)
+            controls.offers(error.offers, take, "refusal")
 
 
 def _staged(

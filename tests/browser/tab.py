@@ -226,7 +226,8 @@ class Tab:
 
     def upload(self, content, name="table.csv"):
         """Give the Data page a file."""
-        file = {"name": name, "mimeType": "text/csv", "buffer": content.encode()}
+        content = content.encode() if isinstance(content, str) else content
+        file = {"name": name, "mimeType": "text/csv", "buffer": content}
         self.page.locator("input[type=file]").set_input_files(file)
 
     def choose(self, menu, option):

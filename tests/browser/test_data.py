@@ -1,8 +1,13 @@
+import re
+from contextlib import suppress
+
 import pytest
+from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 from playwright.sync_api import expect
 
 import regviz
-from tests.browser.tab import Tab, as_number
+from tests.browser.tab import PATIENCE, Tab, as_number
+from tests.tables.test_reading import workbook
 
 MARKS = "Marks\n\nhours;secret\n1,5;no\n2;kept\n2,5;no\n4;kept\n5,5;kept\n;no\n"
 
@@ -13,39 +18,98 @@ def with_upload(tab, content=MARKS):
     tab.settle()
 
 
-def test_an_upload_is_fitted_drives_other_pages_and_stays_out_of_the_link(tab):
+def test_an_upload_is_fitted_and_drives_other_pages(tab):
     with_upload(tab)
     best = regviz.fit(regviz.read_table(MARKS.encode(), "secret"), "logistic")
     assert [as_number(row[1]) for row in tab.table("weights")] == pytest.approx(
         best.weights[0], rel=1e-3
     )
     assert "1 row dropped" in tab.notes
-    assert tab.query == {"model": "logistic", "source": "upload"}
+    assert tab.query == {
+        "model": "logistic",
+        "source": "upload",
+        "target": "secret",
+        "columns": "hours",
+    }
     assert b"5.5,kept" in tab.download(tab.page.get_by_role("button", name="Download the data"))
     tab.turn_to("Descend")
     assert "hours" in tab.text("data")
 
-    other = Tab(tab.page.context.new_page(), tab.server)
-    other.page.goto(tab.url)
-    expect(other.page.get_by_test_id("stAlert")).to_contain_text("needs the file")
-    assert "hours" not in other.page.content()
-    other.page.close()
+
+def choose(tab, menu, option):
+    """A list closes when the page scrolls, as it may to show the menu, so it is opened anew."""
+    box = tab.page.get_by_role("combobox", name=re.compile(f"{menu}$"))
+    item = tab.page.get_by_role("option", name=option, exact=True)
+    for _ in range(PATIENCE):
+        box.click()
+        with suppress(PlaywrightTimeoutError):
+            return item.click(timeout=1500)
+        box.press("Escape")
+    raise AssertionError(f"{menu} has no {option}")
 
 
-def test_a_bad_file_gets_a_message_and_the_data_stays(tab):
-    with_upload(tab)
-    before = tab.table("weights")
-    if not tab.page.get_by_label("Or paste cells").first.is_visible():
-        tab.page.get_by_text("Upload a file, or paste cells").click()
+def paste(tab, text):
     box = tab.page.get_by_role("textbox", name="Or paste cells")
-    box.fill("x\ty\n1\tyes\n2\tyes")
+    box.fill(text)
     box.press("Control+Enter")
-    expect(tab.page.get_by_test_id("stAlert")).to_contain_text("only one class")
+
+
+def expect_choices(tab, rows):
+    """Those that the test below makes."""
+    expect(tab.stage).to_contain_text(f"{rows} fitted rows")
     tab.settle()
-    assert tab.table("weights") == before
-    box.fill("size\tprice\n1\t3\n2\t5\n4\t9.5")
-    box.press("Control+Enter")
-    expect(tab.panel("weights")).to_contain_text("size")
+    assert tab.query == {"source": "upload", "target": "grade", "columns": "hours"}
+    expect(tab.page.get_by_role("combobox", name=re.compile("Target$"))).to_have_value("grade")
+
+
+def test_choices_outlast_refusals_corrections_and_other_sources_and_travel_in_the_link(tab):
+    def table(rows):
+        return [
+            ["hours", "grade", "passed"],
+            *([i * 7 % 11 / 2, i % 4, "ny"[i % 3 > 0]] for i in range(rows)),
+        ]
+
+    def text(rows):
+        return "\n".join("\t".join(map(str, row)) for row in table(rows))
+
+    alert = tab.page.get_by_test_id("stAlert")
+    with_upload(tab, workbook([["Read me"]], table(14)))
+    choose(tab, "Target", "grade")
+    expect(tab.page.get_by_role("radio", name="Softmax")).to_be_checked()
+    tab.model("Linear")
+    expect_choices(tab, 14)
+
+    tab.page.get_by_text("How the file was read").click()
+    choose(tab, "Sheet", "Sheet")
+    expect(alert).to_contain_text("only one column")
+    choose(tab, "Sheet", "Sheet1")
+    expect(alert).to_have_count(0)
+
+    tab.page.get_by_text("Upload a file, or paste cells").click()
+    paste(tab, text(15))
+    expect_choices(tab, 15)
+    tab.upload('[{"x": 1}]', "other.json")
+    expect(alert).to_contain_text("JSON")
+    expect_choices(tab, 15)
+    expect(tab.page.locator(".rv-preview")).to_contain_text("15 rows")
+    paste(tab, text(15))
+    expect(alert).to_have_count(0)
+
+    tab.upload("x" * 10_000_001)
+    cause = tab.page.get_by_test_id("stFileChip").get_by_role("alert")
+    expect(cause).to_contain_text("10.0MB or smaller")
+    assert cause.bounding_box()["width"] > 100
+
+    tab.model("Iris")
+    tab.model("Your table")
+    expect_choices(tab, 15)
+
+    student = Tab(tab.page.context.new_page(), tab.server)
+    student.page.goto(tab.url)
+    expect(student.page.get_by_test_id("stAlert")).to_contain_text("needs the file")
+    student.upload(text(15))
+    expect_choices(student, 15)
+    student.page.close()
 
 
 def test_names_and_labels_stay_text(tab):
@@ -130,8 +194,10 @@ def test_a_case_is_typed_and_dragged_and_a_setting_is_clicked(tab):
     assert not tab.experiment.fit.weights[0, 1]
 
 
-def test_data_that_has_no_threshold_opens_on_its_fit(tab):
+def test_threshold_stays_on_a_table_and_asks_for_two_classes(tab):
     tab.open("data?model=logistic&tab=threshold")
-    tab.model("Tips")
-    assert tab.query == {"source": "tips"}
-    assert tab.readout("on the") == "244 fitted rows:"
+    tab.page.get_by_role("radio", name="Tips").click()
+    expect(tab.page.get_by_test_id("stAlert")).to_contain_text("a target with two classes")
+    choose(tab, "Target", "smoker")
+    tab.settle()
+    assert sum(int(cell) for row in tab.table("confusion") for cell in row[1:]) == 244

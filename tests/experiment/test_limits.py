@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import regviz
+from regviz.core.checks import Refusal
 from regviz.experiment import budget, validation
-from regviz.experiment.limits import Refusal
 from regviz.experiment.validation import Validation
 from regviz.figures.views import scene_of, settings_for
 from regviz.scenario.settings import DEFAULT, MAX_N
@@ -54,7 +54,7 @@ def test_a_degree_past_the_limit_on_columns_is_refused_with_the_highest():
     data = regviz.simulate("linear", [1] * 12)
     with pytest.raises(Refusal, match="11 features at degree 2 make 77 columns") as refusal:
         scene_of("data", uploaded(data, degree=2).task)
-    assert refusal.value.offers == {"Use degree 1": ("degree", 1)}
+    assert refusal.value.offers == {"Use degree 1": {"degree": 1}}
     (slider,) = scene_of("data", uploaded(regviz.simulate("linear", [1] * 5)).task).controls
     assert (slider.key, slider.high) == ("degree", 3)
 
@@ -66,9 +66,9 @@ def test_work_past_the_ceiling_is_refused_before_any_is_done_and_each_offer_is_w
     seen = uploaded(grades(100_000), model="softmax", degree=10, holdout=0.2)
     with pytest.raises(Refusal, match=r"80,000 rows may take .* the app's limit is 30") as refusal:
         scene_of("data", seen.task)
-    assert [key for key, _ in refusal.value.offers.values()] == ["sample", "degree"]
-    for key, value in refusal.value.offers.values():
-        task = seen.variant(**{key: value}).task
+    assert [key for (key,) in refusal.value.offers.values()] == ["sample", "degree"]
+    for settings in refusal.value.offers.values():
+        task = seen.variant(**settings).task
         assert 0.3 * budget.CEILING < task.fit_work(task.scenario) <= budget.CEILING
 
 

@@ -104,3 +104,17 @@ def test_the_exercise_passes_its_check_only_once_it_is_solved(model, more):
             exec(wrong, {})
     exec(filled(1), names := {})
     assert_allclose(names["weights"], seen.variant(optimizer="gd").run.weights[-1], atol=1e-7)
+
+
+@pytest.mark.parametrize("link", ["model=linear", "model=softmax", "model=softmax&classes=4"])
+@pytest.mark.parametrize("slip", ["X.T @ slope", "slope @ X"])
+def test_the_exercise_names_a_transposed_gradient(link, slip):
+    seen = regviz.from_link(link)
+    lines = indent(f"{seen.problem.family.script.slope}\nreturn {slip} / len(X)", "    ")
+    with pytest.raises(SystemExit, match=r"(?i)transpose"):
+        exec(re.sub(r".*YOUR CODE HERE", lambda _: lines, exercise(seen).decode()), {})
+
+
+@pytest.mark.parametrize(("link", "name"), [("l2=0", "loss"), ("l2=0.1", "objective")])
+def test_the_trajectory_calls_a_penalised_loss_the_objective(link, name):
+    assert rows(sheets.trajectory_csv(regviz.from_link(link)))[0][1] == name

@@ -1,3 +1,4 @@
+import math
 import shutil
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from regviz.scenario.curriculum import LESSONS
 from tests.notation import spoken
 
 EXAMPLE = Path(__file__).parents[2] / "examples/course"
+LABELLED = [(zone, doors) for zone in ("EU", "NA", "AS") for doors in ("2", "4", "5+")]
 ENTRY = {
     "title": '"T?"',
     "page": '""',
@@ -96,3 +98,23 @@ def test_make_this_a_lesson_gives_an_entry_that_opens_the_same_view(folder):
     append(folder, course.entry("redundancy", scenario))
     key = banner.sound("course")[-1]
     assert regviz.from_link(f"lesson={key}").scenario == scenario.set(lesson=key, present=False)
+
+
+def test_a_link_says_how_a_table_of_the_course_is_read(folder):
+    (folder / "depts.csv").write_text("dept,admitted,n\nA,yes,30\nA,no,10\nB,yes,20\nB,no,20\n")
+    with pytest.raises(regviz.InputError, match="n may count its cases"):
+        regviz.from_link("?source=depts")
+    assert course.COURSE.mistakes == []
+    weights = regviz.from_link("?source=depts&counts=n").fit.weights
+    assert weights[0] == pytest.approx([math.log(3), -math.log(3)])
+    other = regviz.from_link("?source=depts&counts=n&baseline=dept:B").fit
+    assert (other.names[1], other.weights[0]) == ("dept = A", pytest.approx([0, math.log(3)]))
+
+
+def test_a_link_that_names_nothing_missing_keeps_its_labels(folder):
+    rows = "".join(f"{zone},{doors},{i}.5\n" for i, (zone, doors) in enumerate(LABELLED))
+    (folder / "cars.csv").write_text(f"zone,doors,y\n{rows}")
+    seen = regviz.from_link("?source=cars&target=y&columns=zone,doors")
+    assert seen.data.feature_names == ["zone = EU", "zone = NA", "doors = 4", "doors = 5+"]
+    assert len(seen.data.y) == 9
+    assert any("does not say" in note for note in seen.notes)

@@ -36,10 +36,10 @@ def test_a_link_leaves_out_defaults_and_names_the_model_first():
 
 @pytest.mark.parametrize("key", FORMS)
 def test_a_bad_value_gets_a_notice_and_the_default(key):
-    bad = ["9" * 300]
-    if not isinstance(FORMS[key], forms.Several) or FORMS[key].least:
+    bad = ["9" * 3000]
+    if getattr(FORMS[key], "least", 1) and getattr(FORMS[key], "shortest", 1):
         bad += [""]
-    if not isinstance(getattr(FORMS[key], "item", FORMS[key]), forms.Name):
+    if not isinstance(FORMS[key], forms.Name | forms.Names):
         bad += ["inf", "-inf", "nan", "1e300", "-1e300", "many", "1,,2", "1," * 9999 + "1"]
     if isinstance(FORMS[key], forms.Whole):
         bad += ["1.5", str(FORMS[key].low - 1), str(FORMS[key].high + 1)]
@@ -122,3 +122,11 @@ def test_a_stored_link_keeps_its_numbers(link):
 def test_the_defaults_that_links_leave_out_never_change():
     spelled_out = "model=linear&features=1&n=100&seed=1&noise=1&weights=1,2&lr=0.05&steps=200"
     assert np.array_equal(regviz.from_link("").run.losses, regviz.from_link(spelled_out).run.losses)
+
+
+def test_an_old_list_of_columns_keeps_its_backslashes():
+    assert read("columns=a\\b,c d")[0].data.columns == ("a\\b", "c d")
+
+
+def test_a_table_that_a_view_cannot_show_gets_a_notice():
+    assert regviz.from_link("redundancy?source=tips").notes == [links.SIMULATED_INSTEAD]

@@ -45,3 +45,12 @@ def test_what_is_set_on_one_view_of_softmax_stays_there(one, other):
     assert back == here
     assert memory.turn(back, "redundancy", "", None) == first
     assert memory.turn(first, "", "redundancy", "shift")["reference"] is None
+
+
+def test_each_source_comes_back_with_its_columns_and_its_model():
+    memory = Memory()
+    tips = opened("data?source=tips&target=sex&columns=size&categorical=size&model=probit")
+    drawn = memory.change(tips, source="drawn", model="linear")
+    assert (drawn["target"], drawn["categorical"]) == (None, ())
+    assert memory.change(drawn, source="tips") == tips
+    assert memory.change(tips, source="drawn") == drawn

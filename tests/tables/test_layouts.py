@@ -29,8 +29,6 @@ def test_each_case_gives_its_fit(case):
         ("headerless_word.csv", 19),
         ("blank_corner.csv", 39),
         ("unused_typo.csv", 20),
-        ("frequency.csv", 120),
-        ("grouped.csv", 120),
     ],
 )
 def test_the_opening_guess_fits_every_row_that_it_can(file, rows):

@@ -4,7 +4,6 @@ import csv
 import io
 import random
 import unicodedata
-import zipfile
 
 import numpy as np
 import openpyxl
@@ -25,13 +24,15 @@ def read(content, target="passed", features=("Größe", "cost"), **options):
     return regviz.read_table(content, target, features, **options)
 
 
-def workbook(*sheets):
+def workbook(*sheets, merged=()):
     book = openpyxl.Workbook()
     book.remove(book.active)
     for rows in sheets:
         sheet = book.create_sheet()
         for row in rows:
             sheet.append(row)
+    for cells in merged:
+        sheet.merge_cells(cells)
     book.save(file := io.BytesIO())
     return file.getvalue()
 
@@ -83,6 +84,9 @@ SAME = {
         "  ".join(f"{c:>9}" for c in line.split(",")) + "\n" for line in CLEAN.split()
     ),
     "single spaces": CLEAN.replace(",", " "),
+    "spaces and tabs": CLEAN.replace(",", "\t").replace("\t1", "   1").replace("\t7", " 7"),
+    "a subheading": CLEAN.replace("3,15", "Second term\n3,15"),
+    "a label in wide letters throughout": CLEAN.replace("no", "ｎｏ"),
     "bars": CLEAN.replace(",", "|"),
     "comments": f"# bench 3, run 2, Monday\n{CLEAN}".replace("3,15", "# again, later\n3,15"),
     "header after a hash": f"# made by hand\n# {CLEAN}".replace(",", " "),
@@ -129,7 +133,7 @@ REFUSED = {
     "“1.200” on line 2, which is ambiguous": "x;y\n1.200;1\n980;2\n",
     "“1,200” on line 2, which is ambiguous": 'x,y\n"1,200",1\n980,2\n',
     "have a % sign": "x,y\n12%,1\n15,2\n",
-    "such as “1 kg”": "x,y\n1 kg,1\n2 kg,2\n3 kg,3\n4 kg,4\n",
+    "in kg, but line 4 has “700 g”": "x,y\n1 kg,1\n2 kg,2\n700 g,3\n4 kg,4\n",
     "no column called “x”. Its columns are a and y": "a,y\n1,2\n",
     "Every row has a missing value in x": "x,y\n,1\nn/a,2\n",
     "beyond ±1e": "x,y\n1e200,1\n2,2\n",
@@ -143,21 +147,6 @@ REFUSED = {
 def test_names_the_cause(cause):
     with pytest.raises(InputError, match=cause):
         read(REFUSED[cause], "y", ["x"])
-
-
-def test_a_workbook_is_refused_before_it_is_unpacked():
-    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as book:
-        book.writestr("xl/worksheets/sheet1.xml", bytes(101 * 2**20))
-    with pytest.raises(InputError, match="limit of 100 MB"):
-        read(file.getvalue())
-
-
-def test_a_far_cell_is_refused_before_room_is_made_for_it():
-    book = openpyxl.Workbook()
-    book.active["A1"], book.active["ALL100000"] = "x", 1
-    book.save(file := io.BytesIO())
-    with pytest.raises(InputError, match="limit of 5,242,880 cells"):
-        read(file.getvalue())
 
 
 def test_the_limit_on_rows_is_inclusive():
@@ -186,6 +175,7 @@ def test_another_encoding_can_be_declared():
     content = "часы;сдал\n1;да\n2;нет\n".encode("cp1251")
     with pytest.raises(InputError, match="encoding"):
         read(content, "сдал", None)
+    assert "read as Windows-1252" in tables.load(content, "marks").notes[0]
     assert read(content, "сдал", None, encoding="cp1251").y.tolist() == ["да", "нет"]
 
 
@@ -216,12 +206,6 @@ def test_letter_case_never_changes_which_class_is_modelled():
     assert regviz.fit(data, "logistic").classes == ["no", "yes"]
 
 
-def test_na_is_missing_where_the_file_writes_its_gaps_so():
-    data = read("x,y\n1,a\nNA,b\n3,NA\n4,b\n", "y", ["x"])
-    assert data.y.tolist() == ["a", "b"]
-    assert "read as a label" in labels("a", "NA", "b").notes[0]
-
-
 def test_text_features_become_indicators():
     data = read("sex,y\nf,1\nM,2\nm,3\nf,4\nm,5\n", "y", None)
     assert (data.feature_names, data.X[:, 0].tolist()) == (["sex = m"], [0, 1, 1, 0, 1])
@@ -244,9 +228,21 @@ def test_downloads_hold_no_formulas_and_read_back_whole():
     assert (data.feature_names, data.X.tolist(), data.y.tolist()) == (names[:2], X, y)
 
 
+def series(row):
+    """Thirty rows, with a count, a long key, noise, a trend in the count, and two labels."""
+    draw = random.Random(0)
+    keys = draw.sample(range(100_000, 999_999), 30)
+    values = (
+        {"i": i, "key": keys[i], "noise": round(draw.gauss(9, 2), 2), "trend": i + draw.random()}
+        for i in range(30)
+    )
+    labels = ({"half": i // 15, "sex": draw.choice("fm")} for i in range(30))
+    return "".join(row.format(**a, **b) + "\n" for a, b in zip(values, labels, strict=True))
+
+
 TITANIC = "PassengerId,Survived,Pclass,Name,Sex,Age,Fare,Cabin,Embarked\n" + "".join(
     f"{i},{i % 2},{1 + i % 3},P "
-    f"{i},{'fm'[i % 2]},{20 + i},{7.5 * i},{'' if i % 5 else i},{'SCQ'[i % 3]}\n"
+    f"{i},{'fm'[i % 2]},{20 + i * 7 % 40},{7.5 * i},{'' if i % 5 else i},{'SCQ'[i % 3]}\n"
     for i in range(1, 30)
 )
 
@@ -264,12 +260,18 @@ TITANIC = "PassengerId,Survived,Pclass,Name,Sex,Age,Fare,Cabin,Embarked\n" + "".
         ),
         ("x,z,extra\n1,2,\n2,5,\n4,6,\n5,9,7\n7,1,8\n", "z", ["x"], "linear"),
         ("id,y,name,x\n1,2.5,a,4\n2,3,b,5\n3,1,c,7\n", "y", ["x"], "linear"),
+        ("week,temp,y\n" + series("{i},{noise},{trend}"), "y", ["week", "temp"], "linear"),
+        ("pupil,temp,y\n" + series("{i},{trend},{noise}"), "y", ["temp"], "linear"),
+        ("pupil,temp,y\n" + series("{key},{trend},{noise}"), "y", ["temp"], "linear"),
+        ("pupil,temp,y\n" + series("{i},{noise},{half}"), "y", ["temp"], "logistic"),
+        ("id,sex,y\n" + series("{i},{sex},{trend}"), "y", ["sex"], "linear"),
+        ("P,N,yield\n0,40,21\n10,120,36\n20,80,30\n30,60,29\n", "yield", ["P", "N"], "linear"),
         ("x,grade\n" + "".join(f"{i},{i % 3}\n" for i in range(12)), "grade", ["x"], "softmax"),
     ],
 )
 def test_suggestions(text, target, features, model):
     table = tables.load(text, "table")
-    assert tables.suggest(table) == (target, tuple(features), None, None)
+    assert tables.suggest(table) == (target, tuple(features))
     assert tables.suggest_model(table, target) == model
 
 

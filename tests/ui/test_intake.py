@@ -2,16 +2,23 @@
 
 import pytest
 
-TYPO = "age,hours,score\n28,1.7,7.1\ntwenty,2.9,12.2\n18,7.4,24.7\n19,5,18\nTotal,17,62\n"
+from regviz.ui import host
+
+TYPO = "age,hours,score\n28,1.7,7.1\ntwenty,2.9,12.2\n18,7.4,24.7\n19,5,18\nSum,17.0,62.0\n"
 
 
 @pytest.fixture
 def paste(open_app):
     def given(text):
         app = open_app("data", source="upload")
-        return app.text_area[0].set_value(text).run()
+        app.text_area[0].set_value(text)
+        return press(app, "Read the cells")
 
     return given
+
+
+def press(app, label):
+    return next(each for each in app.button if each.label == host.literal(label)).click().run()
 
 
 def fitted(app):
@@ -22,7 +29,7 @@ def fitted(app):
 def test_a_bad_cell_spoils_only_its_column_and_its_line_can_be_left_out(paste):
     app = paste(TYPO)
     assert (fitted(app).feature_names, len(fitted(app).y)) == (["hours"], 4)
-    assert any("left out: totals" in each.proto.body for each in app.get("html"))
+    assert any("left out: a total" in each.proto.body for each in app.get("html"))
     app.multiselect(key="set_columns").select("age").run()
     assert "line 3 has" in app.error[0].value
     assert fitted(app).feature_names == ["hours"]
@@ -52,3 +59,25 @@ def test_adding_a_feature_keeps_her_model(paste):
 def test_with_nothing_to_download_the_buttons_are_off(open_app):
     app = open_app("data", source="drawn", model="logistic", points="1:1:0;2:2:0")
     assert [each.proto.disabled for each in app.get("download_button")] == [False, True, True]
+
+
+def test_a_question_is_answered_by_a_button(paste):
+    app = paste("x,y\n" + "".join(f"{i or -999},{i * i % 7}.5\n" for i in range(9)))
+    assert "could be a code" in app.error[0].value
+    assert len(fitted(press(app, "“-999” means missing")).y) == 8
+    assert (app.query_params["missing"], len(app.error)) == ("-999", 0)
+    assert len(fitted(app.multiselect(key="set_missing").unselect("-999").run()).y) == 9
+
+
+def test_counts_are_offered_and_change_the_model_only_when_taken(paste):
+    app = paste("race,sex,yes,no\nw,f,42,62\nw,m,48,57\no,f,25,55\no,m,32,62\n")
+    assert (len(fitted(app).y), app.session_state["visit"].scenario["model"]) == (4, "linear")
+    assert len(fitted(press(app, "“yes” and “no” each count a class")).y) == 383
+    assert (app.query_params["target"], app.query_params["model"]) == ("yes,no", "logistic")
+
+
+def test_threshold_stays_on_a_table_and_asks_for_two_classes(open_app):
+    app = open_app("data", source="tips", tab="threshold")
+    assert "a target with two classes" in app.warning[0].value
+    app.selectbox(key="set_target").select("smoker").run()
+    assert (fitted(app).target_name, len(app.warning)) == ("smoker", 0)

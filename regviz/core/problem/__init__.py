@@ -45,6 +45,8 @@ class Problem:
             raise InputError("data must be a Dataset: make one with regviz.Dataset(X, y).")
         family = checks.look_up(FAMILIES, model, "model")
         classes = family.classes(data.y, data.target_name)
+        if data.class_order:
+            classes.sort(key=data.class_order.index)
         design = Design.of(data, degree, standardize, far)
         objective = Objective(
             family,

@@ -11,13 +11,9 @@ from numpy.typing import ArrayLike, NDArray
 from regviz.core import checks
 from regviz.core.arrays import Array, Indices, freeze
 from regviz.core.checks import InputError, listing, plural
-from regviz.core.problem.variables import (
-    Values,
-    Variable,
-    as_numbers_if_they_are,
-    columns_of,
-    encoded,
-)
+from regviz.core.columns import frames, missing, reader
+from regviz.core.columns.table import tidy
+from regviz.core.problem.variables import Variable, complete, encoded
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -30,8 +26,9 @@ class Dataset:
     also keeps its `true_weights` and `y_star`, the hidden score plus noise: `(n,)`, or
     `(n, classes)` for softmax. `row_numbers` count from 1 in the table that the rows came from.
 
-    A DataFrame keeps its names, and its rows are matched to a Series by their index. Its text
-    becomes indicator columns and its dates become days, as `variables` records.
+    A DataFrame is read as `read_table` reads it, and its rows are matched to a Series by their
+    index. Its text becomes indicator columns and its dates become days, as `variables` records.
+    `class_order` holds the labels from first to last, if they have an order of their own.
     """
 
     def __init__(
@@ -46,14 +43,19 @@ class Dataset:
         y_star: Array | None = None,
         row_numbers: ArrayLike | None = None,
         variables: Sequence[Variable] = (),
+        class_order: Sequence[Any] = (),
     ) -> None:
-        y, unmatched = _matched(X, y)
+        frame = frames.frame_of(X)
+        y, unmatched = frames.paired(frame if _is_indexed(X) else None, y)
         if target_name == "y" and isinstance(title := getattr(y, "name", None), str):
             target_name = title
-        if columns := columns_of(X):
-            X, variables = _from_columns(columns, feature_names)
+        if frame is not None:
+            X, variables, found = _from_frame(frame, feature_names)
             feature_names = [name for each in variables for name in each.features]
-            notes = [*notes, *(note for each in variables for note in each.notes)]
+            notes = [*notes, *found]
+        if hasattr(y, "iloc") or hasattr(y, "categories"):
+            y, class_order, found = _from_series(y, target_name)
+            notes = [*notes, *found]
         self.X = as_features(X)
         self.y = _as_labels(y, target_name)
         n, d = self.X.shape
@@ -69,6 +71,7 @@ class Dataset:
         self.target_name = target_name
         self.variables = list(variables) or list(map(Variable.of, self.feature_names, self.X.T))
         self.notes = [*notes, *unmatched]
+        self.class_order = tuple(class_order)
         self.true_weights = true_weights
         self.y_star = y_star
         self.row_numbers = np.arange(1, n + 1) if row_numbers is None else np.array(row_numbers)
@@ -89,6 +92,7 @@ class Dataset:
             y_star=None if self.y_star is None else self.y_star[chosen],
             row_numbers=self.row_numbers[chosen],
             variables=self.variables,
+            class_order=self.class_order,
         )
 
     def to_frame(self) -> "DataFrame":
@@ -104,64 +108,69 @@ class Dataset:
         names, d = [each.name for each in self.variables], self.X.shape[1]
         if getattr(X, "ndim", 0) == 1 and hasattr(X, "iloc") and (d > 1 or names[0] in X.index):
             X = X.to_dict() if isinstance(X.index[0], str) else X.to_numpy()  # it is one row
-        if not (columns := columns_of(X)):
-            return as_features(X, d)
-        named = {str(label): values for label, values in columns}
-        if named.keys() >= set(names):
-            return encoded(self.variables, [named[name] for name in names])
-        if named.keys() >= set(self.feature_names):
-            return as_features(np.column_stack([named[name] for name in self.feature_names]))
-        if names != _usual_names(len(names)) and any(
-            isinstance(label, str) for label, _ in columns
-        ):
-            missing = listing(name for name in names if name not in named)
-            raise InputError(f"X has no column called {missing}. Its columns are {listing(named)}.")
-        values = [values for _, values in columns]
-        if len(values) == len(names):
-            return encoded(self.variables, values)
-        return as_features(np.column_stack(values), d)
+        if (frame := frames.frame_of(X)) is None:
+            return self._checked(as_features(X, d))
+        table = frames.table_of(frame)
+        given, wanted = list(table.columns), [tidy(name) for name in names]
+        if not set(wanted) <= set(given):
+            if set(features := list(map(tidy, self.feature_names))) <= set(given):
+                places = [given.index(name) for name in features]
+                return self._checked(as_features(frame.iloc[:, places].to_numpy()))
+            if names != _usual_names(len(names)) and any(isinstance(c, str) for c in frame):
+                absent = listing(name for name in wanted if name not in given)
+                raise InputError(
+                    f"X has no column called {absent}. Its columns are {listing(given)}."
+                )
+            if len(given) != len(names):
+                return self._checked(as_features(frame.to_numpy(), d))
+            table = frames.table_of(frame, wanted)
+            wanted = list(table.columns)
+        pairs = zip(self.variables, wanted, strict=True)
+        return np.hstack([variable.encoded_like(table, name) for variable, name in pairs])
+
+    def _checked(self, rows: Array) -> Array:
+        owners = (each for each in self.variables for _ in each.features)
+        for variable, values in zip(owners, rows.T, strict=True):
+            variable.check_days(values)
+        return rows
 
 
 def _usual_names(count: int) -> list[str]:
     return ["x"] if count == 1 else [f"x{subscript(j + 1)}" for j in range(count)]
 
 
-def _from_columns(
-    columns: list[tuple[object, Values]], names: Sequence[str] | None
-) -> tuple[Array, list[Variable]]:
-    labels, values = (
-        [label for label, _ in columns],
-        [as_numbers_if_they_are(v) for _, v in columns],
-    )
-    if not len(values[0]):
+def _is_indexed(X: Any) -> bool:
+    return any(hasattr(each, "iloc") for each in (X.values() if isinstance(X, dict) else [X]))
+
+
+def _from_frame(frame: Any, names: Sequence[str] | None) -> tuple[Array, list[Variable], list[str]]:
+    """The features, what they stand for, and the notes on how they were read."""
+    if frame.empty:
+        raise InputError(f"The data has no {'features' if len(frame) else 'rows'}.")
+    count = frame.shape[1]
+    if names is None and list(frame.columns) == list(range(count)):
+        names = _usual_names(count)
+    if names is not None and len(names) != count:
+        raise InputError(f"X has {plural(count, 'column')} but {len(names)} names.")
+    table = frames.table_of(frame, None if names is None else list(names))
+    columns = {name: reader.read(table, name) for name in table.columns}
+    missing.settle(table, columns)
+    variables = [Variable.of_column(name, complete(name, each)) for name, each in columns.items()]
+    notes = [note for each in columns.values() for note in each.notes]
+    notes += [note for each in variables for note in each.notes]
+    return encoded(variables, [each.values for each in columns.values()]), variables, notes
+
+
+def _from_series(y: Any, name: str) -> tuple[NDArray[Any], tuple[Any, ...], list[str]]:
+    """The labels, their own order if they have one, and the notes on how they were read."""
+    if (frame := frames.frame_of(y if hasattr(y, "iloc") else {name: y})).shape[1] != 1:
+        raise InputError(f"{name} must be one label for each row, not of shape {frame.shape}.")
+    if frame.empty:
         raise InputError("The data has no rows.")
-    if names is None:
-        unnamed = labels == list(range(len(labels)))
-        names = _usual_names(len(labels)) if unnamed else [str(label) for label in labels]
-        if len(set(names)) < len(names):
-            names = [f"{name} (column {j})" for j, name in enumerate(names, 1)]
-    if len(names) != len(labels):
-        raise InputError(f"X has {plural(len(labels), 'column')} but {len(names)} names.")
-    variables = [Variable.of(str(name), each) for name, each in zip(names, values, strict=True)]
-    return encoded(variables, values), variables
-
-
-def _matched(X: Any, y: Any) -> tuple[Any, list[str]]:
-    """The labels in the order of the features' rows, and a note if only their places can say."""
-    if (
-        not (hasattr(X, "iloc") and hasattr(y, "iloc"))
-        or X.index.equals(y.index)
-        or len(X) != len(y)
-    ):
-        return y, []
-    if not X.index.isin(y.index).all() or not y.index.isin(X.index).all():
-        return y, ["X and y have different indexes, so their rows were paired in order."]
-    if not y.index.is_unique:
-        raise InputError(
-            "X and y are in different orders, and their index has repeats, so their rows cannot be "
-            "matched. Take both from one DataFrame."
-        )
-    return y.loc[X.index], []
+    table = frames.table_of(frame, [name])
+    column = reader.read_target(table, table.columns[0])
+    missing.settle(table, {table.columns[0]: column})
+    return complete(name, column).values, column.order, column.notes
 
 
 def subscript(number: int) -> str:
@@ -182,7 +191,7 @@ def as_features(X: ArrayLike, columns: int | None = None) -> Array:
 
 
 def _as_labels(y: ArrayLike, name: str) -> NDArray[Any]:
-    if np.ma.is_masked(y) or (hasattr(y, "iloc") and np.any(y.isna())):  # type: ignore[union-attr]
+    if np.ma.is_masked(y):
         raise InputError(f"{name} has missing values. Leave those rows out.")
     try:
         labels = np.array(y, dtype=object if isinstance(y, list | tuple) else None)

@@ -1,16 +1,19 @@
 """A table's columns as numbers: categories become indicators, and dates become days."""
 
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from regviz.core import checks
-from regviz.core.arrays import Array
+from regviz.core.arrays import Array, Indices
 from regviz.core.checks import MAX_FEATURES, InputError, listing
+from regviz.core.columns import dates, kinds, missing, numerals, quantities, reader
+from regviz.core.columns.categories import plainest
+from regviz.core.columns.column import Column
+from regviz.core.columns.table import Table, quoted, tidy, unguarded
 
 Values = NDArray[Any]
 DAY = np.timedelta64(1, "D")
@@ -24,15 +27,26 @@ class Variable:
     levels: tuple[str, ...] = ()  # of a category. The first is the baseline.
     origin: np.datetime64 | None = None  # of a date
     zero_or_one: bool = False  # numbers that take just these two values
+    span: float = 0.0  # of a date: the days from the earliest to the latest
+    unit: str = ""  # that each number was written with
+
+    @classmethod
+    def of_column(
+        cls, name: str, column: Column, rows: Indices | slice = slice(None)
+    ) -> "Variable":
+        """What these rows of a column are."""
+        found = cls.of(name, column.values[rows], column.coded)
+        ordered = tuple(each for each in map(level, column.order) if each in found.levels)
+        return replace(found, levels=ordered or found.levels, unit=column.unit)
 
     @classmethod
     def of(cls, name: str, values: Values, coded: bool = False) -> "Variable":
         """What these values are. Numbers that are `coded` stand for categories."""
         if values.dtype.kind == "M":
-            return cls(name, origin=values.min())
+            return cls(name, origin=values.min(), span=float(np.ptp(values) / DAY))
         if values.dtype.kind in "biufm" and not coded:
-            numbers = values.dtype.kind != "m" and len(values) > 1 and values[0] in (0, 1)
-            ones = int(np.count_nonzero(values == 1)) if numbers else 0
+            binary = values.dtype.kind != "m" and len(values) > 1 and values[0] in (0, 1)
+            ones = int(np.count_nonzero(values == 1)) if binary else 0
             return cls(name, zero_or_one=0 < ones == int(np.count_nonzero(values)) < len(values))
         distinct = sorted(
             set(values.tolist()), key=lambda v: (v.casefold(), v) if isinstance(v, str) else v
@@ -67,64 +81,83 @@ class Variable:
         since = np.datetime_as_string(self.origin, unit="auto").replace("T", " ")
         return [f"{self.name} holds dates, which count as days since the earliest, {since}."]
 
+    def with_baseline(self, wanted: object) -> "Variable":
+        """The same category, with this level as the one that has no indicator."""
+        if not self.levels:
+            raise InputError(f"{self.name} is not read as a category, so it has no baseline.")
+        first = self.levels[self._place(wanted)]
+        return replace(self, levels=(first, *(each for each in self.levels if each != first)))
+
     def encoded(self, values: Values) -> Array:
         """`(n, features)`."""
         if self.levels:
-            places = {each: place for place, each in enumerate(self.levels)}
-            known = {value: places.get(level(value)) for value in set(values.tolist())}
-            if unknown := [level(value) for value, place in known.items() if place is None]:
-                raise InputError(
-                    f"{self.name} has “{min(unknown)}”, and the data had only "
-                    f"{listing(self.levels)}."
-                )
+            known = {value: self._place(value) for value in dict.fromkeys(values.tolist())}
             codes = np.array([known[value] for value in values.tolist()])
             return np.eye(len(self.levels))[codes, -len(self.features) :]
-        if self.origin is not None:
-            try:
-                if values.dtype.kind not in "biuf":  # numbers are days already
-                    values = values.astype("datetime64[us]") - self.origin
-            except (TypeError, ValueError) as error:
-                raise InputError(f"{self.name} must hold dates, such as 2024-03-01.") from error
+        if self.origin is not None and values.dtype.kind == "M":
+            values = values.astype("datetime64[us]") - self.origin
         days = values / DAY if values.dtype.kind == "m" else values
         return checks.numbers(days, self.name)[:, None]
 
+    def _place(self, value: object) -> int:
+        """A value's place among the levels, however it is spelt."""
+        if (text := level(value)) in self.levels:
+            return self.levels.index(text)
+        forms = plainest(text), level(numerals.read(text, "."))
+        for place, each in enumerate(self.levels):
+            if plainest(each) == forms[0] or (each == forms[1] and numerals.is_number(text)):
+                return place
+        raise InputError(
+            f"{self.name} has {quoted(text)}, and the data had only {listing(self.levels)}."
+        )
+
+    def encoded_like(self, table: Table, name: str) -> Array:
+        """`(n, features)` for a column of new rows, which must be of this variable's kind."""
+        typed, dated = table.typed(name), self.origin is not None
+        if self.levels:
+            cells = np.array([tidy(unguarded(cell)) for cell in table.text(name)], dtype=object)
+            return self.encoded(complete(name, Column(cells, cells != "")).values)
+        if dated and (
+            kinds.holds(table, name) != kinds.NUMBER
+            or all(len(cell) == 8 and dates.COMPACT.fullmatch(cell) for cell in table.sample(name))
+        ):
+            column = reader.read_dates(table, name)
+        elif typed is not None and typed.dtype.kind == "M":
+            raise InputError(f"{name} holds dates, and the data had numbers.")
+        else:
+            column = quantities.read(table, name)
+            self.check_days(column.values[column.present])
+        missing.settle(replace(table, reading=replace(table.reading, missing=())), {name: column})
+        if column.unit.casefold() not in ("", self.unit.casefold()):
+            raise InputError(
+                f"{name} holds numbers in {column.unit}, and the data's are "
+                f"{f'in {self.unit}' if self.unit else 'bare'}."
+            )
+        return self.encoded(complete(name, column).values)
+
+    def check_days(self, days: Values) -> None:
+        """A bare number for a date counts days. Far from the data's, it is something else."""
+        reach = max(self.span, 365)
+        if self.origin is not None and (far := (days < -reach) | (days > self.span + reach)).any():
+            raise InputError(
+                f"{self.name} holds dates, and {days[far][0]:.10g} is no date. Give one such as "
+                f"2024-03-01, by name: predict({{{self.name!r}: [...]}})."
+            )
+
 
 def level(value: object) -> str:
-    """A category's name. The codes 2 and 2.0 are one."""
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+    """A category's name. The codes 2 and 2.0 are one, and so are True and 1."""
+    whole = isinstance(value, bool) or (isinstance(value, float) and value.is_integer())
+    return str(int(value) if whole else value)  # type: ignore[call-overload]
 
 
-def columns_of(X: Any) -> list[tuple[object, Values]] | None:
-    """The labelled columns of a DataFrame, a Series, a dict or an array of dates; else None."""
-    if not (hasattr(X, "iloc") or isinstance(X, dict) or _has_dates(X)):
-        return None
-    import pandas as pd
-
-    try:
-        frame = pd.DataFrame({k: np.ravel(v) for k, v in X.items()} if isinstance(X, dict) else X)
-    except ValueError as error:
-        raise InputError("X must be a table of rows and columns.") from error
-    columns = []
-    for label, column in frame.items():
-        if column.isna().any():
-            name = label if isinstance(label, str) else "X"
-            raise InputError(f"{name} has missing values. Leave those rows out.")
-        if pd.api.types.infer_dtype(column) in ("date", "datetime", "datetime64"):
-            values = pd.to_datetime(column, utc=True).dt.tz_localize(None).to_numpy()
-        else:
-            values = np.asarray(column)
-        if values.dtype.kind == "O":
-            values = values.astype(str)
-        columns.append((label, values))
-    return columns
-
-
-def as_numbers_if_they_are(values: Values) -> Values:
-    """Text such as "1.5" is a number."""
-    with suppress(ValueError):
-        if values.dtype.kind == "U":
-            return values.astype(float)
-    return values
+def complete(name: str, column: Column) -> Column:
+    """The column, which must have a value in every row."""
+    if not column.present.all():
+        raise InputError(
+            f"{name} has missing or infinite values. Leave those rows out, as read_table does."
+        )
+    return column
 
 
 def encoded(variables: Sequence[Variable], columns: Sequence[Values]) -> Array:
@@ -132,9 +165,3 @@ def encoded(variables: Sequence[Variable], columns: Sequence[Values]) -> Array:
     return np.hstack(
         [each.encoded(values) for each, values in zip(variables, columns, strict=True)]
     )
-
-
-def _has_dates(X: Any) -> bool:
-    if isinstance(X, list | tuple) and X:
-        return any(map(_has_dates, X[0] if isinstance(X[0], list | tuple) else X[:1]))
-    return getattr(getattr(X, "dtype", None), "kind", "") in ("M", "m") or hasattr(X, "toordinal")

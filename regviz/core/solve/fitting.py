@@ -52,7 +52,7 @@ class Fit:
             "On those rows: "
             + ", ".join(f"{k} {v:.4g}" for k, v in scores.items() if v is not None),
         ]
-        return "\n".join([*lines, *self.notes])
+        return "\n".join([*lines, *self.notes, *problem.data.notes])
 
     @property
     def accuracy(self) -> float | None:

@@ -7,9 +7,10 @@ import numpy as np
 
 from regviz.core.analysis.decisions import Ranking
 from regviz.core.arrays import Array, Indices
-from regviz.core.checks import InputError
+from regviz.core.checks import Refusal
 from regviz.core.models.family import Binary
 from regviz.core.models.labels import true_classes
+from regviz.core.problem.data import Dataset
 from regviz.experiment.task import Task
 from regviz.figures import data_chart, look
 from regviz.figures.data.tested import Tested
@@ -30,9 +31,7 @@ class Cut:
     def of(cls, task: Task) -> "Cut":
         """At the scenario's threshold."""
         if not isinstance(family := task.scenario.family, Binary):
-            raise InputError(
-                "A cut-off decides between two classes. Choose Logistic, and a target that has two."
-            )
+            raise _needs_two_classes(task.data)
         tested = Tested.of(task)
         score = float(-family.noise.quantile(np.array(1 - task.scenario.view.threshold)))
         return cls(tested, Ranking.of(tested.scores[0], true_classes(tested.targets)), score)
@@ -41,6 +40,17 @@ class Cut:
     def counts(self) -> Indices:
         """The confusion matrix."""
         return self.ranking.confusion(self.score)
+
+
+def _needs_two_classes(data: Dataset) -> Refusal:
+    if (count := len(np.unique(data.y))) == 2:
+        return Refusal(
+            "A cut-off needs a model of two classes.", {"Use logistic": {"model": "logistic"}}
+        )
+    return Refusal(
+        f"A cut-off decides between two classes, and {data.target_name} has {count:,} different "
+        "values. Choose a target with two classes."
+    )
 
 
 def scene(task: Task) -> Scene:

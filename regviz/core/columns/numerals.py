@@ -6,30 +6,11 @@ import unicodedata
 from collections.abc import Iterable
 
 MARKS = (".", ",")
-# What stands for a missing number. Some of these are fair labels in a column of words.
-GAPS = frozenset(
-    (
-        "",
-        "na",
-        "n/a",
-        "n.a.",
-        "nan",
-        "<na>",
-        "null",
-        "none",
-        "nil",
-        "missing",
-        "absent",
-        "?",
-        ".",
-        "-",
-        "--",
-        "–",
-        "—",
-        "∞",
-        "-∞",
-    )
-)
+# What stands for a missing number. `missing` decides what these mean among labels.
+GAP_SIGNS = frozenset(("", "n/a", "n.a.", "nan", "<na>", "?", ".", "-", "--", "–", "—", "∞", "-∞"))
+GAP_NAMES = frozenset(("na", "null", "missing"))
+GAP_WORDS = frozenset(("none", "nil", "absent"))
+GAPS = GAP_SIGNS | GAP_NAMES | GAP_WORDS
 ERROR = re.compile(r"#(N/A|NV|[A-Z/0]+[!?])")  # a spreadsheet's, such as #DIV/0!
 DECORATED = re.compile(
     r"(?:[$€£¥₹] *(?=\())?(\(|-|\+)?[$€£¥₹]? *(.*?) ?[$€£¥₹]?(%)?(\)|-)?(?: ?[$€£¥₹])?", re.DOTALL

@@ -1,0 +1,117 @@
+"""Read a column as numbers."""
+
+import math
+from collections import Counter
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from regviz.core.arrays import Array
+from regviz.core.checks import InputError, Refusal
+from regviz.core.columns import kinds, measures, missing, numerals
+from regviz.core.columns.column import Column, Mark
+from regviz.core.columns.table import Table, quoted, tidy
+
+
+def read(table: Table, name: str) -> Column:
+    """Stray words and codes such as −999 are among its marks."""
+    typed = table.typed(name)
+    column = _parsed(table, name) if typed is None else Column(typed, np.isfinite(typed))
+    listed = (numerals.value(mark, ".") for mark in table.reading.missing or ())
+    present = column.present & ~np.isin(
+        column.values, [code for code in listed if code is not None]
+    )
+    marks = [*column.marks, *missing.among_numbers(name, column.values[present])]
+    return Column(column.values, present, column.notes, marks, column.unit)
+
+
+def plain(table: Table, name: str) -> Array | None:
+    """The numbers, ten times as quickly, if every cell is one with no grouping or decoration."""
+    words, codes = table.column(name)
+    text, reading = "\n".join(words.tolist()), table.reading
+    if reading.separator == ";" and reading.decimal != "." and "." not in text:
+        # 1,234 could be a thousand, unless another cell shows the mark.
+        evident = numerals.evident_mark(words[:20].tolist()) == ","
+        text = text.replace(",", ".") if evident else text
+    elif reading.decimal == "," or reading.separator not in (",", " ", "|"):
+        return None
+    with suppress(ValueError):
+        if "_" not in text and text.count("\n") == len(words) - 1:
+            return np.array([float(cell or "nan") for cell in text.split("\n")])[codes]
+    return None
+
+
+def _parsed(table: Table, name: str) -> Column:
+    if (quick := plain(table, name)) is not None:
+        return Column(quick, np.isfinite(quick))
+    (words, codes), notes, listed = table.column(name), list[str](), table.reading.missing or ()
+    written = words.tolist()
+    cells = ["" if listed and tidy(cell) in listed else cell for cell in written]
+    cells, unit = _without_unit(cells, np.bincount(codes))
+    mark = "." if ":" in unit else _decimal_mark(table, name, cells, written, notes)
+    values = [numerals.value(cell, mark) for cell in cells]
+    marks: list[Mark] = []
+    if None in values:
+        strays = [cell for cell, value in zip(written, values, strict=True) if value is None]
+        marks = missing.strays(table, name, f"numbers in {unit}" if unit else "numbers", strays)
+    elif unit:
+        cell, value = next(
+            pair for pair in zip(written, values, strict=True) if not _is_nan(pair[1])
+        )
+        notes.append(f"{name} holds numbers in {unit}, so {quoted(cell)} counts as {value:g}.")
+    array = np.array(values, dtype=float)[codes]
+    present, percents = np.isfinite(array), np.array(["%" in cell for cell in cells])[codes].sum()
+    if 0 < percents < np.count_nonzero(array[present]):
+        raise InputError(
+            f"Only {percents:,} of the numbers in {name} have a % sign. Write them all alike."
+        )
+    return Column(array, present, notes, marks, unit)
+
+
+def _is_nan(value: float | None) -> bool:
+    return value is None or math.isnan(value)
+
+
+def _without_unit(cells: list[str], counts: NDArray[Any]) -> tuple[list[str], str]:
+    """The commonest unit, and the cells without it. One in another unit is no number."""
+    if sum(numerals.value(cell, ".") is None for cell in cells[:200]) < min(2, len(cells)):
+        return cells, ""
+    parts, units = list(map(measures.split, cells)), Counter[str]()
+    for (number, unit), count in zip(parts, counts.tolist(), strict=True):
+        units[unit] += count * numerals.is_number(number)
+    if not (usual := units.most_common(1)[0][0]):
+        return cells, ""
+    return [
+        number
+        if unit.casefold() == usual.casefold() or number == "0" or numerals.is_gap(cell)
+        else "in another unit"
+        for cell, (number, unit) in zip(cells, parts, strict=True)
+    ], usual
+
+
+def _decimal_mark(
+    table: Table, name: str, cells: list[str], written: list[str], notes: list[str]
+) -> str:
+    """Declared by the user, or shown by the column, or else by the other columns."""
+    separator = table.reading.separator
+    if mark := table.reading.decimal or numerals.evident_mark(cells):
+        return mark
+    doubtful = next(filter(numerals.is_ambiguous, cells), None)
+    if doubtful is None or ("." in doubtful and separator in (",", " ", "|")):
+        return "."
+    others = (
+        each for each in table.columns if each != name and kinds.holds(table, each) == kinds.NUMBER
+    )
+    if len(marks := {numerals.evident_mark(table.sample(each)) for each in others} - {None}) == 1:
+        return marks.pop() or "."
+    if separator == "\t" and all("." in cell or numerals.is_gap(cell) for cell in cells):
+        notes.append(f"In {name}, the point of {quoted(doubtful)} was read as a decimal mark.")
+        return "."
+    cell = written[cells.index(doubtful)]
+    raise Refusal.with_arguments(
+        f"{name} has {quoted(cell)} on {table.place(name, cell)}, which is ambiguous: its mark "
+        "could be for decimals or for thousands. Say which is the decimal mark",
+        {"The point": {"decimal": "."}, "The comma": {"decimal": ","}},
+    )

@@ -1,0 +1,160 @@
+"""A table's cells, before any column is read as numbers or as labels."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.dtypes import StringDType
+from numpy.typing import NDArray
+
+from regviz.core.arrays import Indices
+from regviz.core.checks import InputError, listing
+
+SAMPLE = 200  # cells that show what a column holds
+FORMULA = r"'*\s*[-=+@]"  # how text begins that a spreadsheet would run
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the user says about a table, named as in `read_table`. None leaves it to the cells."""
+
+    encoding: str | None = None
+    sheet: str | None = None
+    separator: str | None = None
+    header: int | None = None  # its line, or 0 if there is none
+    skip: tuple[int, ...] | None = None  # the lines under the header that are not data
+    decimal: str | None = None
+    dayfirst: bool | None = None
+    missing: tuple[str, ...] | None = None  # the texts and codes that mean "no value"
+    categorical: tuple[str, ...] = ()
+    numeric: tuple[str, ...] = ()
+
+
+class Cells(NamedTuple):
+    """A column of text, held small: each different cell once, in the order of first appearance."""
+
+    words: NDArray[Any]
+    codes: Indices  # each row's place among them
+
+    @classmethod
+    def of(cls, cells: NDArray[Any]) -> "Cells":
+        """From Python's strings."""
+        import pandas as pd
+
+        codes, words = pd.factorize(cells)
+        short = max(map(len, words), default=0) <= 32 and "".join(words).isascii()
+        kept = words.astype("S" if short else StringDType())  # bytes take half the room, or less
+        return cls(kept, codes.astype(np.min_scalar_type(len(words))))
+
+
+class Line(NamedTuple):
+    """A line that is not a row of the table."""
+
+    number: int
+    reason: str  # to finish the sentence "It was left out as …"
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Named columns. `lines` holds each row's line in the file, for messages."""
+
+    name: str
+    columns: tuple[str, ...]
+    # Text or, where a DataFrame's column has a type, its numbers or dates.
+    cells: tuple[Cells | NDArray[Any], ...]
+    lines: Indices
+    reading: Reading  # with the separator, the sheet and the header that were found
+    unnamed: tuple[str, ...] = ()  # the columns that the header has no name for
+    left_out: tuple[Line, ...] = ()
+    doubtful: tuple[Line, ...] = ()  # rows that may be summaries of the others
+    sheets: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    ranks: Mapping[str, Indices] = field(default_factory=dict)  # of an ordered category's rows
+
+    @property
+    def row_count(self) -> int:
+        """The number of rows under the header."""
+        return len(self.lines)
+
+    def find(self, name: object) -> str:
+        """The column that this name means, whatever its letter case and spacing."""
+        wanted = tidy(str(name))
+        forms = {wanted.casefold(), wanted.casefold().lstrip("# ")}
+        alike = [column for column in self.columns if column.casefold() in forms]
+        if wanted in alike or len(alike) == 1:
+            return wanted if wanted in alike else alike[0]
+        if alike:
+            raise InputError(f"“{wanted}” could be {listing(alike)}. Use the exact letter case.")
+        advice = ""
+        if self.reading.header == 0:
+            advice = " No line looks like a header. If one is, give its number as header."
+        elif len(self.sheets) > 1:
+            advice = f" “{self.reading.sheet}” was read, of the sheets {listing(self.sheets)}."
+        elif self.reading.encoding:
+            advice = " If they look garbled, give the encoding or save as UTF-8."
+        raise InputError(
+            f"{self.name} has no column called “{wanted}”. Its columns are "
+            f"{listing(self.columns)}.{advice}"
+        )
+
+    def typed(self, name: str) -> NDArray[Any] | None:
+        """A column's numbers or dates, unless it is text."""
+        cells = self.cells[self.columns.index(name)]
+        return None if isinstance(cells, Cells) else cells
+
+    def column(self, name: str) -> Cells:
+        """The cells of one column, as text."""
+        cells = self.cells[self.columns.index(name)]
+        words, codes = cells if isinstance(cells, Cells) else Cells.of(_written(cells))
+        return Cells(words.astype(StringDType(), copy=False), codes)
+
+    def text(self, name: str, rows: slice = slice(None)) -> list[str]:
+        """Some of them, written out."""
+        cells = self.cells[self.columns.index(name)]
+        some = cells.words[cells.codes[rows]] if isinstance(cells, Cells) else _written(cells[rows])
+        return list(some.astype(StringDType()).tolist())
+
+    def sample(self, name: str) -> list[str]:
+        """Some cells from all along a column."""
+        return self.text(name, slice(None, None, 1 + self.row_count // SAMPLE))
+
+    def place(self, name: str, cell: str) -> str:
+        """Where a column first has this cell, such as "line 12"."""
+        unit = "row" if self.reading.header is None else "line"  # a DataFrame has no header line
+        return f"{unit} {self.lines[self.text(name).index(cell)]:,}"
+
+
+def _written(values: NDArray[Any]) -> NDArray[Any]:
+    if values.dtype.kind == "M":
+        text = np.datetime_as_string(values, unit="auto").tolist()
+    else:
+        text = [repr(value).removesuffix(".0") for value in values.astype(float).tolist()]
+    return np.array(["" if cell in ("nan", "NaT") else cell for cell in text], dtype=object)
+
+
+def distinct(names: Sequence[str]) -> tuple[str, ...]:
+    """The names, with each repeated one told apart by its place."""
+    result: dict[str, None] = {}
+    for place, name in enumerate(names, 1):
+        repeated = name in result or names.count(name) > 1
+        result[f"{name} (column {place})" if repeated else name] = None
+    return tuple(result)
+
+
+def tidy(words: str) -> str:
+    """One spelling for text that looks the same."""
+    return " ".join(unicodedata.normalize("NFC", words).split())
+
+
+def unguarded(cell: str) -> str:
+    """A cell without the apostrophe that a download puts before text like a formula."""
+    return cell[1:] if re.match(f"'{FORMULA}", cell) else cell
+
+
+def quoted(cell: str) -> str:
+    """A cell, short enough for a message."""
+    return f"“{tidy(cell[:40])}{'…' if len(cell) > 40 else ''}”"

@@ -1,0 +1,68 @@
+"""A file's lines as cells, and the limits on their number."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from numpy.typing import NDArray
+
+from regviz.core.arrays import Indices
+from regviz.core.checks import InputError
+
+MAX_BYTES = 10_000_000  # what a browser's upload box means by 10 MB
+MAX_ROWS = 100_000
+MAX_LINES = 3 * MAX_ROWS  # empty ones included
+MAX_COLUMNS = 1_000
+MAX_CELLS = 5 * 2**20
+FORMATS = "Save it as CSV, xlsx or ods."
+
+
+class TooLargeError(InputError):
+    """A file or a sheet passes a limit."""
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Cells padded to one width."""
+
+    cells: NDArray[Any]  # (lines, width), of Python's strings
+    lines: Indices
+    separator: str = ""  # none for a sheet
+    opening: tuple[str, ...] = ()  # the first lines of text, as they were written
+    sheet: str = ""
+    sheets: tuple[str, ...] = ()
+
+
+def check_bytes(name: str, size: int) -> None:
+    """The limit on a file that a user gives."""
+    if size > MAX_BYTES:
+        raise TooLargeError(
+            f"{name} is larger than the limit of {MAX_BYTES // 10**6} MB. Keep the columns that "
+            f"you need, and at most {MAX_ROWS:,} rows."
+        )
+
+
+def check_size(name: str, lines: int, width: int) -> None:
+    """Before the cells fill the memory."""
+    if lines > MAX_LINES:
+        raise too_long(name)
+    if width > MAX_COLUMNS:
+        raise TooLargeError(
+            f"{name} has {width:,} columns, and the limit is {MAX_COLUMNS:,}. Keep those that you "
+            "need."
+        )
+    if lines * width > MAX_CELLS:
+        raise too_many_cells(name)
+
+
+def too_long(name: str) -> InputError:
+    """The refusal of too many rows."""
+    return TooLargeError(
+        f"{name} has more than the limit of {MAX_ROWS:,} rows. Use a sample of them."
+    )
+
+
+def too_many_cells(name: str) -> InputError:
+    """The refusal of too many cells."""
+    return TooLargeError(
+        f"{name} has more than the limit of {MAX_CELLS:,} cells. Keep the columns that you need."
+    )
