@@ -12,6 +12,7 @@ import numpy as np
 from regviz.core.arrays import Array, Mask
 from regviz.core.columns import kinds, measures, numerals, quantities
 from regviz.core.columns.table import Table
+from regviz.core.lazy import lazy
 
 FAR = 4.0  # for a sum that is twice its largest term or more
 MISMATCH = -4.0  # for a number that is not the summary that the rest of its row is
@@ -50,6 +51,13 @@ class Numbers:
         for j, rows in enumerate(filled.T):
             bits[rows, j] = _surprise(values[rows, j], last_digit[rows, j])
         return cls(values, filled, last_digit, bits, np.asarray(unusual))
+
+    @lazy
+    def stands_out(self) -> bool:
+        """Whether any row is odd enough to be the summary of a thousand others."""
+        sizes = np.nan_to_num(np.abs(self.values))
+        usual = np.quantile(sizes, 0.99, axis=0)
+        return bool(self.unusual.any() or (sizes.max(axis=0) > 4 * usual).any())
 
     def matches(self, rows: Any, summary: Array) -> Mask:
         """Where these rows' cells are the summary, as far as they are written."""

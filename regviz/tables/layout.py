@@ -29,7 +29,7 @@ def arranged(grid: Grid, name: str, reading: Reading, target: str | None = None)
     filled = np.flatnonzero(written.any(axis=1))
     if not len(filled):
         raise InputError(f"{name} is empty. It needs a row for each case.")
-    comments = _hashed(cells[filled, 0])
+    comments = _hashed(cells[filled if cells[filled[0], 0][:1] == "#" else filled[:1], 0])
     first = filled[: HEAD + (int(comments.argmin()) if not comments.all() else 0)]
     head = Head.of(lines[first].tolist(), cells[first].tolist())
     if max(len(row) - row.count("") for row in head.rows) < 2:
@@ -42,6 +42,7 @@ def arranged(grid: Grid, name: str, reading: Reading, target: str | None = None)
     body = filled[filled >= start]
     if reading.skip is None:
         reasons |= _not_data(cells, body, head, top)
+        reasons = _subheadings(cells, body[written[body].sum(axis=1) == 1], head) | reasons
     else:
         reasons |= {int(row): CHOSEN for row in body[np.isin(lines[body], list(reading.skip))]}
     body = body[~np.isin(body, list(reasons))]
@@ -157,9 +158,6 @@ def _not_data(
         alike = body[cells[body, 0] == cells[top, 0]]
         again = alike[(cells[alike] == cells[top]).all(axis=1)]
         reasons |= dict.fromkeys(again.tolist(), "the header again")
-    for row in body[cells[body].astype(bool).sum(axis=1) == 1]:
-        if head.words(cells[row].tolist()):
-            reasons.setdefault(int(row), NOTE)
     rest = body[~np.isin(body, list(reasons))]
     if top is not None and len(rest) and head.is_units(cells[rest[0]].tolist()):
         reasons[int(rest[0])], rest = "units", rest[1:]
@@ -168,6 +166,11 @@ def _not_data(
             break
         reasons[int(rest[-1])], rest = NOTE, rest[:-1]
     return reasons
+
+
+def _subheadings(cells: NDArray[Any], single: NDArray[Any], head: Head) -> dict[int, str]:
+    """Of the rows with a single cell, those that have words where the others have numbers."""
+    return {int(row): NOTE for row in single if head.words(cells[row].tolist())}
 
 
 def _is_footnote(cells: NDArray[Any], rows: NDArray[Any]) -> bool:

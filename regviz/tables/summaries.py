@@ -162,7 +162,7 @@ class Total(NamedTuple):
 def _first_total(cells: Numbers, order: Indices, lead: int) -> Total | None:
     """The likeliest one. Short groups are tried first, so that time grows as the rows do."""
     best = None
-    for size in (64, 1024) if lead else (64, 1024, 16_384, len(order)):
+    for size in (64, 1024, 16_384, len(order)) if cells.stands_out and not lead else (64, 1024):
         if not len(rows := order[1 + lead : size]):
             break
         before = order[: len(rows)]
@@ -180,7 +180,7 @@ def _first_total(cells: Numbers, order: Indices, lead: int) -> Total | None:
         deviates = cells.matches(rows[means + 1], np.sqrt(squares / (counts[means] - 1)))
         promise = bits.copy()
         promise[means] += np.maximum(cells.evidence(rows[means + 1], deviates), 0)
-        end, more = int(promise.argmax()) + 1, 0.0
+        end, more = int(np.minimum(promise, DOUBTFUL).argmax()) + 1, 0.0  # the first clear one
         if lead and promise[end - 1] > -np.inf:
             more = (_as_statistics(cells, order[end : end + lead], order[:end]) - 3).sum() - 3
         if promise[end - 1] + more >= (2 if size > 64 or lead else -4):
@@ -197,7 +197,9 @@ def _further_summary(
     sums, counts = np.cumsum(groups[:-51:-1], axis=0).transpose(1, 0, 2)
     bits, far = cells.as_total(row, sums, counts, np.abs(sums[0]) / 2)
     of_several = bits[1:][far[1:]].max(initial=-np.inf)
-    of_one = max(bits[0], _as_statistics(cells, [row], block)[0]) if len(block) > 1 else -np.inf
+    of_one = bits[0] if len(block) > 1 else -np.inf
+    if len(block) > 1 and (expected or len(groups) == 1 or cells.unusual[row]):
+        of_one = max(of_one, _as_statistics(cells, [row], block)[0])
     if expected and of_one >= 0:
         return float(of_one)
     # Only the first group shows which statistics there are, and the last may be followed by more.
