@@ -21,38 +21,33 @@ def find(table: Table) -> tuple[list[int], list[int]]:
     """The places of the rows that are surely summaries, and of those that may be."""
     if (cells := Numbers.of(table)) is None:
         return [], []
-    rows, sure, doubtful = np.flatnonzero(cells.filled.any(axis=1)), list[int](), list[int]()
+    rows = np.flatnonzero(cells.filled.any(axis=1))
     with warnings.catch_warnings(action="ignore"):  # a column may have no number in some rows
-        for _ in range(3):  # a total may have been taken of rows that hold other totals
-            found, doubtful = _search(cells, np.setdiff1d(rows, sure) if sure else rows)
-            sure += found
-            if doubtful or not found:
-                break
-        if not sure or doubtful:
-            rows = np.setdiff1d(rows, sure) if sure else rows
+        outer, _ = _at_both_ends(cells, rows)  # such a total may have summed the subtotals too
+        rows = rows[~np.isin(rows, outer)]
+        # A grand total may stand at the other end from the subtotals, so one row may be passed.
+        orders = rows, rows[1:], rows[::-1], rows[-2::-1]
+        bits, subtotals, rest = max(
+            (_between_groups(cells, order) for order in orders), key=lambda found: found[0]
+        )
+        subtotals = subtotals if bits >= DOUBTFUL else []
+        sure, doubtful = _at_both_ends(cells, rows[~np.isin(rows, subtotals)])
+        if bits >= SURE and np.isin(rest, sure).all():
+            sure += subtotals
+        else:  # such as when some rows after the last subtotal have none
+            rows = rows[~np.isin(rows, sure)]
             stale = max(_among_unusual(cells, rows), _among_unusual(cells, rows[::-1]), key=len)
-            doubtful = list({*doubtful, *stale})
-    return sorted(sure), sorted(doubtful)
+            doubtful += subtotals + stale
+    return sorted(outer + sure), sorted(set(doubtful))
 
 
-def _search(cells: Numbers, rows: Indices) -> tuple[list[int], list[int]]:
-    """Between groups, and then at both ends."""
+def _at_both_ends(cells: Numbers, rows: Indices) -> tuple[list[int], list[int]]:
+    """The sure summaries, and the doubtful ones."""
     sure, doubtful = list[int](), list[int]()
-    # A grand total may stand at the other end from the subtotals, so one row may be passed.
-    orders = rows, rows[1:], rows[::-1], rows[-2::-1]
-    bits, subtotals, rest = max(
-        (_between_groups(cells, order) for order in orders), key=lambda found: found[0]
-    )
-    if bits >= DOUBTFUL:
-        rows = np.setdiff1d(rows, subtotals)
     for direction in (1, -1):
         certain, found = _at_the_end(cells, rows[::direction])
         (sure if certain else doubtful).extend(found)
-        rows = np.setdiff1d(rows, found) if found else rows
-    if bits >= SURE and np.isin(rest, sure).all():
-        sure += subtotals
-    elif bits >= DOUBTFUL:  # such as when some rows after the last subtotal have none
-        doubtful += subtotals
+        rows = rows[~np.isin(rows, found)]
     return sure, doubtful
 
 
@@ -160,7 +155,7 @@ class Total(NamedTuple):
 
 
 def _first_total(cells: Numbers, order: Indices, lead: int) -> Total | None:
-    """The likeliest one. Short groups are tried first, so that time grows as the rows do."""
+    """The first clear one, or the likeliest. Short groups are tried first, to save time."""
     best = None
     for size in (64, 1024, 16_384, len(order)) if cells.stands_out and not lead else (64, 1024):
         if not len(rows := order[1 + lead : size]):
@@ -180,7 +175,7 @@ def _first_total(cells: Numbers, order: Indices, lead: int) -> Total | None:
         deviates = cells.matches(rows[means + 1], np.sqrt(squares / (counts[means] - 1)))
         promise = bits.copy()
         promise[means] += np.maximum(cells.evidence(rows[means + 1], deviates), 0)
-        end, more = int(np.minimum(promise, DOUBTFUL).argmax()) + 1, 0.0  # the first clear one
+        end, more = int(np.minimum(promise, np.inf if lead else DOUBTFUL).argmax()) + 1, 0.0
         if lead and promise[end - 1] > -np.inf:
             more = (_as_statistics(cells, order[end : end + lead], order[:end]) - 3).sum() - 3
         if promise[end - 1] + more >= (2 if size > 64 or lead else -4):
