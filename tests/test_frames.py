@@ -62,6 +62,7 @@ COLUMNS = {
         ["x = mid", "x = high"],
     ),
     "ordered numbers": (pd.Categorical([1, 2, 3] * 4, [3, 1, 2], True), ["x = 1", "x = 2"]),
+    "declared": (pd.Categorical(["NA", "EU", "AS"] * 4), ["x = EU", "x = NA"]),
     "booleans": ([True, False, True] * 4, ["x"]),
     "spellings": (["Yes", "no", "yes"] * 4, ["x = yes"]),
     "money": (["$1,200.50", "$3", "($4)"] * 4, ["x"]),

@@ -66,6 +66,8 @@ class Attempt:
     suggested: str | None = None
     # The columns that `missing` was set for. None if a link has set it, for them all.
     covered: frozenset[str] | None = None
+    # A link's settings and model, while no file has had its columns.
+    awaited: tuple[DataSettings, str] | None = None
     # What was chosen of each table that has been fitted, by its columns.
     earlier: Mapping[tuple[str, ...], DataSettings] = field(default_factory=dict)
 
@@ -82,6 +84,10 @@ def of_set(settings: DataSettings, model: str) -> Attempt:
 
 def of_file(file: File, said: DataSettings, model: str, before: Attempt | None) -> Attempt:
     """A file keeps what was `said` of the one `before`, or by a link, if it has those columns."""
+    if before and before.awaited:
+        found = of_file(file, *before.awaited, None)
+        if found.selection and not found.awaited:
+            return found
     said = replace(UNSAID, **of_a_table(said))
     start = Attempt(file, said, model, suggested=None if said.target else "")
     if before:  # its line numbers may be those of other rows now
@@ -90,12 +96,15 @@ def of_file(file: File, said: DataSettings, model: str, before: Attempt | None) 
     for settings in dict.fromkeys([said, replace(said, **LAYOUT)]):
         found = _tried(replace(start, settings=settings))
         if found.selection and _share_columns(found.settings, said):
+            known = before.selection if before and said.missing is not None else None
+            if known and found.selection.marks.keys() - known.marks.keys():
+                return _tried(replace(found, covered=frozenset()))  # `missing` did not foresee them
             return found
     if found.selection is None or found.selection.table.columns in start.earlier or not said.target:
         return found
     found = _tried(replace(found, settings=UNSAID, suggested="", covered=None))
     lacking = f"{file.name} lacks the link's columns, such as {said.target}, so others are chosen."
-    return replace(found, notices=() if before else (lacking,))
+    return found if before else replace(found, notices=(lacking,), awaited=(said, model))
 
 
 def _share_columns(new: DataSettings, old: DataSettings) -> bool:

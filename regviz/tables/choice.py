@@ -126,7 +126,7 @@ def _complete(
         offers[go_on := f"Fit those {plural(kept, 'row')}"] = {"missing": marks}
         raise Refusal.with_arguments(
             f"Only {kept:,} of the {len(complete):,} rows have every value, since {worst} has none "
-            f"in {np.count_nonzero(~read[worst].present):,}. Choose how to go on",
+            f"in {np.count_nonzero(~read[worst].present):,}. Say whether to fit so few",
             offers,
             go_on,
         )

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from statistics import mode
 
 import numpy as np
 from numpy.dtypes import StringDType
@@ -82,8 +83,9 @@ def text_grid(text: str, name: str, separator: str | None) -> Grid:
     text = text.removeprefix("\ufeff").replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
     opening = tuple(text[:100_000].split("\n")[:200])
     if separator is None:
-        separator = _separator(rows := _typical_rows(opening))
-        separator = " " if separator == "\t" and _spaces_part_numbers(rows) else separator
+        separator = _separator(bare := _bare_lines(opening))
+        if separator == "\t" and (_spaces_part_numbers(bare) or _aligned_with_tabs(bare)):
+            separator = " "
     mark = separator
     if separator == " ":
         text = text.replace("\xa0", " ").replace("\t", "  ")
@@ -125,21 +127,29 @@ def text_grid(text: str, name: str, separator: str | None) -> Grid:
     return Grid(cells, lines, separator, opening)
 
 
-def _typical_rows(opening: tuple[str, ...]) -> list[str]:
-    """Lines of data, with no quoted text. Titles and notes have fewer marks, and prose has more."""
+def _bare_lines(opening: tuple[str, ...]) -> list[str]:
+    """The filled lines, without comments or quoted text."""
     bare = re.sub('"[^"]*"|\'', "q", "\n".join(opening)).split("\n")
-    lines = [line for line in bare if line.strip() and not line.startswith("# ")]
-    lines.sort(key=lambda line: sum(map(line.count, MARKS)))
-    return lines[len(lines) // 2 : len(lines) - len(lines) // 5]
+    return [line for line in bare if line.strip() and not line.startswith("# ")]
 
 
-def _separator(rows: list[str]) -> str:
+def _separator(lines: list[str]) -> str:
+    """The csv module is given one typical line, since it gives up on titles and ragged rows."""
+    typical = {tuple(mark in line for mark in MARKS): line for line in lines}
+    kinds = [tuple(mark in line for mark in MARKS) for line in lines[len(lines) // 3 :]]
+    undecimal = [re.sub(r"\d,\d", "0", line) for line in lines]
     sniffer = csv.Sniffer()
-    sniffer.preferred = list(MARKS)
+    sniffer.preferred = sorted(MARKS, key=lambda mark: -sum(mark in line for line in undecimal))
     try:
-        return sniffer.sniff("\n".join(rows), MARKS).delimiter
+        return sniffer.sniff(typical[mode(kinds)] if lines else "", MARKS).delimiter
     except csv.Error:  # no mark parts the cells
         return " "
+
+
+def _aligned_with_tabs(lines: list[str]) -> bool:
+    """Whether more lines have the same width when a run of tabs counts as one."""
+    each, runs = (Counter(len(re.split(gap, line)) for line in lines) for gap in ("\t", "\t+"))
+    return max(runs.values()) > max(*each.values(), 0.9 * len(lines) - 2)
 
 
 def _spaces_part_numbers(rows: list[str]) -> bool:

@@ -27,6 +27,7 @@ class Numbers:
     filled: Mask
     last_digit: Array  # the worth of each cell's last digit, such as 0.01
     bits: Array
+    foreseen: Mask  # it carries on a series such as 10, 20, 30 or 1, 2, 4, so it is worth nothing
     unusual: Mask  # for each row
 
     @classmethod
@@ -50,7 +51,7 @@ class Numbers:
         bits = np.zeros(values.shape)
         for j, rows in enumerate(filled.T):
             bits[rows, j] = _surprise(values[rows, j], last_digit[rows, j])
-        return cls(values, filled, last_digit, bits, np.asarray(unusual))
+        return cls(values, filled, last_digit, bits, _in_series(values), np.asarray(unusual))
 
     @lazy
     def stands_out(self) -> bool:
@@ -63,12 +64,12 @@ class Numbers:
         """Where these rows' cells are the summary, as far as they are written."""
         return np.asarray(np.abs(self.values[rows] - summary) <= 0.5001 * self.last_digit[rows])
 
-    def evidence(self, rows: Any, matched: Mask, far: Any = False) -> Array:
+    def evidence(self, rows: Any, matched: Mask, far: Any = False, telling: Any = True) -> Array:
         """The bits of each row, or −∞ where too little of it matches.
 
         Columns go together, so all but the best count for half.
         """
-        bits = np.where(matched, self.bits[rows] + FAR * far, 0)
+        bits = np.where(matched & telling & ~self.foreseen[rows], self.bits[rows] + FAR * far, 0)
         mismatches = (self.filled[rows] & ~matched).sum(axis=-1)
         total = (bits.max(axis=-1) + bits.sum(axis=-1)) / 2 + MISMATCH * mismatches
         enough = (mismatches == 0) | ((mismatches <= matched.sum(axis=-1)) & (total >= 5))
@@ -82,7 +83,9 @@ class Numbers:
         drift = np.minimum(np.sqrt(counts) * self.last_digit[rows], 0.01 * np.abs(values))
         summed = self.matches(rows, sums) | ((far == 1) & (np.abs(values - sums) <= drift))
         matched = summed | self.matches(rows, sums / counts)
-        return self.evidence(rows, matched, far * summed), (far * summed > 0).any(axis=-1)
+        telling = np.abs(values) != largest  # a value that only repeats is its own mean
+        bits = self.evidence(rows, matched, far * summed, telling | (np.asarray(counts) == 1))
+        return bits, (far * summed > 0).any(axis=-1)
 
 
 def _numbers(table: Table, name: str) -> Array:
@@ -102,6 +105,18 @@ def _usual(last_digit: Array) -> Array:
     """For each column, a last digit that at most a quarter of its cells are finer than."""
     ordered = np.sort(np.nan_to_num(last_digit, nan=np.inf), axis=0)
     return np.asarray(np.where((usual := ordered[len(ordered) // 4]) < 1e-7, 0, usual))
+
+
+def _in_series(values: Array) -> Mask:
+    """Whether each cell is one of four in a row with equal steps, or with equal large ratios."""
+    with np.errstate(all="ignore"):
+        steps, growth = np.diff(values, axis=0), np.log(np.abs(values[1:] / values[:-1]))
+        even = np.isclose(steps[1:], steps[:-1], rtol=1e-6, atol=0) & (steps[1:] != 0)
+        even |= (np.abs(np.diff(growth, axis=0)) < 0.3) & (np.abs(growth[1:]) > 0.4)
+    fours, found = even[1:] & even[:-1], np.zeros(values.shape, dtype=bool)
+    for place in range(4):
+        found[place : place + len(fours)] |= fours
+    return found
 
 
 def _rare(mask: Mask) -> Mask:

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from regviz.core.checks import MAX_CLASSES, Refusal, listing
+from regviz.core.columns import kinds
 from regviz.core.columns.table import Table, quoted
 
 MOST_ROWS, MOST_COLUMNS = 1000, 12  # of a frequency table
@@ -37,7 +39,7 @@ def counted_factors(table: Table) -> dict[str, list[str]]:
     found, n = {}, table.row_count
     for name in _whole_columns(table, MOST_ROWS):
         levels = {each: len(table.column(each).words) for each in table.columns if each != name}
-        factors = [each for each, count in levels.items() if 1 < count <= n / 2]
+        factors = [each for each, count in levels.items() if 1 < count <= 0.7 * n]
         chance = np.prod(1 - np.arange(n) / float(math.prod(levels[each] for each in factors)))
         row_numbers = set(np.diff(list(map(int, table.text(name))))) == {1}
         if (
@@ -67,6 +69,10 @@ def check(table: Table, target: str, features: Sequence[str], by_default: bool) 
             )
 
 
+def _is_steady(sizes: NDArray[Any]) -> bool:
+    return bool(np.ptp(sizes) <= 0.25 * sizes.max())
+
+
 def offers(table: Table, target: str) -> Offers:
     """The ways in which a target of whole numbers could be counts."""
     found: Offers = {}
@@ -91,10 +97,15 @@ def offers(table: Table, target: str) -> Offers:
         return found
     values = {name: np.array(table.text(name), dtype=int) for name in tallies}
     total = next((n for n in tallies if all((values[n] >= v).all() for v in values.values())), None)
-    if total and total != target:
+    # Groups are named by words that recur, or are few, or are of much the same size.
+    worded = all(kinds.holds(table, name) == kinds.CATEGORY for name in groups)
+    named = worded and (len(groups) > 1 or table.row_count <= 6)
+    if total and total != target and (named or _is_steady(values[total])):
         label = f"{quoted(target)} counts successes out of {quoted(total)}"
         found[label] = {"trials": total, "columns": groups}
     if total and len(tallies) > 2 and (2 * values[total] == sum(values.values())).all():
         tallies = tuple(name for name in tallies if name != total)
+    if not (named or _is_steady(np.sum([values[name] for name in tallies], axis=0))):
+        return found
     label = f"{listing(map(quoted, tallies), 3)} each count a class"
     return found | {label: {"target": tallies, "columns": groups}}

@@ -26,16 +26,18 @@ def arranged(grid: Grid, name: str, reading: Reading, target: str | None = None)
     """The table in this grid. A line that names the `target` is likelier to be its header."""
     cells, lines = grid.cells, grid.lines
     written = cells.astype(bool)
+    whole = f"The sheet “{grid.sheet}”" if len(grid.sheets) > 1 else name
     filled = np.flatnonzero(written.any(axis=1))
     if not len(filled):
-        raise InputError(f"{name} is empty. It needs a row for each case.")
+        raise InputError(f"{whole} is empty. It needs a row for each case.")
     comments = _hashed(cells[filled if cells[filled[0], 0][:1] == "#" else filled[:1], 0])
     first = filled[: HEAD + (int(comments.argmin()) if not comments.all() else 0)]
     head = Head.of(lines[first].tolist(), cells[first].tolist())
     if max(len(row) - row.count("") for row in head.rows) < 2:
+        advice = "Separate them with commas, semicolons, tabs or spaces, or give the separator."
         raise InputError(
-            f"{name} has only one column, and a target and a feature are needed. Separate them "
-            "with commas, semicolons, tabs or spaces."
+            f"{whole} has only one column, and a target and a feature are needed. "
+            f"{advice if grid.separator else 'Choose another sheet or file.'}"
         )
     top, start = _top(head, first, grid, reading.header, target)
     reasons = {int(row): ABOVE for row in filled[filled < start] if row != top}

@@ -25,6 +25,8 @@ def find(table: Table) -> tuple[list[int], list[int]]:
     with warnings.catch_warnings(action="ignore"):  # a column may have no number in some rows
         outer, _ = _at_both_ends(cells, rows)  # such a total may have summed the subtotals too
         rows = rows[~np.isin(rows, outer)]
+        outer += _total_of_the_rest(cells, rows)
+        rows = rows[~np.isin(rows, outer)]
         # A grand total may stand at the other end from the subtotals, so one row may be passed.
         orders = rows, rows[1:], rows[::-1], rows[-2::-1]
         bits, subtotals, rest = max(
@@ -49,6 +51,17 @@ def _at_both_ends(cells: Numbers, rows: Indices) -> tuple[list[int], list[int]]:
         (sure if certain else doubtful).extend(found)
         rows = rows[~np.isin(rows, found)]
     return sure, doubtful
+
+
+def _total_of_the_rest(cells: Numbers, rows: Indices) -> list[int]:
+    """The sum of all the other rows, wherever sorting may have put it."""
+    if len(rows) < 5:
+        return []
+    values = np.nan_to_num(cells.values[rows])
+    place = np.bincount(np.abs(values).argmax(axis=0)).argmax()  # it is the largest
+    others = np.delete(values, place, axis=0)
+    bits, far = cells.as_total(rows[place], others.sum(0), len(others), np.abs(others).max(axis=0))
+    return [int(rows[place])] if far and bits >= SURE else []
 
 
 def _among_unusual(cells: Numbers, order: Indices) -> list[int]:
@@ -79,8 +92,11 @@ def _statistics(block: Array) -> Array:
 
 
 def _as_statistics(cells: Numbers, rows: Any, block: Indices) -> Array:
-    matched = cells.matches(rows, _statistics(cells.values[block])[:, None])
-    return np.asarray(cells.evidence(rows, matched).max(axis=0))
+    values = cells.values[block]
+    matched = cells.matches(rows, _statistics(values)[:, None])
+    # Where rows are sorted or repeated, the next one is often the same as its neighbour.
+    telling = (cells.values[rows] != values[-1]) & (np.fmax.reduce(values) > np.fmin.reduce(values))
+    return np.asarray(cells.evidence(rows, matched, telling=telling).max(axis=0))
 
 
 def _at_the_end(cells: Numbers, order: Indices) -> tuple[bool, list[int]]:
@@ -93,6 +109,8 @@ def _at_the_end(cells: Numbers, order: Indices) -> tuple[bool, list[int]]:
     for count in range(most, 0, -1):
         tail, unusual = order[-count:], cells.unusual[order[-count:]]
         bits = cells.as_total(tail, sums, counts, largest)[0]
+        if len(parts := tail[bits < 0]) > 1 and _share_out(cells, parts, sums, largest):
+            bits[bits < 0] = DOUBTFUL
         if (totalled := bits.max() >= 3) or (unusual.all() and cells.filled[tail].sum() > 1):
             bits = np.maximum(bits, _as_statistics(cells, tail, order[:-count]))
             known = bits >= 0
@@ -111,10 +129,21 @@ def _at_the_end(cells: Numbers, order: Indices) -> tuple[bool, list[int]]:
     return certain, found
 
 
+def _share_out(cells: Numbers, rows: Indices, sums: Array, largest: Array) -> bool:
+    """Whether these rows add up to the sums, as subtotals that are gathered in one place do."""
+    values, digits = cells.values[rows], np.nanmax(cells.last_digit[rows], axis=0)
+    exact = np.abs(values.sum(axis=0) - sums) <= 0.5001 * digits
+    bits = np.log2(np.maximum(np.abs(sums) / digits, 1))[exact].sum()
+    larger = (np.abs(values).mean(axis=0) > 1.5 * largest)[exact].all()
+    return bool(2 * exact.sum() > len(exact) and larger and bits >= SURE)
+
+
 def _is_near_total(cells: Numbers, row: int, sums: Array, largest: Array) -> bool:
     """Such as a total that was worked out before some rows were changed."""
-    values, slack = cells.values[row], 1.1 if cells.unusual[row] else 0.02
-    near = (np.abs(values) > 2 * largest) & (np.abs(np.log2(values / sums)) <= slack)
+    values = cells.values[row]
+    beyond, slack = (2, 1.1) if cells.unusual[row] else (2.5, 0.5)
+    near = (np.abs(values) > beyond * largest) & (np.abs(np.log2(values / sums)) <= slack)
+    near &= ~cells.foreseen[row]
     enough = near.sum() > 1 or (cells.unusual[row] and len(near) == 1)
     return bool(enough and 2 * near.sum() > cells.filled[row].sum())
 

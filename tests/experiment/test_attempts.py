@@ -77,6 +77,7 @@ def test_a_link_and_the_same_file_give_the_same_rows(more):
     assert opened.selection.data.X.tolist() == shared.selection.data.X.tolist()
     other = attempts.of_file(File.of("a,b\n1,2\n2,5\n4,6", "other"), scenario.data, "huber", None)
     assert "lacks the link's columns" in other.notices[0]
+    assert fitted(given(TEXT, other)) == fitted(shared)
 
 
 def test_what_is_missing_is_asked_again_of_a_new_column():
@@ -88,3 +89,4 @@ def test_what_is_missing_is_asked_again_of_a_new_column():
     assert len(answered.selection.data.y) == 13
     wider = changed(answered, columns=("a", "c"))
     assert wider.error.offers["“?” means missing"] == {"missing": ("-999", "?")}
+    assert "-9999" in str(given(text.replace("\n7,", "\n-9999,"), answered).error)

@@ -122,6 +122,8 @@ def test_a_code_lies_apart_and_a_true_value_does_not(usual, code, asked):
     [
         (["3 kg", "5kg", "0", "7,5 kg"], [3, 5, 0, 7.5]),
         (["-2°C", "14°C", "3°C"], [-2, 14, 3]),
+        (["USD 30", "USD 45.50", "USD 70"], [30, 45.5, 70]),
+        (["1 year", "2 years", "5 years"], [1, 2, 5]),
         (["7/10", "9/10", "4/10"], [7, 9, 4]),
         (["9:30", "10:15", "0:45"], [9.5, 10.25, 0.75]),
         (["12:30 AM", "1:00 pm", "12:00 PM"], [0.5, 13, 12]),
@@ -140,7 +142,7 @@ def test_units_and_times_are_numbers(cells, numbers):
         ["3 kg", "4 kg", "500 g"],
         ["3 kg", "4 kg", "5"],
         ["59:30", "58:10", "1:02:10"],
-        ["EUR 3.50", "EUR 4.00"],
+        ["EUR 3.50", "EUR 4.00", "USD 20"],
     ],
     ids=str,
 )
@@ -168,6 +170,12 @@ def test_labels_with_digits_stay_labels(cells):
     ("cells", "full"),
     [
         (["20240131", "20240201", "20240301"], ["2024-01-31", "2024-02-01", "2024-03-01"]),
+        (["8012024", "31012024", "01032024"], ["2024-01-08", "2024-01-31", "2024-03-01"]),
+        (["2020Q1", "2020Q2", "2021Q4"], ["2020-01-01", "2020-04-01", "2021-10-01"]),
+        (
+            ["202401081200", "202401090000", "202402010600"],
+            ["2024-01-08 12:00", "2024-01-09", "2024-02-01 06:00"],
+        ),
         (["13.3.55", "1.1.70", "1.1.03"], ["1955-03-13", "1970-01-01", "2003-01-01"]),
         (["14-Mar-65", "1-Jan-72", "2-Feb-68"], ["1965-03-14", "1972-01-01", "1968-02-02"]),
         (["12/31/99", "1/1/00", "3/1/00"], ["1999-12-31", "2000-01-01", "2000-03-01"]),
@@ -224,3 +232,19 @@ def test_several_columns_of_counts_are_the_target():
 )
 def test_counts_are_offered_whatever_their_names(content, target, offer):
     assert offer in frequencies.offers(tables.load(content, "table"), target).values()
+
+
+def test_a_frequency_table_may_lack_a_combination():
+    text = b"edu,smokes,n\nlo,yes,30\nlo,no,70\nmid,yes,20\nmid,no,85\nhi,no,12\n"
+    with pytest.raises(InputError, match="counts='n'"):
+        regviz.read_table(text, "smokes", "edu")
+
+
+def test_ordinary_whole_numbers_are_not_offered_as_counts():
+    text = "hours,age,score\n2,19,55\n5,21,70\n3,20,61\n8,25,88\n6,19,74\n1,22,50\n"
+    assert frequencies.offers(tables.load(text, "table"), "score") == {}
+
+
+def test_predict_reads_dates_as_the_data_has_them():
+    best = regviz.fit(column(["31/01/2024", "15/02/2024", "20/03/2024"]), "linear")
+    assert best.predict([["01/02/2024"]]) == pytest.approx(best.predict([[1]]))

@@ -55,6 +55,8 @@ def test_summaries_are_left_out(summary, place, label):
         "a,1,2\nb,2,4\nc,3,6",
         "a,0,0\nb,1,2\nc,2,4\nd,3,6",
         "a,0,0\nb,10,250\nc,20,500\nd,30,750\ne,40,1000",
+        "a,0.1,0.25\nb,0.2,0.5\nc,0.3,0.75\nd,0.4,1\ne,0.5,1.25",
+        "\n".join(f"n,{2**power},{round(1.7 * 2**power)}" for power in range(12)),
         "a,1.5,2.5\nb,2.5,3.1\nc,0.5,1.7\nChina,90.1,77.7",
         "a,-1,3.1\nb,1,7.2\nc,-1,2.8\nd,1,6.9\ncentre,0,5.1",
     ],
@@ -90,10 +92,42 @@ def test_a_total_that_is_out_of_date_is_a_question():
 
 def test_a_sum_of_all_the_totals_hides_none_of_them():
     text = (FOLDER / "excel_subtotals.csv").read_bytes() + b"Total,204,1865.1\n"
-    assert len(regviz.read_table(text, "sales").y) == 12
+    table = tables.load(text, "sales")
+    assert sorted(line.number for line in table.left_out + table.doubtful) == [6, 11, 16, 17, 18]
 
 
 def test_one_subtotal_that_is_out_of_date_puts_them_all_in_question():
     text = (FOLDER / "excel_subtotals.csv").read_bytes().replace(b"East,3,46.0", b"East,4,49.0")
     with pytest.raises(InputError, match=r"skip=\[6, 11, 16, 17\]"):
         regviz.read_table(text, "sales")
+
+
+SHOPS = ["A,12,95", "B,25,88", "C,31,70", "D,47,63", "E,53,55", "F,68,41", "G,74,30", "H,89,16"]
+
+
+def shops(lines):
+    return regviz.read_table("\n".join(["shop,x,y", *lines]).encode(), "y", "x")
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [*SHOPS[:4], "All,399,458", *SHOPS[4:]],
+        [*SHOPS, "North,115,316", "South,284,142", "All,399,458"],
+        ["North,115,316", "South,284,142", *SHOPS],
+    ],
+)
+def test_totals_that_are_sorted_or_gathered(lines):
+    assert shops(lines).y.tolist() == shops(SHOPS).y.tolist()
+
+
+@pytest.mark.parametrize("stale", ["All,310,442", "All,399,448"])
+def test_a_total_that_misses_a_row_is_a_question(stale):
+    with pytest.raises(InputError, match="line 10"):
+        shops([*SHOPS, stale])
+
+
+def test_rows_that_repeat_are_not_their_own_means():
+    values = np.random.default_rng(0).normal(size=(40, 5)).repeat(4, axis=0)
+    table = tables.load("\n".join(["g,a,b,c,d,e", *(line("p", row, 3) for row in values)]), "panel")
+    assert (table.row_count, table.doubtful) == (160, ())

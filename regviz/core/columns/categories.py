@@ -24,7 +24,8 @@ def read(table: Table, name: str) -> Column:
         counts[label] += count
     for label in ("", *(table.reading.missing or ())):
         del counts[label]
-    marks = missing.among_labels(table, name, counts)
+    declared = table.reading.header is None and name in table.reading.categorical  # a Categorical
+    marks = [] if declared else missing.among_labels(table, name, counts)
     for mark in marks if table.reading.missing is None else ():
         del counts[mark.text]
     if long := next((label for label in counts if len(label) > LONGEST_LABEL), None):

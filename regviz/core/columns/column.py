@@ -28,6 +28,7 @@ class Column:
     marks: list[Mark] = field(default_factory=list)  # apart from those that the user has listed
     unit: str = ""  # that each number was written with
     coded: bool = False  # its numbers stand for categories
+    dayfirst: bool | None = None  # in its dates, if they end with the year
     ranks: Indices | None = None  # of each row, if the categories have an order
 
     @property

@@ -11,14 +11,18 @@ from numpy.typing import NDArray
 
 _TIME = r"(?:[ T,]+\d\d?:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[AP]M)? ?(?:Z|UTC|[-+]\d\d:?\d\d)?)?"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-YEAR_FIRST = rf"(?:1[6-9]|2[01])\d\d(?:([-/.])\d\d?\1\d\d?{_TIME}|-(?:0\d|1[0-2]))"
+YEAR_FIRST = rf"(?:1[6-9]|2[01])\d\d(?:([-/.])\d\d?\1\d\d?{_TIME}|-(?:0\d|1[0-2])|-?Q[1-4])"
 YEAR_LAST = re.compile(rf"(\d\d?)([-/.])(\d\d?)\2(\d{{4}}|\d\d)({_TIME})", re.IGNORECASE)
 IN_WORDS = (
     rf"(?:\d\d?(?:st|nd|rd|th|\.)?[ -]{_MONTH},?[ -](?:\d\d){{1,2}}|"
     rf"{_MONTH}[ -](?:\d\d?(?:st|nd|rd|th)?,? )?\d{{4}}){_TIME}"
 )
 OTHER = re.compile(f"{YEAR_FIRST}|{IN_WORDS}", re.IGNORECASE)
-COMPACT = re.compile(r"((?:1[89]|2[01])\d\d)(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])?")
+_YEAR = r"((?:1[89]|2[01])\d\d)"
+COMPACT = re.compile(
+    rf"{_YEAR}(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])?((?<=\d{{8}})(?:[0-5]\d){{2,3}})?"
+)
+COMPACT_YEAR_LAST = re.compile(rf"(0?[1-9]|[12]\d|3[01])(0[1-9]|[12]\d|3[01]){_YEAR}")
 SHORT_YEAR = re.compile(
     rf"(\d\d?[-/.]\d\d?[-/.]|\d\d?(?:st|nd|rd|th|\.)?[ -]{_MONTH},?[ -])(\d\d)({_TIME})",
     re.IGNORECASE,
@@ -38,7 +42,21 @@ def are_compact(cells: Collection[str]) -> bool:
     found = list(filter(None, map(COMPACT.fullmatch, cells)))
     days, years = sum(bool(each[3]) for each in found), {each[1] for each in found}
     months = len(found) - days if len(years) > 1 else 0
+    days = max(days, sum(map(_is_compact_year_last, cells)))
     return days >= max(3, 0.75 * len(cells)) or months >= max(6, 0.9 * len(cells))
+
+
+def _is_compact_year_last(cell: str) -> bool:
+    found = COMPACT_YEAR_LAST.fullmatch(cell)
+    return found is not None and min(int(found[1]), int(found[2])) <= 12
+
+
+def with_slashes(cells: Sequence[str]) -> list[str]:
+    """31012024 as 31/01/2024, if more of the cells have that form than 20240131's."""
+    if sum(map(_is_compact_year_last, cells)) <= len(list(filter(COMPACT.fullmatch, cells))):
+        return list(cells)
+    found = map(COMPACT_YEAR_LAST.fullmatch, cells)
+    return ["/".join(f.groups()) if f else cell for cell, f in zip(cells, found, strict=True)]
 
 
 def with_centuries(cells: Sequence[str]) -> list[str] | None:
@@ -77,7 +95,7 @@ def parsed(cells: Sequence[str], dayfirst: bool) -> NDArray[Any]:
 
     def year_first(cell: str) -> str:
         if found := COMPACT.fullmatch(cell):
-            return f"{found[1]}-{found[2]}-{found[3] or '01'}"
+            return f"{found[1]}{found[2]}{found[3] or '01'}T{found[4] or '0000'}"
         if not (found := YEAR_LAST.fullmatch(cell)):
             return cell if OTHER.fullmatch(cell) else ""
         day, month = found.group(1, 3) if dayfirst else found.group(3, 1)

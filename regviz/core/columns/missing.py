@@ -131,12 +131,14 @@ def settle(table: Table, columns: Mapping[str, Column], unasked: Collection[str]
     names = listing(map(quoted, texts), 3)
     offers: dict[str, dict[str, Any]] = {}
     if len(texts) <= MOST_STRAYS:
-        offers[f"{names} means missing"] = {"missing": (*kept, *texts)}
+        offers[f"{names} mean{'' if texts[1:] else 's'} missing"] = {"missing": (*kept, *texts)}
+    for text in texts if 1 < len(texts) <= 3 and not wordy else ():
+        offers[f"Only {quoted(text)} means missing"] = {"missing": (*kept, text)}
     if wordy:
         keep = f"Read {listing(wordy, 3)} as a category"
         offers[keep] = {"categorical": (*table.reading.categorical, *wordy)}
     else:
-        keep = f"{names} is a value"
+        keep = f"{names} {'are values' if texts[1:] else 'is a value'}"
         offers[keep] = {"missing": kept}
     sentences = dict.fromkeys(
         mark.doubt or f"{name} has {quoted(mark.text)} among its labels."

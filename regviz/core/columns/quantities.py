@@ -1,6 +1,7 @@
 """Read a column as numbers."""
 
 import math
+import re
 from collections import Counter
 from contextlib import suppress
 from typing import Any
@@ -9,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from regviz.core.arrays import Array
-from regviz.core.checks import InputError, Refusal
+from regviz.core.checks import InputError, Refusal, listing
 from regviz.core.columns import kinds, measures, missing, numerals
 from regviz.core.columns.column import Column, Mark
 from regviz.core.columns.table import Table, quoted, tidy
@@ -67,6 +68,10 @@ def _parsed(table: Table, name: str) -> Column:
         raise InputError(
             f"Only {percents:,} of the numbers in {name} have a % sign. Write them all alike."
         )
+    if len(signs := sorted(set(re.findall("[$€£¥₹]", "".join(cells))))) > 1:
+        raise InputError(
+            f"The numbers in {name} are in {listing(signs)}. Write them in one currency."
+        )
     return Column(array, present, notes, marks, unit)
 
 
@@ -81,11 +86,14 @@ def _without_unit(cells: list[str], counts: NDArray[Any]) -> tuple[list[str], st
     parts, units = list(map(measures.split, cells)), Counter[str]()
     for (number, unit), count in zip(parts, counts.tolist(), strict=True):
         units[unit] += count * numerals.is_number(number)
-    if not (usual := units.most_common(1)[0][0]):
+    usual, often = units.most_common(1)[0]
+    if not usual or (often < units.total() and re.search(r"\d", usual) and ":" not in usual):
         return cells, ""
     return [
         number
-        if unit.casefold() == usual.casefold() or number == "0" or numerals.is_gap(cell)
+        if measures.singular(unit) == measures.singular(usual)
+        or number == "0"
+        or numerals.is_gap(cell)
         else "in another unit"
         for cell, (number, unit) in zip(cells, parts, strict=True)
     ], usual

@@ -51,7 +51,7 @@ def read_dates(table: Table, name: str) -> Column:
         return Column(typed, ~np.isnat(typed))
     (words, codes), listed = table.column(name), table.reading.missing or ()
     written = words.tolist()
-    cells = ["" if tidy(cell) in listed else cell for cell in written]
+    cells = dates.with_slashes(["" if tidy(cell) in listed else cell for cell in written])
     if (full := dates.with_centuries(cells)) is None:
         raise InputError(
             f"{name} has years of two digits, such as in "
@@ -60,12 +60,14 @@ def read_dates(table: Table, name: str) -> Column:
         )
     order = table.reading.dayfirst
     if isinstance(first := dates.day_first(cells) if order is None else order, str):
+        cell = written[cells.index(first)]
         raise Refusal.with_arguments(
-            f"{name} has {quoted(first)} on {table.place(name, first)}, which is ambiguous: the "
+            f"{name} has {quoted(cell)} on {table.place(name, cell)}, which is ambiguous: the "
             "day or the month could be first. Say which",
             {"The day is first": {"dayfirst": True}, "The month is first": {"dayfirst": False}},
         )
+    shown = first if any(map(dates.YEAR_LAST.fullmatch, cells)) else None
     values = dates.parsed(full, first)
-    strays = [cells[i] for i in np.flatnonzero(np.isnat(values)) if not numerals.is_gap(cells[i])]
+    strays = [written[i] for i in np.flatnonzero(np.isnat(values)) if not numerals.is_gap(cells[i])]
     marks = missing.strays(table, name, "dates", strays) if strays else []
-    return Column(values[codes], ~np.isnat(values[codes]), marks=marks)
+    return Column(values[codes], ~np.isnat(values[codes]), marks=marks, dayfirst=shown)

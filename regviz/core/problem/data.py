@@ -108,6 +108,9 @@ class Dataset:
         names, d = [each.name for each in self.variables], self.X.shape[1]
         if getattr(X, "ndim", 0) == 1 and hasattr(X, "iloc") and (d > 1 or names[0] in X.index):
             X = X.to_dict() if isinstance(X.index[0], str) else X.to_numpy()  # it is one row
+        written = isinstance(X, list | tuple) and np.array(X, dtype=object).ndim == 2
+        if written and any(isinstance(cell, str) for row in X for cell in row):
+            X = dict(enumerate(np.array(X, dtype=object).T))
         if (frame := frames.frame_of(X)) is None:
             return self._checked(as_features(X, d))
         table = frames.table_of(frame)

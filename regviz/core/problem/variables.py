@@ -1,7 +1,7 @@
 """A table's columns as numbers: categories become indicators, and dates become days."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from regviz.core import checks
 from regviz.core.arrays import Array, Indices
 from regviz.core.checks import MAX_FEATURES, InputError, listing
-from regviz.core.columns import dates, kinds, missing, numerals, quantities, reader
+from regviz.core.columns import dates, kinds, measures, missing, numerals, quantities, reader
 from regviz.core.columns.categories import plainest
 from regviz.core.columns.column import Column
 from regviz.core.columns.table import Table, quoted, tidy, unguarded
@@ -29,6 +29,7 @@ class Variable:
     zero_or_one: bool = False  # numbers that take just these two values
     span: float = 0.0  # of a date: the days from the earliest to the latest
     unit: str = ""  # that each number was written with
+    dayfirst: bool | None = field(default=None, compare=False)  # as the dates were written
 
     @classmethod
     def of_column(
@@ -37,7 +38,9 @@ class Variable:
         """What these rows of a column are."""
         found = cls.of(name, column.values[rows], column.coded)
         ordered = tuple(each for each in map(level, column.order) if each in found.levels)
-        return replace(found, levels=ordered or found.levels, unit=column.unit)
+        return replace(
+            found, levels=ordered or found.levels, unit=column.unit, dayfirst=column.dayfirst
+        )
 
     @classmethod
     def of(cls, name: str, values: Values, coded: bool = False) -> "Variable":
@@ -55,11 +58,13 @@ class Variable:
             word = next(
                 (each for each in distinct if any(map(str.isalpha, level(each)))), distinct[0]
             )
+            cause = "no two rows share one"
+            if len(distinct) > MAX_FEATURES + 1:
+                cause = f"the limit is {MAX_FEATURES}"
             raise InputError(
                 f"{name} has {len(distinct):,} different values that are not read as numbers, such "
-                f"as “{level(word)[:40]}”, and each would be a feature (the limit is "
-                f"{MAX_FEATURES}). "
-                "Leave it out or, if it is meant as numbers, remove any words and units."
+                f"as “{level(word)[:40]}”. Each would be a feature, and {cause}. Leave it out or, "
+                "if it is meant as numbers or dates, write them plainly."
             )
         return cls(name, tuple(map(level, distinct)))
 
@@ -121,14 +126,15 @@ class Variable:
             kinds.holds(table, name) != kinds.NUMBER
             or all(len(cell) == 8 and dates.COMPACT.fullmatch(cell) for cell in table.sample(name))
         ):
-            column = reader.read_dates(table, name)
+            as_written = replace(table.reading, dayfirst=self.dayfirst)
+            column = reader.read_dates(replace(table, reading=as_written), name)
         elif typed is not None and typed.dtype.kind == "M":
             raise InputError(f"{name} holds dates, and the data had numbers.")
         else:
             column = quantities.read(table, name)
             self.check_days(column.values[column.present])
         missing.settle(replace(table, reading=replace(table.reading, missing=())), {name: column})
-        if column.unit.casefold() not in ("", self.unit.casefold()):
+        if measures.singular(column.unit) not in ("", measures.singular(self.unit)):
             raise InputError(
                 f"{name} holds numbers in {column.unit}, and the data's are "
                 f"{f'in {self.unit}' if self.unit else 'bare'}."
