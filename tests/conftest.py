@@ -16,7 +16,7 @@ def draw_value():
     return _draw
 
 
-def _draw(form, random):  # noqa: PLR0911 - one for each form
+def _draw(form, random):  # noqa: C901, PLR0911 - one for each form
     match form:
         case forms.Whole(low, high):
             return random.choice(
@@ -30,6 +30,8 @@ def _draw(form, random):  # noqa: PLR0911 - one for each form
         case forms.Several(item, most, least):
             count = min(most, max(least, random.choice([1, 2, 3, 6, 9])))
             return tuple(_draw(item, random) for _ in range(count))
+        case forms.OrNothing(item):
+            return _draw(item, random)
         case forms.Record(parts):
             return tuple(_draw(part, random) for part in parts.values())
         case forms.Flag():

@@ -36,7 +36,10 @@ class Runs:
         asked = task.scenario.descent
         settings, notes = usable(task, asked)
         kept = {}
-        for place, (optimizer, lr, batch, start) in enumerate(asked.race):
+        for place, entry in enumerate(asked.race):
+            if entry is None:
+                continue
+            optimizer, lr, batch, start = entry
             rival, cuts = usable(
                 task, DescentSettings(optimizer, lr, batch, start or None, asked.steps)
             )
@@ -91,7 +94,7 @@ def usable(task: Task, asked: DescentSettings) -> tuple[DescentSettings, list[st
     except InputError as error:
         notes.append(f"{error}{INSTEAD}")
         optimizer = "gd"
-    runs = 1 + len(task.scenario.descent.race)
+    runs = 1 + sum(map(bool, task.scenario.descent.race))
     steps = budget.steps(objective, asked.steps, OPTIMIZERS[optimizer], runs)
     if steps < asked.steps:
         notes.append(

@@ -173,11 +173,17 @@ class Task:
 
     @property
     def true_model(self) -> Array | None:
-        """The model that made simulated data. With no noise, its classes meet at a sharp edge."""
+        """The model that made simulated data, with every class, even one that the sample lacks.
+
+        With no noise, its classes meet at a sharp edge.
+        """
         if self.data.true_weights is None:
             return None
-        sharp = self.problem.classes and self.scenario.data.noise < repeats.NO_NOISE
-        return self.learnable / (repeats.NO_NOISE if sharp else 1)
+        scenario, columns = self.scenario, self.objective.shape[1]
+        truth = scenario.true_weights
+        if self.problem.classes:
+            truth = truth / max(scenario.data.noise, repeats.NO_NOISE)
+        return self.problem.design.working(np.pad(truth, ((0, 0), (0, columns - truth.shape[1]))))
 
 
 def posed(data: Dataset, scenario: Scenario, remember: Cache = call) -> Problem:

@@ -52,9 +52,20 @@ class Terrain:
         """The terrain on the scenario's axes."""
         return cls(runs, *Axes.of(runs.task))
 
+    @property
+    def escapes(self) -> bool:
+        """Whether the plane follows the way out, since a slice in two weights looks like a bowl."""
+        task = self.runs.task
+        chosen = task.scenario.view.across is not None or task.scenario.view.up is not None
+        endless = task.solution.status == "no_optimum" and bool(task.problem.classes)
+        sliced = int(np.count_nonzero(task.objective.free)) > 2
+        return endless and sliced and not chosen and bool(task.solution.weights.any())
+
     @lazy
     def plane(self) -> Plane:
-        """The plane through the runs' anchor."""
+        """The plane through the runs' anchor or, if the loss falls for ever, one that shows it."""
+        if self.escapes:
+            return _way_out(self.runs.task, self.axes)
         return Plane.of_weights(self.runs.anchor, *self.axes)
 
     @lazy
@@ -64,9 +75,13 @@ class Terrain:
         zero = redundancy.align(objective, np.zeros_like(anchor), anchor)
         sights = [zero, anchor] + ([] if runs.truth is None else [runs.truth])
         points = self.plane.project(np.array(sights))
-        if runs.optimum is None:
-            points = np.ceil(np.abs(points - points[0]) + 0.5) + points[0]
-        window = Window.around(self.plane.project(zero if runs.optimum is None else anchor), points)
+        if self.escapes:
+            far = np.ceil(np.abs(points[1]) + 0.5)
+            window = Window.around(np.array([0.7 * far[0], 0]), np.array([[0, 0], far]))
+        elif runs.optimum is None:
+            window = Window.around(points[0], np.ceil(np.abs(points - points[0]) + 0.5) + points[0])
+        else:
+            window = Window.around(points[1], points)
         starts = [runs.run.working_weights[0]]
         starts += [
             redundancy.align(objective, run.working_weights[0], anchor) for _, run in runs.race
@@ -79,6 +94,10 @@ class Terrain:
         Softmax's other classes make up for the change, so the mean row, and the star with
         it, stays where it is.
         """
+        if self.escapes:
+            move = np.array([x, y]) - self.plane.project(weights)
+            result = weights + self.plane.weights(move, weights.shape)
+            return tuple(tidy(value, self.window.reach) for value in result.ravel())
         result, chosen = weights.copy(), np.zeros(weights.shape, dtype=bool)
         result.flat[list(self.axes)] = tidy(x, self.window.reach), tidy(y, self.window.reach)
         chosen.flat[list(self.axes)] = True
@@ -89,3 +108,15 @@ class Terrain:
                 last = place == len(others) - 1
                 result[k, j] += share if last else tidy(share, self.window.reach)
         return tuple(float(f"{value:.12g}") + 0.0 for value in np.round(result.ravel(), 12))
+
+
+def _way_out(task: Task, axes: Axes) -> Plane:
+    """The plane through zero that holds the solver's last weights, and descent's first step."""
+    last, zero = task.solution.weights, np.zeros(task.objective.shape)
+    out = last - redundancy.mean_row(last) * task.objective.redundant
+    out = out / np.linalg.norm(out)
+    # If that step is straight outward, a step in one weight shows the way across.
+    steps = [-task.objective.gradient(zero), *np.eye(zero.size)[list(axes)].reshape(2, *zero.shape)]
+    turns = (step - out * np.sum(step * out) for step in steps)
+    turn = next(each for each in turns if np.linalg.norm(each) > 1e-9)
+    return Plane.through(zero, out, turn / np.linalg.norm(turn))

@@ -34,27 +34,35 @@ def data_chart(
     problem, kind = view.problem, view.problem.family.kind
     rows, caption = look.drawn_rows(len(problem.data.y))[0], ""
     frames = partial(look.keyframes, len(path), step=step, few=few)
+    modelled = _with_classes_of(view, path[0])
     if len(view.shown) == 1:
-        what, model = "curve", _curves(view, path, frames, rows)
+        what, model = "curve", _curves(modelled, path, frames, rows)
         if kind is Kind.MANY_CLASSES:
             caption += "Each class's rows lie in a lane below 0. "
     elif kind is Kind.NUMBER:
         what, model = "plane", _sheet(view, path, frames, rows)
         caption += "Drag to turn it. "
     else:
-        what, model = "decision regions", _regions(view, path, frames)
+        what, model = "decision regions", _regions(modelled, path, frames)
         if kind is Kind.TWO_CLASSES:
             caption += "The shade deepens where a class passes 50%, 75% and 90%. "
         else:
             caption += "The shade deepens where a class is 3 and 9 times as likely as any other. "
-        if len(path) > 1:  # a run, which usually starts there
-            caption += "While all weights are 0, the classes tie. "
+        if len(path) > 1 and not path[0].any():
+            caption += "At step 0 every weight is 0, so the classes tie. "
     under = [mark for mark in model if mark.kind in ("area", "drops", "sheet")]
     over = [mark for mark in model if mark.kind not in ("area", "drops", "sheet")]
     dashed = [] if truth is None else outline(view, truth, dashed=True, label="true model")
     alt = f"{len(problem.data.y):,} rows of data, with the model's {what}."
     marks = [*under, *points(view, rows), *dashed, *over, *extra]
     return chart(view, "Data and model", alt, marks, caption)
+
+
+def _with_classes_of(view: Viewport, weights: Array) -> Viewport:
+    """A true model has weights for every class, even one that the sample lacks."""
+    if len(weights) <= len(view.problem.classes) or len(weights) == 1:
+        return view
+    return replace(view, problem=replace(view.problem, classes=list(range(len(weights)))))
 
 
 def chart(view: Viewport, title: str, alt: str, marks: Sequence[Mark], caption: str = "") -> Chart:
@@ -141,6 +149,7 @@ def held_out(view: Viewport, rows: Dataset) -> list[Mark]:
 
 def outline(view: Viewport, weights: Array, **style: Any) -> list[Mark]:
     """One model as lines alone, to lay over another."""
+    view = _with_classes_of(view, weights)
     if len(view.shown) == 1 and len(weights) > 1 and "color" not in style:
         x = view.ticks(CURVE_POINTS * 2)
         colors = [look.class_look(view.problem, k)["color"] for k in range(len(weights))]

@@ -51,6 +51,8 @@ def of_runs(runs: Runs) -> Scene:
         about = "The share of rows whose most probable class is their own."
         readouts.append(Readout("accuracy", [Live(100 * accuracy, 0), "%"], about))
     ending = [note for note in run.notes if note not in task.solution.notes]
+    # Where no optimum exists, that is the first thing to say, and the rate a lesser one.
+    alarming = task.has_optimum or run.status == "diverged"
     lever = ", or the learning rate" if runs.settings.method.uses_rate else ""
     return Scene(
         [
@@ -61,12 +63,19 @@ def of_runs(runs: Runs) -> Scene:
             loss_chart(runs, test_losses),
             step_board(runs, terrain.axes, pulls),
         ],
-        whole=True,
+        whole=not runs.kept and task.scenario.view.surface != "3d",  # those need a large surface
         hint=f"Press Play. Then move the start{lever}.",
-        alert=" ".join(ending),
+        alert=" ".join(ending) if alarming else "",
         controls=[_rate_slider(runs), *race.buttons(task)],
         readouts=[*readouts, *_steepness(runs)],
-        notes=[*runs.notes, *terrain.notes, *task.solution.notes, *problem.data.notes],
+        notes=[
+            *task.solution.notes,
+            *([] if alarming else ending),
+            *([] if ending else _unfinished(terrain)),
+            *runs.notes,
+            *terrain.notes,
+            *problem.data.notes,
+        ],
         player=Player(
             max(len(each.losses) for each in [run, *(kept for _, kept in runs.race)]) - 1
         ),
@@ -76,6 +85,30 @@ def of_runs(runs: Runs) -> Scene:
             "keep": lambda _: race.keep(runs),
         },
     )
+
+
+def _unfinished(terrain: Terrain) -> list[str]:
+    """For a run that visibly stops short of the star. A lesson says this in its own words."""
+    runs, task = terrain.runs, terrain.runs.task
+    run, settings = runs.run, runs.settings
+    if run.status != "step_limit" or runs.optimum is None or task.scenario.view.lesson:
+        return []
+    short = np.hypot(*terrain.plane.project(run.working_weights[-1] - runs.optimum))
+    gaps = run.losses - task.solution.value
+    if short < 0.05 * terrain.window.reach and gaps[-1] < 0.01 * gaps[0]:
+        return []
+    *_, earlier, later = (part.mean() for part in np.array_split(np.repeat(gaps, 4), 4))
+    cure = "More steps would help"
+    if settings.batch and later > 0.8 * earlier and later < 0.1 * gaps[0]:
+        cure = "Its batches keep it jittering: a larger batch or a lower rate would help"
+    elif settings.method.descends and settings.lr and settings.lr < 0.5 * task.objective.safe_rate:
+        cure = "A higher learning rate or more steps would help"
+    elif settings.method.descends:
+        cure = f"More steps{'' if task.scenario.standardize else ' or standardizing'} would help"
+    return [
+        f"The run stops short of the star, with its {task.objective.name} "
+        f"{look.significant(gaps[-1], 2)} above the least. {cure}."
+    ]
 
 
 def _values(runs: Runs) -> list[Readout]:
@@ -142,6 +175,8 @@ def _condition(objective: Objective, solution: Solution) -> float:
 def _surface(terrain: Terrain) -> Chart:
     runs, task, axes = terrain.runs, terrain.runs.task, terrain.axes
     run, names = runs.run, surface_chart.axis_names(task, axes)
+    if terrain.escapes:
+        names = "weights, along the way out", "across it"
     heights = surface(task, terrain.plane, terrain.window)
     raised = task.scenario.view.surface == "3d"
     marks = surface_chart.landmarks(terrain, raised)
@@ -150,16 +185,18 @@ def _surface(terrain: Terrain) -> Chart:
         marks += look.lettered(place, rival.letter, **rival.style)
     path = surface_chart.on_surface(terrain, run.working_weights, raised)
     marks += [
-        Mark("text", *path[:, :1], text="start", color="accent"),
         Mark("points", *path, color="accent", size=4.5, trail=True),
         Mark("arrow", *_arrow(terrain, raised), width=2.5, label="−gradient"),
         *look.travelled(path, color="accent", label="this run"),
+        Mark("text", *path[:, :1], text="start", color="accent"),
     ]
     where = "the optimum"
     if runs.optimum is None:
         where = "the start" if run.status == "diverged" else "the last step"
     caption = surface_chart.slice_caption(task, axes, runs.anchor, where)
     caption = f"{caption} The path is a projection." if caption else "Each point is a whole model."
+    if terrain.escapes:
+        caption = "A slice along which the loss falls for ever. The path is a projection."
     start = Handle("start_at", "Start", path[0, 0], path[1, 0], anywhere=True)
     return Chart(
         "surface",
@@ -167,7 +204,7 @@ def _surface(terrain: Terrain) -> Chart:
         f"The {task.objective.name} over {names[0]} and {names[1]}, with the path of descent.",
         surface_chart.figure(task, heights, names),
         marks,
-        caption=caption + (" Drag to turn it." if raised else " Stronger shade is lower."),
+        caption=caption + (" Drag to turn it." if raised else " Brighter is lower."),
         handles=[start],
         controls=[
             surface_chart.dimension_switch(task),

@@ -25,7 +25,7 @@ SYMBOLS = (
     *("circle", "square", "up", "diamond", "down", "plus", "left", "right", "hexagon", "pentagon"),
 )
 # For whatever is compared and is not a class: runs, losses, fits.
-RIVALS = ("#e0245e", "#00a5b5", "ink", "muted")
+RIVALS = ("#e0245e", "#00a5b5", "ink", "#b5791a")
 ROWS = "muted"  # that have a number for a label
 GOLD = "#ffd21f"
 MOST_POINTS = 400
@@ -88,6 +88,11 @@ def class_place(problem: Problem, k: int) -> int:
     """The place of a class's color and shape. Class 2 keeps its own when class 1 is absent."""
     numbered = all(label in range(len(COLORS)) for label in problem.classes)
     return int(problem.classes[k]) if numbered else k
+
+
+def class_mark(problem: Problem, k: int) -> str:
+    """The subscript of the k-th class in formulas: its own number, if it has one."""
+    return subscript(class_place(problem, k))
 
 
 def class_look(problem: Problem, k: int) -> dict[str, Any]:

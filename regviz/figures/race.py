@@ -62,19 +62,20 @@ def buttons(task: Task) -> list[Control]:
     about = (
         f"Keep this run on the charts, then change a setting to race against it. Up to {MAX_RACE}."
     )
-    keep = Control("button", "keep", "Keep run", about, "1", disabled=len(kept) == MAX_RACE)
-    rest = [FORMS["race"].write(kept[:i] + kept[i + 1 :]) for i in range(len(kept))]
-    return [
-        keep,
-        *(
-            Control("button", "race", f"Remove {letter}", "Take this run off the charts.", others)
-            for letter, others in zip(LETTERS, rest, strict=False)
-        ),
-    ]
+    keep = Control(
+        "button", "keep", "Keep run", about, "1", disabled=sum(map(bool, kept)) == MAX_RACE
+    )
+    removals = []
+    for place in (place for place, run in enumerate(kept) if run):
+        others = FORMS["race"].write((*kept[:place], None, *kept[place + 1 :])).rstrip(";")
+        label = f"Remove {LETTERS[place]}"
+        removals.append(Control("button", "race", label, "Take this run off the charts.", others))
+    return [keep, *removals]
 
 
 def keep(runs: Runs) -> Mapping[str, Any]:
     """The action of "Keep run"."""
     now, race = runs.settings, runs.task.scenario.descent.race
     run = (now.optimizer, now.lr, now.batch, now.start if any(now.start or ()) else ())
-    return {"race": (*race, run)[:MAX_RACE]}
+    free = (*race, None).index(None)
+    return {"race": (*race[:free], run, *race[free + 1 :])[:MAX_RACE]}

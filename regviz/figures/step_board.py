@@ -3,6 +3,7 @@
 import numpy as np
 
 from regviz.core.analysis.metrics import Pulls
+from regviz.core.arrays import Array
 from regviz.core.models.family import Family
 from regviz.experiment.runs import Runs
 from regviz.experiment.terrain import Axes
@@ -15,7 +16,6 @@ def step_board(runs: Runs, axes: Axes, pulls: Pulls) -> Board:
     """The table is for the weight on the surface's vertical axis."""
     problem, run, place = runs.task.problem, runs.run, axes.up
     objective, family = problem.objective, problem.family
-    column = place % objective.shape[1]
     numbers = np.where(pulls.rows < 0, np.nan, problem.data.row_numbers[pulls.rows])
     cells = [
         pulls.predictions,
@@ -36,23 +36,59 @@ def step_board(runs: Runs, axes: Axes, pulls: Pulls) -> Board:
     rows.append([f"mean of {whole}", Live(pulls.mean)])
 
     name = look.weight_name(problem, place, brief=True)
-    slope = "error" if family.slope_formula == Family.slope_formula else "∂loss/∂z"
-    caption = f"{slope} = {family.slope_formula}, and pull = {slope} × feature. "
-    caption += f"The mean pull is the gradient for {name}"
-    if objective.l2 and objective.penalized[column]:
-        caption += ", less the penalty's part, L2 × w"
+    columns, formula = ["prediction", "label"], family.slope_formula
+    slope = "error" if formula == Family.slope_formula else "∂loss/∂z"
+    caption = ""
     if objective.shape[0] > 1:
-        caption += ", whose rows have label 1"
+        k = place // objective.shape[1]
+        owner, mark = look.class_name(problem.classes[k]), look.class_mark(problem, k)
+        columns, formula = [f"p{mark}", f"y{mark}"], f"p{mark} − y{mark}"
+        caption = f"p{mark} is the probability of {owner}, and y{mark} is 1 for its rows, else 0. "
+    caption += f"{slope} = {formula}, and a row's gradient, or pull, is {slope} × feature. "
+    caption += f"Their mean is the loss's gradient for {name}"
     if own_gradient(run):
         caption += ". The table is the true one, and the update uses your gradient"
     return Board(
         "numbers",
         "This step in numbers",
-        [runs.settings.method.rule, *(_update(runs, p) for p in axes)],
-        columns=["row", "prediction", "label", slope, "feature", "pull"],
+        [
+            runs.settings.method.rule,
+            _update(runs, axes.across),
+            *_working(runs, place, pulls),
+            _update(runs, place),
+        ],
+        columns=["row", *columns, slope, "feature", "gradient"],
         rows=rows,
         caption=f"{caption}. {maths.plain(maths.meanings(family.slope_formula))}".strip(),
     )
+
+
+def _working(runs: Runs, place: int, pulls: Pulls) -> list[Text]:
+    """From the table's mean to the number that the update multiplies by the rate."""
+    run, objective = runs.run, runs.task.objective
+    now, gradient = (
+        each.reshape(len(each), -1)[:, place] for each in (run.working_weights, run.gradients)
+    )
+    with np.errstate(all="ignore"):  # a diverging run's squares overflow
+        lines = runs.settings.method.working(gradient)
+    if objective.l2 and objective.penalized[place % objective.shape[1]] and not own_gradient(run):
+        lines.insert(
+            0, ["gradient = ", pulls.mean, f" + {objective.l2:g} × ", now, " = ", gradient]
+        )
+    name = look.weight_name(runs.task.problem, place, brief=True)
+    return [
+        [
+            f"for {name}: " if line is lines[0] else "",
+            *(part if isinstance(part, str) else _live(np.nan_to_num(part)) for part in line),
+        ]
+        for line in lines
+    ]
+
+
+def _live(values: Array) -> Live:
+    """With enough decimals to work with in the first steps, such as for Adam's small squares."""
+    size = np.median(np.abs(values[:10])) or 1.0
+    return Live(values, int(np.clip(3 - np.floor(np.log10(size)), 3, 7)), brackets=True)
 
 
 def _update(runs: Runs, place: int) -> Text:

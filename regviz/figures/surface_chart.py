@@ -7,6 +7,7 @@ import numpy as np
 
 from regviz.core.analysis.geometry import span
 from regviz.core.analysis.grids import Plane, Surface
+from regviz.core.analysis.repeats import NO_NOISE
 from regviz.core.arrays import Array
 from regviz.core.checks import listing
 from regviz.core.problem.objective import Objective
@@ -16,13 +17,12 @@ from regviz.figures import look
 from regviz.figures.scene import Control, Figure, Mark
 
 RINGS = 12
-# Translucent, so that it suits a light page and a dark one. Plotly lays each ring over the ones
-# around it, so one shade deepens towards the middle. That is quicker to draw than a heatmap.
-_SHADES = [[0, "rgba(112,124,160,0.062)"], [1, "rgba(112,124,160,0.062)"]]
+# The stage colors a trace that has this `meta` to suit its theme, brightest where z is highest.
+DEPTHS = "depths"
 
 
 def contours(surface: Surface, names: tuple[str, str], depth: Array | None = None) -> Figure:
-    """Level lines, most strongly shaded where `depth` is 0 and palest where it is 1.
+    """Level lines, brightest where `depth` is 0 and darkest where it is 1.
 
     By default the levels are even in √(value − lowest), which spaces a bowl's rings evenly.
     """
@@ -34,23 +34,24 @@ def contours(surface: Surface, names: tuple[str, str], depth: Array | None = Non
         "y": surface.y,
         "z": 1 - depth,
         "contours": {"start": 0.4 / RINGS, "end": 1, "size": 1 / RINGS},
-        "colorscale": _SHADES,
-        "line": {"color": "rgba(125,135,165,0.7)", "width": 1},
+        "meta": DEPTHS,
+        "line": {"color": "rgba(255,255,255,0.3)", "width": 1},
         "showscale": False,
     }
     x, y = _axes(surface, names, showgrid=False, zeroline=False)
     return look.same_scale(x, y, trace)
 
 
-def landscape(surface: Surface, names: tuple[str, str], height: str) -> Figure:
-    """The same surface, to be turned in space."""
+def landscape(surface: Surface, names: tuple[str, str], height: str, pit: bool = True) -> Figure:
+    """The same surface, to be turned in space. It is brightest in its pit, or else on its peak."""
     trace = {
         "type": "surface",
         "x": surface.x,
         "y": surface.y,
         "z": surface.values,
-        "colorscale": [[0, "#6b779c"], [1, "#e0e3ee"]],
-        "opacity": 0.7,
+        "meta": DEPTHS,
+        "reversescale": pit,
+        "opacity": 0.8,
         "showscale": False,
         "contours": {"z": {"show": True, "color": "#5f6a8a", "highlight": False}},
     }
@@ -103,17 +104,13 @@ def slice_caption(task: Task, axes: Axes, held: Array, where: str) -> str:
     others = [place for place in free if place not in axes]
     if not others:
         return ""
-    problem, columns = task.problem, held.shape[1]
-    if len(others) <= 2:
-        names = [
-            f"{look.weight_name(problem, p, True)} = {look.number(held.flat[p], 2)}" for p in others
-        ]
-    else:
-        rows = sorted({place // columns for place in axes})
-        names = [look.weight_name(problem, p, True) for p in others if p // columns in rows]
-        if len(names) < len(others):
-            names.append("the other classes' weights")
-    return f"A slice, with {listing(names, 4)} held at {where}."
+    if len(others) > 2:
+        return f"A slice, with the other {len(others)} weights held at {where}."
+    names = (
+        f"{look.weight_name(task.problem, p, True)} = {look.number(held.flat[p], 2)}"
+        for p in others
+    )
+    return f"A slice, with {listing(names)} held at {where}."
 
 
 def landmarks(terrain: Terrain, raised: bool = False) -> list[Mark]:
@@ -122,10 +119,16 @@ def landmarks(terrain: Terrain, raised: bool = False) -> list[Mark]:
     for weights, mark in ((runs.truth, look.truth), (runs.optimum, look.star)):
         if weights is not None:
             marks.append(mark(*on_surface(terrain, weights, raised)))
-    noise = task.scenario.data.noise
-    if runs.truth is not None and task.problem.classes and noise >= 0.01 and noise != 1:
-        marks[0] = replace(marks[0], label=f"{marks[0].label} ÷ noise level")
+    if runs.truth is not None:
+        marks[0] = replace(marks[0], label=truth_label(task))
     return marks
+
+
+def truth_label(task: Task) -> str:
+    """What `task.learnable` is."""
+    noise = task.scenario.data.noise
+    scaled = task.problem.classes and noise >= NO_NOISE and noise != 1
+    return "true weights ÷ noise level" if scaled else "true weights"
 
 
 def on_surface(terrain: Terrain, weights: Array, raised: bool) -> Array:

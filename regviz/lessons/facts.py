@@ -18,6 +18,7 @@ from regviz.experiment import Experiment
 from regviz.experiment.validation import Validation
 from regviz.figures import look, race
 from regviz.figures.data import complexity
+from regviz.figures.data.tested import Tested
 from regviz.figures.data.threshold import Cut
 from regviz.figures.likelihood import outlier, squares
 from regviz.figures.likelihood.entropy import Row
@@ -139,9 +140,15 @@ def _line(e: Experiment) -> Experiment:
     return e.variant(degree=1, l2=0.0)
 
 
-def _accuracy(e: Experiment) -> float:
-    counts = Cut.of(e.task).counts
-    return float(100 * counts.trace() / counts.sum())
+def _percentages(e: Experiment) -> list[float]:
+    """The accuracy and that of guessing, as the view's readouts have them."""
+    if not e.problem.classes:
+        raise InputError("Only a model of classes has an accuracy.")
+    tested = Tested.of(e.task)
+    cut = e.scenario.view.tab in ("threshold", "predict") and e.objective.shape[0] == 1
+    return [
+        100 * each for each in tested.accuracies(Cut.of(e.task).counts if cut else tested.confusion)
+    ]
 
 
 def _lowest(e: Experiment, loss: str) -> float:
@@ -180,8 +187,9 @@ FACTS: dict[str, Callable[[Experiment], Any]] = {
     "positives": lambda e: int(Cut.of(e.task).counts[1].sum()),
     "caught": lambda e: int(Cut.of(e.task).counts[1, 1]),
     "false_alarms": lambda e: int(Cut.of(e.task).counts[0, 1]),
-    "accuracy": _accuracy,
-    "guess_accuracy": lambda e: 100 * (counts := Cut.of(e.task).counts)[0].sum() / counts.sum(),
+    "accuracy": lambda e: _percentages(e)[0],
+    "guess_accuracy": lambda e: _percentages(e)[1],
+    "guess_is_first": lambda e: Tested.of(e.task).commonest == 0,
     "l1": lambda e: e.scenario.model.l1,
     "slope_count": lambda e: e.solution.weights[:, 1:].size,
     "zero_slopes": lambda e: np.count_nonzero(e.solution.weights[:, 1:] == 0),
@@ -200,6 +208,7 @@ FACTS: dict[str, Callable[[Experiment], Any]] = {
     "momentum_lags": _momentum_lags,
     "rises": lambda e: np.count_nonzero(np.diff(e.run.losses) > 1e-12 * e.run.losses[1:]),
     "hover": _hover,
+    "unfinished": lambda e: _hover(e.variant(batch=0)) > max(0.25 * _hover(e), 1e-6),
     "hover_of_one": lambda e: _hover(e.variant(batch=1)),
     "prediction": _prediction,
     "mean_pull": _mean_pulls,

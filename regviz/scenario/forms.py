@@ -178,6 +178,23 @@ class Record(Form):
         )
 
 
+@dataclass(frozen=True)
+class OrNothing(Form):
+    """A value of another form, or no text for None."""
+
+    item: Form
+
+    @property
+    def expected(self) -> str:
+        return self.item.expected
+
+    def read(self, text: str) -> Any:
+        return self.item.read(text) if text else None
+
+    def write(self, value: Any) -> str:
+        return "" if value is None else self.item.write(value)
+
+
 def tidy(value: float, span: float) -> float:
     """Round a dragged value to about a thousandth of the span, to keep links short."""
     return round(float(value), 3 - math.ceil(math.log10(span))) + 0.0

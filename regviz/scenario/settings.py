@@ -30,6 +30,7 @@ from regviz.scenario.forms import (
     Names,
     Number,
     OneOf,
+    OrNothing,
     Record,
     Several,
     Whole,
@@ -149,7 +150,10 @@ class DescentSettings:
     batch: int = setting(0, BATCH, STAGE_ONLY)  # 0 is the full batch
     start: tuple[float, ...] | None = setting(None, WEIGHTS, SHAPED, WORKING, STAGE_ONLY)
     steps: int = setting(200, Whole(1, MAX_STEPS), STAGE_ONLY)
-    race: tuple[KeptRun, ...] = setting((), Several(KEPT_RUN, MAX_RACE, 0, ";"), SHAPED)
+    # A run that is removed leaves None, so that the others keep their letters.
+    race: tuple[KeptRun | None, ...] = setting(
+        (), Several(OrNothing(KEPT_RUN), MAX_RACE, 0, ";"), SHAPED
+    )
 
     @property
     def method(self) -> Optimizer:

@@ -12,7 +12,7 @@ from regviz.core.problem.data import Dataset
 from regviz.experiment import Experiment
 from regviz.figures.arrangement import arranged
 from regviz.figures.data.drawing import stroke
-from regviz.figures.scene import Action, Scene
+from regviz.figures.scene import Action, Board, Scene
 from regviz.figures.views import scene_of, settings_for
 from regviz.lessons.banner import with_lesson
 from regviz.scenario.settings import FORMS
@@ -100,8 +100,13 @@ def _swept(
 
 def composed(page: str, experiment: Experiment) -> Scene:
     """The page's scene, with any lesson, arranged for the room."""
-    scene = with_lesson(scene_of(page, experiment.task), experiment)
-    return arranged(scene, experiment.scenario)
+    try:
+        scene = scene_of(page, experiment.task)
+    except InputError as error:
+        if not experiment.scenario.view.lesson or isinstance(error, Refusal):
+            raise
+        scene = Scene([Board("refusal", "Nothing to draw", [str(error)])])  # the banner must stay
+    return arranged(with_lesson(scene, experiment), experiment.scenario)
 
 
 def _receive(report: Mapping[str, Any] | None, actions: Mapping[str, Action]) -> None:

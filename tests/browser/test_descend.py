@@ -18,9 +18,9 @@ def pictures(tab):
 
 
 def shaded(pixels):
-    """Where a chart has the contours' slate."""
-    red, green, blue = np.moveaxis(pixels, -1, 0)
-    return (blue > red + 4) & (green >= red)
+    """Where a chart has the contours' blues and greens."""
+    red, green, _ = np.moveaxis(pixels, -1, 0)
+    return green > red + 4
 
 
 def test_the_player_moves_every_panel_and_leaves_the_contours(tab, model):

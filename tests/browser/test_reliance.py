@@ -17,8 +17,8 @@ def test_streamlit_still_has_every_element_that_the_styles_reach_for(tab, phone)
     hooks = set(re.findall(r'\[data-testid="\w+"\]|\.st[A-Z]\w+|\.st-key-\w+', styles))
     hooks |= {f"[{name}]" for name in re.findall(r"\[(data-test-[\w-]+)", styles)}
     assert len(hooks) > 5
-    # These show only in a slow run, a break or a host's frame, so look in Streamlit's scripts.
-    rare = {"stProgress", "stStatusWidget", "stConnectionStatus", "stToolbarAction"}
+    # These show only in a slow run, a break, a host's frame or an upload, so look in the scripts.
+    rare = {"stProgress", "stStatusWidget", "stConnectionStatus", "stToolbarAction", "stFileChip"}
     hooks = {hook for hook in hooks if not any(name in hook for name in rare)}
     for link, ready in (
         ("likelihood", ".st-key-more button"),

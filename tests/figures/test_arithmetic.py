@@ -30,7 +30,8 @@ def at_step(text, step):
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
 def test_each_update_adds_up_to_the_next_weight(model, optimizer):
     seen = regviz.from_link(f"model={model}&optimizer={optimizer}&steps=3&lr=0.2")
-    rule, *updates = next(p for p in descend.scene(seen.task).panels if p.key == "numbers").lines
+    lines = next(p for p in descend.scene(seen.task).panels if p.key == "numbers").lines
+    rule, updates = lines[0], (lines[1], lines[-1])
     assert rule == OPTIMIZERS[seen.descent.optimizer].rule
     for update, place in zip(updates, seen.axes, strict=True):
         worked, result = at_step(update, 1).split(" ← ")[1].split(" = ")

@@ -100,4 +100,5 @@ def test_a_slice_and_a_subsample_say_what_they_are():
     held = f"w₀ = {seen.fit.weights[0, 0]:.2f} held at the optimum. The path is a projection."
     assert held in panel(seen, "surface").caption
     assert "400 of 1,000 rows" in panel(seen, "data").caption
-    assert "held at the last step" in panel(seen.variant(noise=0), "surface").caption
+    assert "falls for ever" in panel(seen.variant(noise=0), "surface").caption
+    assert "held at the last step" in panel(seen.variant(noise=0, across=1), "surface").caption

@@ -274,10 +274,10 @@ def her_model_is_on_the_star_only_if_it_is_the_best(seen, scene):
         assert there == pytest.approx(hand.task.solution.value)
 
 
-@claim(r"^likelihood's peak$")
+@claim(r"^likeliest on this cut$")
 def the_priors_dot_is_at_the_curves_peak(seen, scene):
-    curves, posterior = scene.panels
-    curve, (at,) = mark(curves, "likelihood"), mark(posterior, "likelihood's peak").y
+    curves = scene.panels[0]
+    curve, (at,) = mark(curves, "likelihood"), mark(curves, "likeliest on this cut").x
     assert np.interp(at, curve.x, curve.y) > 0.99
 
 

@@ -102,14 +102,14 @@ def test_accuracy_stands_beside_guessing_and_the_class_that_is_missed(holdout, r
     assert readouts["on the"] == rows
     assert readouts["accuracy"] == f"{metrics.accuracy_score(tested.y, decided):.1%}"
     assert readouts["always guessing class 0"] == f"{1 - tested.y.mean():.1%}"
-    assert readouts["class 1 caught"] == f"{decided[tested.y == 1].sum()} of {tested.y.sum()}"
+    assert readouts["recall of class 1"] == f"{decided[tested.y == 1].sum()} of {tested.y.sum()}"
 
 
 def test_the_typical_error_stands_beside_that_of_the_mean():
     seen = regviz.from_link("data?holdout=0.3")
     y, readouts = seen.held_out.y, shown(seen)[2]
     for label, guess in (
-        ("typical error", seen.fit.predict(seen.held_out.X)),
+        ("RMSE", seen.fit.predict(seen.held_out.X)),
         ("always guessing the mean", 0 * y + seen.data.y.mean()),
     ):
         assert readouts[label] == f"{metrics.root_mean_squared_error(y, guess):#.3g}"

@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from itertools import accumulate
 
 import numpy as np
 
@@ -48,6 +49,10 @@ class Optimizer(ABC):
         """What the rule subtracts from the weights, before it is multiplied by any rate."""
         return -moves / rate if self.uses_rate else -moves
 
+    def working(self, gradients: Array) -> list[list[str | Array]]:
+        """Lines of arithmetic from one weight's gradients to its strides. Arrays go by step."""
+        return []
+
     def start(self, weights: Array) -> State:
         """The state before the first step."""
         return ()
@@ -80,6 +85,10 @@ class Momentum(Optimizer):
     memory = 0.9
     stability = 2 * (1 + memory)
 
+    def working(self, gradients: Array) -> list[list[str | Array]]:
+        before, after = _fading_sums(gradients, self.memory)
+        return [[f"v ← {self.memory} × ", before, " + ", gradients, " = ", after]]
+
     def start(self, weights: Array) -> State:
         return (np.zeros_like(weights),)
 
@@ -92,7 +101,7 @@ class Momentum(Optimizer):
 
 class Adam(Optimizer):
     key, title = "adam", "Adam"
-    rule = "w ← w − rate × (mean gradient / its root mean square)"
+    rule = "w ← w − rate × (m / (1 − 0.9ᵗ)) / √(s / (1 − 0.999ᵗ)), in the t-th update"
     script = (
         "mean = square = 0",
         """\
@@ -101,6 +110,17 @@ class Adam(Optimizer):
         w = w - RATE * mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.999**step)) + 1e-8)""",
     )
     memory, square_memory, epsilon = 0.9, 0.999, 1e-8
+
+    def working(self, gradients: Array) -> list[list[str | Array]]:
+        counts, a, b = np.arange(1.0, len(gradients) + 1), self.memory, self.square_memory
+        old_mean, mean = _fading_sums((1 - a) * gradients, a)
+        old_square, square = _fading_sums((1 - b) * gradients**2, b)
+        stride = mean / (1 - a**counts) / (np.sqrt(square / (1 - b**counts)) + self.epsilon)
+        return [
+            [f"m ← {a} × ", old_mean, f" + {1 - a:g} × ", gradients, " = ", mean],
+            [f"s ← {b} × ", old_square, f" + {1 - b:g} × ", gradients, "² = ", square],
+            ["(m / ", 1 - a**counts, ") / √(s / ", 1 - b**counts, ") = ", stride],
+        ]
 
     def start(self, weights: Array) -> State:
         return np.zeros_like(weights), np.zeros_like(weights), np.zeros(())
@@ -139,6 +159,14 @@ class Newton(Optimizer):
         full = newton_step.direction(objective, weights, gradient)
         moved = newton_step.backtrack(objective, weights, full)
         return moved, ((weights,) if moved is weights else ())
+
+
+def _fading_sums(terms: Array, memory: float) -> tuple[Array, Array]:
+    """Before and after each step, the sum that is multiplied by `memory` and gains the term."""
+    sums = np.array(
+        list(accumulate(terms.tolist(), lambda old, new: memory * old + new, initial=0))
+    )
+    return sums[:-1], sums[1:]
 
 
 OPTIMIZERS: dict[str, Optimizer] = {

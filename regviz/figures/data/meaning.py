@@ -59,6 +59,11 @@ def _sentences(task: Task) -> Iterator[str]:
                 change = f"Each extra {step:,g} in {variable.name}"
             yield f"{change} {_effect(task, step * weights[:, column])}."
             column += 1
+    low, high = data.X.min(axis=0), data.X.max(axis=0)
+    if (far := np.maximum(low, -high) > (high - low) / 2).any():
+        names = listing(np.compress(far, data.feature_names), 3)
+        yield f"The intercept only sets the height of the fit: no row is near 0 in {names}."
+        return
     origins = dict.fromkeys(
         "each category at its baseline"
         if each.levels

@@ -13,7 +13,6 @@ from regviz.figures.data.tested import Tested
 from regviz.figures.data_chart import data_chart, held_out
 from regviz.figures.scene import Board, Chart, Control, Mark, Readout, Scene
 
-MOST_ROWS = 24
 COLUMNS = ("weight", "estimate", "standard error", "95% from", "to")
 
 
@@ -87,8 +86,6 @@ def _weights(task: Task) -> Board:
         caption += f"Those rows' log-likelihood is {look.number(fit.log_likelihood, 2)}. "
     if objective.redundant and not objective.l1:
         caption += "Each weight sums to zero over the classes. "
-    if len(rows) > MOST_ROWS:
-        caption += f"Shown: {MOST_ROWS} of {len(rows)} weights. The download has them all."
     titles = {
         "optimum": "Weights",
         "not_unique": "Weights: one of many equal fits",
@@ -101,7 +98,7 @@ def _weights(task: Task) -> Board:
         columns=COLUMNS[:width],
         rows=[
             [name, *(look.significant(value or 0.0) for value in values[: width - 1])]
-            for name, values in rows[:MOST_ROWS]
+            for name, values in rows
         ],
         caption=caption.strip(),
     )
@@ -111,7 +108,7 @@ def _residuals(task: Task) -> Chart:
     view, weights = task.best
     objective = view.problem.objective
     fitted = objective.family.mean(objective.scores(weights))[0]
-    residuals = fitted - objective.targets[0]
+    residuals = objective.targets[0] - fitted
     rows, caption = look.drawn_rows(len(fitted))
     across, reach = span(fitted), float(np.abs(residuals).max())
     marks = [
@@ -120,13 +117,13 @@ def _residuals(task: Task) -> Chart:
     ]
     figure = look.flat(
         look.axis("prediction", across),
-        look.axis("prediction − label", span(np.array([-reach, reach]))),
+        look.axis("residual: label − prediction", span(np.array([-reach, reach]))),
     )
     caption += "A curve or a funnel here means that the model is missing something."
     return Chart(
         "residuals",
-        "Errors",
-        "Each row's error against its prediction.",
+        "Residuals",
+        "Each row's residual against its prediction.",
         figure,
         marks,
         caption=caption,

@@ -57,7 +57,7 @@ class Tested:
         about = "The root of the mean squared error"
         readouts = [
             self._where,
-            Readout("typical error", look.significant(ours, 3), f"{about}."),
+            Readout("RMSE", look.significant(ours, 3), f"{about}: a typical error."),
             Readout(
                 "always guessing the mean",
                 look.significant(plain, 3),
@@ -69,29 +69,35 @@ class Tested:
             readouts.append(Readout("R²", look.number(self.task.fit.r_squared), about))
         return readouts
 
+    @property
+    def commonest(self) -> int:
+        """The class with the most fitted rows."""
+        return int(np.bincount(true_classes(self.task.objective.targets)).argmax())
+
+    def accuracies(self, counts: Indices) -> tuple[float, float]:
+        """Of a confusion matrix, and of always guessing the commonest class."""
+        return counts.trace() / counts.sum(), counts[self.commonest].sum() / counts.sum()
+
     def class_scores(self, counts: Indices, catches: bool = True) -> list[Readout]:
         """Accuracy hides a rare class, so the one that is missed most is named too."""
-        sizes, usual = (
-            counts.sum(axis=1),
-            int(np.bincount(true_classes(self.task.objective.targets)).argmax()),
-        )
+        sizes, (accuracy, guessed) = counts.sum(axis=1), self.accuracies(counts)
         worst = int(np.where(sizes > 0, counts.diagonal() / np.maximum(sizes, 1), 2).argmin())
         readouts = [
             self._where,
             Readout(
                 "accuracy",
-                f"{counts.trace() / sizes.sum():.1%}",
+                f"{accuracy:.1%}",
                 "The share that get their own class.",
             ),
             Readout(
-                f"always guessing {self.names[usual]}",
-                f"{sizes[usual] / sizes.sum():.1%}",
+                f"always guessing {self.names[self.commonest]}",
+                f"{guessed:.1%}",
                 "The accuracy of the class that is commonest in the fitted rows.",
             ),
             Readout(
-                f"{self.names[worst]} caught",
+                f"recall of {self.names[worst]}",
                 f"{counts[worst, worst]:,} of {sizes[worst]:,}",
-                "The class that is missed most often.",
+                "How many of its rows are caught, for the class that is missed most often.",
             ),
         ]
         return readouts if catches else readouts[:-1]

@@ -8,7 +8,7 @@ from regviz.experiment.task import Task
 from regviz.figures import data_chart, look
 from regviz.figures.likelihood.grips import movable
 from regviz.figures.likelihood.your_model import Hand
-from regviz.figures.scene import Chart, Mark, Scene
+from regviz.figures.scene import Chart, Mark, Readout, Scene
 
 
 def scene(task: Task) -> Scene:
@@ -20,11 +20,21 @@ def scene(task: Task) -> Scene:
         [chart, _rows(hand, word)],
         hint=f"Move yours to raise the likelihood: the product of every row's {word}.",
         controls=hand.controls(),
-        readouts=hand.readouts(),
+        readouts=[*hand.readouts(), _weights(hand)],
         notes=hand.notes + hand.task.solution.notes,
         losses=hand.loss,
         actions=actions,
     )
+
+
+def _weights(hand: Hand) -> Readout:
+    own = hand.task.problem.design.own_units(hand.weights)
+    rows = (
+        ", ".join([*(look.significant(w, 3) for w in row[:4]), *["…"] * (len(row) > 4)])
+        for row in own
+    )
+    about = "The intercept and the slopes, in the data's units. Softmax has a set for each class."
+    return Readout("your weights", " ".join(f"({row})" for row in rows), about)
 
 
 def bells(hand: Hand) -> list[Mark]:

@@ -39,6 +39,7 @@ def scene(task: Task) -> Scene:
         player=Player(count - 1, 0.25, ["line ", Live(np.arange(count) + 1, 0), f" / {count}"]),
         notes=hand.notes,
         losses=hand.loss,
+        actions={"row": hand.pick_row},
     )
 
 
@@ -53,7 +54,13 @@ def _argument(hand: Hand) -> list[tuple[str, Text]]:
         f"{number(w, 2)} × {_factor(value)}"
         for w, value in zip(hand.weights[k], objective.X[i], strict=True)
     ]
-    z, w = f"z{subscript(k)}" if len(scores) > 1 else "z", f"w{subscript(j)}"
+    mark = look.class_mark(plain.problem, k) if len(scores) > 1 else ""
+    z, w, error = (
+        f"z{mark}",
+        f"w{subscript(j)}",
+        f"p{mark} − y{mark}" if mark else family.slope_formula,
+    )
+    whose = f"For {look.class_name(plain.problem.classes[k])}, " if mark else ""
     story, chance, name, loss = _particulars(hand)
     noise = f"Each $ε$ is {family.noise.title} noise, of density $f(ε) = {family.noise.formula}$."
     if "/ C" in noise:
@@ -88,16 +95,16 @@ def _argument(hand: Hand) -> list[tuple[str, Text]]:
         ),
         (
             "Differentiate in the score",
-            f"$∂loss/∂{z} = {family.slope_formula}$",
+            f"{whose}$∂loss/∂{z} = {error}$",
             f" = {number(slope)}.",
         ),
         (
-            "The chain rule gives the row's pull on a weight",
+            "The chain rule gives the row's gradient: its pull on a weight",
             f"$∂loss/∂{w} = {formulas.CHAIN_RULE.replace('z', z)}$",
             f" = {number(slope)} × {_factor(x)} = {number(slope * x)}.",
         ),
         (
-            "The mean pull is the gradient",
+            "The rows' mean is the gradient",
             f"Over all the rows, for ${w}$, it is",
             f" {number(objective.gradient(hand.weights)[k, j])}.",
         ),
@@ -158,7 +165,10 @@ def _design_matrix(hand: Hand) -> Board:
     slopes = objective.family.gradient(scores, objective.targets)
     z, indicator = "z", []
     if len(scores) > 1:
-        z, indicator = f"z{subscript(k)}", [f"is {look.class_name(plain.problem.classes[k])}"]
+        z, indicator = (
+            f"z{look.class_mark(plain.problem, k)}",
+            [f"is {look.class_name(plain.problem.classes[k])}"],
+        )
     return Board(
         "design",
         "The design matrix X",

@@ -29,9 +29,12 @@ def scene(task: Task) -> Scene:
     about = "The target puts everything on the row's own label, so only that term is left."
 
     def nearest(text: str) -> dict[str, int]:
-        at = data_chart.places(view)[:2]
+        drawn, _ = look.drawn_rows(len(view.problem.data.y))
+        at = data_chart.places(view)[:2, drawn]
         sizes = [[np.ptp(chart.figure["layout"][axis]["range"])] for axis in ("xaxis", "yaxis")]
-        return {"row": 1 + int(np.hypot(*((at - np.c_[list(PAIR.read(text))]) / sizes)).argmin())}
+        return {
+            "row": 1 + int(drawn[np.hypot(*((at - np.c_[list(PAIR.read(text))]) / sizes)).argmin()])
+        }
 
     flat = "xaxis" in chart.figure["layout"]
     return Scene(
@@ -55,7 +58,7 @@ def scene(task: Task) -> Scene:
         ],
         notes=hand.notes,
         losses=hand.loss,
-        actions={"row_at": nearest},
+        actions={"row_at": nearest, "row": hand.pick_row},
     )
 
 

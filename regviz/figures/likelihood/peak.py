@@ -63,7 +63,7 @@ def scene(task: Task) -> Scene:
 
     hill = surface_chart.contours(relative, names, 1 - relative.values)
     if raised:
-        hill = surface_chart.landscape(relative, names, "share of the peak")
+        hill = surface_chart.landscape(relative, names, "share of the peak", pit=False)
     height = f"The peak's height is {look.from_log(here)}." if plain.has_optimum else ""
     if plain.has_optimum and not through_best:
         height += " The optimum is higher, and lies off this slice."
@@ -71,11 +71,9 @@ def scene(task: Task) -> Scene:
     heights = np.exp(-sharpness * (depths - lowest))
     pit = surface_chart.figure(plain, loss, names)
     panels = [
-        chart(
-            "likelihood", "Likelihood: a peak", hill, heights, f"Stronger shade is higher. {height}"
-        ),
+        chart("likelihood", "Likelihood: a peak", hill, heights, f"Brighter is higher. {height}"),
         replace(
-            chart("loss", "Loss: a pit", pit, depths, f"Stronger shade is lower. {held}"),
+            chart("loss", "Loss: a pit", pit, depths, f"Brighter is lower. {held}"),
             controls=[
                 surface_chart.dimension_switch(plain),
                 *surface_chart.axis_menus(plain, hand.axes),

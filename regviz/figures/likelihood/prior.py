@@ -1,6 +1,6 @@
 """A penalty is a prior: likelihood × prior = posterior, whose peak is the penalised fit."""
 
-from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -22,7 +22,7 @@ def scene(task: Task) -> Scene:
     plain, fit = hand.task, "the penalised fit" if objective.has_penalty else "the fit"
     plane, names = Plane.of_weights(best, *hand.axes), surface_chart.axis_names(task, hand.axes)
     here, far = plane.project(best), plane.project(plain.settled)
-    # Both charts mark the same peak: the likelihood's, as this one weight moves.
+    # The likelihood's highest point as this one weight moves. Its peak, `far`, may lie off the cut.
     peak = plane.project(grids.lowest(plain.objective, best, (hand.axes.up,)))
     sights = np.array([[0, 0], here, far, *([peak] if plain.has_optimum else [])])
 
@@ -42,17 +42,20 @@ def scene(task: Task) -> Scene:
         Mark("line", along, prior_curve, color=PRIOR, width=3, label="prior"),
         Mark("area", *outline, color="accent", opacity=0.4, label="posterior"),
     ]
-    tops = []
+    tops, cut_tops = [], []
     if plain.has_optimum:
-        tops.append(look.point(*peak, color=LIKELIHOOD, size=13, label="likelihood's peak"))
+        style: dict[str, Any] = {"color": LIKELIHOOD, "size": 13}
+        tops.append(look.point(*far, label="likelihood's peak", **style))
+        cut_tops.append(look.point(peak[1], 1.0, label="likeliest on this cut", **style))
     if task.has_optimum:
         tops.append(look.star(*here))
+        cut_tops.append(look.star(here[1], 1.0))
     curves = Chart(
         "product",
         "Likelihood × prior = posterior",
         "The posterior's peak lies between the likelihood's peak and zero.",
         look.flat(look.axis(names[1], ends), look.axis("share of its own peak", (0, 1.1))),
-        [*marks, *(replace(top, x=top.y, y=[1.0]) for top in tops)],
+        [*marks, *cut_tops],
         caption=f"The other weights are held at {fit}.",
     )
     window = Window.around(far / 2, 1.3 * np.array([[0, 0], far])).holding(sights)
@@ -63,7 +66,7 @@ def scene(task: Task) -> Scene:
         "The posterior over two weights, with its peak at the optimum.",
         surface_chart.contours(surface(task, plane, window), names),
         [cut, look.point(0, 0, color=PRIOR, symbol="cross", size=11, label="zero"), *tops],
-        caption="Stronger shade is more probable. "
+        caption="Brighter is more probable. "
         f"{surface_chart.slice_caption(task, hand.axes, best, fit)}",
         controls=surface_chart.axis_menus(task, hand.axes),
     )

@@ -12,6 +12,7 @@ from regviz.experiment.task import Task
 from regviz.experiment.terrain import Axes
 from regviz.figures import look
 from regviz.figures.scene import Control, Readout
+from regviz.scenario.forms import ONE
 from regviz.scenario.settings import WEIGHTS
 
 
@@ -98,17 +99,25 @@ class Hand:
 
     def row_slider(self) -> Control:
         """Picks a row without a pointer."""
-        about = "The row whose numbers are shown."
+        about, numbers = "The row whose numbers are shown.", self.task.data.row_numbers
         return Control(
             "slider",
             "row",
             "Row",
             about,
-            self.row + 1,
-            low=1,
-            high=len(self.task.data.y),
+            int(numbers[self.row]),
+            low=int(numbers[0]),
+            high=int(numbers[-1]),
             step=1,
         )
+
+    def pick_row(self, text: str) -> Mapping[str, Any]:
+        """The slider's action. It skips rows that are not fitted, in the way that it moved."""
+        numbers, wanted = self.task.data.row_numbers, ONE.read(text)
+        place = np.searchsorted(numbers, wanted)
+        if wanted < numbers[self.row]:
+            place = np.searchsorted(numbers, wanted, "right") - 1
+        return {"row": 1 + int(np.clip(place, 0, len(numbers) - 1))}
 
     def best(self, _: str) -> Mapping[str, Any]:
         """The action of "Go to the best"."""

@@ -72,6 +72,13 @@ def true_weights(task: Task) -> Array:
     return task.data.true_weights
 
 
+def true_model(task: Task) -> Array:
+    """The same model as working weights, whose predictions are the labels' true means."""
+    true_weights(task)
+    assert task.true_model is not None
+    return task.true_model
+
+
 def errors(task: Task) -> Errors:
     """The noise that makes the data, which must not be zero for these views."""
     true_weights(task)

@@ -10,7 +10,7 @@ from regviz.core.models.family import Kind, latent
 from regviz.experiment.task import Task
 from regviz.figures import data_chart, look
 from regviz.figures.maths import typeset
-from regviz.figures.noise.hidden import Hidden
+from regviz.figures.noise.hidden import Hidden, true_model
 from regviz.figures.scene import Board, Chart, Live, Mark, Player, Readout, Scene, Text
 
 STAGES = ("features", "score", "noise added", "label")
@@ -140,7 +140,9 @@ def _labels(task: Task, flipped: Indices) -> Chart:
     rows, _ = look.drawn_rows(len(task.data.y))
     at = data_chart.places(view)
     unlabelled = at[:, rows] if len(view.shown) == 2 else at[:, rows] * [[1], [0]]
-    model = data_chart.outline(view, task.learnable, dashed=True, during=(1, 3), label="true model")
+    model = data_chart.outline(
+        view, true_model(task), dashed=True, during=(1, 3), label="true model"
+    )
     marks = [
         look.shape("points", unlabelled.T, color="muted", during=(0, 2)),
         *model,

@@ -156,9 +156,11 @@ def _traced(task: Task, hidden: Hidden, errors: Errors, at: float, share: float)
         Mark("points", centers, shares, symbol="cross", size=8, label="observed share of ones"),
         look.point(at, share, color="accent", size=14),
     ]
+    logistic = task.scenario.errors.key == "logistic" and not task.scenario.data.outliers
     return Chart(
         "sigmoid",
-        "That area, at every place",
+        "That area, at every place"
+        + (": the sigmoid" if logistic and not task.scenario.view.lesson else ""),
         "The area above the cut rises as an S-shaped curve, and the observed shares follow it.",
         look.flat(look.axis(hidden.name, hidden.ends), look.axis("P(y = 1)", (-0.05, 1.05))),
         marks,

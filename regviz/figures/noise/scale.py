@@ -34,7 +34,11 @@ def scene(task: Task) -> Scene:
         look.axis("fitted w₁", span(np.r_[0, 1.6 * expected[8:], fitted[np.isfinite(fitted)]])),
     )
     plain = task.variant(l2=0.0, l1=0.0, degree=1, holdout=0.0)
-    found = "no optimum" if np.isnan(fitted[-1]) else look.number(fitted[-1], 2)
+    found, aim = look.number(np.nan_to_num(fitted[-1]), 2), look.number(expected[-1], 2)
+    if np.isnan(fitted[-1]):
+        found = "none: a class has no rows" if plain.has_optimum else "no optimum"
+    if task.problem.classes and scale < repeats.NO_NOISE and truth[place]:
+        aim = look.number(np.inf * truth[place])
     return Scene(
         [
             data_chart(plain.viewport, plain.solution.weights[None], plain.true_model),
@@ -65,7 +69,7 @@ def scene(task: Task) -> Scene:
         ],
         readouts=[
             Readout("fitted w₁", found, "The slope that the unpenalised fit finds."),
-            Readout(law, look.number(expected[-1], 2), "What it tends to with many rows."),
+            Readout(law, aim, "What it tends to with many rows."),
         ],
         notes=[
             *plain.solution.notes,

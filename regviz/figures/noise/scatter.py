@@ -14,6 +14,7 @@ from regviz.experiment.task import Task
 from regviz.figures import data_chart, look
 from regviz.figures.noise import hidden
 from regviz.figures.scene import Chart, Control, Mark, Readout, Scene
+from regviz.figures.surface_chart import truth_label
 
 FAN = 40
 
@@ -42,7 +43,7 @@ def scene(task: Task) -> Scene:
     share = f"{inside.mean():.0%} of {len(fits)}" if len(fits) else "none to count"
     options = [("labels", "New labels, same X"), ("sample", "New X too")]
     about = "What is drawn again for each repeat."
-    chart = _cloud(cloud, inside, center, outline, places % columns, outputs > 1)
+    chart = _cloud(cloud, inside, center, outline, places % columns, outputs > 1, truth_label(task))
     theory = "" if result.exact else "The ellipse is approximate, and better with more rows. "
     return Scene(
         [_fan(task, fits[:FAN]), replace(chart, caption=theory + chart.caption)],
@@ -81,7 +82,9 @@ def _fan(task: Task, fits: Array) -> Chart:
             opacity=0.3,
             label="one repeat's fit",
         )
-    marks += data_chart.outline(view, task.learnable, dashed=True, width=3, label="true model")
+    marks += data_chart.outline(
+        view, hidden.true_model(task), dashed=True, width=3, label="true model"
+    )
     alt = "Many fitted models, fanned out around the true one."
     return data_chart.chart(
         view, f"The first {len(fits)} fits" if len(fits) > 1 else "The data", alt, marks
@@ -89,7 +92,13 @@ def _fan(task: Task, fits: Array) -> Chart:
 
 
 def _cloud(
-    cloud: Array, inside: Mask, center: Array, outline: Array, columns: Array, pinned: bool
+    cloud: Array,
+    inside: Mask,
+    center: Array,
+    outline: Array,
+    columns: Array,
+    pinned: bool,
+    truth: str,
 ) -> Chart:
     wide = center + 1.9 * (outline - center)
     ranges = np.array([span(wide[:, 0], 0), span(wide[:, 1], 0)])
@@ -109,7 +118,7 @@ def _cloud(
             label="outside",
         ),
         look.shape("line", outline, label="95% ellipse from theory"),
-        replace(look.truth(*center), width=3),
+        replace(look.truth(*center), width=3, label=truth),
     ]
     names = [f"w{subscript(j)}{' of class 1' if pinned else ''}" for j in columns]
     return Chart(

@@ -42,7 +42,7 @@ def scene(task: Task) -> Scene:
         probe = replace(probe, y=0.5, moves="x")
     place = data_chart(
         view,
-        task.learnable[None],
+        hidden.true_model(task)[None],
         extra=[look.point(probe.x, probe.y, color="accent", size=10)],
     )
     marks = [

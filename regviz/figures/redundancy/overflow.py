@@ -48,14 +48,29 @@ def scene(task: Task) -> Scene:
         given = replace(given, marks=[*given.marks, limit])
     formula = "exp(zₖ − m) / Σₗ exp(zₗ − m)" if view.mend else Softmax.mean_formula
     largest = ", where $m$ is the largest score" if view.mend else ""
+    with np.errstate(over="ignore"):
+        total = tried.odds.sum()
     board = Board(
         "overflow",
         "What the computer gets",
         [typeset(f"Class $k$, with score $zₖ$, has probability $pₖ = {formula}${largest}.")],
         columns=["", "score z", "exp(z − m)" if view.mend else "exp(z)", "probability p"],
         rows=[
-            [f"class {k}", f"{z:g}".replace("-", "−"), look.number(odds), _share(p)]
-            for k, (z, _, odds, p) in enumerate(zip(*tried, strict=True))
+            *(
+                [
+                    f"class {k}",
+                    f"{z:g}".replace("-", "−"),
+                    look.number(odds),
+                    _share(p, tried.broken),
+                ]
+                for k, (z, _, odds, p) in enumerate(zip(*tried, strict=True))
+            ),
+            [
+                "sum",
+                "",
+                look.number(total),
+                "not 1" if tried.broken else look.number(tried.probabilities.sum()),
+            ],
         ],
     )
     cures = [("0", "Textbook"), ("1", "Subtract the largest")]
@@ -77,5 +92,7 @@ def scene(task: Task) -> Scene:
     )
 
 
-def _share(p: float) -> str:
-    return "∞ / ∞: no answer" if np.isnan(p) else look.number(p)
+def _share(p: float, broken: bool) -> str:
+    if broken:
+        return "∞ / ∞: no answer" if np.isnan(p) else "over ∞: a false 0"
+    return look.number(p)

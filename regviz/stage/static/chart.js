@@ -115,7 +115,8 @@ export class Chart {
       const started = performance.now();
       const marks = solid ? spec.marks.map((mark) => traceAt(mark, player.step, theme, layout.scene)) : [];
       if (solid !== this.wasSolid) window.Plotly.purge(this.plot);
-      await window.Plotly.react(this.plot, [...spec.figure.data, ...marks], layout, { ...CONFIG, staticPlot: !solid });
+      const traces = spec.figure.data.map((trace) => (trace.meta === "depths" ? { ...trace, colorscale: theme.depths } : trace));
+      await window.Plotly.react(this.plot, [...traces, ...marks], layout, { ...CONFIG, staticPlot: !solid });
       if (solid !== this.wasSolid) this.plot.on("plotly_relayout", (change) => this.onRelayout(change));
       // A 3D redraw is slow, so it rests for a while and lets the other charts play.
       this.restUntil = performance.now() + 3 * (performance.now() - started);

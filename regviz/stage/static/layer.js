@@ -91,7 +91,7 @@ export class Layer {
       item.drawn = true;
       const { mark, node, pointer, style, target } = item;
       const place = this.pixels(mark, step);
-      if (mark.kind === "text") this.write(node, place);
+      if (mark.kind === "text") this.write(item, place);
       else {
         const d = place ? PATHS[mark.kind](place.x, place.y, style, target && this.pixels(target, step)) : "";
         if (d !== node.getAttribute("d")) node.setAttribute("d", d);
@@ -102,14 +102,24 @@ export class Layer {
     }
   }
 
-  // Words go on the side of their point that has more room.
-  write(node, place) {
+  // Words go on the side of their point that has more room, and beyond any words that are there.
+  write(item, place) {
+    const { node, mark } = item;
     const shown = place && Number.isFinite(place.x[0] + place.y[0]);
     node.setAttribute("visibility", shown ? "visible" : "hidden");
+    item.box = null;
     if (!shown) return;
-    const leftward = place.x[0] > 0.62 * this.x.length;
-    node.setAttribute("text-anchor", leftward ? "end" : "start");
-    node.setAttribute("x", place.x[0] + (leftward ? -15 : 15));
-    node.setAttribute("y", Math.max(14, place.y[0] + 5));
+    const side = place.x[0] > 0.62 * this.x.length ? -1 : 1;
+    const half = (4.5 * mark.text.length + 2) * this.scale;
+    const box = { x: place.x[0] + side * (13 + half), y: Math.max(14, place.y[0] + 5), half };
+    const earlier = this.items.slice(0, this.items.indexOf(item)).flatMap((other) => other.box ?? []);
+    for (const other of earlier.sort((a, b) => side * (a.x - b.x))) {
+      const collides = Math.abs(other.y - box.y) < 13 * this.scale && Math.abs(other.x - box.x) < other.half + half;
+      if (collides) box.x = other.x + side * (other.half + half);
+    }
+    if (mark.text) item.box = box;
+    node.setAttribute("text-anchor", side < 0 ? "end" : "start");
+    node.setAttribute("x", box.x - side * (half - 2));
+    node.setAttribute("y", box.y);
   }
 }

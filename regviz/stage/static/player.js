@@ -119,15 +119,16 @@ export class Player {
 
   onKey = (event) => {
     const within = (selector) => event.target.closest?.(selector);
-    if (event.defaultPrevented || within(TYPING) || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
     const { scene, banner } = this.stage;
+    // A clicker's keys are taken even from a menu, which would otherwise change its choice.
     const page = scene?.presenting && { PageUp: -1, PageDown: 1 }[event.key];
     if (page) {
       event.preventDefault();
       if (scene.banner) banner.turn(page > 0);
       else if (this.spec) this.seek(this.step + page);
     }
-    if (!this.spec) return;
+    if (!this.spec || within(TYPING)) return;
     const move = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (move && !within(USES_ARROWS)) this.seek(this.step + move);
     else if (event.key === " " && !within(USES_SPACE)) this.toggle();

@@ -1,5 +1,11 @@
 // Colors and sizes, read from the page, and the Plotly layout that follows from them.
 
+// A surface, from its rim to its best point. Only lightness need be seen, and it rises all the way.
+const DEPTHS = {
+  light: ["#6d93cf", "#86bada", "#a9dbd7", "#d8f0cd", "#fffbd6"],
+  dark: ["#0d1128", "#16255a", "#15427a", "#126279", "#1b7f6b"],
+};
+
 export function readTheme(root) {
   const style = getComputedStyle(root);
   const [red, green, blue] = style.color.match(/[\d.]+/g).map(Number);
@@ -11,6 +17,7 @@ export function readTheme(root) {
     muted: dark ? "#a3abbd" : "#5b6478",
     accent: dark ? "#be95ff" : "#6929c4",
     grid: dark ? "#272d3b" : "#e8eaf0",
+    depths: DEPTHS[dark ? "dark" : "light"].map((color, i, all) => [i / (all.length - 1), color]),
     font: style.fontFamily,
     scale: parseFloat(style.fontSize) / 16,
   };
@@ -58,7 +65,7 @@ export function dress(layout, theme, width, height) {
       hovermode: false,
       aspectmode: "manual",
       aspectratio: { x: 1.2, y: 1.2, z: 0.85 },
-      camera: { eye: { x: -0.85, y: -1.75, z: 0.85 }, center: { x: 0, y: 0, z: -0.25 } },
+      camera: { eye: { x: -0.95, y: -1.9, z: 0.95 }, center: { x: 0, y: 0, z: -0.25 } },
     };
     return { ...common, scene, margin: { l: 0, r: 0, t: 0, b: 0 } };
   }
