@@ -79,16 +79,19 @@ def _working(runs: Runs, place: int, pulls: Pulls) -> list[Text]:
     return [
         [
             f"for {name}: " if line is lines[0] else "",
-            *(part if isinstance(part, str) else _live(np.nan_to_num(part)) for part in line),
+            *(
+                part if isinstance(part, str) else _live(np.nan_to_num(part), part is line[-1])
+                for part in line
+            ),
         ]
         for line in lines
     ]
 
 
-def _live(values: Array) -> Live:
+def _live(values: Array, result: bool) -> Live:
     """With enough decimals to work with in the first steps, such as for Adam's small squares."""
     size = np.median(np.abs(values[:10])) or 1.0
-    return Live(values, int(np.clip(3 - np.floor(np.log10(size)), 3, 7)), brackets=True)
+    return Live(values, int(np.clip(3 - np.floor(np.log10(size)), 3, 7)), brackets=not result)
 
 
 def _update(runs: Runs, place: int) -> Text:

@@ -19,7 +19,8 @@ def bound(
     """
     name = f"set_{key}"
     value = session.visit().scenario[key] if value is None else value
-    if name not in st.session_state or st.session_state[name] != value:
+    # On another page the browser has a new widget, which is told only of a value that is set.
+    if session.visit().turned or name not in st.session_state or st.session_state[name] != value:
         st.session_state[name] = value
     apply = on_change or (lambda new: session.edit(**{key: new}))
 

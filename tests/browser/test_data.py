@@ -34,6 +34,7 @@ def test_an_upload_is_fitted_and_drives_other_pages(tab):
     assert b"5.5,kept" in tab.download(tab.page.get_by_role("button", name="Download the data"))
     tab.turn_to("Descend")
     assert "hours" in tab.text("data")
+    expect(tab.page.get_by_role("radio", name="Logistic")).to_be_checked()
 
 
 def choose(tab, menu, option):

@@ -77,14 +77,22 @@ class Tour:
         self.until(f"({SETTLED})()")
         assert self.run("return [...errors, ...document.querySelectorAll('.stException')]") == []
 
+    def changed_loss(self, before):
+        self.until(f"{STAGE}.dataset.loss !== {before!r}")
+        self.until(f"{STAGE}.parentNode.regviz.sweeps.loaded?.final ?? true")
+        self.settle()
+        return self.run(f"return {STAGE}.dataset.loss")
+
     def drag(self, name, right, down):
         before, handle = self.driver.current_url, self.find(f"[data-stage] [aria-label='{name}']")
+        first = self.run(f"return {STAGE}.dataset.loss")
         webdriver.ActionChains(self.driver).click_and_hold(handle).move_by_offset(
             right // 2, down
         ).perform()
-        self.settle()
+        # A busy browser may not have begun on a move, and is then as still as when it has finished.
+        halfway = self.changed_loss(first)
         webdriver.ActionChains(self.driver).move_by_offset(right // 2, 0).perform()
-        self.settle()
+        self.changed_loss(halfway)
         shown = self.run(f"return {STAGE}.dataset.loss")
         webdriver.ActionChains(self.driver).release().perform()
         self.until(f"location.href !== {before!r}")

@@ -35,6 +35,10 @@ def test_a_student_walks_a_track_on_a_phone_and_finds_it_finished(phone, name):
         assert_in_lesson(phone, key)
         choices = phone.page.get_by_role("radiogroup", name="Your prediction").get_by_role("radio")
         choices.nth(LESSONS[key].right - 1).tap()
+        expect(phone.button("Reveal")).to_be_in_viewport(ratio=1)
+        if (play := phone.button("Play")).is_visible():
+            play.click(trial=True)  # Reveal does not cover it
+            assert play.bounding_box()["y"] + 40 < phone.button("Reveal").bounding_box()["y"]
         phone.click("Reveal")
         expect(phone.stage.get_by_text("”. Right.")).to_be_in_viewport()
         assert phone.query["choice"] == str(LESSONS[key].right)
@@ -68,6 +72,8 @@ def test_space_plays_after_next_and_a_clicker_drives_the_presenter_view(tab):
     assert (tab.query["lesson"], tab.query["reveal"]) == ("gradient", "1")
     tab.page.keyboard.press("PageDown")
     assert_in_lesson(tab, "cliff")
+    tab.settle()
+    tab.stage.get_by_role("combobox", name="Left").focus()  # a menu must not take the clicker
     tab.page.keyboard.press("PageUp")
     assert_in_lesson(tab, "gradient")
     tab.button("Share").click()

@@ -152,7 +152,7 @@ def _paths(
     for rank, place in reversed(list(enumerate(order[:MOST_PATHS]))):
         k, j = divmod(place, columns)
         style: dict[str, Any] = {
-            "color": look.RIVALS[min(rank, 3)],
+            "color": look.RIVALS[rank] if rank < 3 else "muted",
             "label": names[j] if rank < 3 or columns == 4 else "the others",
         }
         if outputs > 1:

@@ -60,17 +60,19 @@ export function dress(layout, theme, width, height) {
   if (layout.scene) {
     const more = { showspikes: false, showbackground: false, nticks: 5, tickfont: { size: 11 * scale } };
     const axes = Object.entries(layout.scene).map(([name, given]) => [name, axis(given, more)]);
+    // Plotly fits a scene to the height, so in a narrow frame the titles would pass its sides.
+    const far = Math.max(1.08, (1.4 * height) / width);
     const scene = {
       ...Object.fromEntries(axes),
       hovermode: false,
       aspectmode: "manual",
       aspectratio: { x: 1.2, y: 1.2, z: 0.85 },
-      camera: { eye: { x: -0.95, y: -1.9, z: 0.95 }, center: { x: 0, y: 0, z: -0.25 } },
+      camera: { eye: { x: -0.85 * far, y: -1.75 * far, z: 0.85 * far }, center: { x: 0, y: 0, z: -0.25 } },
     };
     return { ...common, scene, margin: { l: 0, r: 0, t: 0, b: 0 } };
   }
   const more = { showline: true, mirror: true, linecolor: theme.grid, ticks: "", nticks: 8, tickfont: { color: theme.muted } };
-  const margin = { l: 54 * scale, r: 6, t: 4, b: 46 * scale };
+  const margin = { l: (layout.yaxis.type === "log" ? 72 : 54) * scale, r: 6, t: 4, b: 46 * scale };
   const [xaxis, yaxis] = [axis(layout.xaxis, more), axis(layout.yaxis, more)];
   if (folded(yaxis.title, height - margin.b)) margin.l += 16 * scale;
   if (folded(xaxis.title, width - margin.l)) margin.b += 16 * scale;
