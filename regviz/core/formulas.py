@@ -18,14 +18,14 @@ SCALED_SOFTMAX = "exp(zₖ / c) / Σₗ exp(zₗ / c)"
 # Two classes, where p is the probability of label 1.
 BERNOULLI = "p^(y) (1 − p)^(1 − y)"
 BINARY_ENTROPY = "−[y log p + (1 − y) log(1 − p)]"
-
-# A row with label 1 under squared error, and −∂loss/∂z under both losses.
-SQUARED_ERROR = "½ (σ(z) − 1)²"
-SQUARED_PULL = "(1 − σ(z)) × σ′(z)"
-ENTROPY_PULL = "1 − σ(z)"
+BINARY_SLOPE = "p − y"
+# The same P, loss and slope, for a label s of −1 or +1.
+SIGNED_FORMS = ("σ(s z)", "log(1 + exp(−s z))", "−s / (1 + exp(+s z))")
+SQUARED_ERROR = "½ (σ(z) − y)²"
 
 # Softmax.
 TWO_CLASS_SOFTMAX = "σ(z₁ − z₀)"  # the probability of class 1
+SHIFTED_SOFTMAX = "exp(zₖ − m) / Σₗ exp(zₗ − m)"
 SHIFT = "wₖ ← wₖ − ψ"
 SOFTMAX_HESSIAN = "(diag p − p pᵀ) ⊗ x xᵀ"  # of a row
 PINNED_PROBABILITY = "exp(zₖ) / (1 + Σ exp(zₗ))"  # summed over all but the reference class

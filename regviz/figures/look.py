@@ -129,10 +129,10 @@ def point(*place: float, **style: Any) -> Mark:
     return Mark("points", [place[0]], [place[1]], list(place[2:]) or None, **style)
 
 
-def bar(x: float, width: float, height: float, **style: Any) -> Mark:
-    """A bar that stands on 0."""
+def bar(x: float, width: float, top: float, base: float = 0, **style: Any) -> Mark:
+    """A bar that stands on `base`."""
     edges = x + width / 2 * np.array([-1, -1, 1, 1])
-    return Mark("area", edges, [0, height, height, 0], opacity=0.8, **style)
+    return Mark("area", edges, [base, top, top, base], opacity=0.8, **style)
 
 
 def shape(kind: Any, points: Array, **style: Any) -> Mark:

@@ -174,5 +174,5 @@ def settings_of(query: str) -> Mapping[str, Any]:
         key: (lambda now, form=FORMS[key]: form.read(str(now + 1)))
         if text == "next"
         else FORMS[key].read(text)
-        for key, text in links.split(query)[1].items()
+        for key, text in links.migrated(links.split(query)[1]).items()
     }

@@ -20,13 +20,12 @@ from regviz.figures import look, race
 from regviz.figures.data import complexity
 from regviz.figures.data.tested import Tested
 from regviz.figures.data.threshold import Cut
-from regviz.figures.likelihood import outlier, squares
+from regviz.figures.likelihood import outlier
 from regviz.figures.likelihood.entropy import Row
 from regviz.figures.likelihood.your_model import Hand
 from regviz.figures.maths import meanings, typeset
 from regviz.figures.noise import hidden, probe
-from regviz.figures.redundancy import reference, singular
-from regviz.figures.redundancy.overflow import Attempt
+from regviz.figures.redundancy import hessian, reference
 from regviz.figures.redundancy.scores import Scored
 from regviz.figures.scene import Part
 
@@ -118,14 +117,8 @@ def _psi(e: Experiment) -> Array:
     return e.task.weights("psi", e.scenario.view.psi, np.zeros(e.objective.shape[1]))[0]
 
 
-def _zero_count(e: Experiment) -> int:
-    plain = e.variant(reference=None, l1=0.0, l2=0.0)
-    values = curvature.eigenvalues(plain.objective, plain.settled)
-    return int(np.count_nonzero(values <= curvature.ZERO * values[-1]))
-
-
 def _textbook_outcome(e: Experiment) -> str:
-    run = singular.runs(e.task)["textbook"]
+    run = hessian.newton_runs(e.task)["textbook"]
     slid = f"slid {look.number(run.drifts.max(), 2)} along the valley"
     return f"{slid}, until {run.failure}" if run.failure else slid
 
@@ -231,21 +224,21 @@ FACTS: dict[str, Callable[[Experiment], Any]] = {
         NOISES["logistic"].cdf(_probe_score(e) / hidden.errors(e.task).scale).item()
     ),
     "own": lambda e: Row.of(e.task).own,
-    "row_loss": lambda e: Row.of(e.task).loss,
-    "entropy_pull": lambda e: float(squares.both(np.array([e.scenario.view.score]))[1, 0, 0]),
-    "squared_pull": lambda e: float(squares.both(np.array([e.scenario.view.score]))[1, 1, 0]),
+    "row_loss": lambda e: float(Row.of(e.task).losses[0]),
+    "entropy_pull": lambda e: abs(float(Row.of(e.task).slopes[0])),
+    "squared_pull": lambda e: abs(float(Row.of(e.task).slopes[1])),
     # Redundancy.
     "score_count": lambda e: len(e.scenario.view.scores),
     "probabilities": lambda e: listing(map(look.number, Scored.of(e.task).probabilities)),
     "softmax_loss": lambda e: Scored.of(e.task).loss,
-    "overflowed": lambda e: Attempt.of(e.task).broken,
+    "overflowed": lambda e: Scored.of(e.task).overflowed,
     "shift_size": lambda e: float(np.linalg.norm(_psi(e))),
     "shift_change": lambda e: float(
         redundancy.largest_gap(
             e.objective, np.array([e.settled, redundancy.shift(e.settled, _psi(e))])
         )
     ),
-    "zero_count": _zero_count,
+    "zero_count": lambda e: int(hessian.eigenvalues(e.task)[1].sum()),
     "plain_optimum": lambda e: e.task.variant(l2=0.0, l1=0.0).has_optimum,
     "textbook_outcome": _textbook_outcome,
     "reference_gap": lambda e: float(

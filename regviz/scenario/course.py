@@ -150,7 +150,7 @@ def _check_settings(query: dict[str, str], page: str) -> None:
         raise InputError(f"A lesson's link cannot set {listing(sorted(unknown))}.")
     if query.get("source") == "upload":
         raise InputError("It needs an upload. Put that table in the folder, and name it as source.")
-    if query.get("tab") not in (None, *PAGES[page]):
+    if links.migrated(query).get("tab") not in (None, *PAGES[page]):
         raise InputError(f"Its “tab” must be one of {listing(PAGES[page], 12)}.")
     if notices := links.read(query, page)[1]:
         raise InputError(notices[0].replace(", so its default is used", ""))

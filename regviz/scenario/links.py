@@ -9,10 +9,27 @@ import numpy as np
 
 from regviz.core.arrays import Array
 from regviz.scenario.curriculum import LESSONS
-from regviz.scenario.settings import DEFAULT, FORMS, Scenario
+from regviz.scenario.settings import DEFAULT, FORMS, DataSettings, Scenario
 from regviz.tables import SETS
 
 SIMULATED_INSTEAD = "This view needs another kind of target, so it shows simulated data."
+# The tabs of format 1 that were merged into others, and the settings that show the same idea.
+MERGED_TABS = {
+    "peak": {"tab": "hand", "focus": "loss"},
+    "point": {"tab": "derivation", "step": "5"},
+    "signs": {"tab": "entropy", "signs": "1"},
+    "squares": {"tab": "entropy", "squares": "1"},
+    "overflow": {"tab": "scores"},
+    "picks": {"tab": "valley", "focus": "penalties"},
+    "newton": {"tab": "hessian"},
+    "binary": {"tab": "reference", "pairs": "1"},
+}
+
+
+def migrated(query: Mapping[str, str]) -> dict[str, str]:
+    """The query, with a tab that no longer exists replaced by the view that took it in."""
+    merged = MERGED_TABS.get(query.get("tab", ""))
+    return {**merged, **query, "tab": merged["tab"]} if merged else dict(query)
 
 
 def read(query: Mapping[str, str], page: str = "") -> tuple[Scenario, list[str]]:
@@ -23,13 +40,16 @@ def read(query: Mapping[str, str], page: str = "") -> tuple[Scenario, list[str]]
             query = {**split(lesson.link)[1], **query}
     values: dict[str, Any] = {}
     notices = []
-    for key, text in query.items():
+    for key, text in migrated(query).items():
         if key in FORMS:
             try:
                 values[key] = FORMS[key].read(text)
             except ValueError:
                 notices.append(notice(key, FORMS[key].expected))
-    values.setdefault("model", _usual_model(values.get("source"), values.get("target")))
+    if "model" not in values:
+        given = DEFAULT.set(**values)
+        needed = given.needs(page) if given.data.source in ("simulated", "drawn") else None
+        values["model"] = needed or _usual_model(given.data, query.get("tab"))
     scenario = DEFAULT.set(**values).on_page(page)
     count = math.prod(scenario.true_shape)
     if scenario.data.weights is not None and len(scenario.data.weights) != count:
@@ -38,9 +58,11 @@ def read(query: Mapping[str, str], page: str = "") -> tuple[Scenario, list[str]]
     return scenario, notices
 
 
-def _usual_model(source: str | None, target: str | None) -> str:
-    """The model that a link means if it names none."""
-    return SETS[source].model if source in SETS and target is None else DEFAULT.model.model
+def _usual_model(data: DataSettings, tab: str | None) -> str:
+    """The model that a link means if it names none, and its view needs none."""
+    if data.source in SETS and data.target is None:
+        return SETS[data.source].model
+    return "logistic" if tab in ("entropy", "signs") else DEFAULT.model.model
 
 
 def notice(key: str, expected: str) -> str:
@@ -60,7 +82,7 @@ def shaped(key: str, values: Sequence[float] | None, default: Array) -> tuple[Ar
 def write(scenario: Scenario) -> dict[str, str]:
     """The settings that differ from their defaults, the model first."""
     changed = [key for key in FORMS if scenario[key] != DEFAULT[key]]
-    usual = _usual_model(scenario.data.source, scenario.data.target)
+    usual = _usual_model(scenario.data, scenario.view.tab)
     if (scenario.view.lesson or scenario.model.model != usual) and "model" not in changed:
         changed.append("model")
     changed.sort(key=lambda key: key != "model")

@@ -183,6 +183,9 @@ class ViewSettings:
     row: int = setting(1, Whole(1, 100_000), SHAPED)
     score: float = setting(-4.0, Number(-8, 8))
     label: int = setting(1, Whole(0, 2))
+    signs: bool = setting(False, Flag())
+    squares: bool = setting(False, Flag())
+    pairs: bool = setting(False, Flag())
     scores: tuple[float, ...] = setting(
         (2.0, 1.0, -1.0), Several(Number(-MAX_SCORE, MAX_SCORE), 3, 2)
     )

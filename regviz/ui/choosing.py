@@ -15,13 +15,24 @@ from regviz.tables import frequencies
 from regviz.ui import controls, corrections, host, intake, session
 
 
+def source() -> None:
+    """Draw the menu of sources and, for a built-in or course table, its columns behind a button."""
+    key = session.visit().scenario.data.source
+    controls.menu(
+        "Data", "source", SOURCES, None, on_change=_choose, label_visibility="collapsed", width=140
+    )
+    if key in tables.SETS:
+        with st.popover("Columns"):
+            if not _unsuited():
+                _columns(_shown_set())
+            corrections.show(_shown_set())
+            st.caption(host.literal(tables.SETS[key].credit))
+
+
 def show() -> None:
-    """Draw the controls, and any complaint about the last thing that was tried."""
+    """Draw an upload's controls, and any complaint about the last thing that was tried."""
     state = session.visit()
-    source = state.scenario.data.source
-    titles = {key: host.literal(title) for key, title in SOURCES.items()}
-    controls.choice("Data", "source", titles, None, on_change=_choose, label_visibility="collapsed")
-    failed = state.failed if state.failed and state.failed.settings.source == source else None
+    source, failed = state.scenario.data.source, _failed()
     # What comes and goes in a container does not move the stage, which would be rebuilt.
     with st.container():
         for mistake in COURSE.mistakes:
@@ -32,6 +43,24 @@ def show() -> None:
             _upload(state.upload, failed)
         elif source in tables.SETS:
             _set(failed)
+
+
+def _failed() -> Attempt | None:
+    state = session.visit()
+    failed = state.failed
+    return failed if failed and failed.settings.source == state.scenario.data.source else None
+
+
+def _shown_set() -> Attempt:
+    scenario = session.visit().scenario
+    return _failed() or attempts.of_set(scenario.data, scenario.model.model)
+
+
+def _unsuited() -> bool:
+    """Whether the open view needs another kind of target."""
+    scenario = session.visit().scenario
+    needed = scenario.needs("data")
+    return needed is not None and FAMILIES[needed].kind is not scenario.family.kind
 
 
 def _choose(source: str) -> None:
@@ -75,23 +104,11 @@ def _upload(good: Attempt | None, failed: Attempt | None) -> None:
 
 
 def _set(failed: Attempt | None) -> None:
-    scenario = session.visit().scenario
-    shown = failed or attempts.of_set(scenario.data, scenario.model.model)
-    with st.container():
-        if failed:
-            _complaint(failed, True)
-    needed = scenario.needs("data")
-    unsuited = needed is not None and FAMILIES[needed].kind is not scenario.family.kind
-    with st.container():
-        if unsuited:  # the stage asks for another target
-            _columns(shown)
-    with st.expander("Columns and credit"):
-        if not unsuited:
-            _columns(shown)
-        corrections.show(shown)
-        st.caption(host.literal(tables.SETS[scenario.data.source].credit))
-    with st.container(gap="xxsmall"):
-        _counts(shown)
+    if failed:
+        _complaint(failed, True)
+    if _unsuited():  # the stage asks for another target
+        _columns(_shown_set())
+    _counts(_shown_set())
 
 
 def _complaint(failed: Attempt, has_fit: bool) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+import numpy as np
 import streamlit as st
 
 from regviz.core.checks import MAX_DEGREE, InputError
@@ -12,7 +13,7 @@ from regviz.core.models.family import Kind, Latent
 from regviz.core.models.noise import NOISES
 from regviz.core.problem.data import subscript
 from regviz.core.streams import MAX_SEED
-from regviz.figures.penalty import ABOUT
+from regviz.figures.controls import ABOUT
 from regviz.scenario.settings import SOURCES, Scenario
 from regviz.ui import controls, host, session
 
@@ -135,22 +136,18 @@ def _true_weights(scenario: Scenario) -> None:
         weights[place] = value
         session.change(weights=tuple(weights))
 
-    for k, row in enumerate(truth):
-        for j, column in enumerate(st.columns(len(row), gap="xsmall")):
-            place, name = k * len(row) + j, f"w{subscript(j)}"
-            owner = f" of class {k}" if len(truth) > 1 else ""
-            with column:
-                controls.number(
-                    f"True {name}, {k}" if owner else f"True {name}",
-                    f"weight_{place}",
-                    -1000.0,
-                    1000.0,
-                    step=0.5,
-                    format="%g",
-                    help=f"The true {'slope' if j else 'intercept'} {name}{owner}.",
-                    value=float(row[j]),
-                    on_change=partial(set_weight, place),
-                )
+    for place, (k, j) in enumerate(np.ndindex(truth.shape)):
+        controls.number(
+            f"True w{subscript(j)}" + (f" of class {k}" if len(truth) > 1 else ""),
+            f"weight_{place}",
+            -1000.0,
+            1000.0,
+            step=0.5,
+            format="%g",
+            help=f"The true {'slope' if j else 'intercept'}.",
+            value=float(truth[k, j]),
+            on_change=partial(set_weight, place),
+        )
 
 
 def _model(_: Scenario) -> None:

@@ -1,5 +1,6 @@
 """The choice of a model and of a view, above the stage. Only the open view is computed."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import streamlit as st
@@ -10,21 +11,21 @@ from regviz.scenario import links
 from regviz.scenario.pages import PAGES, chosen
 from regviz.ui import controls, host, session
 
-MOST_IN_VIEW = 4
 
-
-def show(page: str) -> None:
-    """Draw them. A lesson has chosen both."""
+def show(page: str, first: Callable[[], None] | None = None) -> None:
+    """Draw them in one row, after any controls that come `first`. A lesson has chosen both."""
     tabs, view = PAGES[page], session.visit().scenario.view
     if view.tab not in (None, chosen(page, view.tab)):
         st.warning(host.literal(links.notice("tab", f"one of {', '.join(tabs)}")))
     if view.lesson:
         return
     with st.container(key="choices", horizontal=True, vertical_alignment="center"):
-        _model(page)
+        if first:
+            first()
+        if tabs[chosen(page, view.tab)].has_data:
+            _model(page)
         if len(tabs) > 1:
-            with st.container(key="tabs", horizontal=True, gap="xxsmall"):
-                _views(page)
+            _views(page)
         elif not page and not view.present:
             lessons = Path(__file__).parent / "pages" / "lessons.py"
             st.page_link(lessons, label=":primary[New here? Start with the lessons →]")
@@ -47,30 +48,15 @@ def _model(page: str) -> None:
 
 
 def _views(page: str) -> None:
-    keys = {tab.title: key for key, tab in PAGES[page].items()}
-    now, titles = PAGES[page][chosen(page, session.visit().scenario.view.tab)].title, list(keys)
-    first = titles if len(titles) <= MOST_IN_VIEW else titles[: MOST_IN_VIEW - 1]
-
-    def turn(key: str) -> None:
-        session.turn(page, keys[st.session_state[key]])
-
+    tabs = PAGES[page]
     # Not st.tabs: the browser renders that anew several times for each move of a drag.
-    st.session_state["tab"] = now if now in first else None
+    st.session_state["tab"] = chosen(page, session.visit().scenario.view.tab)
     st.pills(
         "View",
-        first,
+        list(tabs),
+        format_func=lambda key: tabs[key].title,
         required=True,
         key="tab",
-        on_change=turn,
-        args=("tab",),
+        on_change=lambda: session.turn(page, st.session_state["tab"]),
         label_visibility="collapsed",
     )
-    if rest := titles[len(first) :]:
-        st.menu_button(
-            now if now in rest else "More",
-            rest,
-            key="more",
-            on_click=turn,
-            args=("more",),
-            type="primary" if now in rest else "secondary",
-        )

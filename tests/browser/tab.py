@@ -91,18 +91,16 @@ class Tab:
         self.settle()
 
     def view(self, title):
-        """Go to another tab of the page, through More if it is there."""
-        pill = self.page.get_by_role("radio", name=title, exact=True)
-        with self.redrawing():
-            if pill.count():
-                pill.click()
-            else:
-                self.page.locator(".st-key-more button:visible").click()
-                self.page.get_by_role("menuitem", name=title, exact=True).click()
-
-    def model(self, title):
+        """Go to another tab of the page, or another model."""
         with self.redrawing():
             self.page.get_by_role("radio", name=title, exact=True).click()
+
+    model = view
+
+    def source(self, title):
+        """Choose from the Data page's menu."""
+        self.page.locator(".st-key-set_source input").click()
+        self.page.get_by_role("option", name=title, exact=True).click()
 
     # Waiting
 

@@ -101,8 +101,9 @@ def test_choices_outlast_refusals_corrections_and_other_sources_and_travel_in_th
     expect(cause).to_contain_text("10.0MB or smaller")
     assert cause.bounding_box()["width"] > 100
 
-    tab.model("Iris")
-    tab.model("Your table")
+    for title in ("Iris", "Your table"):
+        with tab.redrawing():
+            tab.source(title)
     expect_choices(tab, 15)
 
     student = Tab(tab.page.context.new_page(), tab.server)
@@ -130,10 +131,10 @@ def test_names_and_labels_stay_text(tab):
 def test_a_real_set_brings_its_model_and_its_credit(tab):
     tab.open("data")
     with tab.redrawing():
-        tab.page.get_by_role("radio", name="Penguins").click()
+        tab.source("Penguins")
     assert tab.query == {"model": "softmax", "source": "penguins"}
     assert tab.number("accuracy") == pytest.approx(100 * tab.experiment.fit.accuracy, abs=0.06)
-    tab.page.get_by_text("Columns and credit").click()
+    tab.page.get_by_role("button", name="Columns").click()
     expect(tab.page.get_by_text("Kristen Gorman")).to_be_visible()
 
 
@@ -197,7 +198,7 @@ def test_a_case_is_typed_and_dragged_and_a_setting_is_clicked(tab):
 
 def test_threshold_stays_on_a_table_and_asks_for_two_classes(tab):
     tab.open("data?model=logistic&tab=threshold")
-    tab.page.get_by_role("radio", name="Tips").click()
+    tab.source("Tips")
     expect(tab.page.get_by_test_id("stAlert")).to_contain_text("a target with two classes")
     choose(tab, "Target", "smoker")
     tab.settle()

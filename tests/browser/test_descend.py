@@ -123,7 +123,6 @@ def test_a_finger_works_the_player_and_the_start(phone):
 
 def test_the_path_follows_the_start_and_the_rate_while_the_pointer_is_down(tab, model):
     tab.open(f"?model={model}&step=8")
-    star = tab.path("surface", "optimum")
     left, right = tab.layout("surface", "xaxis.range")
     bottom, top = tab.layout("surface", "yaxis.range")
     path = tab.mark("surface", "this run")
@@ -149,7 +148,7 @@ def test_the_path_follows_the_start_and_the_rate_while_the_pointer_is_down(tab, 
                 tab.settle()
         assert_shows(tab, 8)
     assert {"start", "lr"} <= set(tab.query)
-    assert tab.path("surface", "optimum") == star
+    assert tab.layout("surface", "xaxis.range") == pytest.approx([left, right])
 
 
 def test_rapid_drags_end_on_the_last_value(tab):

@@ -87,17 +87,13 @@ class Tour:
         before, handle = self.driver.current_url, self.find(f"[data-stage] [aria-label='{name}']")
         first = self.run(f"return {STAGE}.dataset.loss")
         webdriver.ActionChains(self.driver).click_and_hold(handle).move_by_offset(
-            right // 2, down
+            right, down
         ).perform()
-        # A busy browser may not have begun on a move, and is then as still as when it has finished.
-        halfway = self.changed_loss(first)
-        webdriver.ActionChains(self.driver).move_by_offset(right // 2, 0).perform()
-        self.changed_loss(halfway)
-        shown = self.run(f"return {STAGE}.dataset.loss")
+        self.changed_loss(first)  # while the pointer is still down
         webdriver.ActionChains(self.driver).release().perform()
         self.until(f"location.href !== {before!r}")
         self.settle()
-        return float(shown)
+        return float(self.run(f"return {STAGE}.dataset.loss"))
 
     def colored(self):
         """How many pixels of the first chart are not gray."""

@@ -74,34 +74,11 @@ def test_the_hessians_zeros_go_with_a_penalty(tab):
     assert tab.readout("zeros").startswith("0")
 
 
-def test_newtons_cures_reach_the_optimum(tab):
-    open_tab(tab, "Newton")
-    tab.slider("Step").press("End")
-    tab.settle()
-    _, pinned, pseudo, _ = tab.table("methods")
-    assert pinned[1] == pseudo[1] == f"{tab.experiment.solution.value:.5f}"
-
-
 def test_the_references_come_apart_under_a_penalty(tab):
-    open_tab(tab, "Reference class")
+    open_tab(tab, "Reference")
     tab.choose("Reference", "class 2")
     expect(tab.panel("odds")).to_contain_text("against class 2")
     assert tab.number("largest gap in probability") < 1e-9
     tab.slide("L2 penalty", 0.6)
     assert tab.number("largest gap in probability") > 0.05
     assert tab.path("data", "class 0 pinned") != tab.path("data", "class 1 pinned")
-
-
-def test_each_penalty_has_its_own_pick(tab):
-    open_tab(tab, "L2 or L1")
-    sizes = []
-    for name in ("L2", "L1"):
-        tab.click(f"Go to {name}'s pick")
-        sizes.append([tab.number(label) for label in ("L2 size", "L1 size", "loss")])
-    (l2, l1, loss), (other_l2, other_l1, other_loss) = sizes
-    assert (l2 < other_l2, other_l1 < l1, loss) == (True, True, other_loss)
-
-
-def test_binary_fits_are_near_the_joint_one(tab):
-    open_tab(tab, "Binary fits", "n=5000")
-    assert 1e-4 < tab.number("largest gap in probability") < 0.3

@@ -21,8 +21,7 @@ def test_streamlit_still_has_every_element_that_the_styles_reach_for(tab, phone)
     rare = {"stProgress", "stStatusWidget", "stConnectionStatus", "stToolbarAction", "stFileChip"}
     hooks = {hook for hook in hooks if not any(name in hook for name in rare)}
     for link, ready in (
-        ("likelihood", ".st-key-more button"),
-        ("data?present=1", ".st-key-set_source button"),
+        ("likelihood", ".st-key-tab button p"),
         ("lessons", ".st-key-lessons button"),
     ):
         tab.page.goto(f"{tab.server}/{link}")

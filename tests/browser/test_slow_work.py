@@ -78,4 +78,4 @@ def test_a_fit_past_the_ceiling_offers_a_sample_and_a_lower_degree(tab):
     tab.page.get_by_role("button", name="Fit a random").click()
     tab.settle()
     assert f"a random {int(tab.query['sample']):,} of the 90,000 rows" in tab.notes
-    assert "of 660 weights" in tab.text("weights")
+    assert len(tab.table("weights")) == 660

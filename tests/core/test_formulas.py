@@ -73,8 +73,10 @@ def test_an_optimizers_rule_is_its_step(key, sample):
         so_far, ages = run.gradients[: step + 1, 0], np.arange(step + 1)[::-1]
         values |= {
             "gradient": gradient,
-            "mean gradient": np.average(so_far, 0, 0.9**ages),
-            "its root mean square": np.average(so_far**2, 0, 0.999**ages) ** 0.5,
+            "m": 0.1 * 0.9**ages @ so_far,
+            "s": 0.001 * 0.999**ages @ so_far**2,
+            "0.9ᵗ": 0.9 ** (step + 1),
+            "0.999ᵗ": 0.999 ** (step + 1),
             "Hessian⁺ × gradient": np.linalg.solve(objective.hessian(run.weights[step]), gradient),
         }
         values = carry_out(OPTIMIZERS[key].rule, values)
@@ -160,14 +162,26 @@ def test_above_cut(key):
     assert_allclose(areas, Errors(noise, 3.0).above_cut(SCORES), atol=1e-7)
 
 
-@pytest.mark.parametrize("model", ["logistic", "probit"])
-def test_both_codings_of_two_classes_give_the_loss_and_the_gradient(model, setting):
-    objective, w = setting(model)
-    z, y = objective.scores(w), objective.targets
-    values = {"z": z[0], "y": y[0], "s": 2 * y[0] - 1, "x": objective.X.T}
-    for loss, gradient in objective.family.codings:
-        assert_allclose(evaluate(loss, values), objective.family.loss(z, y))
-        assert_allclose(evaluate(gradient, values).mean(axis=1), objective.gradient(w)[0])
+@pytest.mark.parametrize("y", [0, 1])
+def test_signed_forms(y):
+    values, p = {"z": SCORES, "s": 2 * y - 1}, special.expit(SCORES)
+    own = p if y else 1 - p
+    shown = [evaluate(each, values) for each in formulas.SIGNED_FORMS]
+    assert_allclose(shown, [own, -np.log(own), p - y])
+    assert_allclose([likelihood.signed_form(z, 2 * y - 1) for z in SCORES], np.transpose(shown[1:]))
+
+
+def test_binary_slope():
+    shown = evaluate(formulas.BINARY_SLOPE, {"p": special.expit(SCORES), "y": 1})
+    assert_allclose(shown, FAMILIES["logistic"].gradient(SCORES[None], np.ones((1, 1)))[0])
+
+
+def test_shifted_softmax():
+    z = np.array([1000.5, 999.0, 1001.5])
+    over, under = formulas.SHIFTED_SOFTMAX.split(" / Σₗ ")
+    tops = evaluate(over.replace("zₖ", "z"), {"z": z, "m": z.max()})
+    total = evaluate(under.replace("zₗ", "z"), {"z": z, "m": z.max()}).sum()
+    assert_allclose(tops / total, special.softmax(z))
 
 
 def test_functions():
@@ -185,17 +199,7 @@ def test_scaled_softmax():
 
 def test_squared_error():
     expected = likelihood.squared_error(SCORES, 1.0)[0]
-    assert_allclose(evaluate(formulas.SQUARED_ERROR, {"z": SCORES}), expected)
-
-
-def test_squared_pull():
-    expected = -likelihood.squared_error(SCORES, 1.0)[1]
-    assert_allclose(evaluate(formulas.SQUARED_PULL, {"z": SCORES}), expected)
-
-
-def test_entropy_pull():
-    expected = -FAMILIES["logistic"].gradient(SCORES[None], np.ones((1, 1)))[0]
-    assert_allclose(evaluate(formulas.ENTROPY_PULL, {"z": SCORES}), expected)
+    assert_allclose(evaluate(formulas.SQUARED_ERROR, {"z": SCORES, "y": 1}), expected)
 
 
 def test_shift(setting):

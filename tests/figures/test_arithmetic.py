@@ -9,7 +9,7 @@ from scipy.special import expit
 import regviz
 from regviz.core.descent.optimizers import OPTIMIZERS
 from regviz.figures import descend, look
-from regviz.figures.likelihood import derivation, one_point
+from regviz.figures.likelihood import derivation
 from regviz.figures.scene import Live
 from tests.notation import evaluate, spoken
 
@@ -31,7 +31,7 @@ def at_step(text, step):
 def test_each_update_adds_up_to_the_next_weight(model, optimizer):
     seen = regviz.from_link(f"model={model}&optimizer={optimizer}&steps=3&lr=0.2")
     lines = next(p for p in descend.scene(seen.task).panels if p.key == "numbers").lines
-    rule, updates = lines[0], (lines[1], lines[-1])
+    rule, updates = lines[0], [line for line in lines[1:] if at_step(line, 1).startswith("w")]
     assert rule == OPTIMIZERS[seen.descent.optimizer].rule
     for update, place in zip(updates, seen.axes, strict=True):
         worked, result = at_step(update, 1).split(" ← ")[1].split(" = ")
@@ -72,11 +72,3 @@ def test_the_derivations_logarithm_is_that_of_the_product():
     p = expit(0.3 + 1.2 * seen.data.X[:, 0])
     log = np.log(np.where(seen.data.y == 1, p, 1 - p).prod())
     assert look.number(log, 2) in derived(seen)[4]
-
-
-def test_one_points_cross_entropy_is_minus_the_log_of_its_own_probability():
-    seen = regviz.from_link("likelihood?model=logistic&hand=0.3,1.2&row=4")
-    p = expit(0.3 + 1.2 * seen.data.X[3, 0])
-    own = p if seen.data.y[3] == 1 else 1 - p
-    (readout,) = one_point.scene(seen.task).readouts
-    assert readout.value == f"−log {own:.3f} = {-np.log(own):.3f}"

@@ -20,7 +20,7 @@ SCALAR = {
     *(value for _, value, _ in formulas.FUNCTIONS.values() if value),
     *(noise.formula for noise in NOISES.values()),
     *(each for f in FAMILIES.values() for each in (f.loss_formula, f.slope_formula)),
-    *(each for f in FAMILIES.values() for pair in getattr(f, "codings", ()) for each in pair),
+    *formulas.SIGNED_FORMS,
 }
 
 

@@ -134,21 +134,21 @@ def test_the_true_model_has_the_classes_that_a_sample_lacks(tab):
 def test_the_row_slider_shows_the_rows_own_number_and_skips_held_out_ones():
     seen, scene = shown("likelihood?tab=derivation&holdout=0.3&row=20")
     (slider,) = scene.controls
-    assert scene.panels[0].title == f"Row {slider.value}"
+    assert scene.panels[0].title.startswith(f"Row {slider.value}:")
     assert [scene.actions["row"](str(slider.value + by))["row"] for by in (-1, 1)] == [19, 21]
     assert slider.high == seen.data.row_numbers[-1]
 
 
 def test_a_click_picks_a_row_that_is_drawn():
     seen, scene = shown("likelihood?tab=point&n=2000")
-    drawn = next(each for each in scene.panels[0].marks if each.kind == "points")
+    drawn = next(each for each in panel(scene, "data").marks if each.kind == "points")
     picked = scene.actions["row_at"](f"{seen.data.X[1, 0]},{seen.data.y[1]}")["row"]
     assert seen.data.X[picked - 1, 0] in drawn.x
 
 
 def test_a_sum_that_overflows_shows():
     _, scene = shown("redundancy?tab=overflow&lift=710&scores=-0.5,-0.6,-0.7")
-    *classes, total = panel(scene, "overflow").rows
+    *classes, total = panel(scene, "softmax").rows
     assert (total[2], {row[3] for row in classes}) == ("∞", {"over ∞: a false 0"})
 
 

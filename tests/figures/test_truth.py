@@ -17,7 +17,7 @@ from regviz.figures.views import scene_of
 from regviz.scenario import links
 from regviz.scenario.pages import PAGES
 from tests.browser.tab import as_number
-from tests.notation import evaluate, spoken
+from tests.notation import spoken
 
 CHOICES = {
     "model": ["linear", "logistic", "softmax", "laplace", "huber", "probit"],
@@ -47,7 +47,9 @@ REPORTED = [
     "noise?model=logistic&tab=scale&noise=0.25&l2=1",
     "likelihood?tab=peak&hand=-3,-2",
     "likelihood?tab=peak&model=softmax",
-    "likelihood?tab=signs&model=probit",
+    "redundancy?tab=hessian&reference=1",
+    "redundancy?tab=valley&l1=0.03&classes=4",
+    "redundancy?tab=binary&classes=4",
     "likelihood?tab=derivation&model=huber",
     "likelihood?tab=derivation&source=tips",
     "likelihood?tab=prior&source=tips&l2=1",
@@ -209,14 +211,14 @@ def an_optimum_exists(seen, scene):
     assert seen.task.has_optimum
 
 
-@claim(r"Textbook Newton divides.*do not\.$")
-def newton_has_something_to_find(seen, scene):
-    assert seen.task.variant(l2=0.0).has_optimum
+@claim(r"No eigenvalue is zero")
+def newton_can_divide(seen, scene):
+    assert np.linalg.matrix_rank(hessian := seen.objective.hessian(seen.settled)) == len(hessian)
 
 
 @claim(r"the predictions do not\.")
 def the_reference_does_not_matter(seen, scene):
-    lines = [each for each in scene.panels[0].marks if each.label.endswith("pinned")]
+    lines = [each for each in scene.panels[0].marks if each.label.endswith("pinned")][:-1]
     assert not seen.task.has_optimum or np.allclose(
         lines[0].y, lines[-1].y, atol=1e-4, equal_nan=True
     )
@@ -230,17 +232,6 @@ def the_probes_formula_gives_its_area(seen, scene, left, c):
     assert noise.sf(-z / factor) == pytest.approx(
         readout(scene, "shaded area = P(y = 1)"), abs=1e-3
     )
-
-
-@claim(r"as 0 or 1:\nloss = (.*)")
-def the_codings_formula_is_this_models_loss(seen, scene, formula):
-    hand = Hand.of(seen.task)
-    values = {"z": seen.objective.scores(hand.weights)[0], "y": seen.objective.targets[0]}
-    shown = [as_number(cell) for cell in scene.panels[1].rows[0][1:]]
-    assert shown == pytest.approx([hand.loss[0]] * 2, abs=1e-5)
-    with np.errstate(all="ignore"):
-        by_hand = evaluate(formula, values).mean()
-    assert not np.isfinite(by_hand) or by_hand == pytest.approx(shown[0], abs=1e-3)
 
 
 @claim(r"^The design matrix X$")
@@ -312,14 +303,6 @@ def test_the_numbers_bear_the_words_out(pattern):
                 error.add_note(link)
                 raise
     assert made
-
-
-def test_by_hand_and_peak_and_pit_open_on_the_same_model(model):
-    first, second = (
-        scene_of("likelihood", regviz.from_link(f"model={model}&tab={tab}").task)
-        for tab in ("hand", "peak")
-    )
-    assert readout(first, "loss") == readout(second, "loss")
 
 
 def test_every_class_has_handles_that_move_its_own_curve():

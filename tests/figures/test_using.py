@@ -73,9 +73,7 @@ def test_each_weight_is_read_aloud_with_its_odds_ratio_and_baseline(exam):
         lines, changes, oracle.params[1:] * [1, 1, 1, 1000, 1], strict=False
     ):
         assert line == f"{change} multiplies the odds of pass by {np.exp(log):#.3g}."
-    assert as_number(lines[-1].split()[-1][:-1]) == pytest.approx(
-        special.expit(oracle.params[0]), abs=1e-3
-    )
+    assert lines[-1].endswith("no row is near 0 in income.")
 
 
 def test_softmaxs_odds_ratios_are_those_of_statsmodels():

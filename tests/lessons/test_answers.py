@@ -88,6 +88,10 @@ def held_out_error(seen):
     return np.mean((seen.fit.predict(seen.held_out.X) - seen.held_out.y) ** 2)
 
 
+def rank(seen):
+    return np.linalg.matrix_rank(seen.objective.hessian(seen.settled), tol=1e-12)
+
+
 def arrow_length(seen, step):
     arrow = next(mark for mark in staged(seen).panels[1].marks if mark.label == "−gradient")
     return (
@@ -137,8 +141,10 @@ CLAIMS = [
     ("squares", "badly wrong", lambda seen, _: special.expit(seen.scenario.view.score) < 0.15),
     ("cross-entropy", "confident mistake", lambda e, _: staged(e).losses[0] > 2.3),
     ("reference", "which is rounding", lambda seen, _: FACTS["reference_gap"](seen) < 1e-9),
+    ("singular", "has no inverse", lambda e, _: rank(e) < e.objective.free.sum()),
+    ("singular", "has an inverse", lambda e, _: rank(e) == e.objective.free.sum()),
     ("overflow", "formula fails", lambda e, _: "∞" in staged(e).panels[1].rows[0]),
-    ("overflow", "still works", lambda e, _: staged(e).panels[1].rows[0][-1] == "0.705"),
+    ("overflow", "still works", lambda e, _: staged(e).panels[1].rows[-1][-1] == "1.000"),
 ]
 
 

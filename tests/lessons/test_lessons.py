@@ -38,7 +38,7 @@ def test_overflow():
         True,
     ]
     mended = staged(opened("overflow", lift=1000, mend=True)).panels[1]
-    assert [row[-1] for row in mended.rows] == ["0.705", "0.259", "0.035"]
+    assert [row[-1] for row in mended.rows] == ["0.705", "0.259", "0.035", "1.000"]
 
 
 def test_new_labels():
@@ -150,7 +150,7 @@ def test_one_rule(label, predict):
     y = np.eye(3)[seen.data.y] if label == "Softmax" else seen.data.y[:, None]
     pull = (predict(X @ before.T) - y).T @ X / len(X)
     assert after == pytest.approx(before - seen.scenario.rate * pull)
-    assert f"the mean pull is {look.number(pull.flat[seen.axes[1]])}," in answer(seen, 3)
+    assert f"their mean is {look.number(pull.flat[seen.axes[1]])}," in answer(seen, 3)
 
 
 def test_separable():

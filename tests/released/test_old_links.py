@@ -5,6 +5,9 @@ import pytest
 from sklearn.preprocessing import PolynomialFeatures
 
 import regviz
+from regviz.figures.arrangement import arranged
+from regviz.figures.views import scene_of
+from tests.notation import spoken
 
 
 def test_a_degree_that_the_table_cannot_have_opens_at_the_highest_that_it_can():
@@ -26,3 +29,28 @@ def test_a_start_on_the_old_columns_is_the_same_model(link, degree_then):
     seen = regviz.from_link(f"{link}&start={','.join(map(str, start))}")
     assert seen.notes == []
     assert seen.run.losses[0] == pytest.approx(np.mean((columns @ start - data.y) ** 2) / 2)
+
+
+@pytest.mark.parametrize(
+    ("link", "model", "words"),
+    [
+        ("likelihood?tab=peak", "linear", "Loss: a pit | Likelihood: a peak"),
+        ("likelihood?tab=point&model=softmax&row=7", "softmax", "Row 7: target and prediction"),
+        ("likelihood?tab=signs", "logistic", "Mind the plus sign"),
+        ("likelihood?tab=squares", "linear", "squared error"),
+        ("likelihood?tab=entropy", "logistic", "What one row costs"),
+        ("redundancy?tab=overflow&lift=1000", "softmax", "∞ / ∞"),
+        ("redundancy?tab=picks", "softmax", "least where the median is 0"),
+        ("redundancy?tab=newton", "softmax", "Newton's drift"),
+        ("redundancy?tab=binary", "softmax", "Each line is a logistic fit"),
+    ],
+)
+def test_a_merged_tab_opens_its_idea_in_the_first_row_of_panels(link, model, words):
+    seen = regviz.from_link(link)
+    first = arranged(scene_of(link.partition("?")[0], seen.task), seen.scenario).panels[:2]
+    shown = [each.title for each in first]
+    for each in first:
+        shown += [mark.label for mark in getattr(each, "marks", ())] + [spoken(each.caption)]
+        shown += map(spoken, [*getattr(each, "lines", ()), *getattr(each, "rows", ())])
+    assert words in " | ".join(shown)
+    assert (seen.scenario.model.model, seen.notes) == (model, [])

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit
 
 from regviz.core.arrays import Array, tiles
-from regviz.core.models.family import Family, Regression
+from regviz.core.models.family import Regression
 from regviz.core.problem.objective import Objective
 
 
@@ -52,19 +52,9 @@ def sharpness(objective: Objective, scale: float) -> float:
     return len(objective.X) / math.pow(scale, power)
 
 
-def zero_one_form(family: Family, X: Array, y: Array, w: Array) -> tuple[Array, Array]:
-    """Each row's loss, and the mean gradient, for labels y in {0, 1}: one term for each label."""
-    z = (X @ w)[None]
-    one, zero = np.ones_like(z), np.zeros_like(z)
-    slopes = y * family.gradient(z, one) + (1 - y) * family.gradient(z, zero)
-    return y * family.loss(z, one) + (1 - y) * family.loss(z, zero), slopes[0] @ X / len(X)
-
-
-def signed_form(family: Family, X: Array, s: Array, w: Array) -> tuple[Array, Array]:
-    """The same for labels s in {−1, +1}: every row counts as a 1 with the score s z."""
-    margins = (s * (X @ w))[None]
-    one = np.ones_like(margins)
-    return family.loss(margins, one), (s * family.gradient(margins, one)[0]) @ X / len(X)
+def signed_form(score: float, s: int) -> tuple[float, float]:
+    """Logistic regression's loss and its slope in the score, for a label s of −1 or +1."""
+    return float(np.logaddexp(0, -s * score)), float(-s * expit(-s * score))
 
 
 def squared_error(scores: Array, y: float) -> tuple[Array, Array]:

@@ -1,5 +1,7 @@
 """Softmax's freedom: subtracting one vector ψ from every class's weights changes nothing."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from regviz.core.arrays import Array
@@ -43,6 +45,14 @@ def nearest_optimum(objective: Objective, optimum: Array, like: Array) -> Array:
         ordered, count = np.sort(optimum, axis=0), len(optimum)
         psi += objective.penalized * np.clip(wanted, ordered[(count - 1) // 2], ordered[count // 2])
     return shift(optimum, psi)
+
+
+def penalty_along_floor(
+    objective: Objective, column: Array, moves: Array, l2: float, l1: float
+) -> Array:
+    """The penalty on one `(classes, 1)` column of weights, with each of `moves` added to it."""
+    alone = replace(objective, X=objective.X[:, :1], penalize_intercept=True, l2=l2, l1=l1)
+    return alone.penalty(shift(column, -moves[:, None]))
 
 
 def valley_directions(weights: Array, column: int) -> tuple[Array, Array]:

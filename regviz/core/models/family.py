@@ -145,8 +145,6 @@ class Binary(Latent):
     """The label is one of two classes, and y is 1 for the second."""
 
     kind, rate = Kind.TWO_CLASSES, 0.5
-    # A row's loss and gradient with labels y in {0, 1}, and then with labels s in {−1, +1}.
-    codings: tuple[tuple[str, str], tuple[str, str]]
 
     def classes(self, labels: Labels, name: str) -> list[Label]:
         return sorted_classes(labels, name, self.title, only_two=True)

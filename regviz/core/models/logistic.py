@@ -35,10 +35,6 @@ class Logistic(Binary):
 
     key, title = "logistic", "Logistic"
     mean_formula, loss_formula = "σ(z)", "log(1 + exp(z)) − y z"
-    codings = (
-        ("−y log σ(z) − (1 − y) log(1 − σ(z))", "(σ(z) − y) x"),
-        ("log(1 + exp(−s z))", "−s x / (1 + exp(+s z))"),
-    )
     max_curvature, bounded_slope = 0.25, True
     script = Script(
         loss="np.logaddexp(0, z) - y * z",

@@ -41,10 +41,6 @@ class Probit(Binary):
     key, title, max_curvature = "probit", "Probit", 1.0
     mean_formula, loss_formula = "Φ(z)", "−log Φ(s z), with s = 2y − 1"
     slope_formula = "−s φ(z) / Φ(s z)"
-    codings = (
-        ("−y log Φ(z) − (1 − y) log(1 − Φ(z))", "(Φ(z) − y) φ(z) x / (Φ(z) (1 − Φ(z)))"),
-        ("−log Φ(s z)", "−s φ(z) x / Φ(s z)"),
-    )
     script = Script(
         loss="-log_ndtr((2 * y - 1) * z)",
         slope="s = 2 * y - 1\n"

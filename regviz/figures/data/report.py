@@ -28,6 +28,11 @@ def scene(task: Task) -> Scene:
             readouts.append(Readout(f"{name} loss", look.number(loss), about))
         extra = held_out(task.viewport, task.held_out)
     scores = tested.class_scores(tested.confusion) if fit.classes else tested.number_scores()
+    about, share = (
+        "This share of the rows is not fitted, and tests the fit.",
+        task.scenario["holdout"],
+    )
+    holdout = Control("slider", "holdout", "Held-out share", about, share, high=0.5, step=0.05)
     return Scene(
         [
             data_chart(view, weights[None], truth, extra=extra),
@@ -38,7 +43,7 @@ def scene(task: Task) -> Scene:
         hint="Raise the degree to let the fit curve. Hold out rows to see if that helps."
         if highest_degree(task.data) > 1
         else "Hold out rows to see how well the fit predicts new ones.",
-        controls=[degree_slider(task, highest_degree(task.data))],
+        controls=[degree_slider(task, highest_degree(task.data)), holdout],
         readouts=[*readouts, *scores],
         notes=[*fit.notes, *task.data.notes],
         losses=np.array([fit.loss]),

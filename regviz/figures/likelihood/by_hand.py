@@ -1,4 +1,6 @@
-"""Drag the model, and see how likely it makes each row."""
+"""Drag the model, and see its likelihood: row by row, as a peak, and as the loss's pit."""
+
+from typing import Any
 
 import numpy as np
 
@@ -7,23 +9,27 @@ from regviz.core.models.family import latent
 from regviz.experiment.task import Task
 from regviz.figures import data_chart, look
 from regviz.figures.likelihood.grips import movable
+from regviz.figures.likelihood.peak_and_pit import surfaces
 from regviz.figures.likelihood.your_model import Hand
 from regviz.figures.scene import Chart, Mark, Readout, Scene
 
 
 def scene(task: Task) -> Scene:
-    """The model in hand, beside each row's density or probability under it."""
+    """The visitor's model, over the data and on both surfaces."""
     hand = Hand.of(task)
-    chart, actions = movable(hand, *bells(hand))
+    chart, actions = movable(hand, *_bells(hand))
+    peak, pit, move = surfaces(hand)
     word = "probability" if task.problem.classes else "density"
     return Scene(
-        [chart, _rows(hand, word)],
-        hint=f"Move yours to raise the likelihood: the product of every row's {word}.",
+        [chart, peak, _rows(hand, word), pit],
+        whole=True,
+        hint=f"Move yours to raise the likelihood: the product of every row's {word}. "
+        "Its peak is the loss's pit.",
         controls=hand.controls(),
         readouts=[*hand.readouts(), _weights(hand)],
         notes=hand.notes + hand.task.solution.notes,
         losses=hand.loss,
-        actions=actions,
+        actions={**actions, "hand_at": move},
     )
 
 
@@ -37,22 +43,16 @@ def _weights(hand: Hand) -> Readout:
     return Readout("your weights", " ".join(f"({row})" for row in rows), about)
 
 
-def bells(hand: Hand) -> list[Mark]:
+def _bells(hand: Hand) -> list[Mark]:
     """The assumed noise, drawn sideways at a few places on a line."""
     view, problem = hand.task.viewport, hand.task.problem
     if problem.classes or len(view.shown) > 1:
         return []
     xs, errors = view.ticks(7)[[2, 3, 4]], np.linspace(-3.5, 3.5, 41)
     widths = latent(problem.family).noise.density(errors) * np.ptp(view.ranges) * 0.2
+    style: dict[str, Any] = {"color": "accent", "opacity": 0.22, "label": "assumed noise"}
     return [
-        Mark(
-            "area",
-            x + widths,
-            mean + hand.scale * errors,
-            color="accent",
-            opacity=0.22,
-            label="assumed noise",
-        )
+        Mark("area", x + widths, mean + hand.scale * errors, **style)
         for x, mean in zip(xs, view.means(hand.weights, xs)[0], strict=True)
     ]
 
@@ -64,21 +64,10 @@ def _rows(hand: Hand, word: str) -> Chart:
     chances = np.exp(likelihood.by_row(objective, hand.weights, hand.scale))
     top = 1.0
     if not view.problem.classes:
-        top = look.round_up(
-            float(
-                latent(objective.family).noise.density(
-                    np.zeros(1), min(hand.scale, hand.best_scale)
-                )[0]
-            )
-        )
-    stems = Mark(
-        "line",
-        look.strokes(x[rows], x[rows]),
-        look.strokes(0, chances[rows]),
-        color="muted",
-        width=1,
-        opacity=0.4,
-    )
+        narrowest = min(hand.scale, hand.best_scale)
+        top = look.round_up(latent(objective.family).noise.density(np.zeros(1), narrowest).item())
+    ends = look.strokes(x[rows], x[rows]), look.strokes(0, chances[rows])
+    stems = Mark("line", *ends, color="muted", width=1, opacity=0.4)
     across = look.axis(hand.task.data.feature_names[view.shown[0]], view.ranges[0])
     return Chart(
         "rows",

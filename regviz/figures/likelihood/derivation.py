@@ -1,6 +1,7 @@
 """From the noise to the loss and on to the gradient, one line at a time."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -10,11 +11,12 @@ from regviz.core.models.family import Kind, latent
 from regviz.core.problem.data import subscript
 from regviz.experiment.task import Task
 from regviz.figures import look
-from regviz.figures.data_chart import data_chart, pinned
-from regviz.figures.likelihood.one_point import distributions
+from regviz.figures.data_chart import data_chart, pinned, places
+from regviz.figures.likelihood.distributions import distributions
 from regviz.figures.likelihood.your_model import Hand
 from regviz.figures.maths import definitions, typeset
-from regviz.figures.scene import Board, Live, Player, Scene, Text
+from regviz.figures.scene import Board, Chart, Live, Player, Scene, Text
+from regviz.scenario.forms import PAIR
 
 SHOWN_ROWS = 7
 
@@ -27,11 +29,22 @@ def scene(task: Task) -> Scene:
     pin = replace(pinned(view, np.array([hand.row]), "this row"), terms=["x"])
     data = data_chart(view, hand.weights[None], extra=[pin])
     marks = [replace(mark, terms=["w"]) if mark.label == "model" else mark for mark in data.marks]
+    flat = "xaxis" in data.figure["layout"]  # a drag turns a 3D chart, so it takes no taps
+    title, tap = ("Pick a row", "row_at") if flat else ("The row that is picked", "")
     return Scene(
         [
-            replace(distributions(hand), title=f"Row {hand.task.data.row_numbers[hand.row]}"),
+            replace(
+                distributions(hand),
+                title=f"Row {hand.task.data.row_numbers[hand.row]}: target and prediction",
+            ),
             Board("derivation", "From noise to gradient", lines, outline=headings),
-            replace(data, title="Your model, from By hand", marks=marks),
+            replace(
+                data,
+                title=title,
+                marks=marks,
+                tap=tap,
+                caption=f"The model is yours, from By hand. {data.caption}",
+            ),
             _design_matrix(hand),
         ],
         hint="Step forward through the argument. Point at a coloured symbol to see its mark.",
@@ -39,8 +52,16 @@ def scene(task: Task) -> Scene:
         player=Player(count - 1, 0.25, ["line ", Live(np.arange(count) + 1, 0), f" / {count}"]),
         notes=hand.notes,
         losses=hand.loss,
-        actions={"row": hand.pick_row},
+        actions={"row": hand.pick_row, "row_at": partial(_nearest_row, hand, data)},
     )
+
+
+def _nearest_row(hand: Hand, chart: Chart, text: str) -> dict[str, int]:
+    """Of the rows that are drawn, the nearest to a tap."""
+    drawn, _ = look.drawn_rows(len(hand.task.data.y))
+    sizes = [[np.ptp(chart.figure["layout"][axis]["range"])] for axis in ("xaxis", "yaxis")]
+    gaps = (places(hand.task.viewport)[:2, drawn] - np.c_[list(PAIR.read(text))]) / sizes
+    return {"row": 1 + int(drawn[np.hypot(*gaps).argmin()])}
 
 
 def _argument(hand: Hand) -> list[tuple[str, Text]]:

@@ -1,21 +1,26 @@
-"""From the sigmoid to the cross-entropy, for one row whose probability the student moves."""
+"""What one row costs under logistic regression, in either coding, and beside squared error."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from regviz.core import formulas
+from regviz.core.analysis import likelihood
+from regviz.core.arrays import Array
 from regviz.core.models import FAMILIES
 from regviz.core.models.noise import NOISES
 from regviz.experiment.task import Task
 from regviz.figures import look
-from regviz.figures.likelihood.one_point import bars
-from regviz.figures.maths import typeset
+from regviz.figures.controls import switch
+from regviz.figures.likelihood.distributions import bars
+from regviz.figures.maths import meanings, typeset
 from regviz.figures.scene import Board, Chart, Control, Handle, Mark, Readout, Scene
 from regviz.scenario.forms import ONE
 
-FAMILY, SUREST = FAMILIES["logistic"], 0.001
+FAMILY, SUREST, MAX_SCORE = FAMILIES["logistic"], 0.001, 8.0
+LOSSES = {"cross-entropy": look.RIVALS[1], "squared error": look.RIVALS[0]}
 
 
 class Row(NamedTuple):
@@ -25,43 +30,61 @@ class Row(NamedTuple):
     label: int
     p: float  # of label 1
     own: float  # the probability of its own label
-    loss: float
+    losses: Array  # under each of LOSSES
+    slopes: Array  # their ∂loss/∂z
 
     @classmethod
     def of(cls, task: Task) -> "Row":
         """At the scenario's score."""
         score, label = task.scenario.view.score, min(task.scenario.view.label, 1)
-        z = np.array([[score]])
-        loss = FAMILY.loss(z, np.full_like(z, label)).item()
-        return cls(score, label, FAMILY.mean(z).item(), float(np.exp(-loss)), loss)
+        losses, slopes = _curves(np.array([score]), label)[..., 0]
+        p = FAMILY.mean(np.array(score)).item()
+        return cls(score, label, p, float(np.exp(-losses[0])), losses, slopes)
+
+
+def _curves(scores: Array, label: int) -> Array:
+    """`[loss, ∂loss/∂z][cross-entropy, squared error]` at each score."""
+    z, y = scores[None], np.full((1, len(scores)), label)
+    loss, slope = likelihood.squared_error(scores, label)
+    return np.array([[FAMILY.loss(z, y), loss], [FAMILY.gradient(z, y)[0], slope]])
 
 
 def scene(task: Task) -> Scene:
-    """What the row costs, and why."""
-    row = Row.of(task)
-    about = "The probability that the model gives to label 1."
+    """The row's loss and gradient, as the visitor moves its probability or its score."""
+    row, view = Row.of(task), task.scenario.view
+    names = list(LOSSES)[: 1 + view.squares]
+    cost, gradient = _charts(row, names)
+    labels = ["−1", "+1"] if view.signs else ["0", "1"]
+    board = Board("entropy", "From the sigmoid to the loss", _argument(row, view.signs))
+    both = bars([f"label {each}" for each in labels], np.array([1 - row.p, row.p]), row.label)
+    both = replace(both, short=True)
+    hint = f"Drag $p$, the probability that logistic regression gives to label {labels[1]}."
+    readouts = [Readout("loss", look.number(row.losses[0]), "The row's cross-entropy.")]
+    if view.squares:
+        hint = "Drag the score $z$ to where the model is sure and wrong. The squared error is "
+        hint += f"${formulas.SQUARED_ERROR}$. {meanings(formulas.SQUARED_ERROR)}"
+        about = "The size of the row's gradient, ∂loss/∂z."
+        readouts = [
+            Readout(f"{name} pulls", look.number(abs(slope)), about)
+            for name, slope in zip(LOSSES, row.slopes, strict=True)
+        ]
+    about = f"The probability that the model gives to label {labels[1]}."
     return Scene(
-        [
-            _cost(row),
-            _argument(row),
-            bars(["label 0", "label 1"], np.array([1 - row.p, row.p]), row.label),
-            _sigmoid(row),
-        ],
-        hint=typeset("Drag $p$, the probability that the model gives to label 1."),
+        [gradient, cost, board, both] if view.squares else [cost, board, both, gradient],
+        hint=typeset(hint),
         controls=[
             Control("slider", "p", "p", about, row.p, low=SUREST, high=1 - SUREST, step=SUREST),
-            Control(
-                "switch",
-                "label",
-                "Label",
-                "The row's true label.",
-                str(row.label),
-                options=[("0", "Label 0"), ("1", "Label 1")],
-            ),
+            switch("label", "Label", row.label, [f"Label {each}" for each in labels]),
+            switch("signs", "Coding of the labels", view.signs, ["As 0, 1", "As ±1"]),
+            switch("squares", "Losses", view.squares, ["Alone", "With squared error"]),
         ],
-        readouts=[Readout("loss", look.number(row.loss), "The row's cross-entropy.")],
-        losses=np.array([row.loss]),
-        actions={"p": _score_of, "p_at": _score_of},
+        readouts=readouts,
+        losses=row.losses[:1],
+        actions={
+            "p": _score_of,
+            "p_at": _score_of,
+            "score": lambda text: {"score": float(np.clip(ONE.read(text), -MAX_SCORE, MAX_SCORE))},
+        },
     )
 
 
@@ -70,69 +93,68 @@ def _score_of(text: str) -> Mapping[str, Any]:
     return {"score": round(NOISES["logistic"].quantile(p).item(), 5)}
 
 
-def _cost(row: Row) -> Chart:
-    z = np.linspace(-8.5, 8.5, 171)[None]
-    p, losses = FAMILY.mean(z)[0], FAMILY.loss(z, np.full_like(z, row.label))
-    marks = [
-        Mark(
-            "line",
-            p,
-            losses,
-            width=3,
-            label=f"loss of a row with label {row.label}",
-            terms=["loss"],
-        ),
-        Mark("line", [row.p, row.p], [0, row.loss], color="accent", terms=["p"]),
-        look.point(row.p, row.loss, color="accent", size=12, terms=["p", "loss"]),
-        Mark("text", [0.97 - 0.94 * row.label], [5.8], text="sure, and wrong", color="muted"),
-        Mark("text", [0.03 + 0.94 * row.label], [1.4], text="sure, and right", color="muted"),
-    ]
-    return Chart(
+def _charts(row: Row, names: list[str]) -> tuple[Chart, Chart]:
+    """The loss against p, and the size of its gradient against the score."""
+    z = np.linspace(-8.5, 8.5, 171)
+    losses, slopes = _curves(z, row.label)
+    wrong = 1 - 2 * row.label  # the sign of the scores at which the model is wrong
+
+    def marks(x: Array, curves: Array, at: float, values: Array, term: str) -> list[Mark]:
+        result = [Mark("line", [at, at], [0, values[0]], color="accent", terms=[term])]
+        for name, curve, value in zip(names, curves, values, strict=False):
+            result += [
+                Mark("line", x, curve, color=LOSSES[name], width=3.5, label=name, terms=["loss"]),
+                look.point(at, value, color=LOSSES[name], size=12, terms=[term, "loss"]),
+            ]
+        return result
+
+    cost = Chart(
         "cost",
         "What one row costs",
-        "The loss is near 0 for a sure and right model, and has no limit for a sure and wrong one.",
+        "Cross-entropy is near 0 for a sure and right model, and has no limit for a wrong one.",
+        look.flat(look.axis("probability p", (-0.04, 1.04)), look.axis("loss", (-0.4, 8.3))),
+        [
+            *marks(FAMILY.mean(z), losses, row.p, row.losses, "p"),
+            Mark("text", [0.5 + 0.47 * wrong], [5.8], text="sure, and wrong", color="muted"),
+            Mark("text", [0.5 - 0.47 * wrong], [1.4], text="sure, and right", color="muted"),
+        ],
+        handles=[Handle("p_at", "Probability", row.p, row.losses[0], moves="x", anywhere=True)],
+    )
+    pulls = np.abs(row.slopes)
+    gradient = Chart(
+        "pull",
+        "How hard the row pulls",
+        "The size of the loss's slope, against the score.",
         look.flat(
-            look.axis("p, the model's probability of label 1", (-0.04, 1.04)),
-            look.axis("loss", (-0.4, 8.3)),
+            look.axis("score z", z[[0, -1]]), look.axis("size of its gradient", (-0.05, 1.18))
         ),
-        marks,
-        handles=[Handle("p_at", "Probability", row.p, row.loss, moves="x", anywhere=True)],
+        [
+            *marks(z, np.abs(slopes), row.score, pulls, "z"),
+            Mark("text", [8 * wrong], [1.08], text="sure, and wrong", color="muted"),
+        ],
+        handles=[Handle("score", "Score", row.score, pulls[0], moves="x", anywhere=True)],
+        short=len(names) == 1,
     )
+    return cost, gradient
 
 
-def _argument(row: Row) -> Board:
-    p, q, own, loss = map(look.number, (row.p, 1 - row.p, row.own, row.loss))
-    call, sigmoid, _ = formulas.FUNCTIONS["σ"]
+def _argument(row: Row, signs: bool) -> list[Any]:
+    """The steps from score to gradient. With `signs`, the numbers come from the ±1 formulas."""
+    number, (call, sigmoid, _), s = look.number, formulas.FUNCTIONS["σ"], 2 * row.label - 1
+    loss, slope = row.losses[0], row.slopes[0]
+    label, chance = "$y$ has probability $p$ if it is 1, else $1 − p$", formulas.BERNOULLI
+    entropy, gradient, slip = formulas.BINARY_ENTROPY, formulas.BINARY_SLOPE, ""
+    if signs:
+        loss, slope = likelihood.signed_form(row.score, s)
+        label = "$s = 2y − 1$ has probability $p$ if it is +1, else $1 − p$"
+        chance, entropy, gradient = formulas.SIGNED_FORMS
+        slip = " Mind the plus sign in the exponent: course notes often print a minus."
     lines = [
-        f"1. The sigmoid turns a row's score $z$ = {look.number(row.score, 2)} into the "
-        f"probability of label 1: $p = {call} = {sigmoid}$ = {p}.",
-        "2. So its label $y$ has probability $p$ if it is 1, and $1 − p$ if it is 0. In one "
-        f"formula, Bernoulli's: $P = {formulas.BERNOULLI}$ = {own}.",
-        "3. The weights set every score. The best ones make all the labels likeliest. That "
-        "likelihood is the product of "
-        "every row's $P$, and its natural log is the sum of every $log P$.",
-        "4. To make that sum largest, make minus it smallest. A row's part is its cross-entropy: "
-        f"$loss = −log P = {formulas.BINARY_ENTROPY}$ = {loss}.",
-        f"5. Cross-entropy compares two distributions: the target $(y, 1 − y)$ = ({row.label}, "
-        f"{1 - row.label}) and the prediction $(p, 1 − p)$ = ({p}, {q}). It falls to 0 only as "
-        "they come to agree.",
+        f"1. The sigmoid turns the score $z$ = {number(row.score, 2)} into a probability: "
+        f"$p = {call} = {sigmoid}$ = {number(row.p)}.",
+        f"2. The label {label}: $P = {chance}$ = {number(row.own)}.",
+        "3. The best weights make the product of every row's $P$ largest, and so the sum of "
+        f"$−log P$ smallest. That is the cross-entropy: $loss = {entropy}$ = {number(loss)}.",
+        f"4. Its slope is the row's gradient: $∂loss/∂z = {gradient}$ = {number(slope)}.{slip}",
     ]
-    return Board("entropy", "From the sigmoid to the loss", [typeset(line) for line in lines])
-
-
-def _sigmoid(row: Row) -> Chart:
-    z = np.linspace(-8, 8, 161)
-    marks = [
-        Mark("line", z, FAMILY.mean(z), width=3, label="sigmoid", terms=["σ"]),
-        Mark("line", [row.score] * 2, [0, row.p], color="accent", terms=["z"]),
-        Mark("line", [z[0], row.score], [row.p] * 2, color="accent", terms=["p"]),
-    ]
-    return Chart(
-        "sigmoid",
-        "From score to probability",
-        "The sigmoid rises from 0 to 1 as the score rises.",
-        look.flat(look.axis("score z", z[[0, -1]]), look.axis("p", (-0.05, 1.05))),
-        marks,
-        handles=[Handle("score", "Score", row.score, row.p, moves="x", anywhere=True)],
-        short=True,
-    )
+    return [typeset(line) for line in lines]

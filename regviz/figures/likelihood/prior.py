@@ -9,7 +9,7 @@ from regviz.core.analysis.geometry import span
 from regviz.core.analysis.grids import Plane, Window
 from regviz.experiment.task import Task
 from regviz.experiment.terrain import surface
-from regviz.figures import look, penalty, surface_chart
+from regviz.figures import controls, look, surface_chart
 from regviz.figures.likelihood.your_model import Hand
 from regviz.figures.scene import Chart, Mark, Readout, Scene
 
@@ -74,7 +74,7 @@ def scene(task: Task) -> Scene:
         [curves, posterior],
         hint="A prior belief that weights are small. Raise one: L2 is a Gaussian prior, and L1 a "
         "Laplace prior, whose sharp peak can hold a weight at 0.",
-        controls=[penalty.slider(task, "l2"), penalty.slider(task, "l1")],
+        controls=[controls.slider(task, "l2"), controls.slider(task, "l1")],
         readouts=[Readout(names[1], look.number(here[1]), f"Its value in {fit}.")],
         notes=hand.notes + task.solution.notes,
     )

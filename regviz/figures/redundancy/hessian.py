@@ -1,111 +1,152 @@
-"""Hessian: one zero eigenvalue for each direction in which the objective is level."""
+"""Hessian: a zero eigenvalue for each level direction, and what Newton's method makes of one."""
+
+from typing import Any
 
 import numpy as np
 
 from regviz.core import formulas
 from regviz.core.analysis import curvature
+from regviz.core.analysis.curvature import NewtonRun
+from regviz.core.arrays import Array, Mask
+from regviz.core.descent.optimizers import Newton
+from regviz.core.problem.objective import Objective
+from regviz.experiment import budget
 from regviz.experiment.task import Task
-from regviz.figures import look, penalty
+from regviz.figures import controls, look
 from regviz.figures.maths import typeset
-from regviz.figures.scene import Board, Chart, Control, Mark, Readout, Scene
+from regviz.figures.scene import Board, Chart, Live, Mark, Only, Player, Readout, Scene, Text
 
-FLOOR = 1e-18  # of the largest eigenvalue: a log axis has no place for 0
+STEPS = 8
+FLOOR = 1e-18  # a log axis has no place for 0
+METHODS = {"textbook": curvature.textbook, "pseudo-inverse": curvature.pseudo_inverse}
+
+
+def eigenvalues(task: Task) -> tuple[Array, Mask]:
+    """The Hessian's eigenvalues at the optimum, and which of them are zero."""
+    smooth = task.variant(l1=0.0)
+    values = curvature.eigenvalues(smooth.objective, smooth.settled)
+    return values, values <= curvature.ZERO * max(float(values[-1]), 1e-30)
+
+
+def newton_runs(task: Task) -> dict[str, NewtonRun]:
+    """Each method's undamped steps from zero."""
+    objective = task.variant(l1=0.0).objective
+    steps = budget.steps(objective, STEPS, Newton(), runs=2, fewest=3)
+    return {name: task.remember(_run, objective, steps, name) for name in METHODS}
+
+
+def _run(objective: Objective, steps: int, method: str) -> NewtonRun:
+    return curvature.full_newton(objective, np.zeros(objective.shape), steps, METHODS[method])
 
 
 def scene(task: Task) -> Scene:
-    """The eigenvalues at the optimum."""
-    smooth = task.variant(l1=0.0)
-    objective = smooth.objective
-    values = curvature.eigenvalues(objective, smooth.solution.weights)
-    top = max(float(values[-1]), 1e-30)
-    zero, places = values <= curvature.ZERO * top, np.arange(1.0, len(values) + 1)
+    """Rounding decides what the singular solve does, so the words promise no outcome."""
+    smooth, (values, zero), runs = task.variant(l1=0.0), eigenvalues(task), newton_runs(task)
+    last = max(1, *(len(run.losses) - (not run.failure) for run in runs.values()))
+    spared = smooth.objective.penalize_intercept
+    hint = "No eigenvalue is zero, so Newton's method can divide by the Hessian. Step forward."
+    if zero.any():
+        hint = "Count the zero eigenvalues. Textbook Newton divides by them: step forward. "
+        hint += "Then pin a class, or penalise every weight."
+    return Scene(
+        [_spectrum(values, zero), _drift(runs, last), _steps(runs, last), _zeros(smooth.objective)],
+        hint=hint,
+        controls=[
+            controls.reference_menu(smooth, optional=True)[0],
+            controls.slider(smooth),
+            controls.switch(
+                "penalize_intercept", "Intercepts", spared, ["Spare intercepts", "Penalise them"]
+            ),
+        ],
+        readouts=[Readout("zeros", str(zero.sum()), "Eigenvalues below 10⁻¹³ of the largest.")],
+        notes=smooth.solution.notes,
+        player=Player(last, 1.0),
+        models=len(runs),
+    )
+
+
+def _spectrum(values: Array, zero: Mask) -> Chart:
+    top, places = max(float(values[-1]), 1e-30), np.arange(1.0, len(values) + 1)
     sizes, ends = np.maximum(np.abs(values), FLOOR * top), [0.4, len(values) + 0.6]
     power = np.ceil(np.log10(top))
     band = [10 ** (power - 20), curvature.ZERO * top]
+    stems = look.strokes(places, places), look.strokes(band[0], sizes)
+    crosses: dict[str, Any] = {"color": look.RIVALS[0], "symbol": "cross", "size": 13}
     marks = [
         Mark("area", np.repeat(ends, 2), [*band, *band[::-1]], color=look.RIVALS[0], opacity=0.1),
-        Mark(
-            "line",
-            look.strokes(places, places),
-            look.strokes(band[0], sizes),
-            color="muted",
-            width=1,
-            opacity=0.5,
-        ),
+        Mark("line", *stems, color="muted", width=1, opacity=0.5),
         Mark("points", places[~zero], sizes[~zero], color="ink", size=13, label="curved direction"),
-        Mark(
-            "points",
-            places[zero],
-            sizes[zero],
-            color=look.RIVALS[0],
-            symbol="cross",
-            size=13,
-            label="zero, but for rounding",
-        ),
+        Mark("points", places[zero], sizes[zero], label="zero, but for rounding", **crosses),
     ]
-    across = look.axis(
-        "eigenvalues, smallest first", ends, showgrid=False, dtick=1 + len(values) // 20
+    figure = look.flat(
+        look.axis("eigenvalues, smallest first", ends, showgrid=False, dtick=1 + len(values) // 20),
+        look.axis("size", (power - 20, power + 1), type="log", dtick=4),
     )
-    chart = Chart(
-        "eigenvalues",
-        "The curvature in each direction",
-        f"{zero.sum()} of the Hessian's {len(values)} eigenvalues are zero.",
-        look.flat(
-            across,
-            look.axis("size of the eigenvalue", (power - 20, power + 1), type="log", dtick=4),
-        ),
-        marks,
-        caption="Each grid line is 10,000 times the one below. In the shaded band, only rounding "
-        "is left.",
+    alt = f"{zero.sum()} of the Hessian's {len(values)} eigenvalues are zero."
+    return Chart("eigenvalues", "The curvature in each direction", alt, figure, marks)
+
+
+def _drift(runs: dict[str, NewtonRun], last: int) -> Chart:
+    marks: list[Mark] = []
+    for i, (name, run) in enumerate(runs.items()):
+        path = np.array([np.arange(len(run.losses)), np.maximum(run.drifts, 10 * FLOOR)])
+        marks += [
+            Mark("line", *path, color=look.RIVALS[i], opacity=0.25, ahead=True),
+            *look.travelled(path, color=look.RIVALS[i], width=6 - 3 * i, label=name),
+        ]
+    farthest = max(1.0, *(run.drifts.max() for run in runs.values()))
+    figure = look.flat(
+        look.axis("step", (-0.3, last + 0.3), dtick=1),
+        look.axis("drift", (np.log10(FLOOR), np.log10(farthest) + 2), type="log", dtick=4),
     )
-    columns = objective.shape[1]
-    cases = [
-        (
-            "no penalty, no reference",
-            f"{columns}, the weights of one class",
-            objective.redundant and not objective.l2,
-        ),
-        (
-            "L2 that spares the intercepts",
-            "1",
-            objective.redundant and objective.l2 > 0 and not objective.penalize_intercept,
-        ),
-        (
-            "L2 on the intercepts too",
-            "0",
-            objective.redundant and objective.l2 > 0 and objective.penalize_intercept,
-        ),
-        ("a class pinned as the reference", "0", not objective.redundant),
-    ]
-    board = Board(
+    alt = "How far the classes' mean weights have moved. Below 10⁻¹⁴ is rounding."
+    return Chart("drift", "Newton's drift along the valley", alt, figure, marks, caption=alt)
+
+
+def _steps(runs: dict[str, NewtonRun], last: int) -> Board:
+    rule = f"${formulas.TEXTBOOK_NEWTON}$, for the weights $w$, gradient $g$ and Hessian $H$."
+    lines: list[Text] = [typeset(f"{rule} The pseudo-inverse skips the zeros of $H$.")]
+    rows: list[list[Text]] = []
+    for name, run in runs.items():
+        stopped = ["stopped"] * (last + 1 - len(run.losses))
+        cells = [
+            [look.number(value, digits) for value in column] + stopped
+            for column, digits in ((run.losses, 5), (run.conditions, 1), (run.drifts, 3))
+        ]
+        rows.append([name, *(Live(range(last + 1), names=cell) for cell in cells)])
+        if run.failure:
+            after = np.arange(last + 1) >= len(run.losses)
+            lines.append(Only(f"Newton ({name}) stopped: {run.failure}.", after))
+    return Board(
+        "methods",
+        "Newton's step in numbers",
+        lines,
+        columns=["method", "loss", "condition number", "drift"],
+        rows=rows,
+        caption="A condition number near 10¹⁶ means a singular matrix. Rounding then decides "
+        "whether the solve raises an error or wanders. Try New labels.",
+    )
+
+
+def _zeros(objective: Objective) -> Board:
+    cases = {
+        "no penalty, no reference": f"{objective.shape[1]}, the weights of one class",
+        "L2 that spares the intercepts": "1",
+        "L2 on the intercepts too": "0",
+        "a class pinned as the reference": "0",
+    }
+    now = 3 if not objective.redundant else (1 + objective.penalize_intercept) * (objective.l2 > 0)
+    return Board(
         "zeros",
         "How many zeros to expect",
         [
             typeset(
                 "The loss's Hessian, its matrix of curvatures, is the mean of "
-                f"${formulas.SOFTMAX_HESSIAN}$, for each row's features $x$ and probabilities $p$."
-            ),
-            f"No eigenvalue is negative, so the {objective.name} is convex. A zero one is a "
-            "direction in "
-            "which it is level.",
+                f"${formulas.SOFTMAX_HESSIAN}$, for each row's features $x$ and probabilities $p$. "
+                f"No eigenvalue is negative, so the {objective.name} is convex."
+            )
         ],
         columns=["with", "zeros"],
-        rows=[[f"{case}{'  ◀ now' if now else ''}", count] for case, count, now in cases],
-        caption="Collinear features, or classes that can be separated, add more.",
-    )
-    options = [("0", "Spare intercepts"), ("1", "Penalise them")]
-    switch = Control(
-        "switch",
-        "penalize_intercept",
-        "Intercepts",
-        penalty.ABOUT["penalize_intercept"],
-        str(int(objective.penalize_intercept)),
-        options=options,
-    )
-    return Scene(
-        [chart, board],
-        hint="Each zero eigenvalue is one. Raise the penalty, or pin a class, and count again.",
-        controls=[penalty.slider(smooth), switch, penalty.reference_menu(smooth, optional=True)[0]],
-        readouts=[Readout("zeros", str(zero.sum()), "Eigenvalues below 10⁻¹³ of the largest.")],
-        notes=smooth.solution.notes,
+        rows=[[f"{c}  ◀ now" if i == now else c, cases[c]] for i, c in enumerate(cases)],
+        caption="Collinear features add more.",
     )

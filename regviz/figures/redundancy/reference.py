@@ -1,16 +1,18 @@
-"""Reference class: the choice changes the weights, and under a penalty the predictions too."""
+"""Reference class: the choice changes the predictions only under a penalty, or in pairs."""
 
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 
 from regviz.core import formulas
 from regviz.core.analysis import redundancy
+from regviz.core.analysis.pairs import pair_fit
 from regviz.core.arrays import Array
 from regviz.core.problem import Problem
 from regviz.core.solve.solvers import Solution, solve
 from regviz.experiment.task import Task
-from regviz.figures import data_chart, look, penalty
+from regviz.figures import controls, data_chart, look
 from regviz.figures.maths import typeset
 from regviz.figures.scene import Board, Readout, Scene
 
@@ -20,9 +22,21 @@ def choices(task: Task) -> Array:
     free, labels = task.variant(reference=None, l1=0.0), task.problem.classes
     task.afford([free.scenario] * (1 + len(labels) if free.objective.l2 else 1))
     symmetric = free.solution
+    if task.scenario.view.pairs:
+        logistic = np.zeros((len(labels), *symmetric.weights.shape))
+        for (row, k), fit in _pair_fits(free).items():
+            logistic[row, k], logistic[k, row] = fit.weights[0], -fit.weights[0]
+        return np.array([*logistic, symmetric.weights])
     pinned = (free.variant(reference=str(label)).problem for label in labels)
     fits = task.series(_pinned_fit, [(problem, symmetric) for problem in pinned])
     return np.array([*fits, symmetric.weights])
+
+
+def _pair_fits(task: Task) -> dict[tuple[int, int], Solution]:
+    """Logistic regression on the rows of each two classes alone."""
+    pairs = list(combinations(range(len(task.problem.classes)), 2))
+    cases = [(task.problem, *pair, "logistic", task.objective.l2) for pair in pairs]
+    return dict(zip(pairs, task.series(pair_fit, cases), strict=True))
 
 
 def _pinned_fit(problem: Problem, symmetric: Solution) -> Array:
@@ -44,60 +58,74 @@ def formula(weights: Array, names: Sequence[str]) -> str:
 def scene(task: Task) -> Scene:
     """All K choices at once, and the log-odds of the chosen one."""
     problem, view, fits = task.problem, task.viewport, choices(task)
+    free, pairs = task.variant(reference=None, l1=0.0), task.scenario.view.pairs
     names = [look.class_name(label) for label in problem.classes]
-    menu, chosen = penalty.reference_menu(task, optional=False)
+    menu, chosen = controls.reference_menu(task, optional=False)
     row = chosen or 0
-    rows, _ = look.drawn_rows(len(problem.data.y))
-    marks = data_chart.points(view, rows)
+    marks = data_chart.points(view, look.drawn_rows(len(problem.data.y))[0])
     for k, name in enumerate(names):
-        width = 2 + 5 * (len(names) - 1 - k) / (len(names) - 1)
-        marks += data_chart.outline(
-            view,
-            fits[k],
-            color=look.class_look(problem, k)["color"],
-            width=width + 1.5,
-            label=f"{name} pinned",
-        )
-    marks += data_chart.outline(view, fits[-1], color="ink", width=1.5, label="symmetric")
-    alt = "The boundaries of every choice of reference. They coincide when there is no penalty."
-    board = Board(
-        "odds",
-        f"Log-odds against {names[row]}",
-        [
-            *(
-                f"log(P({name}) / P({names[row]})) = "
-                f"{formula(fits[row, k], problem.design.columns)}"
-                for k, name in enumerate(names)
-                if k != row
-            ),
-            typeset(
-                f"Class $k$, with score $zₖ$, has probability ${formulas.PINNED_PROBABILITY}$, "
-                "summed over the classes $l$ other than the reference, whose score is 0."
-            ),
-        ],
-        caption="A penalty pulls the other classes toward the pinned one, so which one is pinned "
-        "matters. The symmetric fit pins none and penalises all alike.",
+        width, color = 8.5 - 5 * k / (len(names) - 1), look.class_look(problem, k)["color"]
+        marks += data_chart.outline(view, fits[k], color=color, width=width, label=f"{name} pinned")
+    marks += data_chart.outline(view, fits[-1], color="ink", width=1.5, label="none pinned")
+    odds = [
+        f"log(P({name}) / P({names[row]})) = {formula(fits[row, k], problem.design.columns)}"
+        for k, name in enumerate(names)
+        if k != row
+    ]
+    probability = typeset(
+        f"Class $k$, with score $zₖ$, has probability ${formulas.PINNED_PROBABILITY}$, "
+        "summed over the classes $l$ other than the reference, whose score is 0."
     )
-    gap = look.number(float(redundancy.largest_gap(problem.objective, fits)))
-    notes = list(task.variant(reference=None, l1=0.0).solution.notes)
+    caption = "A penalty pulls the other classes toward the pinned one, so the choice matters."
+    hint = "Change it: the weights change, and the predictions do not. Then move the penalty."
+    notes = list(free.solution.notes)
     if len(names) == 2:
-        notes.append(
-            "With two classes both choices give the same predictions: the effect needs three or "
-            "more. Only the symmetric fit differs, as if penalised by half."
-        )
+        hint = "With two classes, either choice is logistic regression, with the same predictions."
+    elif pairs or task.objective.l2:
+        cause = "With a separate fit for each pair" if pairs else "Under this penalty"
+        hint = f"{cause}, the predictions depend on it."
+    if pairs:
+        caption = "Each line is a logistic fit that sees only its two classes' rows."
+        notes += [
+            f"On their own, {names[a]} and {names[b]} are separable, or nearly, so that logistic "
+            "fit finds no optimum."
+            for (a, b), fit in _pair_fits(free).items()
+            if not fit.found
+        ][:3]
+    alt = "The boundaries under every choice of reference, drawn over each other."
+    gap = look.number(float(redundancy.largest_gap(problem.objective, fits)))
     return Scene(
         [
             data_chart.chart(view, "Every choice, overlaid", alt, marks),
-            board,
+            Board("odds", f"Log-odds against {names[row]}", [*odds, probability], caption=caption),
+            *([_two_classes(free, row, names)] if pairs or len(names) == 2 else []),
         ],
-        hint="Change the reference. Under this penalty, the predictions depend on it."
-        if task.objective.l2 and len(names) > 2
-        else "Change the reference: the weights change, and the predictions do not. Then move the "
-        "penalty.",
-        controls=[penalty.slider(task), menu],
+        hint=hint,
+        controls=[
+            menu,
+            controls.slider(task),
+            controls.switch("pairs", "Fit", pairs, ["Softmax", "Logistic, in pairs"]),
+        ],
         readouts=[
             Readout("largest gap in probability", gap, "Between any two of these fits, on any row.")
         ],
         notes=notes,
         models=len(fits),
+    )
+
+
+def _two_classes(task: Task, row: int, names: list[str]) -> Board:
+    other, l2 = int(row == 0), task.objective.l2
+    ways = (("softmax", l2), ("logistic", l2 / 2))
+    both, half = task.series(pair_fit, [(task.problem, row, other, *way) for way in ways])
+    table = {
+        f"softmax at L2 = {l2:g}: one class's less the other's": both.weights[1] - both.weights[0],
+        f"logistic at L2 = {l2 / 2:g}": half.weights[0],
+    }
+    return Board(
+        "two",
+        f"Two classes alone: {names[row]} and {names[other]}",
+        columns=["weights of", *task.problem.design.columns[:5]],
+        rows=[[name, *(look.number(w, 4) for w in weights[:5])] for name, weights in table.items()],
+        caption="With none pinned, two-class softmax is logistic regression at half the penalty.",
     )

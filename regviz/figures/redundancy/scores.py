@@ -1,6 +1,7 @@
-"""Softmax on one row: scores, their exponentials, the probabilities and the loss."""
+"""Softmax on one row: scores, their exponentials and the probabilities, up to overflow."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -9,9 +10,10 @@ import numpy as np
 from regviz.core import formulas
 from regviz.core.arrays import Array
 from regviz.core.models import FAMILIES
-from regviz.core.problem.data import subscript
+from regviz.core.models.softmax import Softmax
 from regviz.experiment.task import Task
 from regviz.figures import look
+from regviz.figures.controls import switch
 from regviz.figures.maths import meanings, typeset
 from regviz.figures.scene import Board, Chart, Control, Handle, Mark, Readout, Scene
 from regviz.scenario.forms import ONE
@@ -21,117 +23,111 @@ FAMILY = FAMILIES["softmax"]
 
 
 class Scored(NamedTuple):
-    """One row under softmax regression."""
+    """One row under softmax regression, and the textbook formula really run on it."""
 
-    scores: Array
     label: int
-    probabilities: Array
+    probabilities: Array  # the exact ones
     loss: float
+    scores: Array  # with the number that is added to all of them
+    exponentials: Array  # of those, less the largest if that cure is on
+    computed: Array  # the probabilities that the formula gives
 
     @classmethod
     def of(cls, task: Task) -> "Scored":
         """At the scenario's scores."""
-        z = np.array(task.scenario.view.scores)[:, None]
-        label = min(task.scenario.view.label, len(z) - 1)
-        loss = FAMILY.loss(z, np.eye(len(z))[:, [label]]).item()
-        return cls(z[:, 0], label, FAMILY.mean(z)[:, 0], loss)
+        view = task.scenario.view
+        z, label = np.array(view.scores)[:, None], min(view.label, len(view.scores) - 1)
+        loss, lifted = FAMILY.loss(z, np.eye(len(z))[:, [label]]).item(), z + view.lift
+        given = lifted - lifted.max() if view.mend else lifted
+        with np.errstate(over="ignore", invalid="ignore"):
+            columns = np.hstack([lifted, np.exp(given), Softmax().mean(given)]).T
+        return cls(label, FAMILY.mean(z)[:, 0], loss, *columns)
+
+    @property
+    def overflowed(self) -> bool:
+        """Whether the exponentials, or their sum, have overflowed."""
+        return not np.isclose(self.computed.sum(), 1)
 
 
 def scene(task: Task) -> Scene:
-    """Drag each class's score."""
-    row = Scored.of(task)
+    """Drag each class's score, or add one number to them all."""
+    row, view = Scored.of(task), task.scenario.view
     z, classes = row.scores, range(len(row.scores))
     handles = [Handle(f"score_{k}", f"Score of class {k}", k, z[k], moves="y") for k in classes]
-    limits = (-1.1 * MAX_SCORE, 1.1 * MAX_SCORE)
-    choices = [z[:2], np.r_[z, DEFAULT.view.scores[len(z) :]]]
-    counts = [(FORMS["scores"].write(tuple(each)), f"{len(each)} classes") for each in choices]
-    labels = [(str(k), f"class {k}") for k in classes]
+    limits = view.lift + 1.1 * MAX_SCORE * np.array([-1, 1])
+    scores = _bars("scores", "The scores", "score z", z, limits, view.lift)
+    shares = _bars("shares", "The probabilities", "probability p", row.probabilities, (0, 1.05))
+    if row.overflowed:
+        shares = replace(shares, title="The probabilities that it should give")
+    choices = [view.scores[:2], view.scores + DEFAULT.view.scores[len(z) :]]
+    counts = [(FORMS["scores"].write(each), f"{len(each)} classes") for each in choices]
+    labels, about = [(str(k), f"class {k}") for k in classes], "It is added to every score."
+    loss = "no answer" if row.overflowed else look.number(row.loss)
     return Scene(
-        [
-            class_bars("scores", "The scores", "score z", z, limits, "z", handles),
-            _table(row),
-            class_bars(
-                "shares", "The probabilities", "probability p", row.probabilities, (0, 1.05), "p"
-            ),
-        ],
-        hint="Drag each class's score, and follow it to its probability.",
+        [replace(scores, handles=handles), _table(row, view.mend), replace(shares, short=True)],
+        hint="Drag each class's score, and follow it to its probability. Then add 1,000 to all.",
         controls=[
-            Control(
-                "switch", "scores", "Classes", "How many.", counts[len(z) - 2][0], options=counts
-            ),
-            Control(
-                "menu",
-                "label",
-                "The row's label",
-                "Its true class.",
-                str(row.label),
-                options=labels,
-            ),
+            Control("switch", "scores", "Classes", "", counts[len(z) - 2][0], options=counts),
+            Control("menu", "label", "Label", "The row's class.", str(row.label), options=labels),
+            Control("slider", "lift", "Add to all", about, view.lift, high=1000, step=10),
+            switch("mend", "Formula", view.mend, ["Textbook", "Subtract the largest"]),
         ],
-        readouts=[
-            *(
-                Readout(f"p{subscript(k)}", look.number(p), f"The probability of class {k}.")
-                for k, p in enumerate(row.probabilities)
-            ),
-            Readout("loss", look.number(row.loss), "The row's cross-entropy."),
-        ],
+        readouts=[Readout("loss", loss, "The row's cross-entropy.")],
         losses=np.array([row.loss]),
-        actions={f"score_{k}": partial(_moved, k) for k in classes},
+        actions={f"score_{k}": partial(_moved, k, view.lift) for k in classes},
     )
 
 
-def _moved(k: int, text: str) -> Mapping[str, Any]:
-    score = round(float(np.clip(ONE.read(text), -MAX_SCORE, MAX_SCORE)), 1)
+def _moved(k: int, lift: float, text: str) -> Mapping[str, Any]:
+    score = round(float(np.clip(ONE.read(text) - lift, -MAX_SCORE, MAX_SCORE)), 1)
     return {"scores": lambda now: (*now[:k], score, *now[k + 1 :])}
 
 
-def class_bars(
-    key: str,
-    title: str,
-    height: str,
-    values: Array,
-    limits: tuple[float, float],
-    term: str,
-    handles: Sequence[Handle] = (),
-) -> Chart:
-    """A bar for each class."""
+def _bars(key: str, title: str, height: str, values: Array, limits: Any, base: float = 0) -> Chart:
+    """A bar for each class, from `base`. The last letter of `height` is its symbol in formulas."""
     places = list(range(len(values)))
     marks: list[Mark] = [
-        look.bar(k, 0.5, value, color=look.COLORS[k], terms=[term])
+        look.bar(k, 0.5, value, base, color=look.COLORS[k], terms=[height[-1]])
         for k, value in enumerate(values)
     ]
     names = [f"class {k}" for k in places]
     across = look.axis(
-        "", (-0.6, len(values) - 0.4), tickvals=places, ticktext=names, showgrid=False
+        "", (-0.6, places[-1] + 0.6), tickvals=places, ticktext=names, showgrid=False
     )
     figure = look.flat(across, look.axis(height, limits))
-    alt = f"A bar for each class's {height}."
-    return Chart(key, title, alt, figure, marks, handles=handles, short=not handles)
+    return Chart(key, title, f"A bar for each class's {height}.", figure, marks)
 
 
-def _table(row: Scored) -> Board:
-    odds, p = np.exp(row.scores), row.probabilities
+def _table(row: Scored, mended: bool) -> Board:
+    formula, largest = f"$pₖ = {FAMILY.mean_formula}$", ""
+    if mended:
+        formula, largest = f"$pₖ = {formulas.SHIFTED_SOFTMAX}$, for the largest score $m$", " − m"
     lines = [
         "Each class $k$ has a score $zₖ$. Its exponential is positive, and dividing by the sum "
-        "over "
-        f"all classes $l$ makes it a probability: $pₖ = {FAMILY.mean_formula}$.",
-        "The loss is the cross-entropy, $−log$ of the probability of the row's own label: "
-        f"$−log p_{row.label}$ = {look.number(row.loss)}.",
+        f"over all classes $l$ makes it a probability: {formula}",
+        f"The loss is the cross-entropy, $−log p_{row.label}$ for the row's own label.",
     ]
-    if len(p) == 2:
-        sigmoid = FAMILIES["logistic"].mean(np.diff(row.scores)).item()
-        formula = formulas.TWO_CLASS_SOFTMAX
-        lines.append(
-            f"With two classes, $p₁ = {formula}$ = {look.number(sigmoid)}. {meanings(formula)}"
+    if len(row.scores) == 2:
+        sigmoid, formula = (
+            FAMILIES["logistic"].mean(np.diff(row.scores)),
+            formulas.TWO_CLASS_SOFTMAX,
         )
-    rows = [
-        [f"class {k}", look.number(z, 1), look.number(odds[k]), look.number(p[k])]
-        for k, z in enumerate(row.scores)
-    ]
+        lines.append(
+            f"With two classes, $p₁ = {formula}$ = {look.number(sigmoid[0])}. {meanings(formula)}"
+        )
+    with np.errstate(over="ignore"):
+        odds = [look.number(each) for each in (*row.exponentials, row.exponentials.sum())]
+    if row.overflowed:
+        failed = ["∞ / ∞: no answer" if np.isnan(p) else "over ∞: a false 0" for p in row.computed]
+        shares = [*failed, "not 1"]
+    else:
+        shares = [look.number(p) for p in (*row.computed, row.computed.sum())]
+    names = [*(f"class {k}" for k in range(len(row.scores))), "sum"]
+    scores = [*(f"{z:g}".replace("-", "−") for z in row.scores), ""]
     return Board(
         "softmax",
         "From scores to probabilities",
         [typeset(line) for line in lines],
-        columns=["", "score z", "exp(z)", "probability p"],
-        rows=[*rows, ["sum", "", look.number(odds.sum()), look.number(p.sum())]],
+        columns=["", "score z", f"exp(z{largest})", "probability p"],
+        rows=[list(cells) for cells in zip(names, scores, odds, shares, strict=True)],
     )

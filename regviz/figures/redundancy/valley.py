@@ -1,4 +1,4 @@
-"""Valley: the loss has a flat floor along the shift, until a penalty makes it a bowl."""
+"""Valley: the loss has a flat floor along the shift, on which a penalty picks one point."""
 
 from dataclasses import replace
 
@@ -8,11 +8,12 @@ from regviz.core.analysis import redundancy
 from regviz.core.analysis.grids import Plane, Window
 from regviz.core.arrays import Array
 from regviz.core.descent.optimizers import GradientDescent
+from regviz.core.problem.data import subscript
 from regviz.experiment import budget
 from regviz.experiment.runs import LETTERS, descend
 from regviz.experiment.task import Task
 from regviz.experiment.terrain import surface
-from regviz.figures import data_chart, look, penalty, surface_chart
+from regviz.figures import controls, data_chart, look, surface_chart
 from regviz.figures.scene import Board, Chart, Handle, Live, Mark, Player, Readout, Scene
 from regviz.figures.surface_chart import lifted
 from regviz.scenario.settings import DescentSettings
@@ -20,21 +21,21 @@ from regviz.scenario.settings import DescentSettings
 STEPS = 120
 STARTS = np.array([[-1.1, -0.75], [-0.35, 0.8], [0.45, -0.8], [1.15, 0.7]])  # within the window
 AGREED = 0.02  # in probability
-COLUMN = 1  # the first slope
 
 
 def scene(task: Task) -> Scene:
     """Four starts descend on the same slice."""
-    free = task.variant(reference=None, l1=0.0)
+    free = task.variant(reference=None)
     objective, best = free.objective, free.solution.weights
     # The directions and the window come from a fixed light penalty, so they hold still.
-    typical = free.variant(l2=0.003, penalize_intercept=False).solution.weights
+    typical = free.variant(l2=0.003, l1=0.0, penalize_intercept=False).solution.weights
+    # The slope on which L2 and L1 disagree most.
+    j = 1 + int(np.abs(redundancy.mean_row(typical) - redundancy.median_row(typical))[1:].argmax())
+    w_j = f"w{subscript(j)}"
     found = free.has_optimum
-    plane = Plane.through(
-        best if found else typical, *redundancy.valley_directions(typical, COLUMN)
-    )
+    plane = Plane.through(best if found else typical, *redundancy.valley_directions(typical, j))
     height = max(0.5, float(plane.project(typical)[1]))
-    if (plain := free.variant(l2=0.0)).has_optimum:
+    if (plain := free.variant(l2=0.0, l1=0.0)).has_optimum:
         height = max(height, float(plane.project(plain.solution.weights)[1]) / 1.5)
     window = Window(0.0, 0.8 * height, 1.1 * height)
     starts = [window.x, window.y] + STARTS * window.reach
@@ -52,27 +53,21 @@ def scene(task: Task) -> Scene:
     gaps = np.array([redundancy.largest_gap(objective, models) for models in paths])
 
     raised = task.scenario.view.surface == "3d"
-    names = "shift: every class's w₁ together", "spread of the classes' w₁"
+    names = f"shift: every class's {w_j} together", f"spread of the classes' {w_j}"
     places = [lifted(objective, plane, path, raised) for path in paths.swapaxes(0, 1)]
     marks = []
-    if found:
-        floor = plane.project(best) + np.outer([-1, 1], [1.5 * window.reach, 0])
-        floor_mark = Mark(
-            "line",
-            *lifted(objective, plane, plane.weights(floor, objective.shape), raised),
-            color=look.GOLD,
-            width=4,
-            label="all equally good",
-        )
-        marks.append(
-            look.star(*lifted(objective, plane, best, raised)) if objective.l2 else floor_mark
-        )
+    if found and objective.has_penalty:
+        marks.append(look.star(*lifted(objective, plane, best, raised)))
+    elif found:
+        ends = plane.project(best) + np.outer([-1, 1], [1.5 * window.reach, 0])
+        floor = lifted(objective, plane, plane.weights(ends, objective.shape), raised)
+        marks.append(Mark("line", *floor, color=look.GOLD, width=4, label="all equally good"))
     for i, place in enumerate(places):
         marks += look.lettered(place, LETTERS[i], label=f"start {LETTERS[i]}", color=look.RIVALS[i])
     heights = surface(free, plane, window)
     trough = Chart(
         "valley",
-        "A bowl" if objective.l2 else f"A trough with {'a flat' if found else 'no'} floor",
+        "A bowl" if objective.has_penalty else f"A trough with {'a flat' if found else 'no'} floor",
         f"The {objective.name} over one redundant and one real direction, with four paths of "
         "descent.",
         surface_chart.figure(free, heights, names),
@@ -82,23 +77,27 @@ def scene(task: Task) -> Scene:
         handles=[Handle("valley", "Start A", *starts[0], anywhere=True)],
         controls=[surface_chart.dimension_switch(free)],
     )
+    slopes = paths[..., j]  # (steps, starts, classes)
+    numbers = np.dstack([slopes, slopes.mean(axis=2), np.median(slopes, axis=2)]).round(2)
     table = Board(
         "ends",
-        "Where each start has got to",
+        f"Each start's {w_j}, by class",
         columns=[
             "start",
-            *(f"w₁ of {look.class_name(label)}" for label in free.problem.classes),
+            *map(look.class_name, free.problem.classes),
+            "mean",
+            "median",
             objective.name,
         ],
         rows=[
-            [LETTERS[i], *(Live(w, 2) for w in paths[:, i, :, COLUMN].T), Live(run.losses, 4)]
+            [LETTERS[i], *(Live(w, 2) for w in numbers[:, i].T), Live(run.losses, 4)]
             for i, run in enumerate(runs)
         ],
     )
     return Scene(
-        [trough, _boundaries(free, paths), table],
+        [trough, _boundaries(free, paths), _penalties(free, j), table],
         hint=f"Press Play. {_outcome(free, paths[-1], gaps[-1], steps)}",
-        controls=[penalty.slider(free)],
+        controls=[controls.slider(free, "l2"), controls.slider(free, "l1")],
         readouts=[
             Readout(
                 "largest gap in probability", Live(gaps), "Between any two of the four, on any row."
@@ -122,12 +121,36 @@ def _outcome(task: Task, ends: Array, gap: float, steps: int) -> str:
     agreed = f"the same predictions, to within {AGREED}"
     if np.ptp(ends, axis=0).max() < 0.05:
         return f"Four starts end at nearly the same weights, and {agreed}."
-    penalised = (
-        "The penalty is still drawing them together"
-        if task.objective.l2
-        else "Then raise the penalty"
+    advice = "Raise the penalty to draw them together"
+    if task.objective.l1 and not task.objective.l2 and len(ends[0]) % 2 == 0:
+        advice = "With an even number of classes, L1 leaves a flat stretch"
+    return f"Four starts end at different weights with {agreed}. {advice}."
+
+
+def _penalties(task: Task, j: int) -> Chart:
+    """Along the floor the loss is level, so only a penalty can tell the points apart."""
+    column = task.settled[:, [j]] - task.settled[:, j].mean()
+    reach = look.round_up(1.2 * np.abs(column).max() + 0.01)
+    means, marks = np.union1d(np.linspace(-reach, reach, 61), -column), []
+    for key, color, pick, where in (
+        ("l2", look.RIVALS[1], redundancy.mean_row, "mean"),
+        ("l1", look.RIVALS[0], redundancy.median_row, "median"),
+    ):
+        at = np.r_[means, -pick(column)]
+        strengths = {"l2": 0.0, "l1": 0.0, key: 1.0}
+        sizes = redundancy.penalty_along_floor(task.objective, column, at, **strengths)
+        label = f"{key.upper()}: least where the {where} is 0"
+        marks += [
+            Mark("line", means, sizes[:-1], color=color, width=3, label=label),
+            look.star(at[-1], sizes[-1], label="its pick"),
+        ]
+    top = look.round_up(max(float(np.max(mark.y)) for mark in marks))
+    figure = look.flat(
+        look.axis(f"mean of the classes' w{subscript(j)}", (-reach, reach)),
+        look.axis("penalty", (-0.06 * top, top)),
     )
-    return f"Four starts end at different weights with {agreed}. {penalised}."
+    alt = "L2 is a parabola, and L1 a bent line. Each is least at one place on the floor."
+    return Chart("penalties", "L2 or L1, along the floor", alt, figure, marks, short=True)
 
 
 def _boundaries(task: Task, paths: Array) -> Chart:

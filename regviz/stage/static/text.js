@@ -93,8 +93,8 @@ export class Board {
       point.lastChild.hidden = place > step;
       point.classList.toggle("rv-current", place === step);
     });
-    // A line that a step brings must not lie under the player or the chart.
-    if (step !== (this.step ?? step)) this.body.querySelector(".rv-current")?.scrollIntoView({ block: "nearest" });
+    // A new line is scrolled into view, but only beside a chart that stays in view meanwhile.
+    if (step !== (this.step ?? step) && this.node.previousElementSibling) this.body.querySelector(".rv-current")?.scrollIntoView({ block: "nearest" });
     this.step = step;
   }
 }

@@ -19,7 +19,7 @@ def downloads() -> None:
 
 
 state = session.visit()
-tabs.show("data")
+tabs.show("data", choosing.source)
 if not state.scenario.view.lesson:
     choosing.show()
 if state.scenario.data.source != "upload" or state.upload is not None:

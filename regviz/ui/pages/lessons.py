@@ -1,9 +1,11 @@
 """The front door: what regviz is, and where to start."""
 
+from html import escape
+
 import streamlit as st
 
 from regviz.lessons import banner
-from regviz.lessons.chain import chain
+from regviz.lessons.pictures import chain, track_picture
 from regviz.scenario.curriculum import LESSONS, TRACKS
 from regviz.ui import host, session
 
@@ -22,9 +24,13 @@ with st.container(key="lessons"):
         if not (keys := banner.sound(name)):
             continue
         with st.container(gap="xxsmall"):
-            st.subheader(track.title, anchor=False)
-            count = f"{len(keys)} lesson{'s' if len(keys) > 1 else ''}"
-            st.caption(f"{count}, about {MINUTES * len(keys)} minutes. {track.about}")
+            done = sum(key in finished for key in keys)
+            st.html(
+                f'<div class="rv-track">{track_picture(name)}<div><h2>{escape(track.title)}</h2>'
+                f"<p>About {MINUTES * len(keys)} minutes. {escape(track.about)}</p>"
+                f'<label><progress max="{len(keys)}" value="{done}"></progress>'
+                f"{done} of {len(keys)} finished</label></div></div>"
+            )
             for number, key in enumerate(keys, 1):
                 label = host.literal(f"{number}. {LESSONS[key].title}")
                 st.button(

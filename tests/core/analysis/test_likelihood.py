@@ -8,22 +8,6 @@ from regviz.core.problem import Problem
 from regviz.figures import look
 
 
-@pytest.mark.parametrize("size", [1, 500])
-@pytest.mark.parametrize("model", ["logistic", "probit"])
-def test_both_ways_of_writing_labels_agree(model, size, sample):
-    objective, w = (
-        Problem.of(sample(model), model).objective,
-        size * np.array([1, -2, 0.5]),
-    )
-    X, y = objective.X, objective.targets[0]
-    for losses, gradient in (
-        likelihood.zero_one_form(objective.family, X, y, w),
-        likelihood.signed_form(objective.family, X, 2 * y - 1, w),
-    ):
-        assert_allclose(losses.mean(), objective.value(w[None]))
-        assert_allclose(gradient, objective.gradient(w[None])[0])
-
-
 def test_squared_errors_slope_matches_finite_differences():
     z = np.linspace(-6, 6, 25)
     above, below = ((special.expit(z + h) - 1) ** 2 / 2 for h in (1e-5, -1e-5))

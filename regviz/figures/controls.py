@@ -1,4 +1,6 @@
-"""The penalty's controls, for the views that put them on the stage."""
+"""Controls that several views put on the stage."""
+
+from collections.abc import Sequence
 
 from regviz.experiment.task import Task
 from regviz.figures import look
@@ -8,24 +10,18 @@ ABOUT = {
     "l2": "Adds (L2 / 2) × the sum of the squared slopes to the loss, which makes the objective.",
     "l1": "Adds L1 × the sum of the slopes' sizes to the loss. It can make a weight exactly 0.",
     "penalize_intercept": "Whether the penalties act on the intercepts too.",
+    "signs": "Write the labels as 0 and 1, or as −1 and +1. The model is the same.",
+    "squares": "Compare the cross-entropy with the squared error of the probability.",
+    "mend": "Subtracting the largest score changes no probability, and prevents overflow.",
+    "pairs": "One softmax fit, or a logistic fit of each class against the reference.",
     "reference": "The class whose weights are pinned at zero. The others are measured against it.",
 }
 
 
 def slider(task: Task, key: str = "l2") -> Control:
     """A penalty's strength, from none upward."""
-    value = task.scenario[key]
-    return Control(
-        "slider",
-        key,
-        f"{key.upper()} penalty",
-        ABOUT[key],
-        value,
-        low=1e-3,
-        high=3,
-        log=True,
-        zero=True,
-    )
+    value, label = task.scenario[key], f"{key.upper()} penalty"
+    return Control("slider", key, label, ABOUT[key], value, low=1e-3, high=3, log=True, zero=True)
 
 
 def reference_menu(task: Task, optional: bool) -> tuple[Control, int | None]:
@@ -40,3 +36,9 @@ def reference_menu(task: Task, optional: bool) -> tuple[Control, int | None]:
     return Control(
         "menu", "reference", "Reference", ABOUT["reference"], value, options=options
     ), row
+
+
+def switch(key: str, label: str, value: int, titles: Sequence[str]) -> Control:
+    """A choice between the values 0 and 1 of a setting."""
+    options = list(zip("01", titles, strict=True))
+    return Control("switch", key, label, ABOUT.get(key, f"{label}."), f"{value:d}", options=options)

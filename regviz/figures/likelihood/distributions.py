@@ -1,65 +1,16 @@
-"""One row's target and predicted distributions, and the cross-entropy between them."""
+"""One row's target and predicted distributions, which its cross-entropy compares."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
-from regviz.core import formulas
-from regviz.core.analysis import likelihood
 from regviz.core.analysis.geometry import span
 from regviz.core.arrays import Array
 from regviz.core.models.family import latent
 from regviz.core.models.labels import true_classes
-from regviz.experiment.task import Task
-from regviz.figures import data_chart, look
+from regviz.figures import look
 from regviz.figures.likelihood.your_model import Hand
-from regviz.figures.maths import typeset
-from regviz.figures.scene import Chart, Mark, Readout, Scene
-from regviz.scenario.forms import PAIR
-
-
-def scene(task: Task) -> Scene:
-    """Click a point to pick it."""
-    hand = Hand.of(task)
-    view, i = hand.task.viewport, hand.row
-    pin = data_chart.pinned(view, np.array([i]), f"row {view.problem.data.row_numbers[i]}")
-    chart = data_chart.data_chart(view, hand.weights[None], extra=[pin])
-    log = float(likelihood.by_row(hand.task.objective, hand.weights, hand.scale)[i])
-    about = "The target puts everything on the row's own label, so only that term is left."
-
-    def nearest(text: str) -> dict[str, int]:
-        drawn, _ = look.drawn_rows(len(view.problem.data.y))
-        at = data_chart.places(view)[:2, drawn]
-        sizes = [[np.ptp(chart.figure["layout"][axis]["range"])] for axis in ("xaxis", "yaxis")]
-        return {
-            "row": 1 + int(drawn[np.hypot(*((at - np.c_[list(PAIR.read(text))]) / sizes)).argmin()])
-        }
-
-    flat = "xaxis" in chart.figure["layout"]
-    return Scene(
-        [
-            replace(
-                chart,
-                title="Pick a point" if flat else "The row that is picked",
-                tap="row_at" if flat else "",
-            ),
-            distributions(hand),
-        ],
-        hint=typeset(
-            f"Pick one. Its cross-entropy ${formulas.CROSS_ENTROPY}$ compares each class's target "
-            "$yₖ$ with its predicted probability $pₖ$."
-            if view.problem.classes
-            else "Pick one. Its cross-entropy is $−log P$, where $P$ is the density at its label."
-        ),
-        controls=[hand.row_slider()],
-        readouts=[
-            Readout("cross-entropy", f"−log {look.from_log(log)} = {look.number(-log)}", about)
-        ],
-        notes=hand.notes,
-        losses=hand.loss,
-        actions={"row_at": nearest, "row": hand.pick_row},
-    )
+from regviz.figures.scene import Chart, Mark
 
 
 def distributions(hand: Hand) -> Chart:
