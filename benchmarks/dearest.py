@@ -7,12 +7,12 @@ from random import Random
 import regviz
 from benchmarks.report import Failure, Options, Row, seconds
 from regviz.core.checks import Refusal
+from regviz.experiment import Experiment
 from regviz.figures.views import scene_of
 from regviz.scenario import links
 from regviz.scenario.pages import PAGES
 from regviz.stage.payload import encode
 from regviz.ui import host
-from regviz.ui.cache import Cache
 
 TARGET = 3.0  # seconds
 HARD = (
@@ -62,10 +62,10 @@ def random_link(random: Random) -> str:
 def cpu(link: str) -> float:
     """With nothing cached, from the link to the scene as it is sent."""
     page, query = links.split(link)
-    experiment = regviz.Experiment(links.read(query, page)[0], Cache(10**8))
+    experiment = Experiment(links.read(query, page)[0])
     start = time.process_time()
     try:
-        encode(scene_of(page, experiment.task))
+        encode(scene_of(page, experiment))
     except Refusal as refusal:
         raise Failure(f"{link} was refused: {refusal}") from refusal
     except regviz.InputError:  # such as a view that does not suit the data

@@ -6,13 +6,12 @@ from regviz.core.descent.trajectory import Trajectory
 from regviz.core.problem.data import Dataset
 from regviz.core.problem.simulation import simulate
 from regviz.core.solve.fitting import Fit
-from regviz.experiment import Experiment, from_link
+from regviz.experiment.from_link import from_link
 from regviz.stage.notebook import show
 from regviz.tables import read_table
 
 __all__ = [
     "Dataset",
-    "Experiment",
     "Fit",
     "InputError",
     "Trajectory",

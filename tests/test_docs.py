@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from regviz.scenario import links
-from regviz.scenario.curriculum import LESSONS, track
+from regviz.scenario import DEFAULT, links
+from regviz.scenario.course import BUILT_IN
 from regviz.scenario.pages import PAGES
-from regviz.scenario.settings import DEFAULT, FORMS
+from regviz.scenario.settings import FORMS
 
 ROOT = Path(__file__).resolve().parents[1]
 MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -32,7 +32,7 @@ def test_every_link_key_is_listed_with_its_default():
     assert rows.keys() == FORMS.keys()
     for key, text in rows.items():
         if DEFAULT[key] is not None and not isinstance(DEFAULT[key], tuple):
-            assert FORMS[key].read(text.strip("`").replace("−", "-")) == DEFAULT[key], key
+            assert BUILT_IN.forms[key].read(text.strip("`").replace("−", "-")) == DEFAULT[key], key
 
 
 @pytest.mark.parametrize("page", [page for page, tabs in PAGES.items() if len(tabs) > 1])
@@ -50,8 +50,8 @@ def test_the_example_links_are_sound():
 
 
 def test_every_lesson_is_listed():
-    for key, lesson in LESSONS.items():
-        number = track(lesson.track).index(key) + 1
+    for key, lesson in BUILT_IN.lessons.items():
+        number = BUILT_IN.track(lesson.track).index(key) + 1
         assert f"| {number} | `{key}` | {lesson.title} |" in read("docs/teaching.md")
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.random.bit_generator import ISeedSequence
 
 from regviz.core import checks
+from regviz.core.arrays import Indices
 
 MAX_SEED = 2**32 - 1
 
@@ -24,7 +25,6 @@ class Stream(IntEnum):
     BATCHES = 3
     HOLDOUT = 4
     STARTS = 5
-    REPEATS = 6
     PROBE = 7
     FOLDS = 8
 
@@ -42,3 +42,10 @@ def stream(seed: int, purpose: Stream, index: int = 0) -> np.random.RandomState:
     source = np.random.RandomState(bits)
     source.seed([checks.whole(seed, "seed", 0, MAX_SEED), int(purpose), index])
     return source
+
+
+def random_rows(n: int, count: int, seed: int = 0) -> Indices:
+    """So many of n rows, in their order: the rows to hold out, to sample or to draw."""
+    if count >= n:
+        return np.arange(n)
+    return np.sort(stream(seed, Stream.HOLDOUT).permutation(n)[:count])

@@ -1,146 +1,217 @@
-"""The one pipeline: scenario → rows → task → runs → terrain. Each part has its own notes."""
+"""An experiment: the rows that a scenario stands for, their problem and its optimum."""
 
-from collections.abc import Callable, Hashable, Mapping
-from contextlib import suppress
-from operator import attrgetter
-from typing import Any, TypeVar
+import math
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field, replace
+from operator import call
+from typing import Any, Self, TypeVar
 
-from regviz.core.analysis.grids import Plane, Surface, Window
+import numpy as np
+
+from regviz.core import progress
+from regviz.core.analysis import repeats
+from regviz.core.analysis.geometry import Viewport, span
 from regviz.core.arrays import Array
-from regviz.core.checks import InputError
-from regviz.core.descent.trajectory import Trajectory
 from regviz.core.lazy import lazy
+from regviz.core.problem import Problem
 from regviz.core.problem.data import Dataset
-from regviz.core.solve.fitting import Fit
-from regviz.experiment import old_links
-from regviz.experiment.rows import Cache
-from regviz.experiment.runs import Runs, descend, usable
-from regviz.experiment.task import Task
-from regviz.experiment.terrain import Terrain, surface
-from regviz.scenario import course, links
-from regviz.scenario.settings import SOURCES, DescentSettings, Scenario
+from regviz.core.problem.design import column_count, origins
+from regviz.core.problem.objective import Objective
+from regviz.core.solve.fitting import Fit, report
+from regviz.core.solve.solvers import Solution, solve
+from regviz.experiment import budget, limits, old_links
+from regviz.experiment.cache import Cache
+from regviz.experiment.rows import Rows, classes
+from regviz.scenario import Scenario, links
+from regviz.scenario.course import BUILT_IN, Course
+from regviz.scenario.settings import CANVAS
 
 T = TypeVar("T")
+MAX_CANCELLATION = 1e9  # above this, centre a feature before taking its powers
 
 
-def _forward(path: str) -> Any:
-    return property(attrgetter(path), doc=f"`{path}`.")
-
-
+@dataclass(frozen=True, eq=False)
 class Experiment:
-    """The numbers that a scenario stands for, each worked out when first asked for."""
+    """Each number is worked out when first asked for.
 
-    def __init__(
-        self, scenario: Scenario, cache: Cache | None = None, upload: Dataset | None = None
-    ) -> None:
-        self.scenario, self.cache, self.upload = scenario, cache, upload
-        self.sweep: tuple[Scenario, ...] = ()
-        self._notices: list[str] = []  # about the link
+    Every costly stage goes through `cache` with just the settings that it needs.
+    """
 
-    def __repr__(self) -> str:
-        return f"<Experiment: ?{links.query_string(self.scenario)}>"
+    scenario: Scenario
+    cache: Cache = field(default_factory=Cache)
+    course: Course = BUILT_IN
+    upload: Dataset | None = None
+    given_problem: Problem | None = None  # one that was made in Python, in place of the scenario's
+    draft: bool = False  # its scene is seen only during a drag, so needs few keyframes
+    rates: tuple[float, ...] = ()  # learning rates whose runs are computed in one batch
 
-    @lazy
-    def task(self) -> Task:
-        """The data, the problem and its optimum."""
-        return Task(self.scenario, self.cache, self.upload, sweep=self.sweep)
-
-    @lazy
-    def runs(self) -> Runs:
-        """The descents."""
-        return Runs.of(self.task)
-
-    @lazy
-    def terrain(self) -> Terrain:
-        """The surface under them."""
-        return Terrain.of(self.runs)
-
-    @lazy
-    def notes(self) -> list[str]:
-        """The settings that were cut or set aside, in the link and in every part."""
-        notes = list(self._notices)
-        with suppress(InputError):  # whatever else is read will raise it
-            notes += self.task.rows.notes
-            notes += self.task.notes + self.runs.notes + self.terrain.notes
-        return list(dict.fromkeys(notes))
-
-    # Programs may rely on all of the rest, which only forwards to the parts.
-    table, degree = _forward("task.rows.table"), _forward("scenario.model.degree")
-    data: Dataset = _forward("task.data")
-    fit: Fit = _forward("task.fit")
-    held_out, view = _forward("task.held_out"), _forward("task.viewport")
-    problem, objective = _forward("task.problem"), _forward("task.objective")
-    solution, settled = _forward("task.solution"), _forward("task.settled")
-    learnable, true_model = _forward("task.learnable"), _forward("task.true_model")
-    run: Trajectory = _forward("runs.run")
-    descent, race = _forward("runs.settings"), _forward("runs.race")
-    anchor, optimum = _forward("runs.anchor"), _forward("runs.optimum")
-    truth, axes = _forward("runs.truth"), _forward("terrain.axes")
-    plane, window = _forward("terrain.plane"), _forward("terrain.window")
-
-    def variant(self, **settings: Any) -> "Experiment":
+    def variant(self, **settings: Any) -> Self:
         """The same experiment with some other settings."""
-        other = Experiment(self.scenario.set(**settings), self.cache, self.upload)
-        other._notices = self._notices
-        return other
+        other = self.scenario.set(**settings)
+        return self if other == self.scenario else replace(self, scenario=other, given_problem=None)
 
-    def remember(self, function: Callable[..., T], *arguments: Hashable) -> T:
-        """`function(*arguments)`, from the cache if there is one."""
-        return self.task.remember(function, *arguments)
+    def series(self, fit: Callable[..., T], cases: Sequence[tuple[Hashable, ...]]) -> list[T]:
+        """`fit(*case)` for each, from the cache if there is one."""
+        return progress.in_turn(self.cache, [(fit, *case) for case in cases])
 
-    def note(self, sentence: str) -> None:
-        """Add to the notes, once."""
-        if sentence not in self.notes:
-            self.notes.append(sentence)
+    def fit_work(self, scenario: Scenario) -> float:
+        """The estimated work of fitting these rows under the scenario's model."""
+        many = 1 not in scenario.family.outputs
+        outputs = len(self.cache(classes, self.data, scenario.model.model)) if many else 1
+        columns = 1 + column_count(self.data, scenario.model.degree)
+        return budget.fit(scenario, len(self.data.y), outputs, columns)
 
-    def descend(self, settings: DescentSettings) -> Trajectory:
-        """Any descent on this problem. The settings must be `usable`."""
-        return descend(self.task, settings)
+    def afford(self, fits: Sequence[Scenario]) -> None:
+        """Raise Refusal, before any of them is begun, if these fits together pass the ceiling."""
+        limits.check_work(self.scenario, self.rows, fits, self.fit_work)
 
-    def usable(self, settings: DescentSettings) -> DescentSettings:
-        """Settle the defaults, and set aside what does not suit this problem."""
-        return self._noting(*usable(self.task, settings))
+    def given(self, key: str, default: Array) -> tuple[Array, list[str]]:
+        """A setting that is a list of numbers, shaped like its default, and any note on it."""
+        return links.shaped(key, self.scenario[key], default)
 
-    def shaped(self, key: str, default: Array, settings: object = None) -> Array:
-        """A setting that is a list of numbers, in the shape of its default."""
-        values = getattr(settings, key) if settings else self.scenario[key]
-        return self._noting(*links.shaped(key, values, default))
+    def weights(
+        self, key: str, values: Sequence[float] | None, default: Array
+    ) -> tuple[Array, list[str]]:
+        """Like `given`, for the values of a setting that has one number for each column."""
+        if values is not None:
+            rows, degree = default.size // default.shape[-1], self.scenario.model.degree
+            values = old_links.weights(values, rows, self.problem, degree)
+        return links.shaped(key, values, default)
 
-    def surface(self, plane: Plane, window: Window) -> Surface:
-        """The objective over a window of a plane."""
-        return surface(self.task, plane, window)
+    @lazy
+    def rows(self) -> Rows:
+        """The data."""
+        return Rows.of(self.scenario, self.cache, self.course, self.upload)
 
-    def moved(self, weights: Array, x: float, y: float) -> tuple[float, ...]:
-        """The weights, with the two on the surface's axes set to a dragged point."""
-        return self.terrain.moved(weights, x, y)
+    @property
+    def data(self) -> Dataset:
+        """The rows that are fitted."""
+        return self.rows.fitted
 
-    def _noting(self, result: T, notes: list[str]) -> T:
-        for note in notes:
-            self.note(note)
-        return result
+    @lazy
+    def problem(self) -> Problem:
+        """The data under the model. Raises Refusal if it passes a limit."""
+        if self.given_problem:
+            return self.given_problem
+        limits.check_columns(self.data, self.scenario.model.degree)
+        self.afford([self.scenario])
+        return posed(self.data, self.scenario, self.cache)
+
+    @property
+    def objective(self) -> Objective:
+        """What descent minimises."""
+        return self.problem.objective
+
+    @lazy
+    def held_out(self) -> Dataset | None:
+        """The held-out rows that the fit can be tested on, if any."""
+        rows, labels = self.rows.held_out, self.problem.classes
+        if rows is None or not labels or (known := np.isin(rows.y, labels)).all():
+            return rows
+        return rows.rows(np.flatnonzero(known)) if known.any() else None
+
+    @property
+    def notes(self) -> list[str]:
+        """The settings that this experiment sets aside, and a note on any sample of the rows."""
+        notes = list(self.rows.notes)
+        if self.scenario.model.reference is not None and self.objective.reference is None:
+            notes.append(links.notice("reference", "a class that occurs in a softmax model's data"))
+        if self.held_out is not self.rows.held_out:
+            notes.append(
+                "The test loss leaves out held-out rows of a class that the fit has never seen."
+            )
+        return notes
+
+    @lazy
+    def viewport(self) -> Viewport:
+        """The features that charts of the data draw."""
+        count, asked = self.data.X.shape[1], self.scenario.view
+        wanted = [asked.show_x, asked.show_y, 0, 1] if count > 2 else [0, 1]
+        shown = tuple(dict.fromkeys(j for j in wanted if j < count))[:2]
+        if self.scenario.data.source == "drawn":
+            return Viewport(self.problem, shown, np.tile([-CANVAS, CANVAS], (count, 1)))
+        view, truth = Viewport.of(self.problem, shown, self.held_out), self.data.true_weights
+        heights = (
+            []
+            if self.held_out is None or self.problem.classes
+            else [*span(self.problem.loss_on(self.held_out).targets[0], 0)]
+        )
+        if truth is not None and self.problem.family.straight:
+            # Room for any usual draw of the noise, so that new labels leave the axes still.
+            scores, room = truth[0, 0] + self.data.X @ truth[0, 1:], 2.5 * self.scenario.data.noise
+            heights += [scores.min() - room, scores.max() + room]
+        return replace(view, heights=tuple(heights))
+
+    @lazy
+    def solution(self) -> Solution:
+        """The optimum, in working weights."""
+        return self.cache(solve, self.problem)
+
+    @property
+    def has_optimum(self) -> bool:
+        """Whether the best weights were found."""
+        return self.solution.found
+
+    @property
+    def settled(self) -> Array:
+        """Weights to show at rest: the optimum or, with none, a lightly penalised fit."""
+        return (self if self.has_optimum else self.variant(l2=0.003)).solution.weights
+
+    @lazy
+    def fit(self) -> Fit:
+        """The optimum, with its report."""
+        # Least squares on the columns as they are keeps a few more digits, and is quick.
+        plain = self.problem.family.quadratic and not self.objective.has_penalty
+        again = plain and self.objective.pass_work <= 30_000
+        return self.cache(report, (self.variant(standardize=False) if again else self).solution)
+
+    @lazy
+    def best(self) -> tuple[Viewport, Array]:
+        """The optimum's working weights, and the view in which they are exact."""
+        solution = self.solution
+        return replace(self.viewport, problem=solution.centered), solution.centered_weights
+
+    @lazy
+    def learnable(self) -> Array:
+        """The working weights of the true model, which for classes are w over the noise level."""
+        scenario = self.scenario
+        truth = repeats.learnable(scenario.family, scenario.true_weights, scenario.data.noise)
+        return self.problem.adopt(truth)
+
+    @property
+    def true_model(self) -> Array | None:
+        """The model that made simulated data, with every class, even one that the sample lacks.
+
+        With no noise, its classes meet at a sharp edge.
+        """
+        if self.data.true_weights is None:
+            return None
+        scenario, columns = self.scenario, self.objective.shape[1]
+        truth = scenario.true_weights
+        if self.problem.classes:
+            truth = truth / max(scenario.data.noise, repeats.NO_NOISE)
+        return self.problem.design.working(np.pad(truth, ((0, 0), (0, columns - truth.shape[1]))))
 
 
-def read_link(query: Mapping[str, str], page: str) -> tuple[Scenario, list[str]]:
-    """The scenario of an address, and a notice for each value that is out of range."""
-    scenario, notices = links.read(query, page)
-    if query.get("source") in SOURCES.keys() - {scenario.data.source}:
-        notices.append(links.SIMULATED_INSTEAD)
-    scenario, answered = old_links.with_harmless_answers(scenario)
-    scenario, too_high = old_links.with_possible_degree(scenario)
-    return scenario, notices + answered + too_high
+def posed(data: Dataset, scenario: Scenario, cache: Callable[..., Problem] = call) -> Problem:
+    """These rows under the scenario's model."""
+    model, standardize = scenario.model, scenario.standardize
+    # Standardizing cannot part the powers of a year, unless it is centred first.
+    far = MAX_CANCELLATION if standardize and not (model.l2 or model.l1) else math.inf
+    if far < math.inf and origins(data.X, model.degree, far) is None:
+        far = math.inf  # so that every penalty shares the design matrix
+    plain = cache(_plain, data, model.model, model.degree, standardize, far)
+    labels = [str(label) for label in plain.classes] if plain.objective.redundant else []
+    row = labels.index(model.reference) if model.reference in labels else None
+    return cache(_penalized, plain, model.l2, model.l1, row, model.penalize_intercept)
 
 
-def from_link(url: str) -> Experiment:
-    """The very numbers that the app shows at this address: `.data`, `.run`, `.fit`, `.notes`."""
-    if not isinstance(url, str):
-        raise InputError("A link is text, such as 'https://…/?model=logistic&n=200'.")
-    try:
-        page, query = links.split(url)
-    except ValueError as error:
-        raise InputError(f"{url!r} is not an address: {error}.") from error
-    course.install()
-    scenario, notices = read_link(query, page)
-    experiment = Experiment(scenario)
-    experiment._notices = notices
-    _ = experiment.run  # a link that cannot be run says so now
-    return experiment
+def _plain(data: Dataset, model: str, degree: int, standardize: bool, far: float) -> Problem:
+    return Problem.of(data, model, degree=degree, standardize=standardize, far=far)
+
+
+def _penalized(plain: Problem, l2: float, l1: float, row: int | None, intercepts: bool) -> Problem:
+    """Every penalty shares one design matrix. One too small to compute with is none."""
+    l2, l1 = (strength if strength > 1e-100 else 0.0 for strength in (l2, l1))
+    objective = replace(plain.objective, l2=l2, l1=l1, reference=row, penalize_intercept=intercepts)
+    return replace(plain, objective=objective)

@@ -13,16 +13,20 @@ from regviz import tables
 from regviz.core.checks import InputError, Refusal, listing
 from regviz.core.models import FAMILIES
 from regviz.core.problem import Problem
+from regviz.experiment.cache import Cache
 from regviz.experiment.selection import (
     Selection,
     of_a_table,
     reading_of,
     renamed,
+    selected,
     target_setting,
     targets_of,
 )
+from regviz.scenario.course import Course
 from regviz.scenario.settings import DataSettings
 from regviz.tables import Table, grid, reading
+from regviz.tables.sets import RealSet
 
 UNSAID = DataSettings(source="upload")
 LAYOUT: dict[str, Any] = dict.fromkeys(("sheet", "encoding", "separator", "header", "skip"))
@@ -60,6 +64,7 @@ class Attempt:
     # Of these settings or, if they give no table, of the last that gave one of this file.
     selection: Selection | None = None
     error: Refusal | None = None
+    real: RealSet | None = None  # the table, if there is no file
     sheets: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()
     # The model that the last fitted target suggested. None if a link has chosen the model.
@@ -72,14 +77,15 @@ class Attempt:
     earlier: Mapping[tuple[str, ...], DataSettings] = field(default_factory=dict)
 
 
-def of_set(settings: DataSettings, model: str) -> Attempt:
+def of_set(course: Course, settings: DataSettings, model: str, cache: Cache) -> Attempt:
     """A built-in or a course's table as the scenario has it. The stage shows any error."""
     try:
-        chosen = Selection.of_set(settings)
+        chosen = selected(course, settings, cache)
     except InputError:
-        chosen = Selection.of_set(DataSettings(settings.source))
+        chosen = selected(course, DataSettings(settings.source), cache)
     used = frozenset((*chosen.targets, *chosen.features))
-    return Attempt(None, chosen.settings, model, chosen, suggested=chosen.usual_model, covered=used)
+    attempt = Attempt(None, chosen.settings, model, chosen, suggested=chosen.usual_model)
+    return replace(attempt, covered=used, real=course.tables[settings.source])
 
 
 def of_file(file: File, said: DataSettings, model: str, before: Attempt | None) -> Attempt:
@@ -179,8 +185,9 @@ def _table(attempt: Attempt) -> Table:
     layout, last = reading.layout_of(reading_of(attempt.settings)), attempt.selection
     if last and layout == reading.layout_of(reading_of(last.settings)):
         return last.table
-    if attempt.file is None:
-        return tables.SETS[attempt.settings.source].read(layout)
+    if attempt.real:
+        return attempt.real.read(layout)
+    assert attempt.file
     return tables.load(attempt.file.content(), attempt.file.name, layout, attempt.settings.target)
 
 

@@ -10,7 +10,7 @@ import math
 from regviz.core.descent.optimizers import Optimizer
 from regviz.core.models.family import Family, Kind, Regression
 from regviz.core.problem.objective import Objective
-from regviz.scenario.settings import Scenario
+from regviz.scenario import Scenario
 
 SECOND = 100_000_000
 CEILING = 30 * SECOND  # of all the fits that one view needs

@@ -7,7 +7,7 @@ from regviz.core.problem.data import Dataset
 from regviz.core.problem.design import column_count, highest_degree
 from regviz.experiment import budget
 from regviz.experiment.rows import Rows
-from regviz.scenario.settings import Scenario
+from regviz.scenario import Scenario
 
 ROUND_COUNTS: list[int] = [digit * 10**power for power in range(2, 5) for digit in (1, 2, 5)]
 

@@ -11,23 +11,25 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from regviz import tables
 from regviz.core.checks import MAX_FEATURES, InputError, Refusal
 from regviz.core.problem import Problem
 from regviz.core.problem.design import highest_degree
-from regviz.experiment.selection import Selection
-from regviz.scenario.course import COURSE
-from regviz.scenario.settings import Scenario
+from regviz.experiment.cache import Cache
+from regviz.experiment.selection import selected
+from regviz.scenario import Scenario
+from regviz.scenario.course import BUILT_IN, Course
 
 FORMAT_1_COLUMNS = 50
 
 
-def with_harmless_answers(scenario: Scenario) -> tuple[Scenario, list[str]]:
+def with_harmless_answers(
+    scenario: Scenario, course: Course, cache: Cache
+) -> tuple[Scenario, list[str]]:
     """Settle what a link to a course's table leaves open, where that can misread no number."""
     notices: list[str] = []
-    while scenario.data.source in COURSE.sources and len(notices) < 3:
+    while scenario.data.source in course.tables.keys() - BUILT_IN.tables and len(notices) < 3:
         try:
-            _ = Selection.of_set(scenario.data).data
+            _ = selected(course, scenario.data, cache).data
             break
         except InputError as error:
             if not (isinstance(error, Refusal) and error.harmless):
@@ -38,11 +40,13 @@ def with_harmless_answers(scenario: Scenario) -> tuple[Scenario, list[str]]:
     return scenario, notices
 
 
-def with_possible_degree(scenario: Scenario) -> tuple[Scenario, list[str]]:
+def with_possible_degree(
+    scenario: Scenario, course: Course, cache: Cache
+) -> tuple[Scenario, list[str]]:
     """A link's degree is out of range if the table that it names cannot have it."""
-    if scenario.data.source in tables.SETS and scenario.model.degree > 1:
+    if scenario.data.source in course.tables and scenario.model.degree > 1:
         with suppress(InputError):  # the page says what is wrong with the columns
-            highest = highest_degree(Selection.of_set(scenario.data).data)
+            highest = highest_degree(selected(course, scenario.data, cache).data)
             if scenario.model.degree > highest:
                 return scenario.set(degree=highest), [
                     f"The link's “degree” must be at most {highest} for these features, to keep to "

@@ -7,13 +7,13 @@ import numpy as np
 
 from regviz.core.analysis import repeats
 from regviz.core.arrays import Array
-from regviz.core.models.family import latent
 from regviz.core.problem.data import Dataset
 from regviz.core.streams import MAX_SEED
-from regviz.experiment import budget
-from regviz.experiment.sources import sampled, simulated
-from regviz.experiment.task import Task
-from regviz.scenario.settings import DataSettings, ModelSettings, Scenario
+from regviz.experiment import Experiment, budget
+from regviz.experiment.rows import sampled
+from regviz.experiment.sources import simulated
+from regviz.scenario import Scenario
+from regviz.scenario.settings import DataSettings, ModelSettings
 
 CHUNK = 20  # repeats between two reports of progress
 
@@ -29,9 +29,9 @@ class Repetition:
     notes: list[str]
 
     @classmethod
-    def of(cls, task: Task) -> "Repetition":
+    def of(cls, experiment: Experiment) -> "Repetition":
         """Draw new labels each time and, if the view says so, new features too."""
-        scenario = task.scenario
+        scenario = experiment.scenario
         data, model, fresh = scenario.data, scenario.model.model, scenario.view.repeat == "sample"
         count, notes = budget.repeats(scenario.family, data.n, scenario.true_shape), []
         if count < budget.REPEATS:
@@ -40,21 +40,21 @@ class Repetition:
                 f"{budget.REPEATS}."
             )
         firsts = range(0, count, CHUNK)
-        parts = task.series(
+        parts = experiment.series(
             _chunk, [(data, model, fresh, first, min(count, first + CHUNK)) for first in firsts]
         )
         center = repeats.pinned(
             repeats.learnable(scenario.family, scenario.true_weights, data.noise)
         )
-        covariance = task.remember(_covariance, data, model, fresh)
+        covariance = experiment.cache(_covariance, data, model, fresh)
         exact = scenario.family.quadratic and not fresh
         return cls(np.concatenate(parts), center, covariance, exact, notes)
 
 
-def refit(task: Task, **settings: Any) -> Array:
+def refit(experiment: Experiment, **settings: Any) -> Array:
     """The unpenalised fit to the data with some other settings."""
-    scenario = task.scenario.set(**settings)
-    return np.asarray(task.remember(_chunk, scenario.data, scenario.model.model, False, 0, 1)[0])
+    scenario = experiment.scenario.set(**settings)
+    return np.asarray(experiment.cache(_chunk, scenario.data, scenario.model.model, False, 0, 1)[0])
 
 
 def _rows(data: DataSettings, model: str) -> Dataset:
@@ -77,7 +77,7 @@ def _covariance(data: DataSettings, model: str, fresh: bool) -> Array:
     scenario = Scenario(data, ModelSettings(model))
     X = (simulated(replace(data, n=repeats.LARGE), model) if fresh else _rows(data, model)).X
     return repeats.predicted_covariance(
-        latent(scenario.family),
+        scenario.family,
         X,
         scenario.true_weights,
         data.noise,

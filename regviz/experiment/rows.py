@@ -1,8 +1,6 @@
 """The data of an experiment: all its rows, those that are fitted, and those held out."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
@@ -10,10 +8,11 @@ from regviz.core.checks import listing
 from regviz.core.models import FAMILIES
 from regviz.core.models.labels import Label
 from regviz.core.problem.data import Dataset
+from regviz.core.streams import random_rows
 from regviz.experiment import sources
-from regviz.scenario.settings import Scenario
-
-Cache = Callable[..., Any]  # cache(function, *arguments) stands in for function(*arguments)
+from regviz.experiment.cache import Cache
+from regviz.scenario import Scenario
+from regviz.scenario.course import Course
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,24 +26,38 @@ class Rows:
     notes: list[str]
 
     @classmethod
-    def of(cls, scenario: Scenario, remember: Cache, upload: Dataset | None) -> "Rows":
+    def of(cls, scenario: Scenario, cache: Cache, course: Course, upload: Dataset | None) -> "Rows":
         """Raises InputError if the settings give no rows."""
         settings, model, notes = scenario.data, scenario.model.model, []
         if settings.source == "upload" and upload is not None:
             table = upload
         else:
-            table = remember(sources.rows, replace(settings, holdout=0.0, sample=None), model)
+            table = cache(sources.rows, replace(settings, holdout=0.0, sample=None), model, course)
         used, n = table, len(table.y)
         if settings.sample is not None and settings.sample < n:
-            used = remember(sources.sampled, table, settings.sample)
+            used = cache(sampled, table, settings.sample)
             notes.append(f"As asked, this uses a random {settings.sample:,} of the {n:,} rows.")
-            labels = remember(classes, table, model)
+            labels = cache(classes, table, model)
             if lost := [label for label in labels if not np.any(used.y == label)]:
                 notes.append(f"They include no row of class {listing(lost)}.")
-        fitted, held_out = remember(sources.split, used, settings.holdout, settings.seed)
+        fitted, held_out = cache(split, used, settings.holdout, settings.seed)
         return cls(table, fitted, held_out, used is not table, notes)
 
 
 def classes(data: Dataset, model: str) -> list[Label]:
     """The classes that occur. A number has none."""
     return FAMILIES[model].classes(data.y, data.target_name)
+
+
+def sampled(data: Dataset, count: int) -> Dataset:
+    """So many of the rows, chosen at random but the same each time."""
+    return data.rows(random_rows(len(data.y), count))
+
+
+def split(data: Dataset, fraction: float, seed: int) -> tuple[Dataset, Dataset | None]:
+    """The rows to fit, and the fraction of them that is held out to test the fit."""
+    n = len(data.y)
+    if (count := min(round(fraction * n), n - 2)) < 1:
+        return data, None
+    held_out = random_rows(n, count, seed)
+    return data.rows(np.delete(np.arange(n), held_out)), data.rows(held_out)

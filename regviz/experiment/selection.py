@@ -3,7 +3,6 @@
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
-from functools import lru_cache
 from typing import Any
 
 from regviz import tables
@@ -11,6 +10,8 @@ from regviz.core.checks import MAX_CLASSES, InputError
 from regviz.core.columns import reader
 from regviz.core.lazy import lazy
 from regviz.core.problem.data import Dataset
+from regviz.experiment.cache import Cache
+from regviz.scenario.course import Course
 from regviz.scenario.forms import Names
 from regviz.scenario.settings import OF_A_TABLE, DataSettings, keys
 from regviz.tables import Reading, Table
@@ -28,14 +29,8 @@ class Selection:
     unasked: Collection[str] = ()  # columns that were chosen after `missing` was set
 
     @classmethod
-    def of_set(cls, settings: DataSettings) -> "Selection":
+    def of_set(cls, real: RealSet, settings: DataSettings) -> "Selection":
         """Of a built-in or a course's table, with its usual columns unless others are named."""
-        bare = DataSettings(settings.source, **of_a_table(settings))
-        return cls._of_real_set(tables.SETS[settings.source], bare)
-
-    @classmethod
-    @lru_cache(8)  # each run of the Data page asks for it
-    def _of_real_set(cls, real: RealSet, settings: DataSettings) -> "Selection":
         table, target = real.read(reading_of(settings)), settings.target or real.target
         taken = (*targets_of(target, table), settings.counts, settings.trials)
         features = settings.columns or tuple(name for name in real.features if name not in taken)
@@ -94,6 +89,12 @@ class Selection:
     def usual_model(self) -> str:
         """The model that the target suggests."""
         return tables.suggest_model(self.table, self.targets, self.settings.trials)
+
+
+def selected(course: Course, settings: DataSettings, cache: Cache) -> Selection:
+    """`Selection.of_set`, cached on just the settings that say how the table is read."""
+    bare = DataSettings(settings.source, **of_a_table(settings))
+    return cache(Selection.of_set, course.tables[settings.source], bare)
 
 
 def of_a_table(settings: DataSettings) -> dict[str, Any]:

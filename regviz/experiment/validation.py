@@ -14,13 +14,12 @@ from regviz.core.problem.data import Dataset
 from regviz.core.problem.design import highest_degree
 from regviz.core.solve.solvers import solve
 from regviz.core.streams import Stream, stream
-from regviz.experiment import budget, limits
-from regviz.experiment.task import Task, posed
-from regviz.scenario.settings import ModelSettings, Scenario
+from regviz.experiment import Experiment, budget, limits, posed
+from regviz.scenario import Scenario
+from regviz.scenario.settings import PENALTIES, ModelSettings
 
 FOLDS = 5
 ROUND = [float(f"{digit}e{power}") for power in range(-12, 3) for digit in (1, 2, 5)] + [1000.0]
-L2_STOPS = [float(f"{digit}e{power}") for power in range(-4, 2) for digit in (1, 3)]
 
 
 def folds(groups: Indices, seed: int) -> Indices:
@@ -57,12 +56,19 @@ class Validation:
     offer: tuple[str, str, int] | None = None  # for more of them: a label, a setting and its value
 
     @classmethod
-    def of(cls, task: Task) -> "Validation":
+    def of(cls, experiment: Experiment) -> "Validation":
         """Each trial uses every row. The scenario's own setting is the first to be given time."""
-        scenario, key, data, notes = task.scenario, task.scenario.view.vary, task.data, []
-        wanted = {value: scenario.set(**{key: value}) for value in (scenario[key], *_stops(task))}
-        works = {value: (1 + FOLDS) * task.fit_work(each) for value, each in wanted.items()}
-        own, offer = task.fit_work(scenario), None
+        scenario, key, data, notes = (
+            experiment.scenario,
+            experiment.scenario.view.vary,
+            experiment.data,
+            [],
+        )
+        wanted = {
+            value: scenario.set(**{key: value}) for value in (scenario[key], *_stops(experiment))
+        }
+        works = {value: (1 + FOLDS) * experiment.fit_work(each) for value, each in wanted.items()}
+        own, offer = experiment.fit_work(scenario), None
         values = most = _within(budget.CEILING - own, works)
         # A link may be opened by a whole class, so it is answered quickly until more is asked for.
         if not scenario.view.thorough and scenario.data.source != "upload":
@@ -71,7 +77,7 @@ class Validation:
             count = f"{'all ' if len(most) == len(wanted) else ''}{len(most)}"
             offer = f"Try {count} settings", "thorough", 1
         elif len(values) < len(wanted):
-            size = limits.sample_size(task.rows, own + sum(works.values()))
+            size = limits.sample_size(experiment.rows, own + sum(works.values()))
             offer = f"Try all on a random {size:,} rows", "sample", size
         if offer:
             notes.append(
@@ -81,13 +87,13 @@ class Validation:
         models = [
             wanted[value].set(standardize=wanted[value].standardize).model for value in values
         ]
-        trials = task.series(_trial, [(data, model, scenario.data.seed) for model in models])
+        trials = experiment.series(_trial, [(data, model, scenario.data.seed) for model in models])
         if any(math.isnan(each.validated) for each in trials):
             notes.append(
                 "A curve has a gap where no optimum is found, because the classes separate, or "
                 "nearly, in all the rows or in a fold's."
             )
-        if task.problem.classes and 1 in np.unique(data.y, return_counts=True)[1]:
+        if experiment.problem.classes and 1 in np.unique(data.y, return_counts=True)[1]:
             notes.append("A class with one row is always fitted and never tested.")
         return cls(key, values, trials, notes, sorted(wanted), offer)
 
@@ -116,17 +122,17 @@ def _within(left: float, works: dict[float, float]) -> list[float]:
     return sorted(values)
 
 
-def _stops(task: Task) -> list[Any]:
+def _stops(experiment: Experiment) -> list[Any]:
     """In the order in which they are tried, so that any first few make a curve."""
-    if (key := task.scenario.view.vary) == "degree":
-        return list(range(1, highest_degree(task.data) + 1))
+    if (key := experiment.scenario.view.vary) == "degree":
+        return list(range(1, highest_degree(experiment.data) + 1))
     if key == "l2":
-        return _coarse_first(L2_STOPS)
+        return _coarse_first(list(PENALTIES[1:]))
     # L1 holds every slope at zero once it passes the largest pull on one.
-    objective, labels = task.objective, task.objective.targets
+    objective, labels = experiment.objective, experiment.objective.targets
     flat = np.zeros(objective.shape)
     if not objective.penalize_intercept:
-        flat[:, 0] = task.remember(_intercepts, task.data, task.problem.family.key)
+        flat[:, 0] = experiment.cache(_intercepts, experiment.data, experiment.problem.family.key)
     slopes = objective.family.gradient(objective.scores(flat), labels)
     pull = np.abs(slopes @ objective.X * objective.penalized).max() / labels.shape[1]
     top = int(np.clip(np.searchsorted(ROUND, pull), 10, len(ROUND) - 1))

@@ -6,6 +6,7 @@ import numpy as np
 
 from regviz.core.streams import Stream
 from regviz.experiment import Experiment
+from regviz.experiment.runs import Runs
 
 BLANK = '''\
 def loss_gradient(w, X, y):
@@ -40,17 +41,18 @@ print("Your gradient is right.")"""
 
 def exercise(experiment: Experiment) -> bytes:
     """The script with its gradient left blank. A Hessian would give that away, so it has none."""
-    if experiment.descent.method.uses_hessian:
+    if Runs.of(experiment).settings.method.uses_hessian:
         experiment = experiment.variant(optimizer="gd")
     return script(experiment, blank=True)
 
 
 def script(experiment: Experiment, blank: bool = False) -> bytes:
     """It holds its own copy of the data, and leaves the last weights in `weights`."""
-    problem, objective, settings = experiment.problem, experiment.objective, experiment.descent
+    runs = Runs.of(experiment)
+    problem, objective, settings = experiment.problem, experiment.objective, runs.settings
     model, optimizer = problem.family.script, settings.method
     (state, update), hessian = optimizer.script, optimizer.uses_hessian
-    constants = {"RATE": settings.lr, "STEPS": len(experiment.run.losses) - 1}
+    constants = {"RATE": settings.lr, "STEPS": len(runs.run.losses) - 1}
     before, gradient, penalty = [state], ["gradient = slope.T @ X / len(X)"], ""
     working = ["z = X @ w.T  # the scores", model.slope, model.curve if hessian else ""]
     if blank:
@@ -65,7 +67,7 @@ def script(experiment: Experiment, blank: bool = False) -> bytes:
         "if not len(waiting):\n    waiting = shuffles.permutation(len(all_X))\nrows, waiting = "
         f"waiting[:{settings.batch}], waiting[{settings.batch}:]\nX, y = all_X[rows], all_y[rows]"
     )
-    arrays = {"START": experiment.run.working_weights[0]}
+    arrays = {"START": runs.run.working_weights[0]}
     if objective.l2 or hessian:
         constants["L2"], arrays["PENALIZED"] = objective.l2, objective.penalized
         gradient.append("gradient += L2 * PENALIZED * w")

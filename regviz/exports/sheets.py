@@ -4,13 +4,14 @@ import numpy as np
 
 from regviz import tables
 from regviz.experiment import Experiment
+from regviz.experiment.runs import Runs
 from regviz.figures import look
 from regviz.figures.data.report import weight_rows
 
 
 def data_csv(experiment: Experiment) -> bytes:
     """Every row, held out or not, with the features as the model sees them."""
-    data = experiment.table
+    data = experiment.rows.table
     rows = ([*x, y] for x, y in zip(data.X.tolist(), data.y.tolist(), strict=True))
     return tables.to_csv([*data.feature_names, data.target_name], rows)
 
@@ -29,7 +30,7 @@ def weights_csv(experiment: Experiment) -> bytes:
 
 def trajectory_csv(experiment: Experiment) -> bytes:
     """The objective and the weights, in the data's own units, at each step."""
-    run = experiment.run
+    run = Runs.of(experiment).run
     own_units = experiment.variant(standardize=False).problem
     names = [look.weight_name(own_units, place) for place in range(run.weights[0].size)]
     numbers = np.column_stack([run.losses, run.weights.reshape(len(run.losses), -1)])

@@ -3,31 +3,23 @@
 from dataclasses import replace
 
 from regviz.figures.scene import Chart, Control, Scene
-from regviz.scenario.settings import Scenario
+from regviz.scenario import Scenario
 
 
 def arranged(scene: Scene, scenario: Scenario) -> Scene:
-    """Bring the panel in focus to the top left. A presenter gets a menu to choose it."""
+    """Bring the panels that `focus` names to the front. A presenter gets a menu to choose one."""
     panels, view = list(scene.panels), scenario.view
-    choices = [panels[0], *panels[2:]] if not panels[0].wide else []
-    if chosen := next((panel for panel in choices if panel.key == view.focus), None):
-        place = next(i for i, panel in enumerate(panels) if panel is chosen)
-        panels[place], panels[0] = panels[0], replace(chosen, wide=False)
-        if place and isinstance(panels[0], Chart):
-            panels[0] = replace(panels[0], short=False)
+    choices = [] if panels[0].wide else list(panels)
+    named = dict.fromkeys((view.focus or "").split(","))
+    for front, chosen in enumerate(each for key in named for each in choices if each.key == key):
+        place = [each.key for each in panels].index(chosen.key)
+        tall = replace(chosen, short=False) if isinstance(chosen, Chart) and place > 1 else chosen
+        panels[place], panels[front] = panels[front], replace(tall, wide=False)
     controls = list(scene.controls)
-    if view.present and len(choices) > 1:
+    if view.present and len(choices) > 2:
         options = [(panel.key, panel.title) for panel in choices]
-        controls.append(
-            Control(
-                "menu",
-                "focus",
-                "Left",
-                "The panel to show on the left.",
-                panels[0].key,
-                options=options,
-            )
-        )
+        about = "The panel to show on the left."
+        controls.append(Control("menu", "focus", "Left", about, panels[0].key, options=options))
     return replace(scene, panels=panels, controls=controls, presenting=view.present)
 
 

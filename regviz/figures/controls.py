@@ -1,44 +1,37 @@
-"""Controls that several views put on the stage."""
+"""A setting's control on the stage, made from its description in `scenario/settings.py`."""
 
-from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
-from regviz.experiment.task import Task
+from regviz.experiment import Experiment
 from regviz.figures import look
 from regviz.figures.scene import Control
-
-ABOUT = {
-    "l2": "Adds (L2 / 2) × the sum of the squared slopes to the loss, which makes the objective.",
-    "l1": "Adds L1 × the sum of the slopes' sizes to the loss. It can make a weight exactly 0.",
-    "penalize_intercept": "Whether the penalties act on the intercepts too.",
-    "signs": "Write the labels as 0 and 1, or as −1 and +1. The model is the same.",
-    "squares": "Compare the cross-entropy with the squared error of the probability.",
-    "mend": "Subtracting the largest score changes no probability, and prevents overflow.",
-    "pairs": "One softmax fit, or a logistic fit of each class against the reference.",
-    "reference": "The class whose weights are pinned at zero. The others are measured against it.",
-}
+from regviz.scenario.settings import SETTINGS
 
 
-def slider(task: Task, key: str = "l2") -> Control:
-    """A penalty's strength, from none upward."""
-    value, label = task.scenario[key], f"{key.upper()} penalty"
-    return Control("slider", key, label, ABOUT[key], value, low=1e-3, high=3, log=True, zero=True)
+def control(experiment: Experiment, key: str, **changes: Any) -> Control:
+    """A switch if the setting has options, and else a slider. `changes` adapt it to the data."""
+    setting, value = SETTINGS[key], experiment.scenario.effective(key)
+    made = Control("slider", key, setting.label, setting.help, value)
+    if setting.options:
+        options = [(setting.form.write(each), title) for each, title in setting.options.items()]
+        made = replace(made, kind="switch", value=setting.form.write(value), options=options)
+    elif setting.step:
+        made = replace(made, low=setting.stops[0], high=setting.stops[-1], step=setting.step)
+    else:
+        low, zero = next(filter(None, setting.stops)), 0 in setting.stops
+        made = replace(made, low=low, high=setting.stops[-1], log=True, zero=zero)
+    return replace(made, **changes)
 
 
-def reference_menu(task: Task, optional: bool) -> tuple[Control, int | None]:
-    """The choice of a reference class, and the row that is chosen."""
-    problem = task.problem
-    row = problem.objective.reference
-    row = row if optional else row or 0
-    options = [(str(label), look.class_name(label)) for label in problem.classes]
-    if optional:
-        options.insert(0, ("", "none"))
-    value = "" if row is None else str(problem.classes[row])
-    return Control(
-        "menu", "reference", "Reference", ABOUT["reference"], value, options=options
-    ), row
-
-
-def switch(key: str, label: str, value: int, titles: Sequence[str]) -> Control:
-    """A choice between the values 0 and 1 of a setting."""
-    options = list(zip("01", titles, strict=True))
-    return Control("switch", key, label, ABOUT.get(key, f"{label}."), f"{value:d}", options=options)
+def reference_menu(experiment: Experiment, optional: bool) -> Control:
+    """The choice of a reference class. Unless that is `optional`, the default is the first."""
+    setting, classes, row = (
+        SETTINGS["reference"],
+        experiment.problem.classes,
+        experiment.objective.reference,
+    )
+    options = [(str(label), look.class_name(label)) for label in classes]
+    value = "" if optional and row is None else options[row or 0][0]
+    options = [("", "none"), *options] if optional else options
+    return Control("menu", "reference", setting.label, setting.help, value, options=options)

@@ -10,7 +10,7 @@ import numpy as np
 from regviz.core.analysis.geometry import Viewport, span
 from regviz.core.arrays import Array, Indices
 from regviz.core.checks import listing
-from regviz.core.models.family import Kind, latent
+from regviz.core.models.family import Kind
 from regviz.core.models.labels import true_classes
 from regviz.core.problem.data import Dataset
 from regviz.figures import look
@@ -225,7 +225,7 @@ def _regions(view: Viewport, path: Array, choose: Frames) -> list[Mark]:
     floats = len(ODDS) * count * (300 if view.curved(path) else 2 * count + 7)
     frames, margins = choose(floats), np.log(ODDS)
     if path.shape[1] == 1:
-        margins = np.abs(latent(problem.family).noise.quantile(ODDS / (1 + ODDS)))
+        margins = np.abs(problem.family.score_for(ODDS / (1 + ODDS)))
     polygons = view.regions(path[frames], margins)
     areas = [
         look.shape(

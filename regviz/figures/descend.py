@@ -1,6 +1,7 @@
 """The Descend page's scene: four panels under one playhead."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -12,10 +13,11 @@ from regviz.core.descent.endings import round_down
 from regviz.core.descent.trajectory import Trajectory
 from regviz.core.problem.objective import Objective
 from regviz.core.solve.solvers import Solution
+from regviz.experiment import Experiment
+from regviz.experiment.loss_slice import LossSlice, surface
 from regviz.experiment.runs import Runs
-from regviz.experiment.task import Task
-from regviz.experiment.terrain import Terrain, surface
 from regviz.figures import look, race, surface_chart
+from regviz.figures.controls import control
 from regviz.figures.data_chart import data_chart, held_out, pinned
 from regviz.figures.loss_chart import loss_chart
 from regviz.figures.race import own_gradient
@@ -24,20 +26,25 @@ from regviz.figures.step_board import step_board
 from regviz.scenario.forms import PAIR
 
 
-def scene(task: Task) -> Scene:
+def scene(experiment: Experiment) -> Scene:
     """How does gradient descent find the fit?"""
-    return of_runs(Runs.of(task))
+    return of_runs(Runs.of(experiment))
 
 
 def of_runs(runs: Runs) -> Scene:
     """The data, the surface, the loss by step, and the step in numbers."""
-    task = runs.task
-    terrain, run, problem, view = Terrain.of(runs), runs.run, task.problem, task.viewport
-    pulls = task.remember(_pulls, problem.objective, run, terrain.axes.up)
+    experiment = runs.experiment
+    loss_slice, run, problem, view = (
+        LossSlice.of(runs),
+        runs.run,
+        experiment.problem,
+        experiment.viewport,
+    )
+    pulls = experiment.cache(_pulls, problem.objective, run, loss_slice.axes.up)
     extra, path, test_losses = [pinned(view, pulls.rows, "pull hardest")], run.working_weights, None
     readouts = _values(runs)
-    if task.held_out is not None:
-        test_losses = problem.loss_on(task.held_out).loss(path)
+    if experiment.held_out is not None:
+        test_losses = problem.loss_on(experiment.held_out).loss(path)
         readouts.append(
             Readout(
                 "test loss",
@@ -45,75 +52,88 @@ def of_runs(runs: Runs) -> Scene:
                 "The mean loss of the held-out rows, which descent never sees.",
             )
         )
-        extra += held_out(view, task.held_out)
+        extra += held_out(view, experiment.held_out)
     if problem.classes:
-        accuracy = task.remember(_accuracy, problem.objective, run)
+        accuracy = experiment.cache(_accuracy, problem.objective, run)
         about = "The share of rows whose most probable class is their own."
         readouts.append(Readout("accuracy", [Live(100 * accuracy, 0), "%"], about))
-    ending = [note for note in run.notes if note not in task.solution.notes]
+    ending = [note for note in run.notes if note not in experiment.solution.notes]
     # Where no optimum exists, that is the first thing to say, and the rate a lesser one.
-    alarming = task.has_optimum or run.status == "diverged"
+    alarming = experiment.has_optimum or run.status == "diverged"
     lever = ", or the learning rate" if runs.settings.method.uses_rate else ""
     return Scene(
         [
             data_chart(
-                view, path, task.true_model, task.scenario.view.step, extra, bool(task.sweep)
+                view,
+                path,
+                experiment.true_model,
+                experiment.scenario.view.step,
+                extra,
+                experiment.draft,
             ),
-            _surface(terrain),
+            _surface(loss_slice),
             loss_chart(runs, test_losses),
-            step_board(runs, terrain.axes, pulls),
+            step_board(runs, loss_slice.axes, pulls),
         ],
-        whole=not runs.kept and task.scenario.view.surface != "3d",  # those need a large surface
+        whole=not runs.kept
+        and experiment.scenario.view.surface != "3d",  # those need a large surface
         hint=f"Press Play. Then move the start{lever}.",
         alert=" ".join(ending) if alarming else "",
-        controls=[_rate_slider(runs), *race.buttons(task)],
+        controls=[_rate_slider(runs), *race.buttons(experiment)],
         readouts=[*readouts, *_steepness(runs)],
         notes=[
-            *task.solution.notes,
+            *experiment.solution.notes,
             *([] if alarming else ending),
-            *([] if ending else _unfinished(terrain)),
+            *([] if ending else _unfinished(loss_slice)),
             *runs.notes,
-            *terrain.notes,
+            *loss_slice.notes,
             *problem.data.notes,
         ],
         player=Player(
-            max(len(each.losses) for each in [run, *(kept for _, kept in runs.race)]) - 1
+            max(len(each.losses) for each in [run, *(kept for _, kept in runs.kept.values())]) - 1
         ),
         losses=run.losses,
         actions={
-            "start_at": lambda text: {"start": terrain.moved(path[0], *PAIR.read(text))},
-            "keep": lambda _: race.keep(runs),
+            "start_at": lambda _, text: {"start": loss_slice.moved(path[0], *PAIR.read(text))},
+            "keep": partial(race.keep, experiment),
+            "remove": race.remove,
         },
     )
 
 
-def _unfinished(terrain: Terrain) -> list[str]:
+def _unfinished(loss_slice: LossSlice) -> list[str]:
     """For a run that visibly stops short of the star. A lesson says this in its own words."""
-    runs, task = terrain.runs, terrain.runs.task
+    runs, experiment = loss_slice.runs, loss_slice.runs.experiment
     run, settings = runs.run, runs.settings
-    if run.status != "step_limit" or runs.optimum is None or task.scenario.view.lesson:
+    if run.status != "step_limit" or runs.optimum is None or experiment.scenario.view.lesson:
         return []
-    short = np.hypot(*terrain.plane.project(run.working_weights[-1] - runs.optimum))
-    gaps = run.losses - task.solution.value
-    if short < 0.05 * terrain.window.reach and gaps[-1] < 0.01 * gaps[0]:
+    short = np.hypot(*loss_slice.plane.project(run.working_weights[-1] - runs.optimum))
+    gaps = run.losses - experiment.solution.value
+    if short < 0.05 * loss_slice.window.reach and gaps[-1] < 0.01 * gaps[0]:
         return []
     *_, earlier, later = (part.mean() for part in np.array_split(np.repeat(gaps, 4), 4))
     cure = "More steps would help"
     if settings.batch and later > 0.8 * earlier and later < 0.1 * gaps[0]:
         cure = "Its batches keep it jittering: a larger batch or a lower rate would help"
-    elif settings.method.descends and settings.lr and settings.lr < 0.5 * task.objective.safe_rate:
+    elif (
+        settings.method.descends
+        and settings.lr
+        and settings.lr < 0.5 * experiment.objective.safe_rate
+    ):
         cure = "A higher learning rate or more steps would help"
     elif settings.method.descends:
-        cure = f"More steps{'' if task.scenario.standardize else ' or standardizing'} would help"
+        cure = (
+            f"More steps{'' if experiment.scenario.standardize else ' or standardizing'} would help"
+        )
     return [
-        f"The run stops short of the star, with its {task.objective.name} "
+        f"The run stops short of the star, with its {experiment.objective.name} "
         f"{look.significant(gaps[-1], 2)} above the least. {cure}."
     ]
 
 
 def _values(runs: Runs) -> list[Readout]:
     """How good each run is at each step."""
-    objective, run = runs.task.objective, runs.run
+    objective, run = runs.experiment.objective, runs.run
     losses = objective.loss(run.working_weights) if objective.has_penalty else run.losses
     readouts = [Readout("loss", Live(losses, 4), "The mean over the rows, without any penalty.")]
     if objective.has_penalty:
@@ -126,19 +146,14 @@ def _values(runs: Runs) -> list[Readout]:
 
 def _rate_slider(runs: Runs) -> Control:
     """Its range takes in both safe and unsafe rates."""
-    task = runs.task
-    safe = min(task.objective.safe_rate or 1.0, 1.0)
-    return Control(
-        "slider",
-        "lr",
-        "Learning rate",
-        "How far each step goes: the gradient is multiplied by this. Newton has no use for it.",
-        task.scenario.rate,
-        low=max(1e-12, 10.0 ** math.floor(math.log10(safe) - 2.5)),
-        high=100 if task.problem.classes else 10,
-        log=True,
-        disabled=not runs.settings.method.uses_rate,
+    experiment = runs.experiment
+    safe = min(experiment.objective.safe_rate or 1.0, 1.0)
+    low, high = (
+        10.0 ** math.floor(math.log10(safe) - 2.5),
+        100 if experiment.problem.classes else 10,
     )
+    unused = not runs.settings.method.uses_rate
+    return control(experiment, "lr", low=max(1e-12, low), high=high, disabled=unused)
 
 
 def _pulls(objective: Objective, run: Trajectory, place: int) -> Pulls:
@@ -152,18 +167,23 @@ def _accuracy(objective: Objective, run: Trajectory) -> Array:
 
 def _steepness(runs: Runs) -> list[Readout]:
     """What the surface's shape means for this run."""
-    task, settings, facts = runs.task, runs.settings, []
-    if not task.objective.safe_rate or not task.problem.family.smooth or own_gradient(runs.run):
+    experiment, settings, facts = runs.experiment, runs.settings, []
+    objective = experiment.objective
+    if not objective.safe_rate or not objective.family.smooth or own_gradient(runs.run):
         return []
     if settings.method.descends and not settings.batch:
-        about = f"Below this rate, no step raises the {task.objective.name}: {formulas.SAFE_RATE}."
-        facts.append(Readout("safe rate", f"< {round_down(task.objective.safe_rate):.3g}", about))
-    data = task.scenario.data
-    if task.has_optimum and data.source == "simulated" and (data.stretch != 1 or data.correlation):
+        about = f"Below this rate, no step raises the {objective.name}: {formulas.SAFE_RATE}."
+        facts.append(Readout("safe rate", f"< {round_down(objective.safe_rate):.3g}", about))
+    data = experiment.scenario.data
+    if (
+        experiment.has_optimum
+        and data.source == "simulated"
+        and (data.stretch != 1 or data.correlation)
+    ):
         about = (
             "Steepest over gentlest curvature at the optimum. The larger, the slower the descent."
         )
-        condition = task.remember(_condition, task.objective, task.solution)
+        condition = experiment.cache(_condition, experiment.objective, experiment.solution)
         facts.append(Readout("condition number", look.number(condition, 1), about))
     return facts
 
@@ -172,56 +192,56 @@ def _condition(objective: Objective, solution: Solution) -> float:
     return curvature.condition(objective, solution.weights)
 
 
-def _surface(terrain: Terrain) -> Chart:
-    runs, task, axes = terrain.runs, terrain.runs.task, terrain.axes
-    run, names = runs.run, surface_chart.axis_names(task, axes)
-    if terrain.escapes:
+def _surface(loss_slice: LossSlice) -> Chart:
+    runs, experiment, axes = loss_slice.runs, loss_slice.runs.experiment, loss_slice.axes
+    run, names = runs.run, surface_chart.axis_names(experiment, axes)
+    if loss_slice.escapes:
         names = "weights, along the way out", "across it"
-    heights = surface(task, terrain.plane, terrain.window)
-    raised = task.scenario.view.surface == "3d"
-    marks = surface_chart.landmarks(terrain, raised)
+    heights = surface(experiment, loss_slice.plane, loss_slice.window)
+    raised = experiment.scenario.view.surface == "3d"
+    marks = surface_chart.landmarks(loss_slice, raised)
     for rival in race.rivals(runs):
-        place = surface_chart.on_surface(terrain, rival.path, raised)
+        place = surface_chart.on_surface(loss_slice, rival.path, raised)
         marks += look.lettered(place, rival.letter, **rival.style)
-    path = surface_chart.on_surface(terrain, run.working_weights, raised)
+    path = surface_chart.on_surface(loss_slice, run.working_weights, raised)
     marks += [
         Mark("points", *path, color="accent", size=4.5, trail=True),
-        Mark("arrow", *_arrow(terrain, raised), width=2.5, label="−gradient"),
+        Mark("arrow", *_arrow(loss_slice, raised), width=2.5, label="−gradient"),
         *look.travelled(path, color="accent", label="this run"),
         Mark("text", *path[:, :1], text="start", color="accent"),
     ]
     where = "the optimum"
     if runs.optimum is None:
         where = "the start" if run.status == "diverged" else "the last step"
-    caption = surface_chart.slice_caption(task, axes, runs.anchor, where)
+    caption = surface_chart.slice_caption(experiment, axes, runs.anchor, where)
     caption = f"{caption} The path is a projection." if caption else "Each point is a whole model."
-    if terrain.escapes:
+    if loss_slice.escapes:
         caption = "A slice along which the loss falls for ever. The path is a projection."
     start = Handle("start_at", "Start", path[0, 0], path[1, 0], anywhere=True)
     return Chart(
         "surface",
-        "Objective: loss + penalty" if task.objective.has_penalty else "Loss surface",
-        f"The {task.objective.name} over {names[0]} and {names[1]}, with the path of descent.",
-        surface_chart.figure(task, heights, names),
+        "Objective: loss + penalty" if experiment.objective.has_penalty else "Loss surface",
+        f"The {experiment.objective.name} over {names[0]} and {names[1]}, with the path.",
+        surface_chart.figure(experiment, heights, names),
         marks,
         caption=caption + (" Drag to turn it." if raised else " Brighter is lower."),
         handles=[start],
         controls=[
-            surface_chart.dimension_switch(task),
-            *surface_chart.axis_menus(task, axes),
+            control(experiment, "surface"),
+            *surface_chart.axis_menus(experiment, axes),
         ],
     )
 
 
-def _arrow(terrain: Terrain, raised: bool) -> Array:
+def _arrow(loss_slice: LossSlice, raised: bool) -> Array:
     """Downhill from each step. It shrinks with the gradient's square root, to stay in sight."""
-    run, plane = terrain.runs.run, terrain.plane
+    run, plane = loss_slice.runs.run, loss_slice.plane
     downhill = -plane.project(run.gradients)
     sizes = np.hypot(*downhill.T)[:, None]
     usual = sizes[: 1 if run.status == "diverged" else None].max() or 1.0
-    lengths = 0.6 * terrain.window.reach * np.sqrt(np.minimum(sizes / usual, 1))
+    lengths = 0.6 * loss_slice.window.reach * np.sqrt(np.minimum(sizes / usual, 1))
     tails = plane.project(run.working_weights)
     ends = np.stack([tails, tails + downhill / np.where(sizes > 0, sizes, 1) * lengths], axis=1)
     return surface_chart.on_surface(
-        terrain, plane.weights(ends, terrain.runs.task.objective.shape), raised
+        loss_slice, plane.weights(ends, loss_slice.runs.experiment.objective.shape), raised
     )

@@ -14,6 +14,7 @@ from regviz.core.arrays import Array, Indices
 from regviz.core.models.labels import Label
 from regviz.core.problem import Problem
 from regviz.core.problem.data import subscript
+from regviz.core.streams import random_rows
 from regviz.figures.scene import Figure, Mark
 
 # Okabe and Ito's colors, then two more for a ninth and tenth class.
@@ -25,7 +26,7 @@ SYMBOLS = (
     *("circle", "square", "up", "diamond", "down", "plus", "left", "right", "hexagon", "pentagon"),
 )
 # For whatever is compared and is not a class: runs, losses, fits.
-RIVALS = ("#e0245e", "#00a5b5", "ink", "#b5791a")
+RUN_COLORS = ("#e0245e", "#00a5b5", "ink", "#b5791a")
 ROWS = "muted"  # that have a number for a label
 GOLD = "#ffd21f"
 MOST_POINTS = 400
@@ -170,9 +171,7 @@ def keyframes(count: int, floats_each: int, step: int, few: bool = False) -> Ind
 
 def drawn_rows(n: int, most: int = MOST_POINTS) -> tuple[Indices, str]:
     """The rows to draw, and the sentence that owns up to a subsample."""
-    if n <= most:
-        return np.arange(n), ""
-    return np.linspace(0, n - 1, most).astype(np.intp), f"Drawn: {most} of {n:,} rows. "
+    return random_rows(n, most), "" if n <= most else f"Drawn: {most} of {n:,} rows. "
 
 
 def axis(title: str, limits: Sequence[float] | Array, **more: Any) -> dict[str, Any]:

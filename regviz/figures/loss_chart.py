@@ -5,17 +5,18 @@ import numpy as np
 from regviz.core.arrays import Array
 from regviz.experiment.runs import Runs
 from regviz.figures import look, maths, race
-from regviz.figures.scene import Chart, Control, Mark
+from regviz.figures.controls import control
+from regviz.figures.scene import Chart, Mark
 
 SMALLEST_GAP = 1e-12  # of the first loss
 
 
 def loss_chart(runs: Runs, test_losses: Array | None) -> Chart:
     """The losses themselves or, on a log scale, how far each still is above the optimum's."""
-    task = runs.task
-    losses, best, found = runs.run.losses, task.solution.value, task.has_optimum
-    gap = task.scenario.view.gap and found
-    name, formula = task.objective.name, task.problem.family.loss_formula
+    experiment = runs.experiment
+    losses, best, found = runs.run.losses, experiment.solution.value, experiment.has_optimum
+    gap = experiment.scenario.view.gap and found
+    name, formula = experiment.objective.name, experiment.problem.family.loss_formula
     curves = [(rival.run.losses, rival.letter, rival.style) for rival in race.rivals(runs)]
     if test_losses is not None and not gap:
         curves.append((test_losses, "test", {"color": "muted", "label": "test loss"}))
@@ -46,15 +47,7 @@ def loss_chart(runs: Runs, test_losses: Array | None) -> Chart:
     up = look.axis(name, (-0.04 * top, top))
     if gap:
         up = look.axis("gap", np.log10(top) + np.array([-12.5, 1]), type="log", dtick=3)
-    about = "On a log scale, the distance above the optimum shows how fast a run closes in."
-    switch = Control(
-        "switch",
-        "gap",
-        "Scale",
-        about,
-        str(int(gap)),
-        options=[("0", name.title()), ("1", "Log gap")],
-    )
+    switch = control(experiment, "gap", options=[("0", name.title()), ("1", "Log gap")])
     return Chart(
         "loss",
         f"{name.title()} by step",

@@ -1,7 +1,7 @@
 """The runs that are kept to race against the current one."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,15 +9,16 @@ import numpy as np
 from regviz.core.analysis import redundancy
 from regviz.core.arrays import Array
 from regviz.core.descent.trajectory import Trajectory
-from regviz.experiment.runs import LETTERS, Runs
-from regviz.experiment.task import Task
+from regviz.experiment import Experiment
+from regviz.experiment.runs import LETTERS, Runs, usable
 from regviz.figures import look
 from regviz.figures.scene import Control
-from regviz.scenario.settings import FORMS, MAX_RACE, DescentSettings
+from regviz.scenario import Scenario
+from regviz.scenario.settings import MAX_RACE, DescentSettings
 
 
 @dataclass(frozen=True, eq=False)
-class Rival:
+class KeptRun:
     """A kept run. Its `path` is shifted to the current run's place in the softmax valley."""
 
     letter: str
@@ -26,18 +27,18 @@ class Rival:
     style: dict[str, Any]
 
 
-def rivals(runs: Runs) -> list[Rival]:
+def rivals(runs: Runs) -> list[KeptRun]:
     """Each kept run, on the current data and for the current number of steps."""
     result = []
-    for place, (settings, run) in zip(runs.kept, runs.race, strict=True):
+    for place, (settings, run) in runs.kept.items():
         path = run.working_weights
         end = path[0] if run.status == "diverged" else path[-1]
-        psi = redundancy.mean_row(end - runs.anchor) * runs.task.objective.level
+        psi = redundancy.mean_row(end - runs.anchor) * runs.experiment.objective.level
         label = f"{LETTERS[place]}: {describe(settings, run)}"
         if run.status == "diverged":
             label += " (diverged)"
-        style = {"color": look.RIVALS[place], "label": label}
-        result.append(Rival(LETTERS[place], run, redundancy.shift(path, np.asarray(psi)), style))
+        style = {"color": look.RUN_COLORS[place], "label": label}
+        result.append(KeptRun(LETTERS[place], run, redundancy.shift(path, np.asarray(psi)), style))
     return result
 
 
@@ -56,26 +57,36 @@ def describe(settings: DescentSettings, run: Trajectory) -> str:
     return ", ".join([*parts, "your gradient"] if own_gradient(run) else parts)
 
 
-def buttons(task: Task) -> list[Control]:
+def buttons(experiment: Experiment) -> list[Control]:
     """Keep the current run; remove each kept one."""
-    kept = task.scenario.descent.race
+    kept = experiment.scenario.descent.race
     about = (
         f"Keep this run on the charts, then change a setting to race against it. Up to {MAX_RACE}."
     )
     keep = Control(
         "button", "keep", "Keep run", about, "1", disabled=sum(map(bool, kept)) == MAX_RACE
     )
-    removals = []
-    for place in (place for place, run in enumerate(kept) if run):
-        others = FORMS["race"].write((*kept[:place], None, *kept[place + 1 :])).rstrip(";")
-        label = f"Remove {LETTERS[place]}"
-        removals.append(Control("button", "race", label, "Take this run off the charts.", others))
+    removals = [
+        Control("button", "remove", f"Remove {letter}", "Take this run off the charts.", letter)
+        for letter, run in zip(LETTERS, kept, strict=False)
+        if run
+    ]
     return [keep, *removals]
 
 
-def keep(runs: Runs) -> Mapping[str, Any]:
-    """The action of "Keep run"."""
-    now, race = runs.settings, runs.task.scenario.descent.race
-    run = (now.optimizer, now.lr, now.batch, now.start if any(now.start or ()) else ())
+def keep(experiment: Experiment, now: Scenario, _: str) -> Mapping[str, Any]:
+    """The action of "Keep run". A run that is kept already is not kept again."""
+    used, race = usable(replace(experiment, scenario=now), now.descent)[0], now.descent.race
+    run = (used.optimizer, used.lr, used.batch, used.start if any(used.start or ()) else ())
     free = (*race, None).index(None)
-    return {"race": (*race[:free], run, *race[free + 1 :])[:MAX_RACE]}
+    return {} if run in race else {"race": (*race[:free], run, *race[free + 1 :])[:MAX_RACE]}
+
+
+def remove(now: Scenario, letter: str) -> Mapping[str, Any]:
+    """The action of "Remove". The other runs keep their places, and so their letters."""
+    race = [
+        None if own == letter else run for own, run in zip(LETTERS, now.descent.race, strict=False)
+    ]
+    while race and race[-1] is None:
+        race.pop()
+    return {"race": tuple(race)}

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from numpy.typing import ArrayLike
 
 from regviz.core.arrays import Array, Indices
+from regviz.scenario import Scenario
 
 Figure = dict[str, Any]  # a Plotly figure as a plain dict, which skips Plotly's slow validation
 
@@ -177,8 +178,9 @@ class Banner:
     controls: Sequence[Control]
 
 
-# Turns a reported value that is not itself a setting into settings.
-Action = Callable[[str], Mapping[str, Any]]
+# The settings that an event changes, given the scenario when it arrives and its text.
+# That scenario may be newer than the scene, if other events came first.
+Action = Callable[[Scenario, str], Mapping[str, Any]]
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ import numpy as np
 from regviz.core.analysis.metrics import Pulls
 from regviz.core.arrays import Array
 from regviz.core.models.family import Family
+from regviz.experiment.loss_slice import Axes
 from regviz.experiment.runs import Runs
-from regviz.experiment.terrain import Axes
 from regviz.figures import look, maths
 from regviz.figures.race import own_gradient
 from regviz.figures.scene import Board, Live, Text
@@ -14,7 +14,7 @@ from regviz.figures.scene import Board, Live, Text
 
 def step_board(runs: Runs, axes: Axes, pulls: Pulls) -> Board:
     """The table is for the weight on the surface's vertical axis."""
-    problem, run, place = runs.task.problem, runs.run, axes.up
+    problem, run, place = runs.experiment.problem, runs.run, axes.up
     objective, family = problem.objective, problem.family
     numbers = np.where(pulls.rows < 0, np.nan, problem.data.row_numbers[pulls.rows])
     cells = [
@@ -24,7 +24,7 @@ def step_board(runs: Runs, axes: Axes, pulls: Pulls) -> Board:
         pulls.features,
         pulls.slopes * pulls.features,
     ]
-    digits = [2, 0 if problem.classes else 2, 2, 2, 2]
+    digits = [2, 0 if family.discrete else 2, 2, 2, 2]
     rows: list[list[Text]] = [
         [
             Live(numbers[:, rank], 0),
@@ -65,7 +65,7 @@ def step_board(runs: Runs, axes: Axes, pulls: Pulls) -> Board:
 
 def _working(runs: Runs, place: int, pulls: Pulls) -> list[Text]:
     """From the table's mean to the number that the update multiplies by the rate."""
-    run, objective = runs.run, runs.task.objective
+    run, objective = runs.run, runs.experiment.objective
     now, gradient = (
         each.reshape(len(each), -1)[:, place] for each in (run.working_weights, run.gradients)
     )
@@ -75,7 +75,7 @@ def _working(runs: Runs, place: int, pulls: Pulls) -> list[Text]:
         lines.insert(
             0, ["gradient = ", pulls.mean, f" + {objective.l2:g} × ", now, " = ", gradient]
         )
-    name = look.weight_name(runs.task.problem, place, brief=True)
+    name = look.weight_name(runs.experiment.problem, place, brief=True)
     return [
         [
             f"for {name}: " if line is lines[0] else "",
@@ -100,13 +100,13 @@ def _update(runs: Runs, place: int) -> Text:
         values.reshape(len(values), -1)[:, place]
         for values in (run.working_weights, run.gradients, run.moves)
     )
-    name, rate = look.weight_name(runs.task.problem, place, brief=True), settings.lr or 0.0
+    name, rate = look.weight_name(runs.experiment.problem, place, brief=True), settings.lr or 0.0
     stride = Live(settings.method.strides(gradient, move, rate), brackets=True)
     step: list[str | Live] = [
         Live(now),
         f" − {rate:g} × " if settings.method.uses_rate else " − ",
         stride,
     ]
-    if runs.task.objective.l1:
+    if runs.experiment.objective.l1:
         return [f"{name} ← shrink(", *step, ")", " = ", Live(now + move)]
     return [f"{name} ← ", *step, " = ", Live(now + move)]

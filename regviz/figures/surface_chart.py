@@ -11,8 +11,8 @@ from regviz.core.analysis.repeats import NO_NOISE
 from regviz.core.arrays import Array
 from regviz.core.checks import listing
 from regviz.core.problem.objective import Objective
-from regviz.experiment.task import Task
-from regviz.experiment.terrain import Axes, Terrain
+from regviz.experiment import Experiment
+from regviz.experiment.loss_slice import Axes, LossSlice
 from regviz.figures import look
 from regviz.figures.scene import Control, Figure, Mark
 
@@ -58,32 +58,25 @@ def landscape(surface: Surface, names: tuple[str, str], height: str, pit: bool =
     return look.solid(*_axes(surface, names), look.axis(height, span(surface.values, 0.02)), trace)
 
 
-def figure(task: Task, surface: Surface, names: tuple[str, str]) -> Figure:
+def figure(experiment: Experiment, surface: Surface, names: tuple[str, str]) -> Figure:
     """The objective, in the view that is chosen."""
-    if task.scenario.view.surface == "3d":
-        return landscape(surface, names, task.objective.name)
+    if experiment.scenario.view.surface == "3d":
+        return landscape(surface, names, experiment.objective.name)
     return contours(surface, names)
 
 
-def dimension_switch(task: Task) -> Control:
-    """Contours or 3D."""
-    options = [("contours", "Contours"), ("3d", "3D")]
-    about = "Look at the surface from above, or turn it in space."
-    return Control("switch", "surface", "View", about, task.scenario.view.surface, options=options)
-
-
-def axis_names(task: Task, axes: Axes) -> tuple[str, str]:
+def axis_names(experiment: Experiment, axes: Axes) -> tuple[str, str]:
     """The weights on the two axes."""
-    across, up = (look.weight_name(task.problem, place) for place in axes)
+    across, up = (look.weight_name(experiment.problem, place) for place in axes)
     return across, up
 
 
-def axis_menus(task: Task, axes: Axes) -> list[Control]:
+def axis_menus(experiment: Experiment, axes: Axes) -> list[Control]:
     """A menu for each axis, when there are more than two weights to choose from."""
-    free = np.flatnonzero(task.objective.free).tolist()
+    free = np.flatnonzero(experiment.objective.free).tolist()
     if len(free) <= 2:
         return []
-    options = [(str(place), look.weight_name(task.problem, place)) for place in free]
+    options = [(str(place), look.weight_name(experiment.problem, place)) for place in free]
     return [
         Control(
             "menu",
@@ -98,42 +91,42 @@ def axis_menus(task: Task, axes: Axes) -> list[Control]:
     ]
 
 
-def slice_caption(task: Task, axes: Axes, held: Array, where: str) -> str:
+def slice_caption(experiment: Experiment, axes: Axes, held: Array, where: str) -> str:
     """Which weights the picture holds fixed, if any."""
-    free = np.flatnonzero(task.objective.free).tolist()
+    free = np.flatnonzero(experiment.objective.free).tolist()
     others = [place for place in free if place not in axes]
     if not others:
         return ""
     if len(others) > 2:
         return f"A slice, with the other {len(others)} weights held at {where}."
     names = (
-        f"{look.weight_name(task.problem, p, True)} = {look.number(held.flat[p], 2)}"
+        f"{look.weight_name(experiment.problem, p, True)} = {look.number(held.flat[p], 2)}"
         for p in others
     )
     return f"A slice, with {listing(names)} held at {where}."
 
 
-def landmarks(terrain: Terrain, raised: bool = False) -> list[Mark]:
+def landmarks(loss_slice: LossSlice, raised: bool = False) -> list[Mark]:
     """The true weights and the optimum, where they exist. `raised` puts them on a 3D surface."""
-    marks, runs, task = [], terrain.runs, terrain.runs.task
+    marks, runs, experiment = [], loss_slice.runs, loss_slice.runs.experiment
     for weights, mark in ((runs.truth, look.truth), (runs.optimum, look.star)):
         if weights is not None:
-            marks.append(mark(*on_surface(terrain, weights, raised)))
+            marks.append(mark(*on_surface(loss_slice, weights, raised)))
     if runs.truth is not None:
-        marks[0] = replace(marks[0], label=truth_label(task))
+        marks[0] = replace(marks[0], label=truth_label(experiment))
     return marks
 
 
-def truth_label(task: Task) -> str:
-    """What `task.learnable` is."""
-    noise = task.scenario.data.noise
-    scaled = task.problem.classes and noise >= NO_NOISE and noise != 1
+def truth_label(experiment: Experiment) -> str:
+    """What `experiment.learnable` is."""
+    noise = experiment.scenario.data.noise
+    scaled = experiment.problem.classes and noise >= NO_NOISE and noise != 1
     return "true weights ÷ noise level" if scaled else "true weights"
 
 
-def on_surface(terrain: Terrain, weights: Array, raised: bool) -> Array:
-    """`lifted`, on the terrain's plane."""
-    return lifted(terrain.runs.task.objective, terrain.plane, weights, raised)
+def on_surface(loss_slice: LossSlice, weights: Array, raised: bool) -> Array:
+    """`lifted`, on the loss_slice's plane."""
+    return lifted(loss_slice.runs.experiment.objective, loss_slice.plane, weights, raised)
 
 
 def lifted(objective: Objective, plane: Plane, weights: Array, raised: bool) -> Array:

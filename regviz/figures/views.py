@@ -8,31 +8,34 @@ from importlib import import_module
 from typing import Any
 
 from regviz.core.checks import InputError
-from regviz.experiment.task import Task
+from regviz.experiment import Experiment
 from regviz.figures.scene import Action, Chart, Control, Handle, Scene
-from regviz.scenario.pages import PAGES, chosen
-from regviz.scenario.settings import DEFAULT, FORMS
+from regviz.scenario import DEFAULT, Scenario
+from regviz.scenario.pages import MODEL
+from regviz.scenario.settings import FORMS
 
 
-def scene_of(page: str, task: Task) -> Scene:
+def scene_of(page: str, experiment: Experiment) -> Scene:
     """The scene of the page's open tab, with the notes on the data and the problem first."""
-    tab = PAGES[page][chosen(page, task.scenario.view.tab)]
-    scene: Scene = import_module(f"regviz.figures.{tab.module}").scene(task)
+    tab = experiment.scenario.tab(page)
+    assert tab
+    # The sidebar does not show these here, so they must have no effect.
+    unused = (MODEL | {"holdout"}) - tab.uses - {"model"}
+    experiment = experiment.variant(**{key: DEFAULT[key] for key in unused})
+    scene: Scene = import_module(f"regviz.figures.{tab.module}").scene(experiment)
     notes, controls = list(scene.notes), list(scene.controls)
     with suppress(InputError):  # a view that is drawn without a problem
-        notes = [*task.rows.notes, *task.notes, *notes]
-        if task.rows.sampled:
-            label = f"Use all {len(task.rows.table.y):,} rows"
+        notes = [*experiment.notes, *notes]
+        if experiment.rows.sampled:
+            label = f"Use all {len(experiment.rows.table.y):,} rows"
             controls.append(Control("button", "sample", label, "Stop using a random sample.", ""))
     notes = list(dict.fromkeys(notes))
     return _movable(replace(scene, question=tab.question, notes=notes, controls=controls))
 
 
-def settings_for(key: str, text: str, actions: Mapping[str, Action]) -> Mapping[str, Any]:
-    """What a control's report means. It is checked as a link is."""
-    if key in actions:
-        return actions[key](text)
-    return {key: FORMS[key].read(text) if text else DEFAULT[key]}
+def settings_for(now: Scenario, key: str, text: str, action: Action | None) -> Mapping[str, Any]:
+    """The settings that an event changes. With no action, its text is read as a link's would be."""
+    return action(now, text) if action else {key: FORMS[key].read(text) if text else DEFAULT[key]}
 
 
 def _movable(scene: Scene) -> Scene:
@@ -54,6 +57,8 @@ def _movable(scene: Scene) -> Scene:
     return replace(scene, panels=panels, actions=actions)
 
 
-def _slid(handle: Handle, name: str, action: Action | None, text: str) -> Mapping[str, Any]:
+def _slid(
+    handle: Handle, name: str, action: Action | None, now: Scenario, text: str
+) -> Mapping[str, Any]:
     point = f"{text},{handle.y}" if name == "x" else f"{handle.x},{text}"
-    return settings_for(handle.key, point, {handle.key: action} if action else {})
+    return settings_for(now, handle.key, point, action)

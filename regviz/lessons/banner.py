@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from regviz.core.checks import InputError, listing
@@ -10,30 +10,30 @@ from regviz.experiment import Experiment
 from regviz.figures.scene import Banner, Board, Chart, Control, Scene, Text
 from regviz.lessons import wording
 from regviz.lessons.facts import FACTS
-from regviz.scenario import links
-from regviz.scenario.course import COURSE, FILE
-from regviz.scenario.curriculum import LESSONS, TRACKS, Lesson, track
-from regviz.scenario.settings import FORMS, PARTS, Scenario
+from regviz.scenario import Scenario, links
+from regviz.scenario.course import BUILT_IN, TRACKS, Course, Lesson
+from regviz.scenario.course_folder import FILE
+from regviz.scenario.settings import FORMS, PARTS
 
 ALWAYS_FREE = ("seed", "labels", "n", "lr", "start", "steps")
 
 
 def with_lesson(scene: Scene, experiment: Experiment) -> Scene:
     """The scene under the scenario's lesson, if it has one."""
-    view = experiment.scenario.view
+    view, course = experiment.scenario.view, experiment.course
     if view.lesson is None:
         return scene
-    if mistake := _mistake(view.lesson):
+    if mistake := _mistake(course, view.lesson):
         return replace(scene, alert=mistake)
-    lesson = LESSONS[view.lesson]
-    keys, facts = sound(lesson.track), cache(lambda name: FACTS[name](experiment))
+    lesson = course.lessons[view.lesson]
+    keys, facts = usable_lessons(course, lesson.track), cache(lambda name: FACTS[name](experiment))
     place = keys.index(view.lesson)
     choice = view.choice if (view.choice or 0) <= len(lesson.choices) else None
     walk = _walk(keys, place, view.reveal)
     answer: list[Text] = []
     if view.reveal:
         try:
-            _require_its_settings(view.lesson, experiment.scenario)
+            _require_its_settings(course, view.lesson, experiment.scenario)
             answer = [*_reply(lesson, choice, facts), wording.answer(lesson, facts)]
         except InputError as error:
             answer = [f"{error} Start again to see the answer."]
@@ -60,24 +60,24 @@ def with_lesson(scene: Scene, experiment: Experiment) -> Scene:
         hint="",
         banner=banner,
         controls=[*buttons, *scene.controls],
-        actions={**scene.actions, "try": settings_of},
+        actions={**scene.actions, "try": partial(button_settings, course)},
     )
 
 
-def mistakes() -> list[str]:
+def mistakes(course: Course) -> list[str]:
     """All that is wrong with the course."""
-    return [*COURSE.mistakes, *filter(None, map(_mistake, COURSE.lessons))]
+    return [*course.mistakes, *filter(None, (_mistake(course, key) for key in course.lessons))]
 
 
-def sound(key: str) -> list[str]:
-    """The lessons of a track that can be shown."""
-    return [each for each in track(key) if not _mistake(each)]
+def usable_lessons(course: Course, track: str) -> list[str]:
+    """The lessons of a track that have no mistake."""
+    return [key for key in course.track(track) if not _mistake(course, key)]
 
 
-def _mistake(key: str) -> str:
+def _mistake(course: Course, key: str) -> str:
     try:
-        if key in COURSE.lessons:
-            wording.check(LESSONS[key])
+        if key not in BUILT_IN.lessons:
+            wording.check(course.lessons[key])
     except InputError as error:
         return f"{FILE}: the entry [{key}] is left out. {error}"
     return ""
@@ -110,8 +110,8 @@ def _reply(lesson: Lesson, choice: int | None, facts: wording.Facts) -> list[Tex
     return [wording.filled(line, facts) for line in lines]
 
 
-def _require_its_settings(key: str, now: Scenario) -> None:
-    lesson, first = LESSONS[key], links.read({"lesson": key})[0]
+def _require_its_settings(course: Course, key: str, now: Scenario) -> None:
+    lesson, first = course.lessons[key], links.read({"lesson": key}, course=course)[0]
     if lesson.free is None:
         return
     pressed = [each for query in lesson.buttons.values() for each in links.split(query)[1]]
@@ -120,17 +120,13 @@ def _require_its_settings(key: str, now: Scenario) -> None:
         *lesson.free,
         *pressed,
     }
-    others = [each for each in sorted({*fixed, "tab"}) if now[each] != first[each]]
-    # Naming a default is no change.
-    for each, meaning in (
-        ("features", "true_shape"),
-        ("standardize", "standardize"),
-        ("errors", "errors"),
-    ):
-        if each in others and getattr(now, meaning) == getattr(
-            now.set(**{each: first[each]}), meaning
-        ):
-            others.remove(each)
+    # To name a value that was the default anyway is no change.
+    others = [
+        each
+        for each in sorted({*fixed, "tab"})
+        if now[each] != first[each]
+        and now.effective(each) != now.set(**{each: first[each]}).effective(each)
+    ]
     if others:
         raise InputError(f"This lesson does not cover a change of {listing(others)}.")
 
@@ -168,11 +164,9 @@ def _unspoiled(scene: Scene, hidden: list[str]) -> Scene:
     )
 
 
-def settings_of(query: str) -> Mapping[str, Any]:
-    """The settings that one of a lesson's buttons changes."""
+def button_settings(course: Course, now: Scenario, query: str) -> Mapping[str, Any]:
+    """The settings that one of a lesson's buttons changes. The value "next" adds one."""
     return {
-        key: (lambda now, form=FORMS[key]: form.read(str(now + 1)))
-        if text == "next"
-        else FORMS[key].read(text)
+        key: course.forms[key].read(str(now[key] + 1) if text == "next" else text)
         for key, text in links.migrated(links.split(query)[1]).items()
     }

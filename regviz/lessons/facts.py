@@ -15,19 +15,25 @@ from regviz.core.descent.endings import round_down
 from regviz.core.descent.trajectory import Trajectory
 from regviz.core.models.noise import NOISES
 from regviz.experiment import Experiment
+from regviz.experiment.loss_slice import Axes, LossSlice
+from regviz.experiment.runs import Runs
 from regviz.experiment.validation import Validation
 from regviz.figures import look, race
 from regviz.figures.data import complexity
-from regviz.figures.data.tested import Tested
-from regviz.figures.data.threshold import Cut
+from regviz.figures.data.evaluation import Evaluation
+from regviz.figures.data.threshold import Decisions
 from regviz.figures.likelihood import outlier
 from regviz.figures.likelihood.entropy import Row
-from regviz.figures.likelihood.your_model import Hand
+from regviz.figures.likelihood.manual_model import ManualModel
 from regviz.figures.maths import meanings, typeset
 from regviz.figures.noise import hidden, probe
 from regviz.figures.redundancy import hessian, reference
 from regviz.figures.redundancy.scores import Scored
 from regviz.figures.scene import Part
+
+
+def _run(e: Experiment) -> Trajectory:
+    return Runs.of(e).run
 
 
 def _slope_error(e: Experiment) -> float:
@@ -36,8 +42,13 @@ def _slope_error(e: Experiment) -> float:
     return float(e.fit.standard_errors[-1, 1])
 
 
+def _best_weights(e: Experiment) -> str:
+    weights = ManualModel.of(e).experiment.solution.weights[-1, :4]
+    return f"({', '.join(look.number(w, 2) for w in weights)})"
+
+
 def _peak_height(e: Experiment) -> str:
-    plain, scale = Hand.of(e.task).task, Hand.of(e.task).scale
+    plain, scale = ManualModel.of(e).experiment, ManualModel.of(e).scale
     return look.from_log(
         float(likelihood.log_likelihood(plain.objective, plain.solution.weights, scale))
     )
@@ -45,7 +56,7 @@ def _peak_height(e: Experiment) -> str:
 
 def _outlier_fits(e: Experiment) -> Array:
     """Each model's slope without the outlier, and with it."""
-    rows, point, *_ = outlier.rows_and_outlier(e.task)
+    rows, point, *_ = outlier.rows_and_outlier(e)
     return np.array([outlier.lines(points)[:, 1] for points in (rows, np.vstack([rows, point]))])
 
 
@@ -61,16 +72,15 @@ def _turns(e: Experiment) -> Array:
 
 
 def _gradient_angles(e: Experiment) -> Array:
-    downhill, to_star = (
-        e.plane.project(each) @ [1, 1j]
-        for each in (-e.run.gradients, e.anchor - e.run.working_weights)
-    )
+    runs = Runs.of(e)
+    ways = np.array([-runs.run.gradients, runs.anchor - runs.run.working_weights])
+    downhill, to_star = LossSlice.of(runs).plane.project(ways) @ [1, 1j]
     return np.asarray(np.abs(np.angle(downhill * to_star.conjugate(), deg=True)))
 
 
 def _arrow(e: Experiment) -> Array:
     """Whether the arrow is long enough to be drawn, at each step."""
-    sizes = np.hypot(*e.plane.project(e.run.gradients).T)
+    sizes = np.hypot(*LossSlice.of(Runs.of(e)).plane.project(_run(e).gradients).T)
     return np.asarray(sizes > max(0.01 * sizes.max(), 1e-9))
 
 
@@ -85,27 +95,28 @@ def _steps_needed(e: Experiment) -> str:
             return "never"
         return str(count) if (count := _needed(e, run)) < len(run.losses) else f"over {count - 1}"
 
-    runs = [(e.descent, e.run), *e.race]
-    return "; ".join(f"{race.describe(settings, run)}: {needed(run)}" for settings, run in runs)
+    runs = Runs.of(e)
+    every = [(runs.settings, runs.run), *runs.kept.values()]
+    return "; ".join(f"{race.describe(settings, run)}: {needed(run)}" for settings, run in every)
 
 
 def _momentum_lags(e: Experiment) -> bool:
-    rivals = [run for settings, run in e.race if settings.optimizer == "momentum"]
-    plain = _needed(e, e.run)
-    return plain < len(e.run.losses) and any(_needed(e, run) > plain for run in rivals)
+    rivals = [run for settings, run in Runs.of(e).kept.values() if settings.optimizer == "momentum"]
+    plain = _needed(e, _run(e))
+    return plain < len(_run(e).losses) and any(_needed(e, run) > plain for run in rivals)
 
 
 def _hover(e: Experiment) -> float:
-    return max(0.0, float(e.run.losses[len(e.run.losses) // 2 :].mean() - e.solution.value))
+    return max(0.0, float(_run(e).losses[len(_run(e).losses) // 2 :].mean() - e.solution.value))
 
 
 def _probe_score(e: Experiment) -> Array:
-    return hidden.Hidden.of(e.task).score(probe.place(e.task)[0])
+    return hidden.HiddenValues.of(e).score(probe.place(e)[0])
 
 
 def _mean_pulls(e: Experiment) -> Array:
-    weight = divmod(e.axes[1], e.objective.shape[1])
-    return metrics.hardest_pulls(e.objective, e.run.working_weights, weight, e.run.batches).mean
+    weight = divmod(Axes.of(e)[0].up, e.objective.shape[1])
+    return metrics.hardest_pulls(e.objective, _run(e).working_weights, weight, _run(e).batches).mean
 
 
 def _prediction(e: Experiment) -> list[Part]:
@@ -114,12 +125,14 @@ def _prediction(e: Experiment) -> list[Part]:
 
 
 def _psi(e: Experiment) -> Array:
-    return e.task.weights("psi", e.scenario.view.psi, np.zeros(e.objective.shape[1]))[0]
+    return e.weights("psi", e.scenario.view.psi, np.zeros(e.objective.shape[1]))[0]
 
 
 def _textbook_outcome(e: Experiment) -> str:
-    run = hessian.newton_runs(e.task)["textbook"]
+    run = hessian.newton_runs(e)["textbook"]
     slid = f"slid {look.number(run.drifts.max(), 2)} along the valley"
+    if run.failure and run.drifts.max() < 0.01:
+        return f"stopped, because {run.failure}"
     return f"{slid}, until {run.failure}" if run.failure else slid
 
 
@@ -137,15 +150,16 @@ def _percentages(e: Experiment) -> list[float]:
     """The accuracy and that of guessing, as the view's readouts have them."""
     if not e.problem.classes:
         raise InputError("Only a model of classes has an accuracy.")
-    tested = Tested.of(e.task)
+    tested = Evaluation.of(e)
     cut = e.scenario.view.tab in ("threshold", "predict") and e.objective.shape[0] == 1
     return [
-        100 * each for each in tested.accuracies(Cut.of(e.task).counts if cut else tested.confusion)
+        100 * each
+        for each in tested.accuracies(Decisions.of(e).counts if cut else tested.confusion)
     ]
 
 
 def _lowest(e: Experiment, loss: str) -> float:
-    tried = Validation.of(e.task)
+    tried = Validation.of(e)
     if not tried.complete:
         raise InputError("Not every setting has been tried.")
     if tried.best is None:
@@ -159,15 +173,15 @@ FACTS: dict[str, Callable[[Experiment], Any]] = {
     "rate": lambda e: e.scenario.rate,
     "l2": lambda e: e.scenario.model.l2,
     "degree": lambda e: e.scenario.model.degree,
-    "batch": lambda e: e.descent.batch,
+    "batch": lambda e: Runs.of(e).settings.batch,
     "noise": lambda e: e.scenario.data.noise,
     "score": lambda e: e.scenario.view.score,
     "lift": lambda e: e.scenario.view.lift,
     "mended": lambda e: e.scenario.view.mend,
     # The fit.
-    "optimum": lambda e: e.task.has_optimum,
+    "optimum": lambda e: e.has_optimum,
     "slope": lambda e: float(e.fit.weights[-1, 1]),
-    "true_slope": lambda e: float(hidden.true_weights(e.task)[-1, 1]),
+    "true_slope": lambda e: float(hidden.true_weights(e)[-1, 1]),
     "slope_error": _slope_error,
     "best_size": lambda e: float(np.linalg.norm(e.fit.weights)),
     "training_loss": lambda e: float(e.objective.loss(e.solution.weights)),
@@ -177,12 +191,12 @@ FACTS: dict[str, Callable[[Experiment], Any]] = {
     "largest_eigenvalue": lambda e: e.objective.max_curvature,
     "safe_rate": lambda e: round_down(e.objective.safe_rate) if e.objective.safe_rate else 0.0,
     "threshold": lambda e: e.scenario.view.threshold,
-    "positives": lambda e: int(Cut.of(e.task).counts[1].sum()),
-    "caught": lambda e: int(Cut.of(e.task).counts[1, 1]),
-    "false_alarms": lambda e: int(Cut.of(e.task).counts[0, 1]),
+    "positives": lambda e: int(Decisions.of(e).counts[1].sum()),
+    "caught": lambda e: int(Decisions.of(e).counts[1, 1]),
+    "false_alarms": lambda e: int(Decisions.of(e).counts[0, 1]),
     "accuracy": lambda e: _percentages(e)[0],
     "guess_accuracy": lambda e: _percentages(e)[1],
-    "guess_is_first": lambda e: Tested.of(e.task).commonest == 0,
+    "guess_is_first": lambda e: Evaluation.of(e).commonest == 0,
     "l1": lambda e: e.scenario.model.l1,
     "slope_count": lambda e: e.solution.weights[:, 1:].size,
     "zero_slopes": lambda e: np.count_nonzero(e.solution.weights[:, 1:] == 0),
@@ -190,60 +204,56 @@ FACTS: dict[str, Callable[[Experiment], Any]] = {
     "best_for_training": lambda e: _lowest(e, "training"),
     "best_for_new_rows": lambda e: _lowest(e, "validated"),
     # The run.
-    "diverged": lambda e: e.run.status == "diverged",
-    "step_count": lambda e: len(e.run.losses) - 1,
-    "start_line": lambda e: reference.formula(e.run.weights[0, -1], e.problem.design.names),
-    "start_loss": lambda e: float(e.run.losses[0]),
+    "diverged": lambda e: _run(e).status == "diverged",
+    "step_count": lambda e: len(_run(e).losses) - 1,
+    "start_line": lambda e: reference.formula(_run(e).weights[0, -1], e.problem.design.names),
+    "start_loss": lambda e: float(_run(e).losses[0]),
     "arrow": _arrow,
     "angle": _gradient_angles,
     "first_angle": lambda e: float(_gradient_angles(e)[0]),
     "steps_needed": _steps_needed,
     "momentum_lags": _momentum_lags,
-    "rises": lambda e: np.count_nonzero(np.diff(e.run.losses) > 1e-12 * e.run.losses[1:]),
+    "rises": lambda e: np.count_nonzero(np.diff(_run(e).losses) > 1e-12 * _run(e).losses[1:]),
     "hover": _hover,
     "unfinished": lambda e: _hover(e.variant(batch=0)) > max(0.25 * _hover(e), 1e-6),
     "hover_of_one": lambda e: _hover(e.variant(batch=1)),
     "prediction": _prediction,
     "mean_pull": _mean_pulls,
-    "gradient": lambda e: e.run.gradients.reshape(len(e.run.losses), -1)[:, e.axes[1]],
-    "early_size": lambda e: float(np.linalg.norm(e.run.weights[len(e.run.weights) // 10])),
-    "final_size": lambda e: float(np.linalg.norm(e.run.weights[-1])),
+    "gradient": lambda e: _run(e).gradients.reshape(len(_run(e).losses), -1)[:, Axes.of(e)[0].up],
+    "early_size": lambda e: float(np.linalg.norm(_run(e).weights[len(_run(e).weights) // 10])),
+    "final_size": lambda e: float(np.linalg.norm(_run(e).weights[-1])),
     # Noise and Likelihood.
-    "sd": lambda e: Hand.of(e.task).scale,
-    "best_weights": lambda e: (
-        f"({', '.join(look.number(w, 2) for w in Hand.of(e.task).task.solution.weights[-1, :4])})"
-    ),
+    "sd": lambda e: ManualModel.of(e).scale,
+    "best_weights": _best_weights,
     "peak_height": _peak_height,
     "outlier_slopes": _outlier_slopes,
     "gaussian_turn": lambda e: float(_turns(e)[0]),
     "robust_turn": lambda e: float(_turns(e)[1:].max()),
     "least_turn": lambda e: float(_turns(e).min()),
     "probe_score": lambda e: float(_probe_score(e)[0]),
-    "probe_area": lambda e: float(hidden.errors(e.task).above_cut(_probe_score(e))[0]),
+    "probe_area": lambda e: float(hidden.errors(e).above_cut(_probe_score(e))[0]),
     "probe_sigmoid": lambda e: (
-        NOISES["logistic"].cdf(_probe_score(e) / hidden.errors(e.task).scale).item()
+        NOISES["logistic"].cdf(_probe_score(e) / hidden.errors(e).scale).item()
     ),
-    "own": lambda e: Row.of(e.task).own,
-    "row_loss": lambda e: float(Row.of(e.task).losses[0]),
-    "entropy_pull": lambda e: abs(float(Row.of(e.task).slopes[0])),
-    "squared_pull": lambda e: abs(float(Row.of(e.task).slopes[1])),
+    "own": lambda e: Row.of(e).own,
+    "row_loss": lambda e: float(Row.of(e).losses[0]),
+    "entropy_pull": lambda e: abs(float(Row.of(e).slopes[0])),
+    "squared_pull": lambda e: abs(float(Row.of(e).slopes[1])),
     # Redundancy.
     "score_count": lambda e: len(e.scenario.view.scores),
-    "probabilities": lambda e: listing(map(look.number, Scored.of(e.task).probabilities)),
-    "softmax_loss": lambda e: Scored.of(e.task).loss,
-    "overflowed": lambda e: Scored.of(e.task).overflowed,
+    "probabilities": lambda e: listing(map(look.number, Scored.of(e).probabilities)),
+    "softmax_loss": lambda e: Scored.of(e).loss,
+    "overflowed": lambda e: Scored.of(e).overflowed,
     "shift_size": lambda e: float(np.linalg.norm(_psi(e))),
     "shift_change": lambda e: float(
         redundancy.largest_gap(
             e.objective, np.array([e.settled, redundancy.shift(e.settled, _psi(e))])
         )
     ),
-    "zero_count": lambda e: int(hessian.eigenvalues(e.task)[1].sum()),
-    "plain_optimum": lambda e: e.task.variant(l2=0.0, l1=0.0).has_optimum,
+    "zero_count": lambda e: int(hessian.eigenvalues(e)[1].sum()),
+    "plain_optimum": lambda e: e.variant(l2=0.0, l1=0.0).has_optimum,
     "textbook_outcome": _textbook_outcome,
-    "reference_gap": lambda e: float(
-        redundancy.largest_gap(e.objective, reference.choices(e.task))
-    ),
+    "reference_gap": lambda e: float(redundancy.largest_gap(e.objective, reference.choices(e))),
 }
 # Decimals, as the screen has them. Any other number is written as it is.
 DIGITS = {

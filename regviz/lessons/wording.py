@@ -15,7 +15,7 @@ from regviz.figures import look
 from regviz.figures.maths import typeset
 from regviz.figures.scene import Live, Only, Part
 from regviz.lessons.facts import DIGITS, FACTS
-from regviz.scenario.curriculum import Clause, Lesson
+from regviz.scenario.course import Clause, Lesson
 
 Facts = Callable[[str], Any]
 NAME = re.compile(r"\{(\w+)\}")

@@ -1,156 +1,77 @@
-"""A lecturer's own folder of tables and lessons. A mistake in it loses only the entry at fault."""
+"""A course: the tables and lessons that a visit can open."""
 
-import os
-import threading
 import tomllib
-import zlib
-from contextlib import suppress
-from dataclasses import MISSING, dataclass, field, fields, replace
-from pathlib import Path
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from importlib.resources import files
 
-from regviz import tables
-from regviz.core.checks import InputError, Refusal, listing
-from regviz.scenario import links
-from regviz.scenario.curriculum import LESSONS, MAX_CHOICES, Lesson
-from regviz.scenario.pages import PAGES
-from regviz.scenario.settings import FORMS, SOURCES, Scenario
-from regviz.tables.sets import RealSet
+from regviz.core.lazy import lazy
+from regviz.scenario.forms import Form, OneOf
+from regviz.scenario.settings import FORMS
+from regviz.tables.sets import SETS, RealSet
 
-FILE = "lessons.toml"
-# The types of an entry's value and of the items in it, and how to say that.
-TEXT = str, str, "text in quotes"
-SHAPES: dict[str, tuple[Any, Any, str]] = {
-    "answer": (str | list, str | dict, "text, or a list of clauses"),
-    "choices": (dict, str, 'of the form { "a prediction" = "the reply to it" }'),
-    "right": (int, None, "the number of a choice"),
-    "buttons": (dict, str, 'of the form { "a label" = "key=value" }'),
-    "free": (list, str, "a list of link keys"),
-    "omit": (list, str, "a list of names"),
-    "hide": (list, str, "a list of names"),
+Clause = str | dict[str, str]  # always said, or "say" with "when" and perhaps "otherwise"
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """One prepared scenario, with a question to think about before moving anything."""
+
+    title: str
+    page: str
+    link: str  # the query string of its scenario
+    predict: str
+    move: str
+    answer: str | list[Clause]  # each {name} is a live number from regviz.lessons.facts
+    choices: dict[str, str] = field(default_factory=dict)  # a prediction → the reply to it
+    right: int = 0  # the right choice, counted from 1
+    buttons: dict[str, str] = field(default_factory=dict)  # label → the settings that it changes
+    free: list[str] | None = None  # if given, the answer holds only while no other setting changes
+    hide: list[str] = field(default_factory=list)  # until Reveal: "notes", "captions", readouts
+    omit: list[str] = field(default_factory=list)  # panels, controls, readouts and marks
+    track: str = "course"
+
+
+@dataclass(frozen=True)
+class Track:
+    """Lessons to take in order."""
+
+    title: str
+    about: str
+
+
+TRACKS = {
+    "course": Track("Your course", "From your lecturer."),
+    "loss": Track("Why this loss?", "Assumes probabilities and logarithms."),
+    "descent": Track("How descent works", "Assumes derivatives."),
+    "softmax": Track("Softmax and its spare weights", "Assumes the first track, and vectors."),
+    "after": Track("After the fit", "Assumes the first track."),
 }
 
 
-@dataclass
+@dataclass(frozen=True, eq=False)
 class Course:
-    """What a folder has added to the app, and what was wrong with the rest."""
+    """The built-in tables and lessons, with any from a lecturer's folder. It never changes."""
 
-    stamp: object = None  # changes when the files do
-    sources: list[str] = field(default_factory=list)
-    lessons: list[str] = field(default_factory=list)
-    mistakes: list[str] = field(default_factory=list)
+    tables: Mapping[str, RealSet]
+    lessons: Mapping[str, Lesson]
+    mistakes: tuple[str, ...] = ()  # in that folder
 
+    @lazy
+    def sources(self) -> dict[str, str]:
+        """The title of each value of the setting `source`."""
+        tables = {key: table.title for key, table in self.tables.items()}
+        return {"simulated": "Simulated", **tables, "drawn": "Draw", "upload": "Your table"}
 
-COURSE, _LOCK = Course(), threading.Lock()
+    @lazy
+    def forms(self) -> dict[str, Form]:
+        """The form of every setting, in a link to this course."""
+        return FORMS | {"source": OneOf(self.sources), "lesson": OneOf(self.lessons)}
 
-
-def install(home: Path | None = None) -> bool:
-    """Take in the course, and say whether it has changed. `home` is the folder of app.py."""
-    if home is None and COURSE.stamp is not None and "REGVIZ_COURSE" not in os.environ:
-        return False
-    named = os.environ.get("REGVIZ_COURSE")
-    folder = Path(named) if named else (home or Path(__file__).parents[2]) / "course"
-    paths = sorted(path for path in folder.glob("[!.]*") if path.is_file())
-    stamp = folder, [(path, path.stat().st_mtime_ns, path.stat().st_size) for path in paths]
-    with _LOCK:
-        if stamp == COURSE.stamp:
-            return False
-        for key in COURSE.sources:
-            del SOURCES[key], tables.SETS[key]
-        for key in COURSE.lessons:
-            del LESSONS[key]
-        COURSE.sources, COURSE.lessons, COURSE.mistakes = [], [], []
-        if named and not folder.is_dir():
-            COURSE.mistakes.append(f"REGVIZ_COURSE names {folder.name}, which is not a folder.")
-        for path in sorted(paths, key=lambda path: path.name == FILE):  # lessons may name tables
-            try:
-                if path.suffix.lower() == ".csv":
-                    _add_table(path)
-                elif path.name == FILE:
-                    _add_lessons(tomllib.loads(path.read_text("utf-8-sig")))
-            except (OSError, ValueError) as error:
-                COURSE.mistakes.append(f"{path.name} is left out of the course. {error}")
-        COURSE.stamp = stamp
-    return True
+    def track(self, key: str) -> list[str]:
+        """The keys of a track's lessons, in order."""
+        return [each for each, lesson in self.lessons.items() if lesson.track == key]
 
 
-def entry(page: str, scenario: Scenario) -> str:
-    """An entry of lessons.toml that opens this view."""
-    view = scenario.set(lesson=None, choice=None, reveal=False, present=False)
-    link = links.query_string(view)
-    return f"""[lesson-{zlib.crc32(f"{page}?{link}".encode()) % 10_000}]
-title = "Your question?"
-page = "{page}"
-link = "{link}"
-predict = "What should they predict?"
-move = "What should they move?"
-answer = "What do they find?"
-choices = {{ "One prediction" = "Why it is right.", "Another" = "Why it is not." }}
-right = 1
-"""
-
-
-def _add_table(path: Path) -> None:
-    if (key := path.stem.strip().lower()) in SOURCES:
-        raise InputError(f"The name {key} is taken. Rename the file.")
-    table = tables.load(content := path.read_bytes(), path.name)
-    target, features = tables.suggest(table)
-    with suppress(Refusal):  # a link can settle it, and the Data page asks
-        tables.to_dataset(table, target, features)
-    model, credit = tables.suggest_model(table, target), f"{path.name}, from your course."
-    tables.SETS[key] = RealSet(path.stem, credit, target, features, model, lambda: content)
-    SOURCES[key] = path.stem
-    COURSE.sources.append(key)
-
-
-def _add_lessons(entries: dict[str, Any]) -> None:
-    for name, entry in entries.items():
-        key = name.strip().lower()
-        try:
-            if key in LESSONS:
-                raise InputError("Another lesson has this key. Rename it.")
-            LESSONS[key] = _checked(entry)
-            COURSE.lessons.append(key)
-        except InputError as error:
-            COURSE.mistakes.append(f"{FILE}: the entry [{name}] is left out. {error}")
-
-
-def _check_form(entry: Any) -> None:
-    if not isinstance(entry, dict):
-        raise InputError("Each lesson begins with its key in square brackets.")
-    known = {each.name: each for each in fields(Lesson)}
-    for name, value in entry.items():
-        if name not in known:
-            raise InputError(f"“{name}” is not one of {listing(known, 20)}.")
-        whole, item, expected = SHAPES.get(name, TEXT)
-        items = value.values() if isinstance(value, dict) else value
-        if not isinstance(value, whole) or (item and not all(isinstance(i, item) for i in items)):
-            raise InputError(f"Its “{name}” must be {expected}.")
-    for name, each in known.items():
-        if name not in entry and each.default is each.default_factory is MISSING:
-            raise InputError(f"It has no “{name}”.")
-
-
-def _checked(entry: Any) -> Lesson:
-    _check_form(entry)
-    lesson = replace(Lesson(**entry), track="course", page=entry["page"].strip("/"))
-    if lesson.page not in PAGES:
-        raise InputError(f"Its “page” must be {listing(map(repr, PAGES))}.")
-    if len(lesson.choices) not in (0, *range(2, MAX_CHOICES + 1)):
-        raise InputError(f"It needs 2 to {MAX_CHOICES} choices, or none.")
-    if not 0 <= lesson.right <= len(lesson.choices):
-        raise InputError(f"Its “right” must be {SHAPES['right'][2]}.")
-    for query in (lesson.link, *lesson.buttons.values()):
-        _check_settings(links.split(query.replace("=next", "=1"))[1], lesson.page)
-    return lesson
-
-
-def _check_settings(query: dict[str, str], page: str) -> None:
-    if unknown := query.keys() - (FORMS.keys() - {"lesson"}):
-        raise InputError(f"A lesson's link cannot set {listing(sorted(unknown))}.")
-    if query.get("source") == "upload":
-        raise InputError("It needs an upload. Put that table in the folder, and name it as source.")
-    if links.migrated(query).get("tab") not in (None, *PAGES[page]):
-        raise InputError(f"Its “tab” must be one of {listing(PAGES[page], 12)}.")
-    if notices := links.read(query, page)[1]:
-        raise InputError(notices[0].replace(", so its default is used", ""))
+_TEXT = files("regviz").joinpath("lessons/lessons.toml").read_text(encoding="utf-8")
+BUILT_IN = Course(SETS, {key: Lesson(**entry) for key, entry in tomllib.loads(_TEXT).items()})

@@ -8,20 +8,20 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 import numpy as np
 
 from regviz.core.arrays import Array
-from regviz.scenario.curriculum import LESSONS
-from regviz.scenario.settings import DEFAULT, FORMS, DataSettings, Scenario
-from regviz.tables import SETS
+from regviz.scenario import DEFAULT, Scenario
+from regviz.scenario.course import BUILT_IN, Course
+from regviz.scenario.settings import FORMS, DataSettings
 
 SIMULATED_INSTEAD = "This view needs another kind of target, so it shows simulated data."
 # The tabs of format 1 that were merged into others, and the settings that show the same idea.
 MERGED_TABS = {
-    "peak": {"tab": "hand", "focus": "loss"},
+    "peak": {"tab": "hand", "focus": "likelihood,loss"},
     "point": {"tab": "derivation", "step": "5"},
     "signs": {"tab": "entropy", "signs": "1"},
     "squares": {"tab": "entropy", "squares": "1"},
-    "overflow": {"tab": "scores"},
+    "overflow": {"tab": "scores", "focus": "softmax"},
     "picks": {"tab": "valley", "focus": "penalties"},
-    "newton": {"tab": "hessian"},
+    "newton": {"tab": "hessian", "focus": "drift"},
     "binary": {"tab": "reference", "pairs": "1"},
 }
 
@@ -32,24 +32,19 @@ def migrated(query: Mapping[str, str]) -> dict[str, str]:
     return {**merged, **query, "tab": merged["tab"]} if merged else dict(query)
 
 
-def read(query: Mapping[str, str], page: str = "") -> tuple[Scenario, list[str]]:
+def read(
+    query: Mapping[str, str], page: str = "", course: Course = BUILT_IN
+) -> tuple[Scenario, list[str]]:
     """The scenario, and a notice for each bad value. Unknown keys are ignored."""
-    if lesson := LESSONS.get(query.get("lesson", "").strip().lower()):
+    if lesson := course.lessons.get(query.get("lesson", "").strip().lower()):
         page = lesson.page
         if "model" not in query:  # `write` always names the model, and then leaves nothing out
             query = {**split(lesson.link)[1], **query}
-    values: dict[str, Any] = {}
-    notices = []
-    for key, text in migrated(query).items():
-        if key in FORMS:
-            try:
-                values[key] = FORMS[key].read(text)
-            except ValueError:
-                notices.append(notice(key, FORMS[key].expected))
+    values, notices = values_of(query, course)
     if "model" not in values:
         given = DEFAULT.set(**values)
         needed = given.needs(page) if given.data.source in ("simulated", "drawn") else None
-        values["model"] = needed or _usual_model(given.data, query.get("tab"))
+        values["model"] = needed or _usual_model(given.data, query.get("tab"), course)
     scenario = DEFAULT.set(**values).on_page(page)
     count = math.prod(scenario.true_shape)
     if scenario.data.weights is not None and len(scenario.data.weights) != count:
@@ -58,10 +53,22 @@ def read(query: Mapping[str, str], page: str = "") -> tuple[Scenario, list[str]]
     return scenario, notices
 
 
-def _usual_model(data: DataSettings, tab: str | None) -> str:
+def values_of(query: Mapping[str, str], course: Course) -> tuple[dict[str, Any], list[str]]:
+    """The good values in a query, and a notice for each bad one."""
+    values, notices = {}, []
+    for key, text in migrated(query).items():
+        if form := course.forms.get(key):
+            try:
+                values[key] = form.read(text)
+            except ValueError:
+                notices.append(notice(key, form.expected))
+    return values, notices
+
+
+def _usual_model(data: DataSettings, tab: str | None, course: Course) -> str:
     """The model that a link means if it names none, and its view needs none."""
-    if data.source in SETS and data.target is None:
-        return SETS[data.source].model
+    if data.source in course.tables and data.target is None:
+        return course.tables[data.source].model
     return "logistic" if tab in ("entropy", "signs") else DEFAULT.model.model
 
 
@@ -82,8 +89,9 @@ def shaped(key: str, values: Sequence[float] | None, default: Array) -> tuple[Ar
 def write(scenario: Scenario) -> dict[str, str]:
     """The settings that differ from their defaults, the model first."""
     changed = [key for key in FORMS if scenario[key] != DEFAULT[key]]
-    usual = _usual_model(scenario.data, scenario.view.tab)
-    if (scenario.view.lesson or scenario.model.model != usual) and "model" not in changed:
+    usual = _usual_model(scenario.data, scenario.view.tab, BUILT_IN)
+    of_a_course = scenario.view.lesson or scenario.data.source not in BUILT_IN.sources
+    if (of_a_course or scenario.model.model != usual) and "model" not in changed:
         changed.append("model")
     changed.sort(key=lambda key: key != "model")
     return {key: FORMS[key].write(scenario[key]) for key in changed}

@@ -1,25 +1,20 @@
-"""Every setting, with its default and its range. A field's name is its key in a link.
+"""Every setting, described once: its default, the values that it can take, and its widget.
 
-Links leave defaults out and must keep their settings, so a default here must not change. A default
-of None depends on other settings, and the property that works it out is promised too.
+A field's name is its key in a link. Links leave defaults out and must keep their settings, so a
+default here must not change. A default of None depends on other settings: see `Scenario.effective`.
 """
 
-from collections.abc import Hashable
-from dataclasses import dataclass, field, fields, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
 from enum import Enum
 from functools import cache
 from typing import Any, TypeVar
 
-import numpy as np
-
-from regviz.core.arrays import Array
 from regviz.core.checks import MAX_CLASSES, MAX_DEGREE, MAX_FEATURES
 from regviz.core.descent.optimizers import OPTIMIZERS, Optimizer
 from regviz.core.models import FAMILIES
-from regviz.core.models.family import Family, Kind, latent
-from regviz.core.models.noise import NOISES, Noise
+from regviz.core.models.noise import NOISES
 from regviz.core.streams import MAX_SEED
-from regviz.scenario.curriculum import LESSONS, MAX_CHOICES
 from regviz.scenario.forms import (
     ONE,
     PAIR,
@@ -35,7 +30,6 @@ from regviz.scenario.forms import (
     Several,
     Whole,
 )
-from regviz.scenario.pages import PAGES, Tab, chosen
 from regviz.tables.delimited import CODE_PAGES, SEPARATORS
 
 MAX_N = 10_000
@@ -43,7 +37,9 @@ MAX_STEPS = 2_000
 MAX_WEIGHTS = MAX_CLASSES * (1 + MAX_FEATURES)
 WEIGHTS = Several(ONE, MAX_WEIGHTS)
 RATE, BATCH = Number(1e-12, 1000), Whole(0, 512)
+TRUE_WEIGHT = Number(-1000.0, 1000.0)
 MAX_RACE = 4
+MAX_CHOICES = 4
 MAX_SCORE = 5
 KEPT_RUN = Record(
     {
@@ -53,14 +49,7 @@ KEPT_RUN = Record(
         "start": Several(ONE, MAX_WEIGHTS, 0),
     }
 )
-SOURCES = {
-    "simulated": "Simulated",
-    "penguins": "Penguins",
-    "tips": "Tips",
-    "iris": "Iris",
-    "drawn": "Draw",
-    "upload": "Your table",
-}
+PENALTIES = (0.0, *(float(f"{digit}e{power}") for power in range(-4, 2) for digit in (1, 3)))
 MAX_POINTS, CANVAS = 200, 5.0  # drawn points lie within ±CANVAS
 PENS = ("0", "1", "2", "3", "4", "5", "erase")
 POINT = Record({"x": Number(-CANVAS, CANVAS), "y": Number(-CANVAS, CANVAS), "class": Whole(0, 5)})
@@ -81,21 +70,47 @@ class Trait(Enum):
     WORKING = "It holds working weights, which mean something else once standardized."
     STAGE_ONLY = "Nothing outside the stage depends on it, apart from its own widget."
     OF_A_TABLE = "It says how one table is read, as the like argument of `read_table` does."
+    SIMULATED = "It applies to simulated data alone."
+    ADDED_NOISE = "It applies to models that add noise to their score."
+    MANY_CLASSES = "It applies to softmax."
+    TWO_FEATURES = "It applies to data with two features."
 
 
-SHAPED, WORKING, STAGE_ONLY, OF_A_TABLE = Trait
+SHAPED, WORKING, STAGE_ONLY, OF_A_TABLE, SIMULATED, ADDED_NOISE, MANY_CLASSES, TWO_FEATURES = Trait
 
 
-def setting(default: T, form: Form, *traits: Trait) -> T:
-    """Declare a field that links can carry."""
-    return field(default=default, metadata={"form": form, "traits": traits})
+@dataclass(frozen=True)
+class Setting:
+    """What the link, the sidebar and a scene's controls all read."""
+
+    form: Form  # every value that a link may hold
+    traits: tuple[Trait, ...]
+    label: str = ""
+    help: str = ""
+    stops: Sequence[float] = ()  # of its slider. On the stage, only the first and last matter.
+    step: float = 0  # of that slider on the stage. With 0, it has a logarithmic scale.
+    options: Mapping[Any, str] | None = None  # the title of each value, for a switch or a menu
+    sidebar: str = ""  # its section there: "Data", "Model" or "Descent", perhaps with "/More"
+
+
+def setting(default: T, form: Form, *traits: Trait, **widget: Any) -> T:
+    """Declare a field that links can carry. `widget` holds the other fields of `Setting`."""
+    return field(default=default, metadata={"setting": Setting(form, traits, **widget)})
+
+
+def switch(label: str, off: str, on: str, about: str, *traits: Trait, sidebar: str = "") -> bool:
+    """Declare a flag that is off by default, with a title for each position."""
+    options = {False: off, True: on}
+    return setting(
+        False, Flag(), *traits, label=label, help=about, options=options, sidebar=sidebar
+    )
 
 
 @dataclass(frozen=True)
 class DataSettings:
     """Where the rows come from."""
 
-    source: str = setting("simulated", OneOf(SOURCES))
+    source: str = setting("simulated", OneOf(()))  # `Course.forms` has its values
     # A column's name or, if no column has that name, those of several, written as `columns` are.
     target: str | None = setting(None, Name(1, 2500), OF_A_TABLE)
     columns: tuple[str, ...] | None = setting(None, Names(MAX_FEATURES, 1), OF_A_TABLE)
@@ -113,18 +128,107 @@ class DataSettings:
     header: int | None = setting(None, Whole(0, 10_000), OF_A_TABLE)
     skip: tuple[int, ...] | None = setting(None, Several(Whole(1, 2**20), 5000, 0), OF_A_TABLE)
     points: tuple[Point, ...] = setting(FIRST_POINTS, Several(POINT, MAX_POINTS, 0, ";"))
-    features: int | None = setting(None, Whole(1, 2))
-    classes: int = setting(3, Whole(2, 6))
-    n: int = setting(100, Whole(2, MAX_N), STAGE_ONLY)
-    weights: tuple[float, ...] | None = setting(None, Several(Number(-1000, 1000), 18), SHAPED)
-    noise: float = setting(1.0, Number(0, 10), STAGE_ONLY)
-    seed: int = setting(1, Whole(0, MAX_SEED))
-    labels: int = setting(0, Whole(0, MAX_SEED), STAGE_ONLY)
-    errors: str | None = setting(None, OneOf(NOISES))
-    outliers: float = setting(0.0, Number(0, 0.5))
-    correlation: float = setting(0.0, Number(-0.999, 0.999))
-    stretch: float = setting(1.0, Number(0.001, 1000))
-    holdout: float = setting(0.0, Number(0, 0.9))
+    labels: int = setting(0, Whole(0, MAX_SEED), STAGE_ONLY, SIMULATED, sidebar="Data")
+    features: int | None = setting(
+        None,
+        Whole(1, 2),
+        SIMULATED,
+        label="Features",
+        help="How many columns X has.",
+        options={1: "One", 2: "Two"},
+        sidebar="Data",
+    )
+    classes: int = setting(
+        3,
+        Whole(2, 6),
+        SIMULATED,
+        MANY_CLASSES,
+        label="Classes",
+        help="How many classes a label can be.",
+        stops=range(2, 7),
+        sidebar="Data",
+    )
+    n: int = setting(
+        100,
+        Whole(2, MAX_N),
+        STAGE_ONLY,
+        SIMULATED,
+        label="Rows (n)",
+        help="How many rows are drawn.",
+        stops=(5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, MAX_N),
+        sidebar="Data",
+    )
+    noise: float = setting(
+        1.0,
+        Number(0, 10),
+        STAGE_ONLY,
+        SIMULATED,
+        ADDED_NOISE,
+        label="Noise level",
+        help="The noise that is added to each score is multiplied by this.",
+        stops=(0.0, 0.1, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 5.0),
+        step=0.05,
+        sidebar="Data",
+    )
+    holdout: float = setting(
+        0.0,
+        Number(0, 0.9),
+        label="Held-out rows",
+        help="This fraction of the rows is not fitted, and gives the test loss.",
+        stops=(0.0, 0.1, 0.2, 0.3, 0.5),
+        step=0.05,
+        sidebar="Data/More",
+    )
+    errors: str | None = setting(
+        None,
+        OneOf(NOISES),
+        SIMULATED,
+        ADDED_NOISE,
+        label="Noise in the data",
+        help="The noise that really makes the labels, whatever the model assumes.",
+        options={key: noise.title for key, noise in NOISES.items()},
+        sidebar="Data/More",
+    )
+    outliers: float = setting(
+        0.0,
+        Number(0, 0.5),
+        SIMULATED,
+        ADDED_NOISE,
+        label="Outliers",
+        help="The fraction of rows whose noise is ten times as large.",
+        stops=(0.0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3),
+        sidebar="Data/More",
+    )
+    correlation: float = setting(
+        0.0,
+        Number(-0.999, 0.999),
+        SIMULATED,
+        TWO_FEATURES,
+        label="Correlation",
+        help="How closely the two features move together. It makes the valley narrow.",
+        stops=(-0.9, -0.5, 0.0, 0.5, 0.8, 0.9, 0.95, 0.99),
+        sidebar="Data/More",
+    )
+    stretch: float = setting(
+        1.0,
+        Number(0.001, 1000),
+        SIMULATED,
+        label="Bad scaling",
+        help="The last feature is multiplied by this, as if it were measured in smaller units.",
+        stops=(1.0, 2.0, 3.0, 5.0, 10.0, 30.0, 100.0),
+        sidebar="Data/More",
+    )
+    seed: int = setting(
+        1,
+        Whole(0, MAX_SEED),
+        SIMULATED,
+        label="Seed",
+        help="The same seed gives the same data.",
+        sidebar="Data/More",
+    )
+    weights: tuple[float, ...] | None = setting(
+        None, Several(TRUE_WEIGHT, 18), SHAPED, SIMULATED, sidebar="Data/More"
+    )
     sample: int | None = setting(None, Whole(2, 100_000))
 
 
@@ -132,24 +236,106 @@ class DataSettings:
 class ModelSettings:
     """What is fitted to them."""
 
-    model: str = setting("linear", OneOf(FAMILIES))
-    degree: int = setting(1, Whole(1, MAX_DEGREE))
-    l2: float = setting(0.0, Number(0, 1000), STAGE_ONLY)
-    l1: float = setting(0.0, Number(0, 1000), STAGE_ONLY)
-    reference: str | None = setting(None, Name(), SHAPED)
-    penalize_intercept: bool = setting(False, Flag())
-    standardize: bool | None = setting(None, Flag())
+    model: str = setting(
+        "linear",
+        OneOf(FAMILIES),
+        label="Noise that the model assumes",
+        help="It decides the loss. Gaussian noise makes a two-class model probit.",
+        sidebar="Model",
+    )
+    degree: int = setting(
+        1,
+        Whole(1, MAX_DEGREE),
+        label="Degree",
+        help="Adds every product of features up to this degree, so that the fit can curve.",
+        stops=range(1, MAX_DEGREE + 1),
+        step=1,
+        sidebar="Model",
+    )
+    l2: float = setting(
+        0.0,
+        Number(0, 1000),
+        STAGE_ONLY,
+        label="L2 penalty",
+        help="Adds (L2 / 2) × the sum of the squared slopes to the loss.",
+        stops=PENALTIES,
+        sidebar="Model",
+    )
+    l1: float = setting(
+        0.0,
+        Number(0, 1000),
+        STAGE_ONLY,
+        label="L1 penalty",
+        help="Adds L1 × the sum of the slopes' sizes to the loss. It can make a weight exactly 0.",
+        stops=PENALTIES,
+        sidebar="Model",
+    )
+    reference: str | None = setting(
+        None,
+        Name(),
+        SHAPED,
+        MANY_CLASSES,
+        label="Reference",
+        help="The class whose weights are pinned at zero. The others are measured against it.",
+        sidebar="Model/More",
+    )
+    penalize_intercept: bool = switch(
+        "Penalise the intercepts",
+        "Spare intercepts",
+        "Penalise them",
+        "Whether the penalties act on the intercepts too.",
+        sidebar="Model/More",
+    )
+    standardize: bool | None = setting(
+        None,
+        Flag(),
+        label="Standardize",
+        help="Shift each feature to mean 0 and scale it to standard deviation 1.",
+        sidebar="Model/More",
+    )
 
 
 @dataclass(frozen=True)
 class DescentSettings:
     """How the fit is searched for."""
 
-    optimizer: str = setting("gd", OneOf(OPTIMIZERS), STAGE_ONLY)
-    lr: float | None = setting(None, RATE)
-    batch: int = setting(0, BATCH, STAGE_ONLY)  # 0 is the full batch
-    start: tuple[float, ...] | None = setting(None, WEIGHTS, SHAPED, WORKING, STAGE_ONLY)
-    steps: int = setting(200, Whole(1, MAX_STEPS), STAGE_ONLY)
+    optimizer: str = setting(
+        "gd",
+        OneOf(OPTIMIZERS),
+        STAGE_ONLY,
+        label="Optimizer",
+        help="The rule that turns the gradient into a step.",
+        options={key: each.title for key, each in OPTIMIZERS.items()},
+        sidebar="Descent",
+    )
+    lr: float | None = setting(
+        None,
+        RATE,
+        label="Learning rate",
+        help="Each step is the gradient times this. Newton has no use for it.",
+        stops=(0.001, 10),
+    )
+    batch: int = setting(
+        0,
+        BATCH,
+        STAGE_ONLY,
+        label="Rows in each step (0: all)",
+        help="All rows give the exact gradient. A mini-batch, or one row, gives a noisy guess.",
+        stops=(0, 1, 2, 4, 8, 16, 32, 64),
+        sidebar="Descent",
+    )
+    start: tuple[float, ...] | None = setting(
+        None, WEIGHTS, SHAPED, WORKING, STAGE_ONLY, sidebar="Descent"
+    )
+    steps: int = setting(
+        200,
+        Whole(1, MAX_STEPS),
+        STAGE_ONLY,
+        label="Steps",
+        help="How many steps the run takes.",
+        stops=(10, 20, 50, 100, 200, 500, 1000, MAX_STEPS),
+        sidebar="Descent",
+    )
     # A run that is removed leaves None, so that the others keep their letters.
     race: tuple[KeptRun | None, ...] = setting(
         (), Several(OrNothing(KEPT_RUN), MAX_RACE, 0, ";"), SHAPED
@@ -165,156 +351,92 @@ class DescentSettings:
 class ViewSettings:
     """What is on screen. These change no data, fit or run."""
 
-    lesson: str | None = setting(None, OneOf(LESSONS))
+    lesson: str | None = setting(None, OneOf(()))  # `Course.forms` has its values
     choice: int | None = setting(None, Whole(1, MAX_CHOICES))
     reveal: bool = setting(False, Flag())
     present: bool = setting(False, Flag())
     focus: str | None = setting(None, Name())
     tab: str | None = setting(None, Name())
     step: int = setting(0, Whole(0, MAX_STEPS), SHAPED)
-    surface: str = setting("contours", OneOf(("contours", "3d")))
+    surface: str = setting(
+        "contours",
+        OneOf(("contours", "3d")),
+        label="View",
+        help="Look at the surface from above, or turn it in space.",
+        options={"contours": "Contours", "3d": "3D"},
+    )
     across: int | None = setting(None, Whole(0, MAX_WEIGHTS - 1), SHAPED)
     up: int | None = setting(None, Whole(0, MAX_WEIGHTS - 1), SHAPED)
     psi: tuple[float, ...] | None = setting(None, WEIGHTS, SHAPED, WORKING)
     probe: tuple[float, ...] | None = setting(None, Several(ONE, 2), SHAPED)
-    repeat: str = setting("labels", OneOf(("labels", "sample")))
+    repeat: str = setting(
+        "labels",
+        OneOf(("labels", "sample")),
+        label="Repeat with",
+        help="What is drawn again for each repeat.",
+        options={"labels": "New labels, same X", "sample": "New X too"},
+    )
     hand: tuple[float, ...] | None = setting(None, WEIGHTS, SHAPED, WORKING)
     sd: float | None = setting(None, Number(1e-15, 1e15), SHAPED)
     row: int = setting(1, Whole(1, 100_000), SHAPED)
     score: float = setting(-4.0, Number(-8, 8))
     label: int = setting(1, Whole(0, 2))
-    signs: bool = setting(False, Flag())
-    squares: bool = setting(False, Flag())
-    pairs: bool = setting(False, Flag())
+    signs: bool = switch("Coding", "As 0, 1", "As ±1", "The model is the same in both codings.")
+    squares: bool = switch("Losses", "Alone", "With squared error", "Compare with (p − y)² / 2.")
+    pairs: bool = switch("Fit", "Softmax", "Logistic, in pairs", "One fit, or one for each pair.")
     scores: tuple[float, ...] = setting(
         (2.0, 1.0, -1.0), Several(Number(-MAX_SCORE, MAX_SCORE), 3, 2)
     )
-    lift: float = setting(0.0, Number(0, 1000))
-    mend: bool = setting(False, Flag())
+    lift: float = setting(
+        0.0, Number(0, 1000), label="Add to all", help="Of the scores.", stops=(0, 1000), step=10
+    )
+    mend: bool = switch("Formula", "Textbook", "Subtract the largest", "How it is computed.")
     show_x: int = setting(0, Whole(0, MAX_FEATURES - 1), SHAPED)
     show_y: int = setting(1, Whole(0, MAX_FEATURES - 1), SHAPED)
     pen: str = setting("0", OneOf(PENS))
     case: tuple[float, ...] | None = setting(None, Several(ONE, MAX_FEATURES), SHAPED)
-    threshold: float = setting(0.5, Number(0.001, 0.999))
-    vary: str = setting("l2", OneOf(("l2", "l1", "degree")))
+    threshold: float = setting(
+        0.5,
+        Number(0.001, 0.999),
+        label="Cut-off",
+        help="The second class is decided when its probability is at least this.",
+        stops=(0.01, 0.99),
+        step=0.01,
+    )
+    vary: str = setting(
+        "l2",
+        OneOf(("l2", "l1", "degree")),
+        label="Vary",
+        help="The setting to try.",
+        options={"l2": "L2 penalty", "l1": "L1 penalty", "degree": "Degree"},
+    )
     thorough: bool = setting(False, Flag())
-    gap: bool = setting(False, Flag())
+    gap: bool = switch(
+        "Scale", "Loss", "Log gap", "The distance above the optimum, on a log scale."
+    )
     valley: tuple[float, ...] | None = setting(None, PAIR, SHAPED, WORKING)
     outlier: tuple[float, ...] | None = setting(None, PAIR, SHAPED)
 
 
-@dataclass(frozen=True)
-class Scenario:
-    """All that a link holds."""
-
-    data: DataSettings = DataSettings()
-    model: ModelSettings = ModelSettings()
-    descent: DescentSettings = DescentSettings()
-    view: ViewSettings = ViewSettings()
-
-    def __getitem__(self, key: str) -> Any:
-        return getattr(getattr(self, PARTS[key]), key)
-
-    def set(self, **values: Any) -> "Scenario":
-        """The scenario with these settings, named by their keys."""
-        parts: dict[str, Any] = {}
-        for key, value in values.items():
-            part = PARTS[key]
-            parts[part] = replace(parts.get(part, getattr(self, part)), **{key: value})
-        return replace(self, **parts)
-
-    def change(self, **values: Any) -> "Scenario":
-        """Like `set`, but what described weights of another shape goes back to its default."""
-        changed = self.set(**values)
-        if changed.data.source != self.data.source:  # these were said of another table
-            others = (key for key in ("sample", *keys(OF_A_TABLE)) if key not in values)
-            changed = changed.set(**{key: DEFAULT[key] for key in others})
-        if changed.shape == self.shape:
-            if changed.standardize == self.standardize:
-                return changed
-            return changed.set(**{key: DEFAULT[key] for key in keys(WORKING) if key not in values})
-        stale = [
-            *keys(SHAPED),
-            *(["lr", "errors"] if changed.family.kind is not self.family.kind else []),
-        ]
-        if changed.true_shape == self.true_shape and changed.family.kind is self.family.kind:
-            stale.remove("weights")
-        return changed.set(**{key: DEFAULT[key] for key in stale if key not in values})
-
-    def on_page(self, page: str) -> "Scenario":
-        """The scenario as this page shows it, since some views suit one kind of label alone."""
-        needed = self.needs(page)
-        if needed is None or FAMILIES[needed].kind is self.family.kind:
-            return self
-        if page == "data" and self.data.source not in ("simulated", "drawn"):
-            return self  # the view asks for another target, which this page can choose
-        if self.data.source == "drawn" or (
-            self.family.kind is Kind.TWO_CLASSES and needed == "softmax"
-        ):
-            return self.change(model=needed)
-        return self.change(model=needed, source="simulated")  # a table's target would not suit
-
-    def needs(self, page: str) -> str | None:
-        """A model of the kind that the view insists on, if it does."""
-        tab = self.tab(page)
-        return tab.needs if tab else None
-
-    def tab(self, page: str) -> Tab | None:
-        """The view that this page shows, if it has any."""
-        return PAGES[page][chosen(page, self.view.tab)] if page in PAGES else None
-
-    @property
-    def shape(self) -> Hashable:
-        """Scenarios that agree in this have weights of the same shape, for the same columns."""
-        data = self.data
-        drawn = {point[2] for point in data.points} if data.source == "drawn" else set()
-        table = data.source, *(self[key] for key in keys(OF_A_TABLE)), len(drawn)
-        return self.family.kind, self.true_shape, table, self.model.degree
-
-    @property
-    def family(self) -> Family:
-        """The model that is fitted."""
-        return FAMILIES[self.model.model]
-
-    @property
-    def errors(self) -> Noise:
-        """The noise that makes simulated data. By default, the one that the model assumes."""
-        return NOISES[self.data.errors] if self.data.errors else latent(self.family).noise
-
-    @property
-    def true_shape(self) -> tuple[int, int]:
-        """The shape of the weights that make simulated data."""
-        many = self.family.kind is Kind.MANY_CLASSES
-        return self.data.classes if many else 1, 1 + (self.data.features or (2 if many else 1))
-
-    @property
-    def true_weights(self) -> Array:
-        """The weights that make simulated data."""
-        if self.data.weights is not None:
-            return np.reshape(self.data.weights, self.true_shape)
-        truth = self.family.usual_weights(*self.true_shape)
-        truth[:, -1] /= self.data.stretch  # the same model, with one feature in other units
-        return truth
-
-    @property
-    def standardize(self) -> bool:
-        """Whether descent and the penalty work on standardized features."""
-        usual = self.data.source not in ("simulated", "drawn") or self.model.degree > 1
-        return usual if self.model.standardize is None else self.model.standardize
-
-    @property
-    def rate(self) -> float:
-        """The learning rate."""
-        return self.descent.lr or self.family.rate
-
-
-DEFAULT = Scenario()
-_FIELDS = {f: part.name for part in fields(DEFAULT) for f in fields(getattr(DEFAULT, part.name))}
-PARTS = {f.name: part for f, part in _FIELDS.items()}
-FORMS: dict[str, Form] = {f.name: f.metadata["form"] for f in _FIELDS}
+_PARTS = {
+    "data": DataSettings,
+    "model": ModelSettings,
+    "descent": DescentSettings,
+    "view": ViewSettings,
+}
+PARTS = {each.name: name for name, part in _PARTS.items() for each in fields(part)}
+SETTINGS: dict[str, Setting] = {
+    each.name: each.metadata["setting"] for part in _PARTS.values() for each in fields(part)
+}
+FORMS = {key: each.form for key, each in SETTINGS.items()}
 
 
 @cache
 def keys(trait: Trait) -> tuple[str, ...]:
     """The settings that have this trait."""
-    return tuple(f.name for f in _FIELDS if trait in f.metadata["traits"])
+    return tuple(key for key, each in SETTINGS.items() if trait in each.traits)
+
+
+def in_section(title: str) -> frozenset[str]:
+    """The settings of one section of the sidebar."""
+    return frozenset(key for key, each in SETTINGS.items() if each.sidebar.startswith(title))

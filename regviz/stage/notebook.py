@@ -7,7 +7,7 @@ from pathlib import Path
 
 from regviz.core.checks import plural
 from regviz.core.descent.trajectory import Trajectory
-from regviz.experiment.given import runs_of
+from regviz.experiment.from_trajectories import runs_of
 from regviz.figures.descend import of_runs
 from regviz.stage import offline
 

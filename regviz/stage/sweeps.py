@@ -3,7 +3,7 @@
 import gzip
 import math
 import zlib
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -14,12 +14,11 @@ from regviz.core import progress
 from regviz.core.arrays import Indices
 from regviz.core.checks import InputError
 from regviz.experiment import Experiment, budget
-from regviz.experiment.task import Task
 from regviz.figures import look
 from regviz.figures.scene import Action, Chart, Control, Scene
 from regviz.figures.views import settings_for
+from regviz.scenario import Scenario
 from regviz.scenario.forms import Number
-from regviz.scenario.settings import Scenario
 from regviz.stage.payload import Pool
 
 MOST_STOPS = 101
@@ -29,7 +28,7 @@ WRITER = Number(-math.inf, math.inf)
 
 
 @dataclass(frozen=True)
-class Dial:
+class SweptControl:
     """A slider, or a handle that moves along one axis.
 
     Two are equal if they lead to the same scenes, wherever each of them stands now.
@@ -42,7 +41,7 @@ class Dial:
     log: bool
     zero: bool
     first: Scenario  # at its low end
-    table: int  # tells one upload from the next
+    origin: tuple[int, int]  # tells one course, and one upload, from the next
     scenario: Scenario = field(compare=False, repr=False)
     action: Action | None = field(compare=False, repr=False)
 
@@ -71,7 +70,7 @@ class Dial:
 
 @dataclass(frozen=True)
 class Sweep:
-    """A dial's scenes. With no `values`, they were too costly."""
+    """A control's scenes. With no `values`, they were too costly."""
 
     values: list[float]
     places: list[int]  # of their scenes in the pool
@@ -79,7 +78,7 @@ class Sweep:
     pool: bytes  # gzipped
 
 
-def dials(scene: Scene, experiment: Experiment) -> dict[str, Dial]:
+def swept_controls(scene: Scene, experiment: Experiment) -> dict[str, SweptControl]:
     """Those of the scene. A slider and a handle with one key have the slider's stops."""
     controls = [*scene.controls, *(each for panel in scene.panels for each in panel.controls)]
     for chart in (panel for panel in scene.panels if isinstance(panel, Chart)):
@@ -98,7 +97,7 @@ def dials(scene: Scene, experiment: Experiment) -> dict[str, Dial]:
             with suppress(ValueError):  # an end that the setting cannot take
                 _turned(scenario, each.key, action, each.high)
                 first = _turned(scenario, each.key, action, each.low)
-                found[each.key] = Dial(
+                found[each.key] = SweptControl(
                     each.key,
                     each.low,
                     each.high,
@@ -106,7 +105,7 @@ def dials(scene: Scene, experiment: Experiment) -> dict[str, Dial]:
                     each.log,
                     each.zero,
                     first,
-                    id(experiment.upload),
+                    (id(experiment.course), id(experiment.upload)),
                     scenario,
                     action,
                 )
@@ -114,31 +113,25 @@ def dials(scene: Scene, experiment: Experiment) -> dict[str, Dial]:
 
 
 def sweep(
-    dial: Dial, compose: Callable[[Experiment], Scene], source: Experiment, fine: bool
+    control: SweptControl, compose: Callable[[Experiment], Scene], source: Experiment, fine: bool
 ) -> Sweep:
     """Far-apart stops come first, so the budget only decides how close together they are.
 
     A sweep that is not `fine` is a quick one, to show while the fine one is made.
     """
-    stops, pool, places, known = dial.stops, Pool(), dict[float, int](), _Known(source)
-
-    def scene_at(scenario: Scenario, group: tuple[Scenario, ...]) -> Scene:
-        experiment = Experiment(scenario, known, source.upload)
-        experiment.sweep = group
-        return compose(experiment)
-
-    at_rest = Experiment(dial.scenario, known, source.upload)
+    stops, pool, places = control.stops, Pool(), dict[float, int]()
+    at_rest = replace(source, scenario=control.scenario)
     order = [stops[place] for place in _spread(len(stops))][: None if fine else FEWEST_STOPS]
-    work = np.cumsum(_work(compose(at_rest), at_rest.task, [dial.at(value) for value in order]))
+    work = np.cumsum(_work(compose(at_rest), at_rest, [control.at(value) for value in order]))
     order = order[: np.searchsorted(work, budget.SWEEP_WORK // (1 if fine else 4), "right")]
     if len(order) * (1 if fine else 4) < min(len(stops), FEWEST_STOPS):
         return Sweep([], [], True, b"")
-    known.source = None
     for first in range(0, len(order), GROUP):
-        group = {value: dial.at(value) for value in order[first : first + GROUP]}
+        group = {value: control.at(value) for value in order[first : first + GROUP]}
+        rates = tuple(dict.fromkeys(each.rate for each in group.values()))
         for value, scenario in group.items():
             with suppress(InputError), progress.unmeasured():
-                scene = scene_at(scenario, tuple(group.values()))
+                scene = compose(replace(source, scenario=scenario, draft=True, rates=rates))
                 places[value] = pool.add(scene, _few_steps(scene, scenario))
             progress.report(len(places) / len(order))
     values, packed = sorted(places), gzip.compress(pool.encode().encode(), 3, mtime=0)
@@ -152,12 +145,12 @@ def _few_steps(scene: Scene, scenario: Scenario) -> Indices:
     return look.keyframes(count, 1, scenario.view.step, few=True)
 
 
-def _work(scene: Scene, task: Task, stops: list[Scenario]) -> list[float]:
+def _work(scene: Scene, experiment: Experiment, stops: list[Scenario]) -> list[float]:
     """The estimated work of each stop's scene, given the scene at rest."""
-    (pool := Pool()).add(scene, _few_steps(scene, task.scenario))
-    drawing, rest = 150_000 + 4 * len(pool.encode()), task.scenario
+    (pool := Pool()).add(scene, _few_steps(scene, experiment.scenario))
+    drawing, rest = 150_000 + 4 * len(pool.encode()), experiment.scenario
     try:
-        objective = task.objective
+        objective = experiment.objective
     except InputError:  # a view that is drawn without a problem
         return [drawing] * len(stops)
     drawing += 10 * objective.pass_work
@@ -170,29 +163,12 @@ def _work(scene: Scene, task: Task, stops: list[Scenario]) -> list[float]:
         work.append(drawing + scene.models * running * (replace(stop, view=rest.view) != rest))
         if (stop.data, stop.model) not in fitted:
             fitted.add((stop.data, stop.model))
-            work[-1] += surface + scene.models * task.fit_work(stop)
+            work[-1] += surface + scene.models * experiment.fit_work(stop)
     return work
 
 
-class _Known:
-    """A cache for one sweep. The stops' own results would crowd others out of the real one."""
-
-    def __init__(self, source: Experiment) -> None:
-        self.source, self.results = source.cache, dict[Hashable, Any]()
-
-    def __call__(self, function: Callable[..., Any], *arguments: Hashable) -> Any:
-        if (key := (function, arguments)) not in self.results:
-            self.results[key] = (
-                self.source(function, *arguments) if self.source else function(*arguments)
-            )
-        return self.results[key]
-
-
 def _turned(scenario: Scenario, key: str, action: Action | None, value: float) -> Scenario:
-    changes = settings_for(key, WRITER.write(value), {key: action} if action else {})
-    return scenario.change(
-        **{name: new(scenario[name]) if callable(new) else new for name, new in changes.items()}
-    )
+    return scenario.change(**settings_for(scenario, key, WRITER.write(value), action))
 
 
 def _round_numbers() -> Iterator[int]:

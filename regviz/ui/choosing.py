@@ -4,29 +4,34 @@ from functools import partial
 
 import streamlit as st
 
-from regviz import tables
 from regviz.core.models import FAMILIES
 from regviz.experiment import attempts
 from regviz.experiment.attempts import Attempt
-from regviz.experiment.selection import Selection
-from regviz.scenario.course import COURSE, FILE
-from regviz.scenario.settings import SOURCES, DataSettings
+from regviz.scenario.course_folder import FILE
 from regviz.tables import frequencies
-from regviz.ui import controls, corrections, host, intake, session
+from regviz.ui import controls, corrections, host, session, upload_form
+from regviz.visit import tables
 
 
 def source() -> None:
     """Draw the menu of sources and, for a built-in or course table, its columns behind a button."""
-    key = session.visit().scenario.data.source
+    visit = session.visit()
+    key, choose = visit.scenario.data.source, partial(tables.choose_source, visit)
     controls.menu(
-        "Data", "source", SOURCES, None, on_change=_choose, label_visibility="collapsed", width=140
+        "Data",
+        "source",
+        visit.course.sources,
+        None,
+        on_change=choose,
+        label_visibility="collapsed",
+        width=140,
     )
-    if key in tables.SETS:
+    if key in visit.course.tables:
         with st.popover("Columns"):
             if not _unsuited():
                 _columns(_shown_set())
             corrections.show(_shown_set())
-            st.caption(host.literal(tables.SETS[key].credit))
+            st.caption(host.literal(visit.course.tables[key].credit))
 
 
 def show() -> None:
@@ -35,13 +40,13 @@ def show() -> None:
     source, failed = state.scenario.data.source, _failed()
     # What comes and goes in a container does not move the stage, which would be rebuilt.
     with st.container():
-        for mistake in COURSE.mistakes:
+        for mistake in state.course.mistakes:
             if not mistake.startswith(FILE):
                 st.warning(host.literal(mistake))
         if source == "upload":
-            intake.show()
+            upload_form.show()
             _upload(state.upload, failed)
-        elif source in tables.SETS:
+        elif source in state.course.tables:
             _set(failed)
 
 
@@ -52,8 +57,9 @@ def _failed() -> Attempt | None:
 
 
 def _shown_set() -> Attempt:
-    scenario = session.visit().scenario
-    return _failed() or attempts.of_set(scenario.data, scenario.model.model)
+    visit = session.visit()
+    settings, model = visit.scenario.data, visit.scenario.model.model
+    return _failed() or attempts.of_set(visit.course, settings, model, visit.shared_cache)
 
 
 def _unsuited() -> bool:
@@ -61,25 +67,6 @@ def _unsuited() -> bool:
     scenario = session.visit().scenario
     needed = scenario.needs("data")
     return needed is not None and FAMILIES[needed].kind is not scenario.family.kind
-
-
-def _choose(source: str) -> None:
-    """A source that was used before comes back as it was left."""
-    state = session.visit()
-    if state.failed and state.failed.file is None:
-        state.failed = None
-    if source in state.memory.sources or source in ("simulated", "upload"):
-        session.change(source=source)
-    elif source == "drawn":
-        classes = {point[2] for point in state.scenario.data.points}
-        session.change(source=source, model="softmax" if len(classes) > 2 else "logistic", tab=None)
-    else:
-        usual = Selection.of_set(DataSettings(source))
-        # A course's columns are named, so that links do not rest on a guess.
-        named = {"target": usual.targets[0], "columns": usual.features or None}
-        session.change(
-            source=source, model=usual.usual_model, **(named if source in COURSE.sources else {})
-        )
 
 
 def _upload(good: Attempt | None, failed: Attempt | None) -> None:
@@ -97,9 +84,9 @@ def _upload(good: Attempt | None, failed: Attempt | None) -> None:
         with st.container(gap="xxsmall"):
             _counts(shown)
         # A failure opens it, and the correction that follows must not close it.
-        state = session.visit()
-        state.correcting |= shown.error is not None and not shown.error.offers
-        with st.expander("How the file was read", expanded=state.correcting):
+        if shown.error and not shown.error.offers:
+            st.session_state["correcting"] = True
+        with st.expander("How the file was read", expanded="correcting" in st.session_state):
             corrections.show(shown)
 
 
@@ -116,9 +103,11 @@ def _complaint(failed: Attempt, has_fit: bool) -> None:
     older = " The fit below is still that of your last choice." if has_fit else ""
     st.error(host.literal(f"{failed.error}{older}"))
     with st.container(horizontal=True):
-        controls.offers(failed.error.offers, partial(intake.correct, failed), "failed")
+        controls.offers(
+            failed.error.offers, partial(tables.correct, session.visit(), failed), "failed"
+        )
         if has_fit:
-            st.button("Keep my last choice", on_click=intake.dismiss)
+            st.button("Keep my last choice", on_click=partial(tables.dismiss, session.visit()))
 
 
 def _columns(
@@ -126,7 +115,7 @@ def _columns(
 ) -> None:
     if (chosen := attempt.selection) is None:
         return
-    change, names = partial(intake.correct, attempt), chosen.table.columns
+    change, names = partial(tables.correct, session.visit(), attempt), chosen.table.columns
     left, right = st.columns([1, 2], gap="xsmall")
     with left:
         target = chosen.settings.target or ""
@@ -158,4 +147,4 @@ def _counts(attempt: Attempt) -> None:
         st.markdown("Is this a table of counts?")
         with st.container(horizontal=True, gap="xsmall"):
             ways["Each row is one case"] = {"counts": ""}
-            controls.offers(ways, partial(intake.correct, attempt), "counts")
+            controls.offers(ways, partial(tables.correct, session.visit(), attempt), "counts")

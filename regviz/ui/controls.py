@@ -1,12 +1,15 @@
 """Streamlit widgets that each show one setting, and change it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
+from operator import attrgetter
 from typing import Any
 
 import streamlit as st
 
 from regviz.core.checks import InputError
 from regviz.experiment import Experiment
+from regviz.scenario.forms import Flag, Number, Whole
+from regviz.scenario.settings import SETTINGS
 from regviz.ui import host, session
 
 
@@ -37,13 +40,20 @@ def number(label: str, key: str, low: float, high: float, **more: Any) -> None:
     st.number_input(label, low, high, None, **binding, **more)
 
 
-def stops(label: str, key: str, values: Sequence[float], about: str, **more: Any) -> None:
-    """A slider over round values, and over whatever other value a link has set."""
-    if session.staged(key):
-        return
-    options = sorted({*values, session.visit().scenario[key]})
-    more = {"format_func": lambda value: f"{value:,g}"} | more
-    st.select_slider(label, options, help=about, **bound(key), **more)
+def widget(key: str) -> None:
+    """The widget that a setting's description calls for."""
+    setting, value = SETTINGS[key], session.visit().scenario.effective(key)
+    label, about, form = setting.label, setting.help, setting.form
+    if isinstance(form, Flag):
+        st.toggle(label, help=about, **bound(key, value))
+    elif setting.options:
+        (choice if len(setting.options) == 2 else menu)(label, key, setting.options, about, value)
+    elif setting.stops:
+        stops = sorted({*setting.stops, value})  # a link may have set a value between them
+        st.select_slider(label, stops, format_func="{:,g}".format, help=about, **bound(key))
+    else:
+        assert isinstance(form, Whole | Number)
+        number(label, key, form.low, form.high, help=about)
 
 
 def choice(
@@ -66,12 +76,6 @@ def choice(
     )
 
 
-def toggle(label: str, key: str, about: str, value: bool | None = None) -> None:
-    """A switch."""
-    if not session.staged(key):
-        st.toggle(label, help=about, **bound(key, value))
-
-
 def offers(ways: Mapping[str, Mapping[str, Any]], take: Callable[..., None], key: str) -> None:
     """A button for each label, which takes its settings."""
     for label, settings in ways.items():
@@ -81,13 +85,17 @@ def offers(ways: Mapping[str, Mapping[str, Any]], take: Callable[..., None], key
 
 
 def download(
-    label: str, name: str, make: Callable[[Experiment], bytes], about: str, needs: str = "problem"
+    label: str,
+    name: str,
+    make: Callable[[Experiment], bytes],
+    about: str,
+    needs: Callable[[Experiment], object] = attrgetter("problem"),
 ) -> None:
     """A file that is made on request, if the experiment has the part that it `needs`."""
     state, off = session.visit(), False
     try:
         with state.working():
-            getattr(state.experiment(), needs)
+            needs(state.experiment())
     except InputError as error:
         about, off = host.literal(f"There is nothing to download. {error}"), True
 

@@ -13,8 +13,9 @@ from regviz.experiment.attempts import Attempt
 from regviz.experiment.selection import Selection, baselines_of
 from regviz.tables import layout
 from regviz.tables.delimited import CODE_PAGES, SEPARATORS
-from regviz.ui import controls, intake
+from regviz.ui import controls, session
 from regviz.ui.preview import SHOWN_ROWS, preview
+from regviz.visit import tables
 
 UNSAID, NONE = {"": "Work it out"}, {"": "None"}
 MARKS = UNSAID | {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
@@ -32,7 +33,7 @@ class Form:
 
     def change(self, **settings: Any) -> None:
         """Read the table again."""
-        intake.correct(self.attempt, **settings)
+        tables.correct(session.visit(), self.attempt, **settings)
 
     def menu(
         self,

@@ -7,7 +7,6 @@ fail when a library changes under one of them.
 import ctypes
 import gc
 import json
-import platform
 import re
 import tempfile
 import zlib
@@ -16,8 +15,6 @@ from pathlib import Path
 from secrets import token_hex
 
 import streamlit as st
-from starlette.responses import FileResponse
-from starlette.types import Receive, Scope, Send
 from streamlit.components.v1 import declare_component
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.scriptrunner_utils.script_requests import ScriptRequestType
@@ -25,12 +22,11 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from threadpoolctl import threadpool_limits
 
 from regviz.stage.assets import maths_font, packed, packed_plotly, stage_css, stage_js
+from regviz.visit.upload_quota import GLIBC
 
 HERE = Path(__file__).parent
 STYLES = HERE / "host.css"
 LOADER = (HERE / "loader.js").read_text(encoding="utf-8")
-STARLETTES_OWN = FileResponse.__call__
-GLIBC = platform.libc_ver()[0] == "glibc"
 MALLOC = {-8: 1, -3: 4_000_000, -1: 16_000_000}  # M_ARENA_MAX, M_MMAP_THRESHOLD, M_TRIM_THRESHOLD
 WATCH = (HERE / "watch.js").read_text(encoding="utf-8")
 
@@ -42,20 +38,9 @@ def tune() -> None:
     threadpool_limits(1)
     # The modules stay for good, and a full collection would stop every visitor to walk them.
     gc.freeze()
-    FileResponse.__call__ = _send_at_once  # type: ignore[method-assign]
     # glibc would keep freed tables' memory: apart for each thread, and in blocks of up to 32 MB.
     for option, value in MALLOC.items() if GLIBC else ():
         ctypes.CDLL(None).mallopt(option, value)
-
-
-async def _send_at_once(self: FileResponse, scope: Scope, receive: Receive, send: Send) -> None:
-    """Starlette takes three or more trips to a worker thread for each of Streamlit's scripts."""
-    if scope["method"] != "GET" or self.stat_result is None or b"range" in dict(scope["headers"]):
-        return await STARLETTES_OWN(self, scope, receive, send)
-    await send(
-        {"type": "http.response.start", "status": self.status_code, "headers": self.raw_headers}
-    )
-    return await send({"type": "http.response.body", "body": Path(self.path).read_bytes()})
 
 
 def literal(words: str) -> str:
@@ -133,13 +118,6 @@ def forget_upload(file: UploadedFile) -> None:
     file.close()
     if context := get_script_run_ctx():
         context.uploaded_file_mgr.remove_session_files(context.session_id)
-
-
-def give_back() -> None:
-    """Return freed memory to the system, which glibc does only when asked."""
-    gc.collect()
-    if GLIBC:
-        ctypes.CDLL(None).malloc_trim(0)
 
 
 def stored(name: str) -> list[str]:

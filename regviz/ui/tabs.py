@@ -8,25 +8,29 @@ import streamlit as st
 from regviz.core.models import FAMILIES
 from regviz.core.models.family import Kind
 from regviz.scenario import links
-from regviz.scenario.pages import PAGES, chosen
+from regviz.scenario.pages import PAGES
 from regviz.ui import controls, host, session
 
 
-def show(page: str, first: Callable[[], None] | None = None) -> None:
-    """Draw them in one row, after any controls that come `first`. A lesson has chosen both."""
-    tabs, view = PAGES[page], session.visit().scenario.view
-    if view.tab not in (None, chosen(page, view.tab)):
+def show(last: Callable[[], None] | None = None) -> None:
+    """Draw them in one row, with any controls that come `last`. A lesson has chosen both."""
+    scenario, page = session.visit().scenario, session.visit().page or ""
+    tabs, view, tab = scenario.tabs(page), scenario.view, scenario.tab(page)
+    if view.tab is not None and view.tab not in PAGES[page]:
         st.warning(host.literal(links.notice("tab", f"one of {', '.join(tabs)}")))
+    elif view.tab is not None and view.tab not in tabs:
+        title, model = PAGES[page][view.tab].title, scenario.family.title
+        st.info(f"{title} is about noise that is added to the score. {model} regression adds none.")
     if view.lesson:
         return
     with st.container(key="choices", horizontal=True, vertical_alignment="center"):
-        if first:
-            first()
-        if tabs[chosen(page, view.tab)].has_data:
-            _model(page)
-        if len(tabs) > 1:
+        if len(PAGES[page]) > 1:
             _views(page)
-        elif not page and not view.present:
+        if tab and tab.uses:
+            _model(page)
+        if last:
+            last()
+        if not page and not view.present:
             lessons = Path(__file__).parent / "pages" / "lessons.py"
             st.page_link(lessons, label=":primary[New here? Start with the lessons →]")
 
@@ -48,15 +52,16 @@ def _model(page: str) -> None:
 
 
 def _views(page: str) -> None:
-    tabs = PAGES[page]
+    visit = session.visit()
+    tabs = visit.scenario.tabs(page)
     # Not st.tabs: the browser renders that anew several times for each move of a drag.
-    st.session_state["tab"] = chosen(page, session.visit().scenario.view.tab)
+    st.session_state["tab"] = visit.scenario.tab_key(page)
     st.pills(
         "View",
         list(tabs),
         format_func=lambda key: tabs[key].title,
         required=True,
         key="tab",
-        on_change=lambda: session.turn(page, st.session_state["tab"]),
+        on_change=lambda: visit.turn(page, st.session_state["tab"]),
         label_visibility="collapsed",
     )

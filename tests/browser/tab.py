@@ -15,8 +15,8 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
-import regviz
 from regviz.scenario import links
+from tests.opening import open_link
 
 PATIENCE = 90 if os.environ.get("CI") else 30  # seconds; only a failing test waits this long
 STAGE = "document.querySelector('[data-stage]')"
@@ -143,7 +143,7 @@ class Tab:
     @property
     def experiment(self):
         """What the core makes of the address."""
-        return regviz.from_link(self.url)
+        return open_link(self.url)
 
     @property
     def notes(self):

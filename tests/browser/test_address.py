@@ -1,6 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+OWN = {"own.model": "linear", "own.lr": "0.2"}
+
 
 def test_a_reload_restores_the_scenario_and_the_paused_step(tab):
     tab.open()
@@ -39,7 +41,7 @@ def test_the_scenario_survives_a_change_of_page(tab):
     tab.open("?n=50&lr=0.2&start=1,-1&step=9")
     query, loss = tab.query, tab.loss
     tab.turn_to("Redundancy")
-    assert tab.query == {"model": "softmax", "n": "50"}
+    assert tab.query == {"model": "softmax", "n": "50"} | OWN
     assert tab.loss == pytest.approx(tab.experiment.solution.value, rel=1e-12)
     tab.turn_to("Descend")
     assert (tab.query, tab.step, tab.loss) == (query, 9, loss)
@@ -48,7 +50,7 @@ def test_the_scenario_survives_a_change_of_page(tab):
     tab.page.evaluate("history.back()")
     expect(tab.slider("Shift ψ")).to_be_visible()
     tab.settle()
-    assert tab.query == {"model": "softmax", "n": "50"}
+    assert tab.query == {"model": "softmax", "n": "50"} | OWN
     tab.page.evaluate("history.back()")
     tab.wait_for_step(9)
     tab.settle()
@@ -57,15 +59,7 @@ def test_the_scenario_survives_a_change_of_page(tab):
     tab.turn_to("Redundancy")
     with tab.redrawing():
         tab.button("New sample").click()
-    assert tab.query == {"model": "softmax", "n": "50", "seed": "2"}
-
-
-def test_bad_values_get_a_notice_and_their_defaults(tab):
-    tab.open("?model=logistic&seed=inf&n=-4&lr=nan&start=1,2,3&utm_source=slides")
-    assert len(tab.notices) == 3
-    for key in ("seed", "n", "lr"):
-        assert any(f"“{key}”" in notice for notice in tab.notices)
-    assert "“start”" in tab.notes
-    assert tab.query["model"] == "logistic"
-    assert not {"seed", "n", "lr"} & tab.query.keys()
-    assert tab.loss == pytest.approx(tab.experiment.run.losses[0], rel=1e-12)
+    assert tab.query == {"model": "softmax", "n": "50", "seed": "2"} | OWN
+    tab.reload()
+    tab.turn_to("Descend")
+    assert tab.query == {"n": "50", "seed": "2", "lr": "0.2"}

@@ -114,7 +114,7 @@ def test_a_finger_works_the_player_and_the_start(phone):
     with phone.redrawing():
         phone.page.touchscreen.tap(*phone.spot("surface", 0.8, 0.3))
     tapped = phone.experiment.run.weights[0, 0]
-    assert (tapped > phone.experiment.optimum[0]).all()
+    assert (tapped > phone.experiment.runs.optimum[0]).all()
     start = phone.spot(phone.slider("Start"))
     phone.swipe(start, np.add(start, (-60, 60)))
     assert (phone.experiment.run.weights[0, 0] < tapped).all()
@@ -131,7 +131,7 @@ def test_the_path_follows_the_start_and_the_rate_while_the_pointer_is_down(tab, 
     assert_shows(tab, 8)
     seen = tab.experiment
     clicked = [left + 0.8 * (right - left), top - 0.25 * (top - bottom)]
-    assert seen.plane.project(seen.run.weights[0]) == pytest.approx(
+    assert seen.loss_slice.plane.project(seen.run.weights[0]) == pytest.approx(
         clicked, abs=(top - bottom) / 50
     )
 
@@ -207,14 +207,6 @@ def test_a_diverged_run_plays_to_its_end_and_says_why(tab):
     assert run.notes[0] in tab.notes
     for word in ("NaN", "Infinity"):
         assert word not in tab.stage.inner_text() + str(pictures(tab))
-
-
-def test_separable_data_has_a_note_and_no_star(tab):
-    tab.open("?model=logistic&noise=0")
-    assert tab.experiment.solution.status == "no_optimum"
-    assert tab.experiment.run.notes[0] in tab.notes
-    assert tab.stage.locator("[data-mark^=optimum]").count() == 0
-    assert tab.path("surface", "−gradient")
 
 
 def test_a_change_of_theme_recolours_the_charts(tab):

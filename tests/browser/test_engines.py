@@ -16,6 +16,7 @@ from regviz.scenario.pages import TITLES
 from tests.browser.programs import needed
 from tests.browser.server import ROOT
 from tests.browser.tab import PATIENCE, SETTLED, STAGE
+from tests.opening import open_link
 
 WATCH = """window.errors = [];
 for (const name of ["error", "unhandledrejection"])
@@ -112,7 +113,7 @@ def test_the_tour(engine, server, tmp_path):
     engine.click("button", "Pause")
     engine.until("location.search.includes('step')")
     for name, right, down in (("Start", 40, 20), ("Learning rate", -30, 0)):
-        shown, seen = engine.drag(name, right, down), regviz.from_link(engine.driver.current_url)
+        shown, seen = engine.drag(name, right, down), open_link(engine.driver.current_url)
         assert shown == pytest.approx(seen.run.losses[seen.scenario.view.step])
     assert engine.run(f"return {STAGE}.parentNode.regviz.sweeps.loaded.values.length") > 25
 

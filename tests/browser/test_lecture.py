@@ -10,38 +10,38 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from regviz.scenario import links
-from regviz.scenario.curriculum import LESSONS, track
+from regviz.scenario.course import BUILT_IN
 from tests.browser.tab import Tab
 
 
 def front_door(tab, key=None):
     tab.page.goto(f"{tab.server}/lessons")
     if key:
-        tab.page.get_by_role("button", name=LESSONS[key].title).click()
+        tab.page.get_by_role("button", name=BUILT_IN.lessons[key].title).click()
         assert_in_lesson(tab, key)
 
 
 def assert_in_lesson(tab, key):
-    expect(tab.page.get_by_role("heading", name=LESSONS[key].title)).to_be_visible()
+    expect(tab.page.get_by_role("heading", name=BUILT_IN.lessons[key].title)).to_be_visible()
     tab.settle()
-    assert (links.split(tab.url)[0], tab.query["lesson"]) == (LESSONS[key].page, key)
+    assert (links.split(tab.url)[0], tab.query["lesson"]) == (BUILT_IN.lessons[key].page, key)
 
 
 @pytest.mark.parametrize("name", ["loss", "descent", "softmax", "after"])
 def test_a_student_walks_a_track_on_a_phone_and_finds_it_finished(phone, name):
-    keys = track(name)
+    keys = BUILT_IN.track(name)
     front_door(phone, keys[0])
     for key in keys:
         assert_in_lesson(phone, key)
         choices = phone.page.get_by_role("radiogroup", name="Your prediction").get_by_role("radio")
-        choices.nth(LESSONS[key].right - 1).tap()
+        choices.nth(BUILT_IN.lessons[key].right - 1).tap()
         expect(phone.button("Reveal")).to_be_in_viewport(ratio=1)
         if (play := phone.button("Play")).is_visible():
             play.click(trial=True)  # Reveal does not cover it
             assert play.bounding_box()["y"] + 40 < phone.button("Reveal").bounding_box()["y"]
         phone.click("Reveal")
         expect(phone.stage.get_by_text("”. Right.")).to_be_in_viewport()
-        assert phone.query["choice"] == str(LESSONS[key].right)
+        assert phone.query["choice"] == str(BUILT_IN.lessons[key].right)
         assert phone.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
         phone.button("Finish" if key == keys[-1] else "Next").click()
     expect(phone.page.get_by_role("button", name="finished")).to_have_count(len(keys))

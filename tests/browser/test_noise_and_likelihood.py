@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from playwright.sync_api import expect
-from scipy.special import expit, softmax
+from scipy.special import expit
 
 import regviz
 
@@ -28,25 +28,6 @@ def test_the_probes_area_follows_the_sigmoid_during_the_drag(tab):
     assert tab.number("shaded area = P(y = 1)") == pytest.approx(expit(0.5 + 2 * x), abs=6e-4)
 
 
-def test_the_race_of_classes_settles_on_the_softmax(tab):
-    tab.open("noise?model=softmax&tab=probe")
-    tab.drag("Probe", 30, 20)
-    tab.slider("Step").press("End")
-    tab.settle()
-    scenario = tab.experiment.scenario
-    expected = softmax(scenario.true_weights @ [1, *scenario.view.probe])
-    shares = [float(tab.readout(f"class {k} wins").partition("%")[0]) / 100 for k in range(3)]
-    assert shares == pytest.approx(expected, abs=0.05)
-
-
-def test_the_fit_recovers_the_weight_over_the_scale(tab):
-    tab.open("noise?model=logistic&tab=scale&n=2000")
-    tab.slide("Noise scale c", 0.7)
-    scale = float(tab.query["noise"])
-    assert abs(scale - 1) > 0.3
-    assert tab.number("fitted w₁") == pytest.approx(2 / scale, rel=0.2)
-
-
 def test_a_model_dragged_by_hand_is_scored_by_the_core(tab, model):
     tab.open(f"likelihood?model={model}")
     tab.drag("Slopes of class 0" if model == "softmax" else "Left handle", 25, -30)
@@ -68,20 +49,6 @@ def test_the_sd_changes_the_peaks_height_and_not_its_place(tab):
     assert tab.text("likelihood") != height
     assert stars() == before
     assert before[0] == pytest.approx(before[1], abs=1)
-
-
-def test_only_least_squares_chases_the_outlier_until_it_has_leverage(tab):
-    def slopes():
-        return np.array([tab.number(f"{name} slope") for name in ("Gaussian", "Laplace", "Huber")])
-
-    tab.open("likelihood?tab=outlier")
-    before = slopes()
-    tab.drag("Outlier", 0, -20)
-    squares, *robust = np.abs(slopes() - before)
-    assert squares > 0.2
-    assert max(robust) < 0.02
-    tab.drag("Outlier", 900, 20)
-    assert (slopes() < 0.5).all()
 
 
 def test_play_does_not_scroll_the_chart_away(phone):

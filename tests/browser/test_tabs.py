@@ -2,7 +2,8 @@
 
 import pytest
 
-from regviz.scenario.pages import PAGES, chosen
+from regviz.scenario import DEFAULT
+from regviz.scenario.pages import PAGES
 
 
 def shown(tab):
@@ -14,7 +15,7 @@ def shown(tab):
 def test_a_tab_reached_by_clicks_matches_its_link(tab, page):
     tab.open(page)
     seen = {}
-    for view in (PAGES[page][key] for key in PAGES[page] if key != chosen(page, None)):
+    for view in (PAGES[page][key] for key in PAGES[page] if key != DEFAULT.tab_key(page)):
         tab.view(view.title)
         seen[tab.page.url.rpartition("/")[2]] = shown(tab)
     assert len(seen) == len(PAGES[page]) - 1

@@ -24,6 +24,7 @@ def awkward_case(model, seed):
         X[:, -1] = X[:, 0]
     labels = rng.integers(0, 2 if kind is Kind.TWO_CLASSES else 4, n)
     y = awkward_column(rng, n) if kind is Kind.NUMBER else labels
+    y = y if FAMILIES[model].is_valid(y) else labels
     settings = {
         "l2": rng.choice([0, 0, 0, 0, 1e-99, 1e-12, 0.1, 0.1, 1e9, 1e100]),
         "l1": rng.choice([0, 0, 0, 0, 0, 0, 1e-99, 1e-12, 0.1, 0.1, 1e9, 1e100]),

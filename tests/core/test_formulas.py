@@ -43,8 +43,12 @@ def test_a_models_formulas_are_its_mean_loss_and_slope(model, setting):
     family, (objective, w) = FAMILIES[model], setting(model)
     z, y = objective.scores(w), objective.targets
     many = family.kind is Kind.MANY_CLASSES
+    y = y + 1 if family.kind is Kind.NUMBER else y  # a formula may hold 0 log 0
     values = {"z": z, "y": y} if many else {"z": z[0], "y": y[0], "s": 2 * y[0] - 1}
     assert_allclose(evaluate(family.loss_formula, values), family.loss(z, y))
+    if not family.adds_noise:
+        chance = evaluate(family.label_formula, values | {"y!": special.factorial(y[0])})
+        assert_allclose(np.log(chance), family.log_likelihood(z, y))
     for k in range(len(z)):
         prediction = evaluate(family.mean_formula, values, k=k)
         assert_allclose(prediction, family.mean(z)[k])

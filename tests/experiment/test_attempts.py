@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from regviz.experiment import attempts, read_link
+from regviz.experiment import attempts
 from regviz.experiment.attempts import UNSAID, File
-from regviz.scenario import links
-from regviz.scenario.settings import DEFAULT
+from regviz.scenario import DEFAULT, links
+from tests.opening import visit_at
 from tests.tables.test_reading import workbook
 
 ROWS = [[i % 3, round(i * 7 % 11 / 2, 1), 1 + i * i % 5, "ny"[i % 2]] for i in range(18)]
@@ -71,7 +71,8 @@ def test_a_cover_sheet_leaves_the_sheets_and_the_choices():
 def test_a_link_and_the_same_file_give_the_same_rows(more):
     shared = changed(chosen(), baseline=("zone:2",), **more)
     link = links.query_string(replace(DEFAULT.set(model="huber"), data=shared.settings))
-    scenario, notices = read_link(links.split(link)[1], "data")
+    visit = visit_at(f"data?{link}")
+    scenario, notices = visit.scenario, visit.notices
     opened = attempts.of_file(File.of(TEXT, "marks"), scenario.data, scenario["model"], None)
     assert (fitted(opened), notices) == (fitted(shared), [])
     assert opened.selection.data.X.tolist() == shared.selection.data.X.tolist()

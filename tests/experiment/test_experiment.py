@@ -7,13 +7,13 @@ import pytest
 
 import regviz
 from regviz.core.analysis import grids
-from regviz.experiment import Experiment
 from regviz.figures import descend
-from regviz.scenario.settings import DEFAULT
+from regviz.scenario import DEFAULT
+from tests.opening import Opened, open_link
 
 
 def test_a_link_gives_what_the_api_gives(model):
-    seen = regviz.from_link(f"model={model}&n=40&seed=3&lr=0.1&steps=15&l2=0.2")
+    seen = open_link(f"model={model}&n=40&seed=3&lr=0.1&steps=15&l2=0.2")
     data = regviz.simulate(model, seen.scenario.true_weights, n=40, seed=3)
     run = regviz.descend(data, model, learning_rate=0.1, steps=15, l2=0.2)
     assert np.array_equal(seen.data.X, data.X)
@@ -23,7 +23,7 @@ def test_a_link_gives_what_the_api_gives(model):
 
 
 def test_new_labels_keep_the_features_and_a_new_sample_does_not(model):
-    first = regviz.from_link(f"model={model}")
+    first = open_link(f"model={model}")
     relabelled, redrawn = first.variant(labels=1).data, first.variant(seed=2).data
     assert np.array_equal(relabelled.X, first.data.X)
     assert not np.array_equal(relabelled.y, first.data.y)
@@ -37,22 +37,24 @@ def test_a_softmax_path_ends_at_the_star_from_any_start(classes, features, l2):
     for _ in range(2):
         start = random.normal(3, 2, classes * (features + 1))
         settings = {"classes": classes, "features": features, "start": tuple(start), "l2": l2}
-        seen = Experiment(DEFAULT.set(model="softmax", noise=2, lr=1.5, steps=1200, **settings))
-        assert seen.run.working_weights[-1] == pytest.approx(seen.optimum, abs=1e-4)
+        seen = Opened(DEFAULT.set(model="softmax", noise=2, lr=1.5, steps=1200, **settings))
+        assert seen.run.working_weights[-1] == pytest.approx(seen.runs.optimum, abs=1e-4)
 
 
 def test_separable_data_has_no_star():
-    seen = regviz.from_link("model=logistic&noise=0")
-    assert seen.optimum is None
-    assert np.array_equal(seen.anchor, seen.run.working_weights[-1])
+    seen = open_link("model=logistic&noise=0")
+    assert seen.runs.optimum is None
+    assert np.array_equal(seen.runs.anchor, seen.run.working_weights[-1])
 
 
 @pytest.mark.parametrize("axes", ["", "&across=0&up=3", "&across=8&up=1"])
 def test_a_dragged_start_lands_under_the_pointer_and_leaves_the_star(axes):
-    seen = regviz.from_link(f"model=softmax{axes}")
-    dragged = seen.variant(start=seen.moved(seen.run.working_weights[0], 0.75, -0.5))
-    assert dragged.plane.project(dragged.run.working_weights[0]) == pytest.approx([0.75, -0.5])
-    assert dragged.optimum == pytest.approx(seen.optimum)
+    seen = open_link(f"model=softmax{axes}")
+    dragged = seen.variant(start=seen.loss_slice.moved(seen.run.working_weights[0], 0.75, -0.5))
+    assert dragged.loss_slice.plane.project(dragged.run.working_weights[0]) == pytest.approx(
+        [0.75, -0.5]
+    )
+    assert dragged.runs.optimum == pytest.approx(seen.runs.optimum)
 
 
 @pytest.mark.parametrize("settings", [{}, {"features": 2, "l2": 0.1}, {"batch": 8}])
@@ -64,14 +66,15 @@ def test_a_drag_recomputes_neither_the_data_nor_the_surface(model, settings):
         missed.append(function)
         return function(*arguments)
 
-    seen = Experiment(DEFAULT.set(model=model, steps=30, **settings), remember)
-    actions = descend.scene(seen.task).actions
+    seen = Opened(DEFAULT.set(model=model, steps=30, **settings), remember)
+    actions = descend.scene(seen).actions
     assert grids.surface in missed
-    inside = f"{seen.window.x + seen.window.reach / 3},{seen.window.y - seen.window.reach / 7}"
-    for change in ({"lr": 0.013}, actions["start_at"](inside)):
+    window = seen.loss_slice.window
+    inside = f"{window.x + window.reach / 3},{window.y - window.reach / 7}"
+    for change in ({"lr": 0.013}, actions["start_at"](seen.scenario, inside)):
         missed.clear()
         dragged = seen.variant(**change)
-        descend.scene(dragged.task)
+        descend.scene(dragged)
         assert dragged.run is not seen.run
         assert dragged.data is seen.data
         assert dragged.solution is seen.solution
@@ -79,33 +82,28 @@ def test_a_drag_recomputes_neither_the_data_nor_the_surface(model, settings):
 
 
 def test_a_run_that_is_cut_short_says_so():
-    seen = regviz.from_link("model=softmax&classes=6&n=10000&steps=2000&batch=1")
+    seen = open_link("model=softmax&classes=6&n=10000&steps=2000&batch=1")
     steps = len(seen.run.losses) - 1
     assert steps < 2000
-    assert [f"from 2,000 to {steps:,} steps" in note for note in seen.notes] == [True]
+    assert [f"from 2,000 to {steps:,} steps" in note for note in seen.runs.notes] == [True]
 
 
 def test_an_optimizer_that_does_not_suit_is_replaced_with_a_note():
-    seen = regviz.from_link("optimizer=newton&batch=8")
-    assert seen.descent.optimizer == "gd"
-    assert ["gradient descent is shown instead" in note for note in seen.notes] == [True]
+    seen = open_link("optimizer=newton&batch=8")
+    assert seen.runs.settings.optimizer == "gd"
+    assert ["gradient descent is shown instead" in note for note in seen.runs.notes] == [True]
 
 
-def test_each_part_has_its_own_notes_and_reading_a_number_adds_none():
+def test_a_links_result_has_four_attributes_and_the_notes_of_every_part():
     seen = regviz.from_link("features=2&sample=50&reference=7&start=1&across=99&seed=x")
-    before = list(seen.notes)
-    assert (seen.axes, seen.held_out, seen.notes) == ((1, 2), None, before)
-    parts = [seen.task.rows, seen.task, seen.runs, seen.terrain]
-    for part, cause in zip(
-        parts, ["a random 50", "“reference”", "“start”", "“across”"], strict=True
-    ):
-        assert [cause in note for note in part.notes] == [True]
-    assert len(before) == 5
+    assert {name for name in dir(seen) if name[0] != "_"} == {"data", "run", "fit", "notes"}
+    causes = ["“seed”", "a random 50", "“reference”", "“start”", "“across”"]
+    assert all(cause in note for cause, note in zip(causes, seen.notes, strict=True))
 
 
 def test_the_two_axes_always_differ():
     for link in ("across=1", "up=0", "across=1&up=1", "across=99&up=99"):
-        assert sorted(regviz.from_link(link).axes) == [0, 1]
+        assert sorted(open_link(link).loss_slice.axes) == [0, 1]
 
 
 def test_weights_of_another_shape_are_forgotten():
@@ -124,8 +122,8 @@ def test_one_experiment_at_work_does_not_hold_up_another():
         return function(*arguments)
 
     with ThreadPoolExecutor() as pool:
-        slow = pool.submit(lambda: Experiment(DEFAULT, slow_cache).run)
+        slow = pool.submit(lambda: Opened(DEFAULT, slow_cache).run)
         assert working.wait(60)
-        quick = Experiment(DEFAULT).run
+        quick = Opened(DEFAULT).run
         other_done.set()
         assert np.array_equal(slow.result().losses, quick.losses)

@@ -10,7 +10,9 @@ from regviz.core.checks import Refusal
 from regviz.experiment import budget, validation
 from regviz.experiment.validation import Validation
 from regviz.figures.views import scene_of, settings_for
-from regviz.scenario.settings import DEFAULT, MAX_N
+from regviz.scenario import DEFAULT
+from regviz.scenario.settings import MAX_N
+from tests.opening import Opened, open_link
 
 
 def grades(n):
@@ -21,19 +23,19 @@ def grades(n):
 
 
 def uploaded(data, **settings):
-    return regviz.Experiment(DEFAULT.set(source="upload", **settings), None, data)
+    return Opened(DEFAULT.set(source="upload", **settings), upload=data)
 
 
 def button(scene, start):
     (found,) = [each for each in scene.controls if each.label.startswith(start)]
-    return settings_for(found.key, found.value, scene.actions)
+    return settings_for(DEFAULT, found.key, found.value, scene.actions.get(found.key))
 
 
 @pytest.mark.parametrize("n", [20_000, 60_000])
 def test_ordered_grades_keep_every_row_and_class_and_have_an_optimum(n):
-    task = uploaded(grades(n), model="softmax").task
-    assert (task.fit.confusion.sum(), len(task.fit.classes)) == (n, 10)
-    assert (task.fit.status, task.rows.notes) == ("optimum", [])
+    experiment = uploaded(grades(n), model="softmax")
+    assert (experiment.fit.confusion.sum(), len(experiment.fit.classes)) == (n, 10)
+    assert (experiment.fit.status, experiment.rows.notes) == ("optimum", [])
 
 
 def test_a_slow_table_keeps_its_degree():
@@ -46,30 +48,30 @@ def test_a_slow_table_keeps_its_degree():
 
 @pytest.mark.parametrize("model", ["linear", "laplace"])
 def test_two_features_take_the_highest_degree_and_every_row(model):
-    seen = regviz.from_link(f"model={model}&features=2&degree=10&n=10000&steps=5")
+    seen = open_link(f"model={model}&features=2&degree=10&n=10000&steps=5")
     assert (seen.fit.names[-1], len(seen.fit.residuals), seen.notes) == ("x₂¹⁰", 10_000, [])
 
 
 def test_a_degree_past_the_limit_on_columns_is_refused_with_the_highest():
     data = regviz.simulate("linear", [1] * 12)
     with pytest.raises(Refusal, match="11 features at degree 2 make 77 columns") as refusal:
-        scene_of("data", uploaded(data, degree=2).task)
+        scene_of("data", uploaded(data, degree=2))
     assert refusal.value.offers == {"Use degree 1": {"degree": 1}}
-    (slider,) = scene_of("data", uploaded(regviz.simulate("linear", [1] * 5)).task).controls
+    slider, _ = scene_of("data", uploaded(regviz.simulate("linear", [1] * 5))).controls
     assert (slider.key, slider.high) == ("degree", 3)
 
 
 def test_work_past_the_ceiling_is_refused_before_any_is_done_and_each_offer_is_within_it(
     monkeypatch,
 ):
-    monkeypatch.delattr("regviz.experiment.task.solve")
+    monkeypatch.delattr("regviz.experiment.solve")
     seen = uploaded(grades(100_000), model="softmax", degree=10, holdout=0.2)
     with pytest.raises(Refusal, match=r"80,000 rows may take .* the app's limit is 30") as refusal:
-        scene_of("data", seen.task)
+        scene_of("data", seen)
     assert [key for (key,) in refusal.value.offers.values()] == ["sample", "degree"]
     for settings in refusal.value.offers.values():
-        task = seen.variant(**settings).task
-        assert 0.3 * budget.CEILING < task.fit_work(task.scenario) <= budget.CEILING
+        experiment = seen.variant(**settings)
+        assert 0.3 * budget.CEILING < experiment.fit_work(experiment.scenario) <= budget.CEILING
 
 
 def test_no_link_to_built_in_data_passes_the_ceiling():
@@ -81,7 +83,7 @@ def test_no_link_to_built_in_data_passes_the_ceiling():
 
 def test_a_sample_is_said_and_can_be_undone():
     seen = uploaded(grades(3000), model="softmax", sample=40)
-    scene = scene_of("data", seen.task)
+    scene = scene_of("data", seen)
     assert seen.fit.confusion.sum() == 40
     assert scene.notes[0] == "As asked, this uses a random 40 of the 3,000 rows."
     assert scene.notes[1].startswith("They include no row of class")
@@ -91,7 +93,7 @@ def test_a_sample_is_said_and_can_be_undone():
 
 def test_cross_validation_uses_every_row():
     data = regviz.simulate("linear", [1, 2], n=30_000)
-    tried = Validation.of(uploaded(data).task)
+    tried = Validation.of(uploaded(data))
     assert tried.complete
     assert tried.trials[0].training == pytest.approx(regviz.fit(data, "linear").loss, rel=1e-12)
 
@@ -99,17 +101,15 @@ def test_cross_validation_uses_every_row():
 @pytest.mark.parametrize("vary", ["l2", "l1", "degree"])
 @pytest.mark.parametrize("source", ["simulated", "iris", "penguins"])
 def test_the_usual_curves_are_whole_at_once(source, vary, monkeypatch):
-    monkeypatch.setattr("regviz.experiment.task.Task.series", lambda *_: [])
-    assert Validation.of(
-        regviz.from_link(f"model=softmax&source={source}&vary={vary}").task
-    ).complete
+    monkeypatch.setattr("regviz.experiment.Experiment.series", lambda *_: [])
+    assert Validation.of(open_link(f"model=softmax&source={source}&vary={vary}")).complete
 
 
 def test_a_slow_curve_has_fewer_settings_until_all_are_asked_for(monkeypatch):
-    seen = regviz.from_link("data?tab=complexity&model=softmax&l2=0.01")
-    whole = Validation.of(seen.task)
+    seen = open_link("data?tab=complexity&model=softmax&l2=0.01")
+    whole = Validation.of(seen)
     monkeypatch.setattr(budget, "CURVE_WORK", 10_000_000)
-    part, scene = Validation.of(seen.task), scene_of("data", seen.task)
+    part, scene = Validation.of(seen), scene_of("data", seen)
     assert 2 <= len(part.values) < len(whole.values) == 13
     assert 0.01 in part.values
     assert f"{len(part.values)} of the 13 settings" in scene.notes[0]
@@ -117,15 +117,15 @@ def test_a_slow_curve_has_fewer_settings_until_all_are_asked_for(monkeypatch):
         assert trial.validated == whole.trials[whole.values.index(value)].validated
 
     thorough = seen.variant(**button(scene, "Try all 13 settings"))
-    assert Validation.of(thorough.task).values == whole.values
-    assert Validation.of(uploaded(seen.data, model="softmax", l2=0.01).task).values == whole.values
+    assert Validation.of(thorough).values == whole.values
+    assert Validation.of(uploaded(seen.data, model="softmax", l2=0.01)).values == whole.values
 
 
 def test_a_curve_past_the_ceiling_keeps_the_degrees_within_it_and_offers_a_sample(monkeypatch):
     monkeypatch.setattr(budget, "CEILING", 150_000_000)
     seen = uploaded(grades(3000), model="softmax", tab="complexity", vary="degree", l2=0.1)
-    assert Validation.of(seen.task).values[:3] == [1, 2, 3]
-    scene = scene_of("data", seen.task)
+    assert Validation.of(seen).values[:3] == [1, 2, 3]
+    scene = scene_of("data", seen)
     assert "of the 10 settings are tried" in scene.notes[0]
     assert button(scene, "Try all on a random").keys() == {"sample"}
 
@@ -133,11 +133,11 @@ def test_a_curve_past_the_ceiling_keeps_the_degrees_within_it_and_offers_a_sampl
 @pytest.mark.parametrize("l2", [0, 0.03])
 def test_a_setting_has_one_place_on_the_axis_however_few_are_tried(l2, monkeypatch):
     def places():
-        seen = regviz.from_link(f"data?tab=complexity&l2={l2}")
+        seen = open_link(f"data?tab=complexity&l2={l2}")
         (line,) = [
-            mark for mark in scene_of("data", seen.task).panels[0].marks if mark.label == "training"
+            mark for mark in scene_of("data", seen).panels[0].marks if mark.label == "training"
         ]
-        return dict(zip(Validation.of(seen.task).values, line.x, strict=True))
+        return dict(zip(Validation.of(seen).values, line.x, strict=True))
 
     whole = places()
     monkeypatch.setattr(budget, "CURVE_WORK", 3_000_000)

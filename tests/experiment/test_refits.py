@@ -5,6 +5,7 @@ import regviz
 from regviz.core.analysis import repeats
 from regviz.experiment import budget
 from regviz.experiment.refits import Repetition
+from tests.opening import open_link
 
 
 @pytest.mark.parametrize(
@@ -22,8 +23,8 @@ from regviz.experiment.refits import Repetition
 )
 def test_the_quick_refits_are_the_fits(link, monkeypatch):
     monkeypatch.setattr(budget, "REPEATS", 30)
-    seen = regviz.from_link(link)
-    for labels, weights in enumerate(Repetition.of(seen.task).fits):
+    seen = open_link(link)
+    for labels, weights in enumerate(Repetition.of(seen).fits):
         best = regviz.fit(seen.variant(labels=labels).data, seen.scenario.model.model)
         if best.status == "no_optimum" or best.weights.shape != weights.shape:
             assert np.isnan(weights).all()

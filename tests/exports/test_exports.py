@@ -13,7 +13,8 @@ import regviz
 from regviz.core.descent.optimizers import OPTIMIZERS
 from regviz.exports import sheets
 from regviz.exports.script import exercise, script
-from regviz.scenario.settings import DEFAULT
+from regviz.scenario import DEFAULT
+from tests.opening import Opened, open_link
 
 
 def assert_reproduces(experiment):
@@ -27,9 +28,7 @@ def assert_reproduces(experiment):
     "more", ["", "batch=7&l2=0.1", "l1=0.05&penalize_intercept=1", "degree=2&holdout=0.2"]
 )
 def test_the_script_reproduces_the_run(model, optimizer, more):
-    assert_reproduces(
-        regviz.from_link(f"model={model}&optimizer={optimizer}&steps=25&lr=0.1&{more}")
-    )
+    assert_reproduces(open_link(f"model={model}&optimizer={optimizer}&steps=25&lr=0.1&{more}"))
 
 
 @pytest.mark.parametrize(
@@ -43,14 +42,14 @@ def test_the_script_reproduces_the_run(model, optimizer, more):
     ],
 )
 def test_the_script_reproduces_special_runs(link):
-    assert_reproduces(regviz.from_link(link))
+    assert_reproduces(open_link(link))
 
 
 def uploaded(name):
     data = regviz.Dataset(
         [1, 2, 3, 4, 5, 6], [name, "b"] * 3, feature_names=[name], target_name="@y"
     )
-    return regviz.Experiment(DEFAULT.set(source="upload", model="softmax"), upload=data)
+    return Opened(DEFAULT.set(source="upload", model="softmax"), upload=data)
 
 
 def test_the_script_runs_alone_and_names_stay_text(tmp_path):
@@ -65,14 +64,14 @@ def rows(content):
 
 
 def test_downloaded_data_gives_the_same_fit(model):
-    seen = regviz.from_link(f"model={model}&features=2")
+    seen = open_link(f"model={model}&features=2")
     again = regviz.read_table(sheets.data_csv(seen), "y")
     assert np.array_equal(again.X, seen.data.X)
     assert_allclose(regviz.fit(again, model).weights, seen.fit.weights, atol=1e-12)
 
 
 def test_the_weights_and_the_trajectory_are_exact():
-    seen = regviz.from_link("model=logistic&steps=5")
+    seen = open_link("model=logistic&steps=5")
     report = np.array([row[1:3] for row in rows(sheets.weights_csv(seen))[1:]], dtype=float)
     assert np.array_equal(report.T, [seen.fit.weights[0], seen.fit.standard_errors[0]])
     steps = np.array(rows(sheets.trajectory_csv(seen))[1:], dtype=float)
@@ -90,7 +89,7 @@ def test_no_download_holds_a_formula(make):
     "more", ["", "optimizer=newton&l2=0.1&stretch=1000&lr=1e-7", "batch=5&degree=3"]
 )
 def test_the_exercise_passes_its_check_only_once_it_is_solved(model, more):
-    seen = regviz.from_link(f"model={model}&steps=5&{more}")
+    seen = open_link(f"model={model}&steps=5&{more}")
     blank, slope = exercise(seen).decode(), seen.problem.family.script.slope
     assert set(re.findall(r"(?m)^(?:from|import) (\w+)", blank)) <= {"numpy", "math"}
     assert "slope =" not in blank
@@ -109,7 +108,7 @@ def test_the_exercise_passes_its_check_only_once_it_is_solved(model, more):
 @pytest.mark.parametrize("link", ["model=linear", "model=softmax", "model=softmax&classes=4"])
 @pytest.mark.parametrize("slip", ["X.T @ slope", "slope @ X"])
 def test_the_exercise_names_a_transposed_gradient(link, slip):
-    seen = regviz.from_link(link)
+    seen = open_link(link)
     lines = indent(f"{seen.problem.family.script.slope}\nreturn {slip} / len(X)", "    ")
     with pytest.raises(SystemExit, match=r"(?i)transpose"):
         exec(re.sub(r".*YOUR CODE HERE", lambda _: lines, exercise(seen).decode()), {})
@@ -117,4 +116,4 @@ def test_the_exercise_names_a_transposed_gradient(link, slip):
 
 @pytest.mark.parametrize(("link", "name"), [("l2=0", "loss"), ("l2=0.1", "objective")])
 def test_the_trajectory_calls_a_penalised_loss_the_objective(link, name):
-    assert rows(sheets.trajectory_csv(regviz.from_link(link)))[0][1] == name
+    assert rows(sheets.trajectory_csv(open_link(link)))[0][1] == name

@@ -6,19 +6,19 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-import regviz
 from regviz.core.descent.optimizers import OPTIMIZERS
 from regviz.figures import descend, look
 from regviz.figures.likelihood import derivation
 from regviz.figures.scene import Live
 from tests.notation import evaluate, spoken
+from tests.opening import open_link
 
 NUMBER = r"\(?−?\d+(?:\.\d+)?(?:×10[⁻⁰¹²³⁴-⁹]+)?\)?"
 SUM = re.compile(rf"= ({NUMBER}(?: [×+−] {NUMBER})+) = ({NUMBER})")
 
 
 def derived(seen):
-    return [spoken(line) for line in derivation.scene(seen.task).panels[1].lines]
+    return [spoken(line) for line in derivation.scene(seen).panels[1].lines]
 
 
 def at_step(text, step):
@@ -29,11 +29,11 @@ def at_step(text, step):
 
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
 def test_each_update_adds_up_to_the_next_weight(model, optimizer):
-    seen = regviz.from_link(f"model={model}&optimizer={optimizer}&steps=3&lr=0.2")
-    lines = next(p for p in descend.scene(seen.task).panels if p.key == "numbers").lines
+    seen = open_link(f"model={model}&optimizer={optimizer}&steps=3&lr=0.2")
+    lines = next(p for p in descend.scene(seen).panels if p.key == "numbers").lines
     rule, updates = lines[0], [line for line in lines[1:] if at_step(line, 1).startswith("w")]
-    assert rule == OPTIMIZERS[seen.descent.optimizer].rule
-    for update, place in zip(updates, seen.axes, strict=True):
+    assert rule == OPTIMIZERS[seen.runs.settings.optimizer].rule
+    for update, place in zip(updates, seen.loss_slice.axes, strict=True):
         worked, result = at_step(update, 1).split(" ← ")[1].split(" = ")
         expected = seen.run.weights[2].flat[place]
         assert [evaluate(worked), evaluate(result)] == pytest.approx([expected] * 2)
@@ -41,7 +41,7 @@ def test_each_update_adds_up_to_the_next_weight(model, optimizer):
 
 @pytest.mark.parametrize("row", [1, 2, 7])
 def test_the_derivation_adds_up_and_ends_on_the_true_gradient(model, row):
-    seen = regviz.from_link(f"likelihood?model={model}&row={row}")
+    seen = open_link(f"likelihood?model={model}&row={row}")
     weights = np.random.default_rng(row).normal(size=seen.objective.shape).round(2)
     lines = derived(seen.variant(hand=tuple(weights.ravel())))
     sums = SUM.findall(" ".join(lines))
@@ -51,7 +51,7 @@ def test_the_derivation_adds_up_and_ends_on_the_true_gradient(model, row):
 
     def loss(objective, by=0.0):
         return objective.loss(
-            weights + by * np.eye(weights.size)[seen.axes[1]].reshape(weights.shape)
+            weights + by * np.eye(weights.size)[seen.loss_slice.axes[1]].reshape(weights.shape)
         )
 
     def slope(objective):
@@ -68,7 +68,7 @@ def test_the_derivation_adds_up_and_ends_on_the_true_gradient(model, row):
 
 
 def test_the_derivations_logarithm_is_that_of_the_product():
-    seen = regviz.from_link("likelihood?model=logistic&hand=0.3,1.2")
+    seen = open_link("likelihood?model=logistic&hand=0.3,1.2")
     p = expit(0.3 + 1.2 * seen.data.X[:, 0])
     log = np.log(np.where(seen.data.y == 1, p, 1 - p).prod())
     assert look.number(log, 2) in derived(seen)[4]

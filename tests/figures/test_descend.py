@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 from scipy.special import expit, softmax
 
-import regviz
 from regviz.figures import descend, look
 from regviz.figures.scene import Live
+from tests.opening import open_link
 
 MEANS = {"linear": lambda z: z, "logistic": expit, "softmax": lambda z: softmax(z, axis=0)}
 
 
 def panel(seen, key):
-    return next(panel for panel in descend.scene(seen.task).panels if panel.key == key)
+    return next(panel for panel in descend.scene(seen).panels if panel.key == key)
 
 
 def mark(chart, label):
@@ -30,7 +30,7 @@ def numbers(text, step):
 @pytest.mark.parametrize("batch", [0, 5])
 @pytest.mark.parametrize("model", MEANS)
 def test_the_step_table_is_prediction_minus_label_times_feature(model, batch):
-    seen, step = regviz.from_link(f"model={model}&features=2&n=30&lr=0.3&batch={batch}"), 4
+    seen, step = open_link(f"model={model}&features=2&n=30&lr=0.3&batch={batch}"), 4
     X, y, weights = seen.data.X, seen.data.y, seen.run.weights[step]
     prediction = predictions(model, weights, X)[0]
     label = 1.0 * (y == 0) if model == "softmax" else y
@@ -52,7 +52,7 @@ def test_the_step_table_is_prediction_minus_label_times_feature(model, batch):
 
 @pytest.mark.parametrize("model", MEANS)
 def test_the_curves_are_the_predictions_at_each_step(model):
-    seen = regviz.from_link(f"model={model}&features=1&steps=2000&step=777")
+    seen = open_link(f"model={model}&features=1&steps=2000&step=777")
     lines = [mark for mark in panel(seen, "data").marks if mark.kind == "line"]
     for weights, curves, pick in [
         (seen.scenario.true_weights, [line for line in lines if line.dashed], lambda c: c.y),
@@ -72,7 +72,7 @@ def test_the_curves_are_the_predictions_at_each_step(model):
     [("logistic", [0.5, 0.75, 0.9] * 2), ("softmax", [1 / 3, 3 / 5, 9 / 11] * 3)],
 )
 def test_each_area_has_the_colour_of_the_class_that_wins_in_it(model, chances):
-    seen = regviz.from_link(f"model={model}&features=2")
+    seen = open_link(f"model={model}&features=2")
     areas = [mark for mark in panel(seen, "data").marks if mark.kind == "area"]
     for area, chance in zip(areas, chances, strict=True):
         corners = np.c_[area.x[-1], area.y[-1]]
@@ -84,7 +84,7 @@ def test_each_area_has_the_colour_of_the_class_that_wins_in_it(model, chances):
 
 
 def test_the_star_is_the_lowest_point_and_the_arrow_points_along_the_next_step(model):
-    seen = regviz.from_link(f"model={model}&steps=20")
+    seen = open_link(f"model={model}&steps=20")
     chart = panel(seen, "surface")
     star, path, arrow = (mark(chart, label) for label in ("optimum", "this run", "−gradient"))
     (grid,) = chart.figure["data"]
@@ -96,7 +96,7 @@ def test_the_star_is_the_lowest_point_and_the_arrow_points_along_the_next_step(m
 
 
 def test_a_slice_and_a_subsample_say_what_they_are():
-    seen = regviz.from_link("model=logistic&features=2&n=1000")
+    seen = open_link("model=logistic&features=2&n=1000")
     held = f"w₀ = {seen.fit.weights[0, 0]:.2f} held at the optimum. The path is a projection."
     assert held in panel(seen, "surface").caption
     assert "400 of 1,000 rows" in panel(seen, "data").caption

@@ -38,11 +38,11 @@ def test_fits_in_pairs_are_logistic_regressions_and_depend_on_the_reference():
     seen, scene = shown("redundancy?tab=reference&pairs=1")
     rows = seen.data.y != 1
     oracle = sm.Logit(seen.data.y[rows] == 0, sm.add_constant(seen.data.X[rows])).fit(disp=0)
-    assert reference.choices(seen.task)[2, 0] == pytest.approx(oracle.params)
+    assert reference.choices(seen)[2, 0] == pytest.approx(oracle.params)
     assert as_number(readouts(scene)["largest gap in probability"]) > 0.01
 
 
 def test_two_class_softmax_is_logistic_regression_at_half_the_penalty():
     _, scene = shown("redundancy?tab=reference&classes=2&l2=0.2")
-    softmax, logistic = table(panel(scene, "two"), 0)
-    assert softmax == logistic
+    softmax, half, whole = table(panel(scene, "two"), 0)
+    assert softmax == half != whole

@@ -12,10 +12,12 @@ from plotly import graph_objects
 import regviz
 from regviz.figures.scene import Chart, Mark, Scene
 from regviz.figures.views import scene_of
-from regviz.scenario import links
+from regviz.scenario import DEFAULT, links
+from regviz.scenario.course import BUILT_IN
 from regviz.scenario.pages import PAGES
-from regviz.scenario.settings import DEFAULT, FORMS
+from regviz.scenario.settings import FORMS
 from regviz.stage.payload import encode
+from tests.opening import open_link
 
 TABS = [(page, tab) for page, tabs in PAGES.items() for tab in tabs]
 
@@ -48,7 +50,7 @@ def check(scene):
 def test_every_figure_is_valid_plotly(page, tab, model):
     for features, surface in [(1, "contours"), (2, "3d")]:
         link = f"{page}?tab={tab}&model={model}&features={features}&surface={surface}"
-        scene = scene_of(page, regviz.from_link(link).task)
+        scene = scene_of(page, open_link(link))
         assert len(encode(scene)) < 500_000
         for chart in check(scene):
             figure = graph_objects.Figure(chart.figure)
@@ -60,7 +62,7 @@ def test_any_link_is_drawn_or_refused_in_words(page, tab, draw_value):
     random, drawn = Random(tab), 0
     for _ in range(6 if page else 60):
         keys = {"model", *random.sample(sorted(FORMS), len(FORMS) // 3)}
-        settings = {key: draw_value(FORMS[key], random) for key in sorted(keys)} | {
+        settings = {key: draw_value(BUILT_IN.forms[key], random) for key in sorted(keys)} | {
             "tab": tab,
             "lesson": None,
         }
@@ -73,7 +75,7 @@ def test_any_link_is_drawn_or_refused_in_words(page, tab, draw_value):
         scenario = scenario.set(n=min(scenario["n"], 300), steps=min(scenario["steps"], 60))
         link = f"{page}?{links.query_string(scenario)}"
         try:
-            check(scene_of(page, regviz.from_link(link).task))
+            check(scene_of(page, open_link(link)))
         except regviz.InputError:
             continue
         except Exception as error:
@@ -86,8 +88,8 @@ def test_any_link_is_drawn_or_refused_in_words(page, tab, draw_value):
 def test_the_races_axis_stands_still_and_holds_the_scores_wherever_the_probe_is():
     figures = []
     for probe in ["0,0", "-9,9", "9,9", "9,-9", "-9,-9"]:
-        experiment = regviz.from_link(f"noise?tab=probe&model=softmax&probe={probe}")
-        race = scene_of("noise", experiment.task).panels[1]
+        experiment = open_link(f"noise?tab=probe&model=softmax&probe={probe}")
+        race = scene_of("noise", experiment).panels[1]
         low, high = race.figure["layout"]["xaxis"]["range"]
         scores = [mark.x[0] for mark in race.marks if mark.dashed]
         assert low < min(scores) <= max(scores) < high

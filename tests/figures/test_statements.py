@@ -6,21 +6,21 @@ import numpy as np
 import pytest
 from scipy import special
 
-import regviz
-from regviz.experiment.terrain import surface
+from regviz.experiment.loss_slice import surface
 from regviz.figures.views import scene_of, settings_for
 from regviz.lessons.facts import FACTS
 from regviz.scenario import links
-from regviz.ui.staging import composed
+from regviz.visit.scenes import composed
 from tests.lessons.playing import answer, opened
 from tests.notation import spoken
+from tests.opening import open_link
 
 RACE = "race=gd:0.05:0:;momentum:0.05:0:;adam:0.05:0:;newton:0.05:0:"
 
 
 def shown(link):
-    seen = regviz.from_link(link)
-    return seen, scene_of(links.split(link)[0], seen.task)
+    seen = open_link(link)
+    return seen, scene_of(links.split(link)[0], seen)
 
 
 def panel(scene, key):
@@ -36,17 +36,21 @@ def readouts(scene):
 
 
 def used(seen, scene, control):
-    return seen.variant(**settings_for(control.key, str(control.value), scene.actions))
+    return seen.variant(
+        **settings_for(
+            seen.scenario, control.key, str(control.value), scene.actions.get(control.key)
+        )
+    )
 
 
 @pytest.mark.parametrize("model", ["logistic&features=2", "softmax", "softmax&reference=1"])
 def test_with_no_optimum_the_surface_falls_to_its_edge(model):
     seen, scene = shown(f"?model={model}&n=30&noise=0&lr=10&steps=2000")
-    heights = surface(seen.task, seen.terrain.plane, seen.terrain.window).values
+    heights = surface(seen, seen.loss_slice.plane, seen.loss_slice.window).values
     assert heights.min(axis=0).argmin() == heights.shape[1] - 1
     assert (scene.alert, "no optimum exists" in scene.notes[0]) == ("", True)
-    moved = seen.variant(**scene.actions["start_at"]("3,1"))
-    assert seen.terrain.plane.project(moved.run.working_weights[0]) == pytest.approx(
+    moved = seen.variant(**scene.actions["start_at"](seen.scenario, "3,1"))
+    assert seen.loss_slice.plane.project(moved.run.working_weights[0]) == pytest.approx(
         [3, 1], abs=0.1
     )
 
@@ -58,7 +62,9 @@ def test_each_run_has_its_own_colour_and_keeps_its_letter():
     fewer = used(seen, scene, next(c for c in scene.controls if c.label == "Remove B"))
     fewer, scene = shown(f"?{links.query_string(fewer.scenario)}")
     assert marks(panel(scene, "loss"), "C: Adam, rate 0.05")
-    refilled = fewer.variant(**scene.actions["keep"]("1")).scenario["race"]
+    refilled = fewer.variant(**scene.actions["keep"](fewer.scenario.set(lr=0.01), "1")).scenario[
+        "race"
+    ]
     assert [run[0] for run in refilled] == ["gd", "gd", "adam", "newton"]
 
 
@@ -108,7 +114,7 @@ def test_captions_on_the_start_and_the_held_weights():
 
 
 def test_the_likelihoods_peak_does_not_move_with_the_prior():
-    best = regviz.from_link("?model=softmax").fit.weights[0, 1:]
+    best = open_link("?model=softmax").fit.weights[0, 1:]
     for l2 in (0, 0.331):
         _, scene = shown(f"likelihood?model=softmax&l2={l2}&tab=prior")
         (peak,) = marks(panel(scene, "posterior"), "likelihood's peak")
@@ -135,14 +141,16 @@ def test_the_row_slider_shows_the_rows_own_number_and_skips_held_out_ones():
     seen, scene = shown("likelihood?tab=derivation&holdout=0.3&row=20")
     (slider,) = scene.controls
     assert scene.panels[0].title.startswith(f"Row {slider.value}:")
-    assert [scene.actions["row"](str(slider.value + by))["row"] for by in (-1, 1)] == [19, 21]
+    assert [
+        scene.actions["row"](seen.scenario, str(slider.value + by))["row"] for by in (-1, 1)
+    ] == [19, 21]
     assert slider.high == seen.data.row_numbers[-1]
 
 
 def test_a_click_picks_a_row_that_is_drawn():
     seen, scene = shown("likelihood?tab=point&n=2000")
     drawn = next(each for each in panel(scene, "data").marks if each.kind == "points")
-    picked = scene.actions["row_at"](f"{seen.data.X[1, 0]},{seen.data.y[1]}")["row"]
+    picked = scene.actions["row_at"](seen.scenario, f"{seen.data.X[1, 0]},{seen.data.y[1]}")["row"]
     assert seen.data.X[picked - 1, 0] in drawn.x
 
 

@@ -11,13 +11,14 @@ from scipy import special, stats
 import regviz
 from regviz.core import formulas
 from regviz.figures import look
-from regviz.figures.likelihood.your_model import Hand
+from regviz.figures.likelihood.manual_model import ManualModel
 from regviz.figures.scene import Board, Chart, Live
 from regviz.figures.views import scene_of
 from regviz.scenario import links
 from regviz.scenario.pages import PAGES
 from tests.browser.tab import as_number
 from tests.notation import spoken
+from tests.opening import open_link
 
 CHOICES = {
     "model": ["linear", "logistic", "softmax", "laplace", "huber", "probit"],
@@ -78,8 +79,8 @@ def scenes():
         patch.setattr("regviz.experiment.budget.REPEATS", 10)
         for link in [*REPORTED, *random_links()]:
             try:
-                seen = regviz.from_link(link)
-                shown.append((link, seen, scene_of(links.split(link)[0], seen.task)))
+                seen = open_link(link)
+                shown.append((link, seen, scene_of(links.split(link)[0], seen)))
             except regviz.InputError:  # such as ten rows of one class
                 assert link not in REPORTED
     assert len(shown) > 180
@@ -208,7 +209,7 @@ def valley_is_unfinished(seen, scene, gap):
 
 @claim(r"flat floor|held at the optimum|^optimum|The peak's height is")
 def an_optimum_exists(seen, scene):
-    assert seen.task.has_optimum
+    assert seen.has_optimum
 
 
 @claim(r"No eigenvalue is zero")
@@ -219,9 +220,7 @@ def newton_can_divide(seen, scene):
 @claim(r"the predictions do not\.")
 def the_reference_does_not_matter(seen, scene):
     lines = [each for each in scene.panels[0].marks if each.label.endswith("pinned")][:-1]
-    assert not seen.task.has_optimum or np.allclose(
-        lines[0].y, lines[-1].y, atol=1e-4, equal_nan=True
-    )
+    assert not seen.has_optimum or np.allclose(lines[0].y, lines[-1].y, atol=1e-4, equal_nan=True)
 
 
 @claim(r"P\(y = 1\) = P\((c?ε) ≥ −z\)(?:, where the noise level is c = ([\d.]+\d|\d))?\.$")
@@ -253,16 +252,16 @@ def the_curve_is_the_fit_beside_it(seen, scene):
 
 @claim(r"^Likelihood: a peak$")
 def her_model_is_on_the_star_only_if_it_is_the_best(seen, scene):
-    star, hers = (mark(scene.panels[1], label) for label in ("optimum", "your model"))
-    hand = Hand.of(seen.task)
-    nudged = np.reshape(scene.actions["hand_at"]("1,2")["hand"], -1)
+    star, custom = (mark(scene.panels[1], label) for label in ("optimum", "your model"))
+    hand = ManualModel.of(seen)
+    nudged = np.reshape(scene.actions["hand_at"](seen.scenario, "1,2")["hand"], -1)
     others = np.delete(np.c_[nudged, hand.weights.ravel()], hand.axes, axis=0)
     assert others[:, 0] == pytest.approx(others[:, 1])
-    assert (hers.x[0], hers.y[0]) == pytest.approx(hand.weights.ravel()[list(hand.axes)])
+    assert (custom.x[0], custom.y[0]) == pytest.approx(hand.weights.ravel()[list(hand.axes)])
     if star:
         nudged[list(hand.axes)] = star.x[0], star.y[0]
-        there = hand.task.objective.loss(nudged.reshape(hand.weights.shape))
-        assert there == pytest.approx(hand.task.solution.value)
+        there = hand.experiment.objective.loss(nudged.reshape(hand.weights.shape))
+        assert there == pytest.approx(hand.experiment.solution.value)
 
 
 @claim(r"^likeliest on this cut$")
@@ -306,16 +305,16 @@ def test_the_numbers_bear_the_words_out(pattern):
 
 
 def test_every_class_has_handles_that_move_its_own_curve():
-    seen = regviz.from_link("likelihood?model=softmax&features=1&classes=4")
-    scene = scene_of("likelihood", seen.task)
+    seen = open_link("likelihood?model=softmax&features=1&classes=4")
+    scene = scene_of("likelihood", seen)
     handles = scene.panels[0].handles
     assert len({handle.x for handle in handles}) == 8
     for place, handle in enumerate(handles):
-        weights = np.reshape(scene.actions[handle.key]("0.4")["hand"], (4, 2))
+        weights = np.reshape(scene.actions[handle.key](seen.scenario, "0.4")["hand"], (4, 2))
         assert special.softmax(weights @ [1, handle.x])[place // 2] == pytest.approx(0.4, abs=1e-3)
 
 
 def test_a_kept_run_that_l1_does_not_suit_is_hidden_and_the_others_keep_their_letters():
-    scene = scene_of("", regviz.from_link("l1=0.1&race=momentum:0.1:0:;gd:0.2:0:").task)
+    scene = scene_of("", open_link("l1=0.1&race=momentum:0.1:0:;gd:0.2:0:"))
     assert [each.label for each in scene.readouts if " of " in each.label] == ["objective of B"]
     assert "Kept run A is hidden" in scene.notes[0]

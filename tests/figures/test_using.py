@@ -14,15 +14,16 @@ import regviz
 from regviz.core.solve.fitting import label_intervals, mean_intervals
 from regviz.experiment import validation
 from regviz.figures.views import scene_of
-from regviz.scenario.settings import DEFAULT
+from regviz.scenario import DEFAULT
 from tests.browser.tab import as_number
 from tests.notation import spoken
+from tests.opening import Opened, open_link
 
 NEW = np.array([[0.3, -1.0], [4.0, 2.5]])
 
 
 def shown(experiment):
-    scene = scene_of("data", experiment.task)
+    scene = scene_of("data", experiment)
     return (
         scene,
         {panel.key: panel for panel in scene.panels},
@@ -35,11 +36,8 @@ def said(board):
 
 
 def acted(experiment, key, text):
-    changes = scene_of("data", experiment.task).actions[key](text)
-    now = experiment.scenario
-    return experiment.variant(
-        **{k: new(now[k]) if callable(new) else new for k, new in changes.items()}
-    )
+    action = scene_of("data", experiment).actions[key]
+    return experiment.variant(**action(experiment.scenario, text))
 
 
 @pytest.fixture
@@ -56,7 +54,7 @@ def exam():
     passed = np.where(frame.hours - 4 + random.logistic(size=200) > 0, "pass", "fail")
     data = regviz.Dataset(frame, passed)
     oracle = sm.Logit(1 * (passed == "pass"), sm.add_constant(data.X)).fit(disp=0)
-    return regviz.Experiment(DEFAULT.set(source="upload", model="logistic"), upload=data), oracle
+    return Opened(DEFAULT.set(source="upload", model="logistic"), upload=data), oracle
 
 
 def test_each_weight_is_read_aloud_with_its_odds_ratio_and_baseline(exam):
@@ -77,7 +75,7 @@ def test_each_weight_is_read_aloud_with_its_odds_ratio_and_baseline(exam):
 
 
 def test_softmaxs_odds_ratios_are_those_of_statsmodels():
-    seen = regviz.from_link("data?model=softmax")
+    seen = open_link("data?model=softmax")
     oracle = sm.MNLogit(seen.data.y, sm.add_constant(seen.data.X)).fit(disp=0)
     factors = [re.findall(r"by (\S+) for", line) for line in said(shown(seen)[1]["meaning"])[:2]]
     assert_allclose(np.array(factors, dtype=float), np.exp(oracle.params[1:]), rtol=5e-3)
@@ -85,16 +83,14 @@ def test_softmaxs_odds_ratios_are_those_of_statsmodels():
 
 @pytest.mark.parametrize("link", ["degree=2", "model=logistic&noise=0", "model=probit"])
 def test_a_weight_that_has_no_such_meaning_is_not_given_one(link):
-    assert not re.search(
-        "odds|predicted y", " ".join(said(shown(regviz.from_link(link))[1]["meaning"]))
-    )
+    assert not re.search("odds|predicted y", " ".join(said(shown(open_link(link))[1]["meaning"])))
 
 
 @pytest.mark.parametrize(
     ("holdout", "rows"), [(0, "2,000 fitted rows:"), (0.5, "1,000 held-out rows:")]
 )
 def test_accuracy_stands_beside_guessing_and_the_class_that_is_missed(holdout, rows):
-    seen = regviz.from_link(f"data?model=logistic&n=2000&weights=-4.4,1.6&holdout={holdout}")
+    seen = open_link(f"data?model=logistic&n=2000&weights=-4.4,1.6&holdout={holdout}")
     tested, readouts = seen.held_out or seen.data, shown(seen)[2]
     decided = seen.fit.predict(tested.X) >= 0.5
     assert readouts["on the"] == rows
@@ -104,7 +100,7 @@ def test_accuracy_stands_beside_guessing_and_the_class_that_is_missed(holdout, r
 
 
 def test_the_typical_error_stands_beside_that_of_the_mean():
-    seen = regviz.from_link("data?holdout=0.3")
+    seen = open_link("data?holdout=0.3")
     y, readouts = seen.held_out.y, shown(seen)[2]
     for label, guess in (
         ("RMSE", seen.fit.predict(seen.held_out.X)),
@@ -114,7 +110,7 @@ def test_the_typical_error_stands_beside_that_of_the_mean():
 
 
 def test_intervals_of_a_number_are_those_of_statsmodels():
-    seen = regviz.from_link("features=2&n=12")
+    seen = open_link("features=2&n=12")
     oracle = (
         sm.OLS(seen.data.y, sm.add_constant(seen.data.X)).fit().get_prediction(sm.add_constant(NEW))
     )
@@ -126,7 +122,7 @@ def test_intervals_of_a_number_are_those_of_statsmodels():
     ("model", "oracle"), [("logistic", sm.Logit), ("probit", sm.Probit), ("softmax", sm.Logit)]
 )
 def test_intervals_of_a_probability_are_those_of_statsmodels(model, oracle):
-    seen = regviz.from_link(f"model={model}&features=2&classes=2")
+    seen = open_link(f"model={model}&features=2&classes=2")
     fitted = oracle(seen.data.y, sm.add_constant(seen.data.X)).fit(disp=0)
     assert_allclose(
         mean_intervals(seen.fit, NEW)[:, -1].T,
@@ -137,7 +133,7 @@ def test_intervals_of_a_probability_are_those_of_statsmodels(model, oracle):
 
 
 def test_softmaxs_intervals_follow_from_statsmodels_covariance():
-    seen = regviz.from_link("model=softmax")
+    seen = open_link("model=softmax")
     oracle = sm.MNLogit(seen.data.y, sm.add_constant(seen.data.X)).fit(disp=0)
 
     def log_odds(flat):
@@ -182,16 +178,14 @@ def test_a_typed_case_is_worked_from_score_to_decision(exam):
     ("case", "words"), [("1,1", ""), ("9,1", "x₁ runs only"), ("1,-1", "combination")]
 )
 def test_a_case_outside_the_data_is_called_so(case, words):
-    notes = shown(regviz.from_link(f"data?tab=predict&features=2&correlation=0.99&case={case}"))[
-        0
-    ].notes
+    notes = shown(open_link(f"data?tab=predict&features=2&correlation=0.99&case={case}"))[0].notes
     assert [words in note for note in notes] == [True] * bool(words)
 
 
 @pytest.mark.parametrize("more", ["", "&model=probit&features=2", "&holdout=0.4&degree=3"])
 @pytest.mark.parametrize("threshold", [0.01, 0.2, 0.5, 0.9])
 def test_the_cut_off_moves_everything_as_scikit_learn_has_it(more, threshold):
-    seen = regviz.from_link(f"data?tab=threshold&threshold={threshold}{more}")
+    seen = open_link(f"data?tab=threshold&threshold={threshold}{more}")
     (_, panels, readouts), rows = shown(seen), seen.held_out or seen.data
     p = seen.fit.predict(rows.X)
     counts = metrics.confusion_matrix(rows.y, p >= threshold)
@@ -222,9 +216,9 @@ ORACLES = {
 
 @pytest.mark.parametrize("link", ORACLES)
 def test_cross_validation_is_that_of_scikit_learn(link):
-    seen = regviz.from_link(f"data?tab=complexity&{link}")
+    seen = open_link(f"data?tab=complexity&{link}")
     tried, X, y, classes = (
-        validation.Validation.of(seen.task),
+        validation.Validation.of(seen),
         seen.data.X,
         seen.data.y,
         seen.fit.classes,
@@ -249,8 +243,8 @@ def test_cross_validation_is_that_of_scikit_learn(link):
 
 
 def test_the_degrees_losses_are_those_of_a_polynomial_fit():
-    seen = regviz.from_link("data?tab=complexity&vary=degree&n=40")
-    tried, x, y = validation.Validation.of(seen.task), seen.data.X[:, 0], seen.data.y
+    seen = open_link("data?tab=complexity&vary=degree&n=40")
+    tried, x, y = validation.Validation.of(seen), seen.data.X[:, 0], seen.data.y
     folds = validation.folds(np.zeros(40, int), 1)
     assert tried.values == list(range(1, 11))
     for degree, trial in enumerate(tried.trials, 1):
@@ -266,9 +260,9 @@ def test_the_degrees_losses_are_those_of_a_polynomial_fit():
 
 
 def test_l1_is_seen_to_reach_zero_and_a_click_takes_it(model):
-    seen = regviz.from_link(f"data?tab=complexity&vary=l1&model={model}&features=2&n=60")
+    seen = open_link(f"data?tab=complexity&vary=l1&model={model}&features=2&n=60")
     taken = acted(seen, "take", "99")
-    assert taken.scenario.model.l1 == validation.Validation.of(seen.task).values[-1]
+    assert taken.scenario.model.l1 == validation.Validation.of(seen).values[-1]
     count = taken.fit.weights[:, 1:].size
     assert shown(taken)[2]["weights that are zero"] == f"{count} of {count}"
 

@@ -1,26 +1,25 @@
 """Open a lesson, press its buttons and read its answer, with no browser."""
 
-import regviz
 from regviz.figures.views import scene_of
-from regviz.lessons.banner import settings_of, with_lesson
-from regviz.scenario.curriculum import LESSONS
+from regviz.lessons.banner import button_settings, with_lesson
+from regviz.scenario.course import BUILT_IN
 from tests.notation import spoken
+from tests.opening import Opened, open_link
 
 
 def opened(key, **settings):
-    return regviz.from_link(f"?lesson={key}").variant(**settings)
+    return open_link(f"?lesson={key}").variant(**settings)
 
 
 def pressed(experiment, label):
-    changes = settings_of(LESSONS[experiment.scenario.view.lesson].buttons[label])
     now = experiment.scenario
-    changes = {key: new(now[key]) if callable(new) else new for key, new in changes.items()}
-    return regviz.Experiment(now.change(**changes))
+    query = BUILT_IN.lessons[now.view.lesson].buttons[label]
+    return Opened(now.change(**button_settings(BUILT_IN, now, query)))
 
 
 def staged(experiment):
-    page = LESSONS[experiment.scenario.view.lesson].page
-    return with_lesson(scene_of(page, experiment.task), experiment)
+    page = BUILT_IN.lessons[experiment.scenario.view.lesson].page
+    return with_lesson(scene_of(page, experiment), experiment)
 
 
 def answer(experiment, step=0):

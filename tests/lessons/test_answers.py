@@ -9,16 +9,17 @@ import numpy as np
 import pytest
 from scipy import special
 
-import regviz
+from regviz.experiment.cache import Cache
 from regviz.figures.scene import Chart
+from regviz.figures.views import settings_for
 from regviz.lessons import wording
 from regviz.lessons.facts import FACTS
 from regviz.scenario import links
-from regviz.scenario.curriculum import LESSONS
+from regviz.scenario.course import BUILT_IN
 from regviz.scenario.settings import FORMS
-from regviz.ui.cache import Cache
 from tests.lessons.playing import answer, opened, pressed, staged
 from tests.notation import spoken
+from tests.opening import Opened
 
 
 def moved(experiment):
@@ -37,25 +38,24 @@ def moved(experiment):
             reports += [(handle.key, ",".join(map(str, at))) for at in product(*ranges)]
     yield experiment
     for key, text in dict.fromkeys(reports):
-        changes = scene.actions[key](text) if key in scene.actions else {key: FORMS[key].read(text)}
-        changes = {key: new(now[key]) if callable(new) else new for key, new in changes.items()}
-        yield regviz.Experiment(now.change(**changes), experiment.cache)
+        changes = settings_for(now, key, text, scene.actions.get(key))
+        yield Opened(now.change(**changes), experiment.cache)
 
 
 @cache
 def states(key):
-    first = regviz.Experiment(opened(key).scenario, Cache(10**8))
+    first = Opened(opened(key).scenario, Cache(10**8))
     starts = [
         first,
-        *(pressed(first, label) for label in LESSONS[key].buttons if "New" not in label),
+        *(pressed(first, label) for label in BUILT_IN.lessons[key].buttons if "New" not in label),
     ]
     seen = {each.scenario: each for start in starts for each in moved(start)}
     return [(each, step, answer(each, step)) for each in seen.values() for step in (0, 2000)]
 
 
-@pytest.mark.parametrize("key", LESSONS)
+@pytest.mark.parametrize("key", BUILT_IN.lessons)
 def test_a_lesson_asks_and_keeps_its_answer_back(key):
-    experiment, lesson = opened(key), LESSONS[key]
+    experiment, lesson = opened(key), BUILT_IN.lessons[key]
     wording.check(lesson)
     scene = staged(experiment)
     assert lesson.title.endswith("?")
@@ -73,7 +73,7 @@ def test_a_lesson_asks_and_keeps_its_answer_back(key):
         )
 
 
-@pytest.mark.parametrize("key", LESSONS)
+@pytest.mark.parametrize("key", BUILT_IN.lessons)
 def test_following_a_lesson_always_leads_to_an_answer(key):
     for _, _, words in states(key):
         assert len(words) > 40
@@ -96,7 +96,7 @@ def arrow_length(seen, step):
     arrow = next(mark for mark in staged(seen).panels[1].marks if mark.label == "−gradient")
     return (
         np.hypot(np.diff(arrow.x), np.diff(arrow.y))[min(step, len(arrow.x) - 1), 0]
-        / seen.window.reach
+        / seen.loss_slice.window.reach
     )
 
 
@@ -115,7 +115,7 @@ CLAIMS = [
     (
         "conditioning",
         "momentum loses",
-        lambda e, _: e.race[0][1].losses[:99][-1] > e.run.losses[:99][-1],
+        lambda e, _: e.runs.kept[0][1].losses[:99][-1] > e.run.losses[:99][-1],
     ),
     (
         "overfitting",
@@ -159,18 +159,18 @@ def test_an_answer_is_true_of_the_screen(key, words, holds):
     assert [state for state, true in verdicts.items() if not true] == []
 
 
-@pytest.mark.parametrize("key", LESSONS)
+@pytest.mark.parametrize("key", BUILT_IN.lessons)
 def test_a_change_that_the_answer_does_not_cover_withholds_it(key, draw_value):
     assert "does not cover a change of outliers" in answer(opened(key, outliers=0.1))
     random = Random(key)
     for _ in range(3):
-        keys = random.sample(["labels", "n", "lr", "steps", *LESSONS[key].free], 3)
+        keys = random.sample(["labels", "n", "lr", "steps", *BUILT_IN.lessons[key].free], 3)
         scenario = opened(key).scenario.change(
             **{k: draw_value(FORMS[k], random) for k in keys if k != "reference"}
         )
         scenario = scenario.set(
             n=min(max(scenario["n"], 30), 200), steps=min(scenario["steps"], 50)
         )
-        if len(set(regviz.Experiment(scenario).data.y)) == 1:  # a rare class may be absent
+        if len(set(Opened(scenario).data.y)) == 1:  # a rare class may be absent
             continue
-        assert not re.search(r"cover|\b(nan|inf)\b", answer(regviz.Experiment(scenario)))
+        assert not re.search(r"cover|\b(nan|inf)\b", answer(Opened(scenario)))

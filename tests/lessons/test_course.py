@@ -7,9 +7,9 @@ import pytest
 import regviz
 from regviz.figures.views import scene_of
 from regviz.lessons import banner
-from regviz.scenario import course
-from regviz.scenario.curriculum import LESSONS
+from regviz.scenario import course_folder
 from tests.notation import spoken
+from tests.opening import open_link
 
 EXAMPLE = Path(__file__).parents[2] / "examples/course"
 LABELLED = [(zone, doors) for zone in ("EU", "NA", "AS") for doors in ("2", "4", "5+")]
@@ -26,25 +26,24 @@ ENTRY = {
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("REGVIZ_COURSE", str(shutil.copytree(EXAMPLE, tmp_path / "course")))
-    yield tmp_path / "course"
-    monkeypatch.delenv("REGVIZ_COURSE")
-    course.install(tmp_path / "nowhere")
-    assert "hours" not in LESSONS
+    return tmp_path / "course"
 
 
 def append(folder, text):
     with (folder / "lessons.toml").open("a", encoding="utf-8") as file:
         file.write(text)
-    course.install()
 
 
 def test_a_link_opens_a_table_and_a_lesson_of_the_course(folder):
     expected = regviz.fit(regviz.read_table(folder / "exam.csv", "passed"), "logistic")
-    assert regviz.from_link("?source=Exam").fit.weights == pytest.approx(expected.weights)
-    seen = regviz.from_link("?lesson=hours&reveal=1")
-    _, said = banner.with_lesson(scene_of("data", seen.task), seen).banner.answer
+    assert open_link("?source=Exam").fit.weights == pytest.approx(expected.weights)
+    seen = open_link("?lesson=hours&reveal=1")
+    _, said = banner.with_lesson(scene_of("data", seen), seen).banner.answer
     assert f"rises by {seen.fit.weights[0, 1]:.2f} for each hour" in spoken(said)
-    assert (banner.sound("course"), banner.mistakes()) == (["hours"], [])
+    assert (
+        banner.usable_lessons(course_folder.load(), "course"),
+        banner.mistakes(course_folder.load()),
+    ) == (["hours"], [])
 
 
 @pytest.mark.parametrize(
@@ -71,22 +70,22 @@ def test_a_link_opens_a_table_and_a_lesson_of_the_course(folder):
 def test_a_mistake_names_its_file_and_entry_and_the_rest_works(folder, change, cause):
     lines = [f"{name} = {value}" for name, value in (ENTRY | change).items() if value]
     append(folder, "\n".join(["[bad]", *lines]))
-    (mistake,) = banner.mistakes()
+    (mistake,) = banner.mistakes(course_folder.load())
     assert mistake.startswith("lessons.toml: the entry [bad]")
     assert cause in mistake
-    assert banner.sound("course") == ["hours"]
+    assert banner.usable_lessons(course_folder.load(), "course") == ["hours"]
 
 
 def test_a_broken_file_is_named_and_the_others_work(folder):
     (folder / "empty.csv").write_text("")
     (folder / "iris.csv").write_text("x,y\n1,2\n2,3\n3,5\n")
     append(folder, "[unclosed")
-    assert [each.split()[0] for each in banner.mistakes()] == [
+    assert [each.split()[0] for each in banner.mistakes(course_folder.load())] == [
         "empty.csv",
         "iris.csv",
         "lessons.toml",
     ]
-    assert [len(regviz.from_link(f"source={name}").data.y) for name in ("exam", "iris")] == [
+    assert [len(open_link(f"source={name}").data.y) for name in ("exam", "iris")] == [
         40,
         150,
     ]
@@ -94,20 +93,20 @@ def test_a_broken_file_is_named_and_the_others_work(folder):
 
 def test_make_this_a_lesson_gives_an_entry_that_opens_the_same_view(folder):
     link = "redundancy?model=softmax&classes=4&tab=reference&reference=2&l2=0.1&present=1"
-    scenario = regviz.from_link(link).scenario
-    append(folder, course.entry("redundancy", scenario))
-    key = banner.sound("course")[-1]
-    assert regviz.from_link(f"lesson={key}").scenario == scenario.set(lesson=key, present=False)
+    scenario = open_link(link).scenario
+    append(folder, course_folder.entry("redundancy", scenario))
+    key = banner.usable_lessons(course_folder.load(), "course")[-1]
+    assert open_link(f"lesson={key}").scenario == scenario.set(lesson=key, present=False)
 
 
 def test_a_link_says_how_a_table_of_the_course_is_read(folder):
     (folder / "depts.csv").write_text("dept,admitted,n\nA,yes,30\nA,no,10\nB,yes,20\nB,no,20\n")
     with pytest.raises(regviz.InputError, match="n may count its cases"):
         regviz.from_link("?source=depts")
-    assert course.COURSE.mistakes == []
-    weights = regviz.from_link("?source=depts&counts=n").fit.weights
+    assert course_folder.load().mistakes == ()
+    weights = open_link("?source=depts&counts=n").fit.weights
     assert weights[0] == pytest.approx([math.log(3), -math.log(3)])
-    other = regviz.from_link("?source=depts&counts=n&baseline=dept:B").fit
+    other = open_link("?source=depts&counts=n&baseline=dept:B").fit
     assert (other.names[1], other.weights[0]) == ("dept = A", pytest.approx([0, math.log(3)]))
 
 

@@ -8,13 +8,14 @@ from scipy import special, stats
 import regviz
 from regviz.figures import look
 from regviz.figures.likelihood import outlier
-from regviz.figures.likelihood.your_model import Hand
+from regviz.figures.likelihood.manual_model import ManualModel
 from regviz.lessons.facts import FACTS
-from regviz.scenario.curriculum import LESSONS
+from regviz.scenario.course import BUILT_IN
 from tests.lessons.playing import answer, opened, pressed, staged
+from tests.opening import open_link
 
 
-@pytest.mark.parametrize("key", LESSONS)
+@pytest.mark.parametrize("key", BUILT_IN.lessons)
 def test_every_lesson_is_checked_here(key):
     assert f"test_{key.replace('-', '_')}" in globals()
 
@@ -56,7 +57,7 @@ def test_new_labels():
 
 @pytest.mark.parametrize("sd", [0.3, 1.0, 4.0])
 def test_gaussian(sd):
-    seen = Hand.of(opened("gaussian", sd=sd).task).task
+    seen = ManualModel.of(opened("gaussian", sd=sd)).experiment
     x, y = seen.data.X[:, 0], seen.data.y
     lines = seen.fit.weights[0] + 0.01 * np.mgrid[-2:3, -2:3].reshape(2, -1).T
     heights = np.array([stats.norm.logpdf(y, a + b * x, sd).sum() for a, b in lines])
@@ -66,7 +67,7 @@ def test_gaussian(sd):
 
 
 def test_outlier():
-    rows, point, ranges, _ = outlier.rows_and_outlier(opened("outlier").task)
+    rows, point, ranges, _ = outlier.rows_and_outlier(opened("outlier"))
     clean = outlier.lines(rows)[:, 1]
     squares, *robust = np.abs(outlier.lines(np.vstack([rows, point]))[:, 1] - clean)
     assert squares > 5 * max(robust)
@@ -77,7 +78,7 @@ def test_outlier():
 def test_surface():
     seen = opened("surface")
     x, y = seen.data.X[:, 0], seen.data.y
-    assert seen.axes == (0, 1)  # the intercept across, and the slope up
+    assert seen.loss_slice.axes == (0, 1)  # the intercept across, and the slope up
     assert FACTS["start_line"](seen) == "2.50 + 0.50 x"
     assert FACTS["start_loss"](seen) == pytest.approx(np.mean((2.5 + 0.5 * x - y) ** 2) / 2)
 
@@ -106,7 +107,9 @@ def test_conditioning():
         return np.flatnonzero(run.losses > seen.fit.loss * (1 + 1e-6))[-1] + 1
 
     seen = opened("conditioning")
-    plain, momentum, newton = (needed(seen, run) for run in (seen.run, *dict(seen.race).values()))
+    plain, momentum, newton = (
+        needed(seen, run) for run in (seen.run, *dict(seen.runs.kept.values()).values())
+    )
     assert plain > 2 * momentum > newton == 1
     assert FACTS["condition"](seen) > 50
     scaled = pressed(seen, "Standardize")
@@ -150,7 +153,7 @@ def test_one_rule(label, predict):
     y = np.eye(3)[seen.data.y] if label == "Softmax" else seen.data.y[:, None]
     pull = (predict(X @ before.T) - y).T @ X / len(X)
     assert after == pytest.approx(before - seen.scenario.rate * pull)
-    assert f"their mean is {look.number(pull.flat[seen.axes[1]])}," in answer(seen, 3)
+    assert f"their mean is {look.number(pull.flat[seen.loss_slice.axes[1]])}," in answer(seen, 3)
 
 
 def test_separable():
@@ -206,7 +209,7 @@ def test_complexity():
         "L1 penalty is 0. Cross-validation tests each row on a fit that has not seen it, "
         f"and that loss is lowest at {best:g}." in answer(seen)
     )
-    fresh = regviz.from_link("n=2000&noise=1.5&seed=9").data
+    fresh = open_link("n=2000&noise=1.5&seed=9").data
     inside = np.abs(fresh.X[:, 0]) < 1.5
     fits = [seen.variant(l1=l1).fit for l1 in (0, best, 5)]
     errors = [np.mean((fit.predict(fresh.X) - fresh.y)[inside] ** 2) for fit in fits]

@@ -13,7 +13,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 import regviz
-from regviz.scenario import course
+from regviz.scenario import course_folder
+from tests.opening import open_link
 
 HERE = Path(__file__).parent
 RECORDS = {path.stem: json.loads(path.read_text("utf-8")) for path in sorted(HERE.glob("*.json"))}
@@ -49,19 +50,15 @@ def test_results_keep_their_attributes(name, old):
 
 @pytest.mark.parametrize("key", [key for record in RECORDS.values() for key in record["lessons"]])
 def test_a_lessons_link_opens_it(key):
-    assert regviz.from_link(f"/?lesson={key}").scenario.view.lesson == key
+    assert open_link(f"/?lesson={key}").scenario.view.lesson == key
 
 
 @pytest.mark.parametrize("release", [name for name in RECORDS if "course" in RECORDS[name]])
-def test_a_course_folder_opens(release, tmp_path, monkeypatch):
+def test_a_course_folder_opens(release, monkeypatch):
     old = RECORDS[release]["course"]
     monkeypatch.setenv("REGVIZ_COURSE", str(HERE / f"course_{release}"))
-    try:
-        assert str(regviz.from_link(f"/?lesson={old['lesson']}").data.X.shape) == old["shape"]
-        assert course.COURSE.mistakes == []
-    finally:
-        monkeypatch.delenv("REGVIZ_COURSE")
-        course.install(tmp_path)
+    assert str(regviz.from_link(f"/?lesson={old['lesson']}").data.X.shape) == old["shape"]
+    assert course_folder.load().mistakes == ()
 
 
 @each("links")

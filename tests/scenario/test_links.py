@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 
 import regviz
-from regviz.scenario import forms, links
-from regviz.scenario.curriculum import LESSONS
-from regviz.scenario.settings import DEFAULT, FORMS
+from regviz.scenario import DEFAULT, forms, links
+from regviz.scenario.course import BUILT_IN
+from regviz.scenario.settings import FORMS
+from tests.opening import open_link
 
 
 def read(url):
@@ -19,12 +20,12 @@ def read(url):
 def test_every_setting_survives_a_round_trip(key, draw_value):
     random = Random(key)
     for _ in range(30):
-        value = draw_value(FORMS[key], random)
+        value = draw_value(BUILT_IN.forms[key], random)
         if key == "weights":  # their count must suit the model
             value = (value * 2)[:2]
         scenario = DEFAULT.set(**{key: value})
         if key == "lesson":
-            scenario = scenario.on_page(LESSONS[value].page)
+            scenario = scenario.on_page(BUILT_IN.lessons[value].page)
         assert read(f"https://example.org/?{links.query_string(scenario)}") == (scenario, [])
 
 
@@ -54,7 +55,7 @@ def test_a_bad_value_gets_a_notice_and_the_default(key):
 def test_a_wrong_count_of_weights_gets_a_notice_and_the_default(key):
     seen = regviz.from_link(f"model=softmax&{key}=1,2,3")
     assert [f"“{key}” must be 9 numbers" in note for note in seen.notes] == [True]
-    assert np.array_equal(seen.run.losses, regviz.from_link("model=softmax").run.losses)
+    assert np.array_equal(seen.run.losses, open_link("model=softmax").run.losses)
 
 
 @pytest.mark.parametrize(
@@ -80,7 +81,7 @@ def test_a_link_to_the_redundancy_page_means_softmax():
     ],
 )
 def test_a_real_set_opens_with_a_model_that_suits_its_target(link, shape):
-    assert regviz.from_link(link).solution.weights.shape == shape
+    assert open_link(link).solution.weights.shape == shape
 
 
 @pytest.mark.parametrize("url", [None, 5, "http://[oops/?n=5"])
@@ -112,7 +113,7 @@ GOLDEN = {
 
 @pytest.mark.parametrize("link", GOLDEN)
 def test_a_stored_link_keeps_its_numbers(link):
-    seen, (rows, losses) = regviz.from_link(link), GOLDEN[link]
+    seen, (rows, losses) = open_link(link), GOLDEN[link]
     X, y = seen.data.X, seen.data.y
     assert [X[0, 0], X[-1, -1], y @ np.arange(len(y))] == pytest.approx(rows, rel=1e-8)
     assert [*seen.run.losses[[0, 1, 200]], seen.solution.value] == pytest.approx(losses, rel=1e-8)
@@ -121,7 +122,7 @@ def test_a_stored_link_keeps_its_numbers(link):
 
 def test_the_defaults_that_links_leave_out_never_change():
     spelled_out = "model=linear&features=1&n=100&seed=1&noise=1&weights=1,2&lr=0.05&steps=200"
-    assert np.array_equal(regviz.from_link("").run.losses, regviz.from_link(spelled_out).run.losses)
+    assert np.array_equal(open_link("").run.losses, open_link(spelled_out).run.losses)
 
 
 def test_an_old_list_of_columns_keeps_its_backslashes():

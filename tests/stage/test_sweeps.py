@@ -8,17 +8,17 @@ from functools import partial
 import numpy as np
 import pytest
 
-import regviz
 from regviz.experiment import budget
+from regviz.experiment.cache import Cache
 from regviz.scenario import links
-from regviz.scenario.curriculum import LESSONS
+from regviz.scenario.course import BUILT_IN
 from regviz.stage import sweeps
 from regviz.stage.payload import encode
-from regviz.ui.cache import Cache
-from regviz.ui.staging import composed
+from regviz.visit.scenes import composed
+from tests.opening import Opened
 
 LINKS = [
-    *(f"{lesson.page}?lesson={key}&reveal=1" for key, lesson in LESSONS.items()),
+    *(f"{lesson.page}?lesson={key}&reveal=1" for key, lesson in BUILT_IN.lessons.items()),
     "?model=softmax&optimizer=adam&reference=1&batch=8&step=33&steps=50",
     "?model=logistic&l1=0.05&holdout=0.3&steps=30&lr=100&step=29",
     "?features=2&optimizer=momentum&steps=30&step=7",
@@ -27,8 +27,12 @@ LINKS = [
 
 def opened(link):
     page, query = links.split(link)
-    experiment = regviz.Experiment(links.read(query, page)[0], Cache(10**8))
-    return experiment, partial(composed, page), sweeps.dials(composed(page, experiment), experiment)
+    experiment = Opened(links.read(query, page)[0], Cache(10**8))
+    return (
+        experiment,
+        partial(composed, page),
+        sweeps.swept_controls(composed(page, experiment), experiment),
+    )
 
 
 def array(packed):
@@ -68,13 +72,13 @@ def assert_same(swept, rest, pool, steps, keyframes=None):
 
 @pytest.mark.parametrize("link", LINKS)
 def test_each_stop_is_the_scene_at_rest(link):
-    experiment, compose, dials = opened(link)
-    for dial in dials.values():
-        sweep = sweeps.sweep(dial, compose, experiment, fine=False)
+    experiment, compose, swept_controls = opened(link)
+    for control in swept_controls.values():
+        sweep = sweeps.sweep(control, compose, experiment, fine=False)
         pool = json.loads(gzip.decompress(sweep.pool))
         assert len(sweep.values) > 6
         for value, place in list(zip(sweep.values, sweep.places, strict=True))[::-5]:
-            scene = compose(regviz.Experiment(dial.at(value), experiment.cache))
+            scene = compose(Opened(control.at(value), experiment.cache))
             steps = pool[place]["steps"]
             assert (
                 min(experiment.scenario.view.step, scene.player.last if scene.player else 0)
@@ -93,11 +97,11 @@ def test_classmates_share_a_sweep_and_other_data_does_not():
 
 
 def test_the_budget_thins_the_stops_evenly_and_then_gives_up(monkeypatch):
-    experiment, compose, dials = opened("?lesson=cliff")
+    experiment, compose, swept_controls = opened("?lesson=cliff")
     counts = []
     for work in (30_000_000, 5_000_000):
         monkeypatch.setattr(budget, "SWEEP_WORK", work)
-        sweep = sweeps.sweep(dials["lr"], compose, experiment, fine=True)
+        sweep = sweeps.sweep(swept_controls["lr"], compose, experiment, fine=True)
         counts.append(len(sweep.values))
         assert (np.diff(np.log10(sweep.values)) < 0.17).all()
-    assert len(dials["lr"].stops) > counts[0] > counts[1] == 0
+    assert len(swept_controls["lr"].stops) > counts[0] > counts[1] == 0

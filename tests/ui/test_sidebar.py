@@ -58,11 +58,9 @@ def test_an_emptied_box_changes_nothing(open_app):
 
 def test_new_labels_replaces_every_repeat(open_app):
     app = open_app("noise", tab="repeats", n=10)
-    before = Repetition.of(app.session_state["visit"].experiment().task).fits
+    before = Repetition.of(app.session_state["visit"].experiment()).fits
     click(app, "New labels")
-    assert not np.isin(
-        Repetition.of(app.session_state["visit"].experiment().task).fits, before
-    ).any()
+    assert not np.isin(Repetition.of(app.session_state["visit"].experiment()).fits, before).any()
 
 
 def test_the_buttons_draw_again_and_reset_the_start(open_app):

@@ -7,9 +7,10 @@ import pytest
 
 import regviz
 from regviz.core import progress
-from regviz.ui import room, waiting
-from regviz.ui.cache import Cache
+from regviz.experiment.cache import Cache
+from regviz.ui import waiting
 from regviz.ui.waiting import Job
+from regviz.visit.upload_quota import UploadQuota
 
 PATIENCE = 60  # seconds; only a failing test waits so long
 
@@ -72,7 +73,7 @@ def test_a_classmate_who_leaves_does_not_end_it():
 
 
 def test_waiting_for_a_turn_ends_too_and_a_visit_does_not_wait_for_itself():
-    one, other = room.Share(), room.Share()
+    one, other = UploadQuota(), UploadQuota()
 
     def work(share):
         with share.turn():

@@ -117,7 +117,8 @@ def surface(objective: Objective, plane: Plane, window: Window, rows: int) -> Su
             for line, half in ((x, ASPECT * window.reach), (y, window.reach))
         )
     grid = plane.weights(np.stack(np.meshgrid(x, y), axis=-1), objective.shape)
-    heights = values(objective, grid)
+    with np.errstate(over="ignore"):
+        heights = values(objective, grid)
     freeze(x, y, heights)
     return Surface(x, y, heights)
 

@@ -7,14 +7,14 @@ import numpy as np
 
 from regviz.core.arrays import Array, Mask, tiles
 from regviz.core.checks import InputError
-from regviz.core.models.family import Family, Kind, Latent, Regression
+from regviz.core.models.family import Family, Kind, Regression
+from regviz.core.models.noise import RandomDraws
 from regviz.core.problem import Problem
 from regviz.core.problem.data import Dataset
 from regviz.core.problem.objective import Objective
-from regviz.core.solve import together
+from regviz.core.solve import batched_newton
 from regviz.core.solve.separation import plainly_separable
 from regviz.core.solve.solvers import solve
-from regviz.core.streams import Stream, stream
 
 CHI_SQUARED_95 = -2 * np.log(0.05)  # with two degrees of freedom
 NO_NOISE = 0.01  # a scale below this counts as none
@@ -32,7 +32,7 @@ def pinned_fits(samples: Sequence[Dataset], family: Family, guess: Array) -> Arr
     if not family.quadratic and family.max_curvature < np.inf:
         for tile in tiles(len(places), n * len(guess)):
             objectives = [problems[place].objective for place in places[tile]]
-            fits[places[tile]] = together.optima(objectives, pinned(guess))
+            fits[places[tile]] = batched_newton.optima(objectives, pinned(guess))
     for place, problem in problems.items():
         doubt = np.isnan(fits[place]).any()
         if doubt and not (problem.classes and n <= 100 and plainly_separable(problem.objective)):
@@ -54,7 +54,7 @@ def learnable(family: Family, truth: Array, scale: float) -> Array:
     return truth if family.kind is Kind.NUMBER or scale < NO_NOISE else truth / scale
 
 
-def predicted_covariance(family: Latent, X: Array, truth: Array, scale: float, n: int) -> Array:
+def predicted_covariance(family: Family, X: Array, truth: Array, scale: float, n: int) -> Array:
     """The covariance of the flattened `pinned_fits` of `n` rows, if the model's noise is right.
 
     `X` holds the fixed features, or a large sample of them when they are drawn anew too.
@@ -65,10 +65,9 @@ def predicted_covariance(family: Latent, X: Array, truth: Array, scale: float, n
         return family.variance(errors, LARGE) * np.linalg.pinv(n * X.T @ X / len(X))
     # The inverse of the Fisher information: the expected Hessian at the truth.
     X, weights = np.tile(X, (-(-LARGE // len(X)), 1)), pinned(learnable(family, truth, scale))
-    noise = family.noise.sample(stream(0, Stream.REPEATS), (len(weights), len(X)))
-    labels = family.label(weights @ X.T + noise)
+    labels, _ = family.sample(weights @ X.T, RandomDraws(0, 0))
     many = len(weights) > 1
-    targets = 1.0 * (labels == (np.arange(len(weights))[:, None] if many else [[1]]))
+    targets = 1.0 * (labels == np.arange(len(weights))[:, None] if many else labels[None])
     objective = Objective(family, X, targets, reference=0 if many else None)
     covariance = np.zeros((weights.size, weights.size))
     covariance[np.ix_(objective.free, objective.free)] = np.linalg.pinv(

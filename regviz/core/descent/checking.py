@@ -80,11 +80,11 @@ def call(mine: Gradient, objective: Objective, weights: Array) -> Array:
     raise ShapeError(f"Your gradient has shape {result.shape}, and the weights {shape}. {cause}")
 
 
-def agree(hers: Array, objective: Objective, weights: Array, expected: Array) -> bool:
+def agree(given: Array, objective: Objective, weights: Array, expected: Array) -> bool:
     """Whether two gradients differ by little, next to the pulls that were averaged."""
     slopes = objective.family.gradient(objective.scores(weights), objective.targets)
     pulls = (np.abs(slopes) + 1e-9) @ np.abs(objective.X) / len(objective.X)
-    return bool((np.abs(hers - expected) <= TOLERANCE * (pulls + np.abs(expected))).all())
+    return bool((np.abs(given - expected) <= TOLERANCE * (pulls + np.abs(expected))).all())
 
 
 def check(mine: Gradient, problem: Problem) -> GradientCheck:
@@ -109,15 +109,15 @@ def check(mine: Gradient, problem: Problem) -> GradientCheck:
     except Exception as error:  # noqa: BLE001 - her code may raise anything
         return GradientCheck(False, _why_it_raised(mine, objective, points[0], error))
     wrong = [
-        (point, hers)
-        for point, hers in zip(points, answers, strict=True)
-        if not agree(hers, objective, point, objective.gradient(point))
+        (point, given)
+        for point, given in zip(points, answers, strict=True)
+        if not agree(given, objective, point, objective.gradient(point))
     ]
     if wrong:
-        point, hers = wrong[0]
+        point, given = wrong[0]
         here, yours, true = (
             np.array2string(each.squeeze(), precision=4).replace("\n", "")
-            for each in (point, hers, objective.gradient(point))
+            for each in (point, given, objective.gradient(point))
         )
         example = f"At weights {here}, yours is {yours} and the true one is {true}."
         return GradientCheck(False, [*_slips(objective, points, answers), example])
@@ -194,8 +194,8 @@ def _slips(objective: Objective, points: list[Array], answers: list[Array]) -> l
         for sign in (1, -1):
             for factor, notes in factors.items():
                 if all(
-                    agree(sign * hers / factor, objective, point, version)
-                    for hers, point, (_, version) in zip(answers, points, versions, strict=True)
+                    agree(sign * given / factor, objective, point, version)
+                    for given, point, (_, version) in zip(answers, points, versions, strict=True)
                 ):
                     return [*filter(None, versions[0][:1]), *(flipped if sign < 0 else []), *notes]
     if not np.isfinite(answers).all():

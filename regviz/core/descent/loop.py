@@ -160,20 +160,22 @@ def _ending(objective: Objective, best: Solution, last: float) -> Status:
     return "converged" if arrived else "step_limit"
 
 
-def _gradient(batch: Objective, weights: Array, hers: checking.Gradient | None) -> Array:
-    if hers is None or not np.isfinite(weights).all():
+def _gradient(batch: Objective, weights: Array, custom_gradient: checking.Gradient | None) -> Array:
+    if custom_gradient is None or not np.isfinite(weights).all():
         return batch.gradient(weights)
     try:
-        return batch.completed(checking.call(hers, batch, weights), weights)
+        return batch.completed(checking.call(custom_gradient, batch, weights), weights)
     except OverflowError:  # as math.exp raises
         return weights * np.nan
 
 
-def _strays(objective: Objective, path: Array, hers: checking.Gradient) -> bool:
+def _strays(objective: Objective, path: Array, custom_gradient: checking.Gradient) -> bool:
     """Whether her gradient differs from the true one, at some steps along the path."""
     with np.errstate(all="ignore"):
         return not all(
-            checking.agree(_gradient(objective, w, hers), objective, w, objective.gradient(w))
+            checking.agree(
+                _gradient(objective, w, custom_gradient), objective, w, objective.gradient(w)
+            )
             for w in path[np.unique(np.geomspace(1, len(path), 8).round().astype(int)) - 1]
         )
 

@@ -15,7 +15,7 @@ import numpy as np
 from regviz.core.arrays import Array
 from regviz.core.checks import InputError
 from regviz.core.models.labels import Label, Labels, as_numbers, sorted_classes
-from regviz.core.models.noise import Luck, Noise
+from regviz.core.models.noise import Noise, RandomDraws
 
 
 class Kind(Enum):
@@ -47,7 +47,16 @@ class Family(ABC):
 
     mean_formula: str
     loss_formula: str
+    label_formula: str = ""  # the probability of a label y at the score z, if no noise is added
     slope_formula = "prediction − label"  # ∂loss/∂z, which for most models is the error
+
+    # What the views may show.
+    adds_noise = False  # to its score, as a `Latent` family does
+    discrete = False  # a label has a probability, and not a density
+    mean_range = (-math.inf, math.inf)  # of its predictions
+    log_of = ""  # what the score is the logarithm of, "odds" or "prediction", if either
+    valid_labels = "numbers"  # to finish the sentence "It must hold …"
+    residual_advice = "A curve or a funnel here means that the model is missing something."
 
     # What descent, the solvers and the charts may count on.
     max_curvature = math.inf  # no eigenvalue of ∂²loss/∂z² is larger
@@ -57,12 +66,16 @@ class Family(ABC):
     straight = False  # the mean is the score itself
 
     @abstractmethod
-    def sample(self, z: Array, luck: Luck) -> tuple[Labels, Array | None]:
+    def sample(self, z: Array, draws: RandomDraws) -> tuple[Labels, Array | None]:
         """Random labels `(n,)`, and the hidden values behind them if there are any."""
 
     @abstractmethod
     def mean(self, z: Array) -> Array:
         """The expected targets: the model's prediction."""
+
+    def score_for(self, mean: Array) -> Array:
+        """The inverse of `mean`. With many classes, a class's score against all the rest."""
+        return mean
 
     @abstractmethod
     def loss(self, z: Array, y: Array) -> Array:
@@ -87,13 +100,24 @@ class Family(ABC):
         """
         return -self.loss(z, y)
 
+    @property
+    def noise_title(self) -> str:
+        """The name of the distribution that it assumes."""
+        return self.title
+
+    def is_valid(self, y: Array) -> bool:
+        """Whether these numbers are `valid_labels`."""
+        return True
+
     def classes(self, labels: Labels, name: str) -> list[Label]:
         """The classes that occur in the column `name`, sorted. A number has none."""
         return []
 
     def targets(self, labels: Labels, classes: Sequence[Label], name: str) -> Array:
         """The labels as `y`. Raises InputError for labels that the model cannot have made."""
-        return as_numbers(labels, name, self.title)[None]
+        if not self.is_valid(y := as_numbers(labels, name, self.title)):
+            raise InputError(f"For {self.title} regression, {name} must hold {self.valid_labels}.")
+        return y[None]
 
     def usual_weights(self, outputs: int, columns: int) -> Array:
         """The true weights of the app's simulated data, unless a link names others."""
@@ -104,23 +128,24 @@ class Latent(Family):
     """Noise is added to the score, and that hidden value, y* = z + ε, decides the label."""
 
     noise: Noise
+    adds_noise = True
+
+    @property
+    def noise_title(self) -> str:
+        return self.noise.title
 
     @abstractmethod
     def label(self, hidden: Array) -> Labels:
         """The labels `(n,)` that the hidden values give."""
 
-    def sample(self, z: Array, luck: Luck) -> tuple[Labels, Array]:
-        hidden = z + luck.errors(self.noise, z.shape)
+    def sample(self, z: Array, draws: RandomDraws) -> tuple[Labels, Array]:
+        hidden = z + draws.errors(self.noise, z.shape)
         return self.label(hidden), hidden
 
 
 def latent(family: Family) -> Latent:
-    """The family, for a view that is about its noise."""
-    if not isinstance(family, Latent):
-        raise InputError(
-            f"This view is about noise that is added to the score, and {family.title} regression "
-            "adds none. Choose another model, or see this one on Descend."
-        )
+    """The family, for a view that is offered only if it `adds_noise`."""
+    assert isinstance(family, Latent)
     return family
 
 
@@ -144,7 +169,10 @@ class Regression(Latent):
 class Binary(Latent):
     """The label is one of two classes, and y is 1 for the second."""
 
-    kind, rate = Kind.TWO_CLASSES, 0.5
+    kind, rate, discrete, mean_range = Kind.TWO_CLASSES, 0.5, True, (0, 1)
+
+    def score_for(self, mean: Array) -> Array:
+        return -self.noise.quantile(1 - mean)
 
     def classes(self, labels: Labels, name: str) -> list[Label]:
         return sorted_classes(labels, name, self.title, only_two=True)
@@ -158,6 +186,8 @@ class Binary(Latent):
 
 class LogSumExp(Family):
     """A loss of the form log Σ exp(leads): exact at any score, and quick on a grid of weights."""
+
+    log_of = "odds"
 
     @abstractmethod
     def leads(self, z: Array, y: Array) -> Array:

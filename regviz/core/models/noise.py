@@ -46,7 +46,7 @@ class Noise(ABC):
 
 
 @dataclass(frozen=True)
-class Luck:
+class RandomDraws:
     """The random numbers behind one sample's labels, and what is to be done to its errors."""
 
     seed: int

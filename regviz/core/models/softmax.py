@@ -39,12 +39,16 @@ class Softmax(Latent):
     kind, outputs = Kind.MANY_CLASSES, range(2, MAX_CLASSES + 1)
     mean_formula, loss_formula = "exp(zₖ) / Σₗ exp(zₗ)", "log Σₗ exp(zₗ) − Σₖ yₖ zₖ"
     max_curvature, bounded_slope = 0.5, True
+    discrete, mean_range = True, (0, 1)
     script = Script(
         loss="np.logaddexp.reduce(z, axis=1) - (y * z).sum(axis=1)",
         slope="p = np.exp(z - np.logaddexp.reduce(z, axis=1, keepdims=True))\n"
         "slope = p - y  # prediction - label",
         curve="curve = p[:, :, None] * (np.eye(len(w)) - p[:, None, :])",
     )
+
+    def score_for(self, mean: Array) -> Array:
+        return np.log(mean / (1 - mean))
 
     def classes(self, labels: Labels, name: str) -> list[Label]:
         return sorted_classes(labels, name, self.title)

@@ -10,7 +10,7 @@ from regviz.core.arrays import Array
 from regviz.core.checks import InputError, listing
 from regviz.core.models import FAMILIES
 from regviz.core.models.family import Family
-from regviz.core.models.noise import NOISES, Luck
+from regviz.core.models.noise import NOISES, RandomDraws
 from regviz.core.problem.data import Dataset
 from regviz.core.streams import MAX_SEED, Stream, stream
 
@@ -43,7 +43,7 @@ def simulate(
     family = checks.look_up(FAMILIES, model, "model")
     truth = _true_weights(weights, family)
     n = checks.whole(n, "n", 1, MAX_DRAWN)
-    luck = Luck(
+    draws = RandomDraws(
         seed,
         checks.whole(labels, "labels", 0, MAX_SEED),
         checks.number(noise, "noise", 0, 1e100),
@@ -51,8 +51,8 @@ def simulate(
         checks.number(outliers, "outliers", 0, 1),
     )
     X = _features(n, truth.shape[1] - 1, seed, correlation, stretch, offset)
-    y, hidden = family.sample(truth[:, :1] + truth[:, 1:] @ X.T, luck)
-    if hidden is None and luck != Luck(seed, labels):
+    y, hidden = family.sample(truth[:, :1] + truth[:, 1:] @ X.T, draws)
+    if hidden is None and draws != RandomDraws(seed, labels):
         raise InputError(
             f"{family.title} regression adds no noise to its score. Leave out noise, errors and "
             "outliers."

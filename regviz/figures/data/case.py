@@ -11,8 +11,9 @@ from regviz.core.arrays import Array
 from regviz.core.checks import listing
 from regviz.core.problem.data import Dataset
 from regviz.core.problem.variables import DAY, Variable
-from regviz.experiment.task import Task
+from regviz.experiment import Experiment
 from regviz.figures.scene import Action, Control
+from regviz.scenario import Scenario, links
 from regviz.scenario.forms import ONE, Several
 
 MOST_DAYS = 3_000_000  # so that a date's year has four digits or so
@@ -27,16 +28,16 @@ class Case:
     notes: list[str]
 
     @classmethod
-    def of(cls, task: Task) -> "Case":
+    def of(cls, experiment: Experiment) -> "Case":
         """By default, a usual one."""
-        values, notes = task.given("case", task.remember(_usual, task.data))
+        values, notes = experiment.given("case", experiment.cache(_usual, experiment.data))
         values = values.copy()
-        for place, variable in enumerate(task.data.variables):
+        for place, variable in enumerate(experiment.data.variables):
             if variable.levels:
                 values[place] = np.clip(round(values[place]), 0, len(variable.levels) - 1)
             elif variable.origin is not None:
                 values[place] = np.clip(values[place], -MOST_DAYS, MOST_DAYS)
-        return cls(task.data, values, notes)
+        return cls(experiment.data, values, notes)
 
     @property
     def row(self) -> Array:
@@ -69,13 +70,13 @@ class Case:
             actions[key] = partial(self._typed, place)
         return controls, actions
 
-    def _typed(self, place: int, text: str) -> Mapping[str, Any]:
+    def _typed(self, place: int, now: Scenario, text: str) -> Mapping[str, Any]:
         origin = self.data.variables[place].origin
         return self._with(
-            {place: ONE.read(text) if origin is None else (np.datetime64(text) - origin) / DAY}
+            now, {place: ONE.read(text) if origin is None else (np.datetime64(text) - origin) / DAY}
         )
 
-    def dragged(self, features: tuple[int, ...], text: str) -> Mapping[str, Any]:
+    def dragged(self, features: tuple[int, ...], now: Scenario, text: str) -> Mapping[str, Any]:
         """The settings once these features are at a point. An indicator goes to 0 or 1."""
         owners, changes = _owners(self.data), dict[int, float]()
         for j, value in zip(features, Several(ONE, 2).read(text), strict=False):
@@ -85,18 +86,15 @@ class Case:
                 changes[place] = value if variable.origin is None else round(value)
             elif value > 0.5 or changes.get(place, self.values[place]) == level:
                 changes[place] = level if value > 0.5 else 0
-        return self._with(changes)
+        return self._with(now, changes)
 
-    def _with(self, changes: dict[int, float]) -> Mapping[str, Any]:
-        def changed(now: tuple[float, ...] | None) -> tuple[float, ...]:
-            values = now if now and len(now) == len(self.values) else self.values
-            return tuple(float(changes.get(place, each)) for place, each in enumerate(values))
+    def _with(self, now: Scenario, changes: dict[int, float]) -> Mapping[str, Any]:
+        values, _ = links.shaped("case", now.view.case, self.values)
+        return {"case": tuple(float(changes.get(place, each)) for place, each in enumerate(values))}
 
-        return {"case": changed}
-
-    def outside(self, task: Task) -> str:
+    def outside(self, experiment: Experiment) -> str:
         """A warning, if the fitted rows hold nothing like it."""
-        (low, high), center, whitening, farthest = task.remember(_extent, self.data)
+        (low, high), center, whitening, farthest = experiment.cache(_extent, self.data)
         row, owners = self.row, _owners(self.data)
         causes = [
             f"no fitted row has {self.data.feature_names[j]}"

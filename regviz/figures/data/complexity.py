@@ -11,34 +11,37 @@ import numpy as np
 from regviz.core.analysis.geometry import span
 from regviz.core.arrays import Array
 from regviz.core.problem.design import Design
-from regviz.experiment.task import Task
+from regviz.experiment import Experiment
 from regviz.experiment.validation import FOLDS, Validation
 from regviz.figures import look
+from regviz.figures.controls import control
 from regviz.figures.data_chart import data_chart
 from regviz.figures.scene import Chart, Control, Handle, Mark, Readout, Scene
+from regviz.scenario import Scenario
 
 TITLES = {"l2": "L2 penalty", "l1": "L1 penalty", "degree": "degree"}
 MOST_PATHS = 60
 
 
-def scene(task: Task) -> Scene:
+def scene(experiment: Experiment) -> Scene:
     """A click on either chart takes that setting."""
-    view, weights = task.best
-    truth = task.true_model if view.problem is task.problem else None
+    view, weights = experiment.best
+    truth = experiment.true_model if view.problem is experiment.problem else None
     fitted = replace(
         data_chart(view, weights[None], truth), title="The fit at this setting", short=True
     )
-    options = [(key, title[0].upper() + title[1:]) for key, title in TITLES.items()]
-    about, key = "The setting to try.", task.scenario.view.vary
-    switch = Control("switch", "vary", "Vary", about, key, options=options)
-    tried, controls, rows = Validation.of(task), [switch], len(task.data.y)
-    notes = [*tried.notes, *task.fit.notes]
+    tried, controls, rows = (
+        Validation.of(experiment),
+        [control(experiment, "vary")],
+        len(experiment.data.y),
+    )
+    notes = [*tried.notes, *experiment.fit.notes]
     if tried.offer:
         label, setting, value = tried.offer
         controls.append(Control("button", setting, label, "This takes a while.", str(value)))
     if not tried.values:
         return Scene([fitted], controls=controls, notes=notes)
-    now = task.scenario[tried.key]
+    now = experiment.scenario[tried.key]
     readouts = [Readout(TITLES[tried.key], f"{now:g}", "The setting in use, on every page.")]
     if now in tried.values:
         trial = tried.trials[tried.values.index(now)]
@@ -49,8 +52,8 @@ def scene(task: Task) -> Scene:
             readouts.append(
                 Readout(name, "none found" if np.isnan(loss) else look.number(loss), about)
             )
-    if task.objective.l1:
-        slopes = task.solution.weights[task.objective.free[:: weights.shape[1]], 1:]
+    if experiment.objective.l1:
+        slopes = experiment.solution.weights[experiment.objective.free[:: weights.shape[1]], 1:]
         zeros = f"{np.count_nonzero(slopes == 0)} of {slopes.size}"
         readouts.append(Readout("weights that are zero", zeros, "Apart from the intercepts."))
     places, ruler = _axis(tried)
@@ -59,7 +62,7 @@ def scene(task: Task) -> Scene:
     return Scene(
         [
             _losses(tried, rows, across, ruler, here),
-            _paths(task, tried, across, ruler, here),
+            _paths(experiment, tried, across, ruler, here),
             fitted,
         ],
         whole=True,
@@ -71,7 +74,7 @@ def scene(task: Task) -> Scene:
     )
 
 
-def _take(tried: Validation, across: Array, text: str) -> Mapping[str, Any]:
+def _take(tried: Validation, across: Array, _: Scenario, text: str) -> Mapping[str, Any]:
     return {tried.key: tried.values[int(np.abs(across - float(text)).argmin())]}
 
 
@@ -103,7 +106,7 @@ def _losses(
     marks = [Mark("line", [here] * 2, [-top, 2 * top], color="accent", width=1.5)]
     for losses, color, label in (
         (training, "muted", "training"),
-        (validated, look.RIVALS[0], "cross-validated"),
+        (validated, look.RUN_COLORS[0], "cross-validated"),
     ):
         line = Mark("line", across, losses, color=color, width=2.5, ahead=losses is validated)
         marks += [replace(line, label=label), replace(line, kind="points", size=6)]
@@ -129,14 +132,14 @@ def _losses(
 
 
 def _paths(
-    task: Task, tried: Validation, across: Array, ruler: dict[str, Any], here: float
+    experiment: Experiment, tried: Validation, across: Array, ruler: dict[str, Any], here: float
 ) -> Chart:
     outputs, columns = tried.trials[-1].weights.shape
     paths = np.full((outputs, columns, len(across)), np.nan)
     for place, trial in enumerate(tried.trials):  # a degree's columns begin with the last one's
         paths[:, : trial.weights.shape[1], place] = trial.weights
-    degree = int(tried.values[-1]) if tried.key == "degree" else task.scenario.model.degree
-    names = Design.of(task.data, degree).names[1:]
+    degree = int(tried.values[-1]) if tried.key == "degree" else experiment.scenario.model.degree
+    names = Design.of(experiment.data, degree).names[1:]
     # The wild weights of no penalty, or of a far higher degree, would flatten the rest.
     sizes = np.abs(np.nan_to_num(paths))
     values = np.array(tried.values)
@@ -152,13 +155,13 @@ def _paths(
     for rank, place in reversed(list(enumerate(order[:MOST_PATHS]))):
         k, j = divmod(place, columns)
         style: dict[str, Any] = {
-            "color": look.RIVALS[rank] if rank < 3 else "muted",
+            "color": look.RUN_COLORS[rank] if rank < 3 else "muted",
             "label": names[j] if rank < 3 or columns == 4 else "the others",
         }
         if outputs > 1:
             style = {
-                "color": look.class_look(task.problem, k)["color"],
-                "label": look.class_name(task.problem.classes[k]),
+                "color": look.class_look(experiment.problem, k)["color"],
+                "label": look.class_name(experiment.problem.classes[k]),
             }
         marks += [
             Mark("line", across, paths[k, j], **style),

@@ -1,6 +1,6 @@
 """Draw your own points, and the fit follows."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -9,40 +9,42 @@ import numpy as np
 
 from regviz.core.checks import InputError
 from regviz.core.models.family import Kind
-from regviz.experiment.task import Task
+from regviz.experiment import Experiment
 from regviz.figures import look
 from regviz.figures.data import report
 from regviz.figures.scene import Action, Board, Chart, Control, Handle, Mark, Scene
+from regviz.scenario import Scenario
 from regviz.scenario.forms import PAIR
-from regviz.scenario.settings import CANVAS, MAX_POINTS, PENS, Point, Scenario
+from regviz.scenario.settings import CANVAS, MAX_POINTS, PENS, Point
 
 Points = tuple[Point, ...]
 
 
-def scene(task: Task) -> Scene:
+def scene(experiment: Experiment) -> Scene:
     """The canvas stays usable when the points cannot be fitted yet."""
-    scenario = task.scenario
+    scenario = experiment.scenario
     points, pen, numbers = (
         scenario.data.points,
         scenario.view.pen,
         scenario.family.kind is Kind.NUMBER,
     )
     try:
-        fitted = report.scene(task)
+        fitted = report.scene(experiment)
     except InputError as error:
         fitted = Scene(
             [_bare(points, numbers), Board("weights", "Weights", ["There is no fit yet."])],
             notes=[str(error)],
-            controls=[report.degree_slider(task)],
+            controls=[report.degree_slider(experiment)],
         )
     chart = fitted.panels[0]
     assert isinstance(chart, Chart)
 
     erasing = pen == "erase"
     actions: dict[str, Action] = {
-        "erase_all": lambda _: {"points": ()},
-        "erase_last": lambda _: {"points": lambda now: now[:-1]},
-        **{f"point_{i}": partial(_moving, i, point) for i, point in enumerate(points)},
+        "erase_all": lambda *_: {"points": ()},
+        "erase_last": lambda now, _: {"points": now.data.points[:-1]},
+        "draw": _stroke,
+        **{f"point_{i}": partial(_moving, points, i) for i in range(len(points))},
     }
     pens = (
         [("0", "adds a point")]
@@ -117,7 +119,7 @@ def scene(task: Task) -> Scene:
     )
 
 
-def stroke(scenario: Scenario, text: str) -> dict[str, Any]:
+def _stroke(scenario: Scenario, text: str) -> dict[str, Any]:
     """What a click on the canvas changes. Offline, pen and points may be newer than the scene."""
     points, pen = scenario.data.points, scenario.view.pen
     if pen == "erase":
@@ -157,9 +159,8 @@ def _without(text: str, points: Points) -> Points:
     return points[:nearest] + points[nearest + 1 :]
 
 
-def _moving(i: int, point: Point, text: str) -> Mapping[str, Callable[[Points], Points]]:
-    def moved(now: Points) -> Points:
-        at = i if point in now[i : i + 1] else now.index(point)  # others may have been erased
-        return (*now[:at], (*_place(text), point[2]), *now[at + 1 :])
-
-    return {"points": moved}
+def _moving(shown: Points, i: int, now: Scenario, text: str) -> Mapping[str, Any]:
+    """Move the point that the scene showed i-th. Erasing others has changed its place."""
+    points = now.data.points
+    at = i if shown[i] not in points and len(points) >= len(shown) else points.index(shown[i])
+    return {"points": (*points[:at], (*_place(text), points[at][2]), *points[at + 1 :])}

@@ -7,36 +7,35 @@ import numpy as np
 
 from regviz.core.arrays import Array
 from regviz.core.checks import listing
-from regviz.core.models.family import LogSumExp
-from regviz.experiment.task import Task
+from regviz.experiment import Experiment
 from regviz.figures import look
 from regviz.figures.scene import Board
 
 MOST_LINES = 12
 
 
-def board(task: Task) -> Board:
+def board(experiment: Experiment) -> Board:
     """A sentence for each weight, where one can be read alone."""
-    fit, lines, caption = task.fit, [], ""
+    fit, lines, caption = experiment.fit, [], ""
     if fit.status == "not_converged":
         lines = ["Other weights may fit better, so these say nothing about the features."]
     elif fit.status != "optimum":
         lines = ["Other weights fit as well or better, so these say nothing about the features."]
-    elif task.problem.design.degree > 1:
+    elif experiment.problem.design.degree > 1:
         lines = [
             "A feature also acts through its products, so no weight can be read alone. Try "
             "cases under Predict."
         ]
     else:
-        lines = list(_sentences(task))
+        lines = list(_sentences(experiment))
         if len(lines) > MOST_LINES:
             lines[MOST_LINES:] = [f"… and {len(lines) - MOST_LINES} more, which the download has."]
-        if task.data.X.shape[1] > 1:
+        if experiment.data.X.shape[1] > 1:
             caption = "Each holds the other features fixed. "
-        if task.objective.has_penalty:
+        if experiment.objective.has_penalty:
             caption += "The penalty has shrunk the weights. "
         caption += "They describe the model, and need not be causes."
-    if isinstance(task.problem.family, LogSumExp) and caption:
+    if experiment.problem.family.log_of == "odds" and caption:
         caption += (
             " The odds are one class's probability over another's, and each factor is an odds "
             "ratio: exp(weight × change)."
@@ -44,8 +43,8 @@ def board(task: Task) -> Board:
     return Board("meaning", "What the weights say", lines, caption=caption)
 
 
-def _sentences(task: Task) -> Iterator[str]:
-    data, weights, column = task.data, task.fit.weights, 1
+def _sentences(experiment: Experiment) -> Iterator[str]:
+    data, weights, column = experiment.data, experiment.fit.weights, 1
     for variable in data.variables:
         for level in variable.levels[1:] or [""]:
             step = 1.0 if variable.levels else _step(data.X[:, column - 1])
@@ -57,7 +56,7 @@ def _sentences(task: Task) -> Iterator[str]:
                 )
             else:
                 change = f"Each extra {step:,g} in {variable.name}"
-            yield f"{change} {_effect(task, step * weights[:, column])}."
+            yield f"{change} {_effect(experiment, step * weights[:, column])}."
             column += 1
     low, high = data.X.min(axis=0), data.X.max(axis=0)
     if (far := np.maximum(low, -high) > (high - low) / 2).any():
@@ -72,9 +71,9 @@ def _sentences(task: Task) -> Iterator[str]:
         else "each date at its earliest"
         for each in data.variables
     )
-    start = task.problem.family.mean(weights[:, :1])[:, 0]
+    start = experiment.problem.family.mean(weights[:, :1])[:, 0]
     what = f"the prediction is {look.significant(start[0], 3)}"
-    if classes := task.fit.classes:
+    if classes := experiment.fit.classes:
         k = int(start.argmax())
         what = (
             f"the probability of {look.class_name(classes[k if len(start) > 1 else 1])} is "
@@ -89,11 +88,16 @@ def _step(values: Array) -> float:
     return 1.0 if 0.3 <= spread <= 30 or not spread else 10.0 ** math.floor(math.log10(spread))
 
 
-def _effect(task: Task, changes: Array) -> str:
-    family, names = task.problem.family, [look.class_name(each) for each in task.fit.classes]
-    if not isinstance(family, LogSumExp):
+def _effect(experiment: Experiment, changes: Array) -> str:
+    family, names = (
+        experiment.problem.family,
+        [look.class_name(each) for each in experiment.fit.classes],
+    )
+    if family.log_of == "prediction":
+        return f"multiplies the predicted {experiment.data.target_name} by {_factor(changes[0])}"
+    if not family.log_of:
         what = (
-            f"the predicted {task.data.target_name}"
+            f"the predicted {experiment.data.target_name}"
             if family.straight
             else f"the score of {names[1]}"
             if names
@@ -107,7 +111,7 @@ def _effect(task: Task, changes: Array) -> str:
         )
     if len(changes) == 1:
         return f"multiplies the odds of {names[1]} by {_factor(changes[0])}"
-    base = task.objective.reference or 0
+    base = experiment.objective.reference or 0
     others = np.delete(np.arange(len(names)), base)
     factors = listing(f"by {_factor(changes[k] - changes[base])} for {names[k]}" for k in others)
     return f"multiplies the odds {factors}, compared with {names[base]}"

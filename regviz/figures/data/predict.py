@@ -8,10 +8,9 @@ import numpy as np
 from regviz.core.analysis.geometry import Viewport, span
 from regviz.core.arrays import Array
 from regviz.core.checks import InputError, listing
-from regviz.core.models.family import Binary
 from regviz.core.problem.design import Design
 from regviz.core.solve.fitting import label_intervals, mean_intervals
-from regviz.experiment.task import Task
+from regviz.experiment import Experiment
 from regviz.figures import data_chart, look, maths
 from regviz.figures.data.case import Case
 from regviz.figures.scene import Board, Chart, Handle, Mark, Readout, Scene, Text
@@ -19,32 +18,41 @@ from regviz.figures.scene import Board, Chart, Handle, Mark, Readout, Scene, Tex
 MOST_TERMS = 8
 
 
-def scene(task: Task) -> Scene:
+def scene(experiment: Experiment) -> Scene:
     """The case on the data, and the arithmetic beside it."""
-    case, (view, weights) = Case.of(task), task.best
+    case, (view, weights) = Case.of(experiment), experiment.best
     controls, actions = case.controls()
     with np.errstate(all="ignore"):
         scores = view.problem.scores(weights, case.row[None])
         means = view.problem.family.mean(scores)
     if not np.abs([scores, means]).max() < 1e100:
         raise InputError("This case is too far from the data to compute with.")
-    board, readouts = _working(task, case.row, scores[:, 0], means[:, 0])
-    chart = _chart(task, case.row, means[:, 0])
+    board, readouts = _working(experiment, case.row, scores[:, 0], means[:, 0])
+    chart = _chart(experiment, case.row, means[:, 0])
     return Scene(
         [chart, board],
         hint="Type its values, or drag it." if chart.handles else "Type its values.",
         controls=controls,
         readouts=readouts,
-        notes=[*filter(None, [case.outside(task)]), *case.notes, *task.fit.notes, *task.data.notes],
+        notes=[
+            *filter(None, [case.outside(experiment)]),
+            *case.notes,
+            *experiment.fit.notes,
+            *experiment.data.notes,
+        ],
         actions={**actions, "case_at": partial(case.dragged, view.shown)},
     )
 
 
-def _working(task: Task, row: Array, scores: Array, means: Array) -> tuple[Board, list[Readout]]:
-    fit, family = task.fit, task.problem.family
+def _working(
+    experiment: Experiment, row: Array, scores: Array, means: Array
+) -> tuple[Board, list[Readout]]:
+    fit, family = experiment.fit, experiment.problem.family
     names, ends = [look.class_name(each) for each in fit.classes], mean_intervals(fit, row[None])
-    values = Design.of(task.data, task.problem.design.degree).matrix(row[None])[0]
-    if task.objective.redundant and task.objective.l1:  # centered weights lack the shift of L1
+    values = Design.of(experiment.data, experiment.problem.design.degree).matrix(row[None])[0]
+    if (
+        experiment.objective.redundant and experiment.objective.l1
+    ):  # centered weights lack the shift of L1
         scores = scores - scores.mean() + fit.weights.mean(axis=0) @ values
     lines: list[Text] = ["1. Multiply each feature by its weight, and add the intercept."]
     for k, weights in enumerate(fit.weights):
@@ -81,13 +89,13 @@ def _working(task: Task, row: Array, scores: Array, means: Array) -> tuple[Board
     )
     lines.append(maths.typeset(f"2. The {what} {step}"))
     for k, mean in enumerate(means):
-        whose = names[k if len(means) > 1 else 1] if names else task.data.target_name
+        whose = names[k if len(means) > 1 else 1] if names else experiment.data.target_name
         lines.append(f"{what} of {whose} = {write(mean)}{spreads[k]}")
     readouts = [Readout(what, write(means.max()), "What the model expects of this case.")]
     if names:
-        threshold, k = task.scenario.view.threshold, int(means.argmax())
+        threshold, k = experiment.scenario.view.threshold, int(means.argmax())
         reason = "It has the highest probability"
-        if isinstance(family, Binary):
+        if len(means) == 1:
             k = int(means[0] >= threshold)
             reason = f"That is {'at least' if k else 'below'} the cut-off, {threshold:g}"
         lines.append(f"3. Decide {names[k]}. {reason}.")
@@ -105,8 +113,8 @@ def _factor(value: float) -> str:
     return f"{value:.6g}" if value >= 0 else f"(−{-value:.6g})"
 
 
-def _chart(task: Task, row: Array, means: Array) -> Chart:
-    view, weights = task.best
+def _chart(experiment: Experiment, row: Array, means: Array) -> Chart:
+    view, weights = experiment.best
     place, numbers = row[list(view.shown)], not view.problem.classes
     # Room to drag the case out of the data.
     ranges = np.array([span(each, 0.12) for each in view.ranges])
@@ -123,7 +131,7 @@ def _chart(task: Task, row: Array, means: Array) -> Chart:
     chart = data_chart.data_chart(view, weights[None])
     marks = [mark for mark in chart.marks if mark.label != "errors"]
     if len(place) == 1:
-        marks = [*_bands(task, view), *marks]
+        marks = [*_bands(experiment, view), *marks]
     at = (*place, means.max()) if len(place) == 1 or numbers else tuple(place)
     marks.append(look.point(*at, color="accent", size=13, label="new case"))
     handle = Handle(
@@ -133,9 +141,9 @@ def _chart(task: Task, row: Array, means: Array) -> Chart:
     return replace(chart, marks=marks, handles=[] if numbers and view.held else [handle])
 
 
-def _bands(task: Task, view: Viewport) -> list[Mark]:
+def _bands(experiment: Experiment, view: Viewport) -> list[Mark]:
     x = view.ticks(96)
-    ends = mean_intervals(task.fit, view.rows(x))
+    ends = mean_intervals(experiment.fit, view.rows(x))
     return (
         [
             Mark(

@@ -1,71 +1,66 @@
 """The fit report: the weights with their uncertainty, and how well they do."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from regviz.core.analysis.geometry import span
 from regviz.core.checks import MAX_DEGREE, MAX_FEATURES
 from regviz.core.problem.design import highest_degree
 from regviz.core.solve.fitting import Fit
-from regviz.experiment.task import Task
+from regviz.experiment import Experiment
 from regviz.figures import look
+from regviz.figures.controls import control
 from regviz.figures.data import meaning
-from regviz.figures.data.tested import Tested
+from regviz.figures.data.evaluation import Evaluation
 from regviz.figures.data_chart import data_chart, held_out
 from regviz.figures.scene import Board, Chart, Control, Mark, Readout, Scene
 
 COLUMNS = ("weight", "estimate", "standard error", "95% from", "to")
 
 
-def scene(task: Task) -> Scene:
+def scene(experiment: Experiment) -> Scene:
     """The data with its best fit, and the numbers in the data's own units."""
-    fit, (view, weights) = task.fit, task.best
-    problem, truth = view.problem, task.true_model if view.problem is task.problem else None
-    tested, readouts, extra = Tested.of(task), [], []
-    if task.held_out is not None:
-        for name, rows in (("training", task.data), ("test", task.held_out)):
+    fit, (view, weights) = experiment.fit, experiment.best
+    problem, truth = (
+        view.problem,
+        experiment.true_model if view.problem is experiment.problem else None,
+    )
+    evaluation, readouts, extra = Evaluation.of(experiment), [], []
+    if experiment.held_out is not None:
+        for name, rows in (("training", experiment.data), ("test", experiment.held_out)):
             loss = float(problem.loss_on(rows).loss(weights))
             about = f"The mean loss of the {name} rows, without the penalty."
             readouts.append(Readout(f"{name} loss", look.number(loss), about))
-        extra = held_out(task.viewport, task.held_out)
-    scores = tested.class_scores(tested.confusion) if fit.classes else tested.number_scores()
-    about, share = (
-        "This share of the rows is not fitted, and tests the fit.",
-        task.scenario["holdout"],
+        extra = held_out(experiment.viewport, experiment.held_out)
+    scores = (
+        evaluation.class_scores(evaluation.confusion) if fit.classes else evaluation.number_scores()
     )
-    holdout = Control("slider", "holdout", "Held-out share", about, share, high=0.5, step=0.05)
     return Scene(
         [
             data_chart(view, weights[None], truth, extra=extra),
-            meaning.board(task),
-            _weights(task),
-            tested.board(tested.confusion) if fit.classes else _residuals(task),
+            meaning.board(experiment),
+            _weights(experiment),
+            evaluation.board(evaluation.confusion) if fit.classes else _residuals(experiment),
         ],
         hint="Raise the degree to let the fit curve. Hold out rows to see if that helps."
-        if highest_degree(task.data) > 1
+        if highest_degree(experiment.data) > 1
         else "Hold out rows to see how well the fit predicts new ones.",
-        controls=[degree_slider(task, highest_degree(task.data)), holdout],
+        controls=[
+            degree_slider(experiment, highest_degree(experiment.data)),
+            control(experiment, "holdout"),
+        ],
         readouts=[*readouts, *scores],
-        notes=[*fit.notes, *task.data.notes],
+        notes=[*fit.notes, *experiment.data.notes],
         losses=np.array([fit.loss]),
     )
 
 
-def degree_slider(task: Task, highest: int = MAX_DEGREE) -> Control:
+def degree_slider(experiment: Experiment, highest: int = MAX_DEGREE) -> Control:
     """The polynomial degree."""
-    about = "Adds every product of features up to this degree, so that the fit can curve."
-    if highest < MAX_DEGREE:
-        about += f" Above degree {highest}, these features would make over {MAX_FEATURES} columns."
-    return Control(
-        "slider",
-        "degree",
-        "Degree",
-        about,
-        task.scenario.model.degree,
-        low=1,
-        high=highest,
-        disabled=highest == 1,
-        step=1,
-    )
+    slider = control(experiment, "degree", high=highest, disabled=highest == 1)
+    limit = f" Above degree {highest}, these features would make over {MAX_FEATURES} columns."
+    return replace(slider, help=slider.help + limit) if highest < MAX_DEGREE else slider
 
 
 def weight_rows(fit: Fit) -> list[tuple[str, list[float | None]]]:
@@ -80,8 +75,8 @@ def weight_rows(fit: Fit) -> list[tuple[str, list[float | None]]]:
     return rows
 
 
-def _weights(task: Task) -> Board:
-    fit, objective = task.fit, task.objective
+def _weights(experiment: Experiment) -> Board:
+    fit, objective = experiment.fit, experiment.objective
     rows = weight_rows(fit)
     width = len(COLUMNS) if fit.standard_errors is not None else 2
     caption = f"From {len(objective.X):,} rows, in the data's own units. "
@@ -109,8 +104,8 @@ def _weights(task: Task) -> Board:
     )
 
 
-def _residuals(task: Task) -> Chart:
-    view, weights = task.best
+def _residuals(experiment: Experiment) -> Chart:
+    view, weights = experiment.best
     objective = view.problem.objective
     fitted = objective.family.mean(objective.scores(weights))[0]
     residuals = objective.targets[0] - fitted
@@ -124,7 +119,7 @@ def _residuals(task: Task) -> Chart:
         look.axis("prediction", across),
         look.axis("residual: label − prediction", span(np.array([-reach, reach]))),
     )
-    caption += "A curve or a funnel here means that the model is missing something."
+    caption += objective.family.residual_advice
     return Chart(
         "residuals",
         "Residuals",

@@ -8,33 +8,34 @@ import numpy as np
 from regviz.core.analysis.decisions import Ranking
 from regviz.core.arrays import Array, Indices
 from regviz.core.checks import Refusal
-from regviz.core.models.family import Binary
+from regviz.core.models.family import Kind
 from regviz.core.models.labels import true_classes
 from regviz.core.problem.data import Dataset
-from regviz.experiment.task import Task
+from regviz.experiment import Experiment
 from regviz.figures import data_chart, look
-from regviz.figures.data.tested import Tested
-from regviz.figures.scene import Chart, Control, Handle, Mark, Readout, Scene
-
-LOWEST, HIGHEST = 0.01, 0.99
+from regviz.figures.controls import control
+from regviz.figures.data.evaluation import Evaluation
+from regviz.figures.scene import Chart, Handle, Mark, Readout, Scene
 
 
 @dataclass(frozen=True, eq=False)
-class Cut:
+class Decisions:
     """The second class is decided wherever the score reaches `score`."""
 
-    tested: Tested
+    evaluation: Evaluation
     ranking: Ranking
     score: float
 
     @classmethod
-    def of(cls, task: Task) -> "Cut":
+    def of(cls, experiment: Experiment) -> "Decisions":
         """At the scenario's threshold."""
-        if not isinstance(family := task.scenario.family, Binary):
-            raise _needs_two_classes(task.data)
-        tested = Tested.of(task)
-        score = float(-family.noise.quantile(np.array(1 - task.scenario.view.threshold)))
-        return cls(tested, Ranking.of(tested.scores[0], true_classes(tested.targets)), score)
+        if (family := experiment.scenario.family).kind is not Kind.TWO_CLASSES:
+            raise _needs_two_classes(experiment.data)
+        evaluation = Evaluation.of(experiment)
+        score = float(family.score_for(np.array(experiment.scenario.view.threshold)))
+        return cls(
+            evaluation, Ranking.of(evaluation.scores[0], true_classes(evaluation.targets)), score
+        )
 
     @property
     def counts(self) -> Indices:
@@ -53,29 +54,31 @@ def _needs_two_classes(data: Dataset) -> Refusal:
     )
 
 
-def scene(task: Task) -> Scene:
+def scene(experiment: Experiment) -> Scene:
     """The boundary, the ROC curve and the confusion matrix, at one cut-off."""
-    cut, threshold = Cut.of(task), task.scenario.view.threshold
-    tested, counts = cut.tested, cut.counts
+    decisions = Decisions.of(experiment)
+    evaluation, counts = decisions.evaluation, decisions.counts
     yes, (hits, called, positives) = (
-        tested.names[1],
+        evaluation.names[1],
         (counts[1, 1], counts[:, 1].sum(), counts[1].sum()),
     )
-    about = f"A row is called {yes} when its probability is at least this."
+    slider = control(experiment, "threshold")
     caption = (
         f"Precision: of the {called:,} called {yes}, {hits:,} really are. Recall: of the "
         f"{positives:,} that really are, {hits:,} are caught."
     )
-    both = len(cut.ranking.negatives) and len(cut.ranking.positives)
+    both = len(decisions.ranking.negatives) and len(decisions.ranking.positives)
     return Scene(
-        [_boundary(task, cut), *([_roc(cut)] if both else []), tested.board(counts, caption)],
+        [
+            _boundary(experiment, decisions),
+            *([_roc(decisions)] if both else []),
+            evaluation.board(counts, caption),
+        ],
         whole=bool(both),
         hint="Lower it to catch more, at the price of false alarms.",
-        controls=[
-            Control("slider", "threshold", "Cut-off", about, threshold, low=LOWEST, high=HIGHEST)
-        ],
+        controls=[slider],
         readouts=[
-            *tested.class_scores(counts, catches=False),
+            *evaluation.class_scores(counts, catches=False),
             Readout(
                 "precision",
                 f"{hits / called:.1%}" if called else "none called",
@@ -88,7 +91,7 @@ def scene(task: Task) -> Scene:
             ),
         ],
         notes=[
-            *task.fit.notes,
+            *experiment.fit.notes,
             *(
                 []
                 if both
@@ -96,17 +99,17 @@ def scene(task: Task) -> Scene:
             ),
         ],
         actions={
-            "threshold": lambda text: {
-                "threshold": float(np.clip(round(float(text), 2), LOWEST, HIGHEST))
+            "threshold": lambda _, text: {
+                "threshold": float(np.clip(round(float(text), 2), slider.low, slider.high))
             }
         },
     )
 
 
-def _boundary(task: Task, cut: Cut) -> Chart:
-    (view, weights), threshold = task.best, task.scenario.view.threshold
+def _boundary(experiment: Experiment, decisions: Decisions) -> Chart:
+    (view, weights), threshold = experiment.best, experiment.scenario.view.threshold
     problem, moved = view.problem, weights.copy()
-    moved[0, 0] -= cut.score  # the cut-off is where this model's score is 0
+    moved[0, 0] -= decisions.score  # the cut-off is where this model's score is 0
     style: dict[str, Any] = {"color": "accent", "width": 3, "label": "boundary"}
     handles, lines = [], []
     if len(view.shown) == 1:
@@ -154,7 +157,11 @@ def _boundary(task: Task, cut: Cut) -> Chart:
             for k, shape in enumerate(shapes)
         ),
         *data_chart.points(view, look.drawn_rows(len(problem.data.y))[0]),
-        *([] if task.held_out is None else data_chart.held_out(task.viewport, task.held_out)),
+        *(
+            []
+            if experiment.held_out is None
+            else data_chart.held_out(experiment.viewport, experiment.held_out)
+        ),
         *lines,
     ]
     alt = f"The rows, and the boundary at which the probability is {threshold:g}."
@@ -170,12 +177,12 @@ def _zeros(x: Array, y: Array) -> Array:
     return np.asarray(x[i] - y[i] * (x[i + 1] - x[i]) / (y[i + 1] - y[i]))
 
 
-def _roc(cut: Cut) -> Chart:
-    no, yes = cut.tested.names
-    here, area = cut.ranking.rates(np.array([cut.score]))[:, 0], cut.ranking.area
+def _roc(decisions: Decisions) -> Chart:
+    no, yes = decisions.evaluation.names
+    here, area = decisions.ranking.rates(np.array([decisions.score]))[:, 0], decisions.ranking.area
     marks = [
         Mark("line", [0, 1], [0, 1], color="muted", width=1, label="guessing"),
-        look.shape("line", cut.ranking.curve().T, width=2.5, label="every cut-off"),
+        look.shape("line", decisions.ranking.curve().T, width=2.5, label="every cut-off"),
         look.point(*here, color="accent", size=15, label="this cut-off"),
     ]
     return Chart(

@@ -9,33 +9,35 @@ from regviz.core import formulas
 from regviz.core.analysis import likelihood
 from regviz.core.models.family import Kind, latent
 from regviz.core.problem.data import subscript
-from regviz.experiment.task import Task
+from regviz.experiment import Experiment
 from regviz.figures import look
 from regviz.figures.data_chart import data_chart, pinned, places
 from regviz.figures.likelihood.distributions import distributions
-from regviz.figures.likelihood.your_model import Hand
+from regviz.figures.likelihood.manual_model import ManualModel
 from regviz.figures.maths import definitions, typeset
 from regviz.figures.scene import Board, Chart, Live, Player, Scene, Text
+from regviz.scenario import Scenario
 from regviz.scenario.forms import PAIR
 
 SHOWN_ROWS = 7
 
 
-def scene(task: Task) -> Scene:
+def scene(experiment: Experiment) -> Scene:
     """The whole argument in outline, and each line with the numbers of her model, for one row."""
-    hand = Hand.of(task)
-    headings, lines = zip(*_argument(hand), strict=True)
-    view, count = hand.task.viewport, len(lines)
-    pin = replace(pinned(view, np.array([hand.row]), "this row"), terms=["x"])
-    data = data_chart(view, hand.weights[None], extra=[pin])
+    manual = ManualModel.of(experiment)
+    headings, lines = zip(*_argument(manual), strict=True)
+    view, count = manual.experiment.viewport, len(lines)
+    pin = replace(pinned(view, np.array([manual.row]), "this row"), terms=["x"])
+    data = data_chart(view, manual.weights[None], extra=[pin])
     marks = [replace(mark, terms=["w"]) if mark.label == "model" else mark for mark in data.marks]
+    row = manual.experiment.data.row_numbers[manual.row]
     flat = "xaxis" in data.figure["layout"]  # a drag turns a 3D chart, so it takes no taps
     title, tap = ("Pick a row", "row_at") if flat else ("The row that is picked", "")
     return Scene(
         [
             replace(
-                distributions(hand),
-                title=f"Row {hand.task.data.row_numbers[hand.row]}: target and prediction",
+                distributions(manual),
+                title=f"Row {row}: target and prediction",
             ),
             Board("derivation", "From noise to gradient", lines, outline=headings),
             replace(
@@ -45,35 +47,35 @@ def scene(task: Task) -> Scene:
                 tap=tap,
                 caption=f"The model is yours, from By hand. {data.caption}",
             ),
-            _design_matrix(hand),
+            _design_matrix(manual),
         ],
         hint="Step forward through the argument. Point at a coloured symbol to see its mark.",
-        controls=[hand.row_slider()],
+        controls=[manual.row_slider()],
         player=Player(count - 1, 0.25, ["line ", Live(np.arange(count) + 1, 0), f" / {count}"]),
-        notes=hand.notes,
-        losses=hand.loss,
-        actions={"row": hand.pick_row, "row_at": partial(_nearest_row, hand, data)},
+        notes=manual.notes,
+        losses=manual.loss,
+        actions={"row": manual.pick_row, "row_at": partial(_nearest_row, manual, data)},
     )
 
 
-def _nearest_row(hand: Hand, chart: Chart, text: str) -> dict[str, int]:
+def _nearest_row(manual: ManualModel, chart: Chart, _now: Scenario, text: str) -> dict[str, int]:
     """Of the rows that are drawn, the nearest to a tap."""
-    drawn, _ = look.drawn_rows(len(hand.task.data.y))
+    drawn, _ = look.drawn_rows(len(manual.experiment.data.y))
     sizes = [[np.ptp(chart.figure["layout"][axis]["range"])] for axis in ("xaxis", "yaxis")]
-    gaps = (places(hand.task.viewport)[:2, drawn] - np.c_[list(PAIR.read(text))]) / sizes
+    gaps = (places(manual.experiment.viewport)[:2, drawn] - np.c_[list(PAIR.read(text))]) / sizes
     return {"row": 1 + int(drawn[np.hypot(*gaps).argmin()])}
 
 
-def _argument(hand: Hand) -> list[tuple[str, Text]]:
-    plain, i, number = hand.task, hand.row, look.number
-    objective, family = plain.objective, latent(plain.objective.family)
-    k, j = divmod(hand.axes.up, objective.shape[1])
-    scores, targets = objective.scores(hand.weights), objective.targets
-    logs, n = likelihood.by_row(objective, hand.weights, hand.scale), len(objective.X)
+def _argument(manual: ManualModel) -> list[tuple[str, Text]]:
+    plain, i, number = manual.experiment, manual.row, look.number
+    objective, family = plain.objective, plain.objective.family
+    k, j = divmod(manual.axes.up, objective.shape[1])
+    scores, targets = objective.scores(manual.weights), objective.targets
+    logs, n = likelihood.by_row(objective, manual.weights, manual.scale), len(objective.X)
     slope, x = family.gradient(scores, targets)[k, i], objective.X[i, j]
     terms = [
         f"{number(w, 2)} × {_factor(value)}"
-        for w, value in zip(hand.weights[k], objective.X[i], strict=True)
+        for w, value in zip(manual.weights[k], objective.X[i], strict=True)
     ]
     mark = look.class_mark(plain.problem, k) if len(scores) > 1 else ""
     z, w, error = (
@@ -82,25 +84,28 @@ def _argument(hand: Hand) -> list[tuple[str, Text]]:
         f"p{mark} − y{mark}" if mark else family.slope_formula,
     )
     whose = f"For {look.class_name(plain.problem.classes[k])}, " if mark else ""
-    story, chance, name, loss = _particulars(hand)
-    noise = f"Each $ε$ is {family.noise.title} noise, of density $f(ε) = {family.noise.formula}$."
-    if "/ C" in noise:
-        noise += " $C$ makes its area 1."
+    story, chance, name, loss = _particulars(manual)
+    first, source = f"Assume that each label has a {family.noise_title} distribution", "That"
+    if family.adds_noise:
+        noise = latent(family).noise
+        first, source = "Assume that noise is added to each score", "The noise"
+        story += f" Each $ε$ is {noise.title} noise, of density $f(ε) = {noise.formula}$."
+        story += " $C$ makes its area 1." if "/ C" in noise.formula else ""
     lines = [
-        ("Assume that noise is added to each score", f"{story} {noise}", ""),
+        (first, story, ""),
         (
             "The weights give a row its score",
             f"With the weights $w$, and the row's features $x$ after a 1, ${z} = w·x$",
             f" = {look.summed(terms, 3)} = {number(scores[k, i], 2)}.",
         ),
         (
-            f"The noise gives its label a {'probability' if plain.problem.classes else 'density'}",
+            f"{source} gives its label a {'probability' if family.discrete else 'density'}",
             chance,
             f" = {look.from_log(logs[i])}.",
         ),
         (
             "Multiply over the rows: the likelihood",
-            f"Each row $i$ has its own noise, so all {n:,} labels together have $L = Πᵢ Pᵢ$",
+            f"Each row $i$ is drawn independently, so all {n:,} labels together have $L = Πᵢ Pᵢ$",
             f" = {look.from_log(logs.sum())}.",
         ),
         (
@@ -112,7 +117,7 @@ def _argument(hand: Hand) -> list[tuple[str, Text]]:
             f"Change the sign: {name}",
             f"{loss}{family.loss_formula}$",
             f": here {number(family.loss(scores, targets)[i])}. The mean over rows is "
-            f"{number(hand.loss[0])}.",
+            f"{number(manual.loss[0])}.",
         ),
         (
             "Differentiate in the score",
@@ -127,7 +132,7 @@ def _argument(hand: Hand) -> list[tuple[str, Text]]:
         (
             "The rows' mean is the gradient",
             f"Over all the rows, for ${w}$, it is",
-            f" {number(objective.gradient(hand.weights)[k, j])}.",
+            f" {number(objective.gradient(manual.weights)[k, j])}.",
         ),
     ]
     result: list[tuple[str, Text]] = []
@@ -139,20 +144,28 @@ def _argument(hand: Hand) -> list[tuple[str, Text]]:
     return result
 
 
-def _particulars(hand: Hand) -> tuple[str, str, str, str]:
+def _particulars(manual: ManualModel) -> tuple[str, str, str, str]:
     """How labels arise, the picked label's chance P, the loss's name, and its derivation."""
-    objective, i = hand.task.objective, hand.row
+    objective, i = manual.experiment.objective, manual.row
     family, targets = objective.family, objective.targets[:, i]
+    constants = "Constants cannot move the best weights. Up to one, $−log P$ is $loss = "
+    if not family.adds_noise:
+        return (
+            f"A label $y$ is random, with the mean ${family.mean_formula}$ for its score $z$.",
+            f"At $y$ = {targets[0]:g} it is $P = {family.label_formula}$",
+            "the loss",
+            constants,
+        )
     if family.kind is Kind.NUMBER:
         return (
             "A label is $y = z + c ε$: its score $z$, plus noise $ε$ at the scale "
-            f"$c$ = {look.number(hand.scale, 2)}.",
+            f"$c$ = {look.number(manual.scale, 2)}.",
             f"At $y$ = {look.number(targets[0], 2)} it is $P = {formulas.LABEL_DENSITY}$",
             "the squared error" if family.quadratic else "the loss",
             "Constants cannot move the best weights. Without them, $−log P$ leaves $loss = ",
         )
     if family.kind is Kind.TWO_CLASSES:
-        one = look.number(family.mean(objective.scores(hand.weights))[0, i])
+        one = look.number(family.mean(objective.scores(manual.weights))[0, i])
         return (
             "A label is $y = 1$ when its score $z$ plus noise $ε$ is at least 0, and else $y = 0$.",
             f"Label 1 has probability $p = P(ε ≥ −z) = {family.mean_formula}$ = {one}. This row "
@@ -177,12 +190,12 @@ def _factor(value: float) -> str:
     return f"({text})" if value < 0 else text
 
 
-def _design_matrix(hand: Hand) -> Board:
-    plain = hand.task
+def _design_matrix(manual: ManualModel) -> Board:
+    plain = manual.experiment
     objective, data = plain.objective, plain.data
-    k = hand.axes.up // objective.shape[1]
-    first = max(0, min(hand.row - SHOWN_ROWS // 2, len(data.y) - SHOWN_ROWS))
-    scores, names = objective.scores(hand.weights), plain.problem.design.columns[1:4]
+    k = manual.axes.up // objective.shape[1]
+    first = max(0, min(manual.row - SHOWN_ROWS // 2, len(data.y) - SHOWN_ROWS))
+    scores, names = objective.scores(manual.weights), plain.problem.design.columns[1:4]
     slopes = objective.family.gradient(scores, objective.targets)
     z, indicator = "z", []
     if len(scores) > 1:
@@ -196,11 +209,11 @@ def _design_matrix(hand: Hand) -> Board:
         columns=["row", "ones", *names, f"score {z}", "label", *indicator, f"∂loss/∂{z}"],
         rows=[
             [
-                f"{data.row_numbers[i]}{' ◀' if i == hand.row else ''}",
+                f"{data.row_numbers[i]}{' ◀' if i == manual.row else ''}",
                 "1",
                 *(look.number(value, 2) for value in (*objective.X[i, 1:4], scores[k, i])),
                 *([str(data.y[i])] if indicator else []),
-                look.number(objective.targets[k, i], 0 if plain.problem.classes else 2),
+                look.number(objective.targets[k, i], 0 if objective.family.discrete else 2),
                 look.number(slopes[k, i], 2),
             ]
             for i in range(first, min(first + SHOWN_ROWS, len(data.y)))

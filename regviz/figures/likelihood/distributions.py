@@ -1,6 +1,7 @@
 """One row's target and predicted distributions, which its cross-entropy compares."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -9,20 +10,20 @@ from regviz.core.arrays import Array
 from regviz.core.models.family import latent
 from regviz.core.models.labels import true_classes
 from regviz.figures import look
-from regviz.figures.likelihood.your_model import Hand
+from regviz.figures.likelihood.manual_model import ManualModel
 from regviz.figures.scene import Chart, Mark
 
 
-def distributions(hand: Hand) -> Chart:
+def distributions(manual: ManualModel) -> Chart:
     """The picked row's target, beside the model's prediction."""
-    problem, objective = hand.task.problem, hand.task.objective
+    problem, objective = manual.experiment.problem, manual.experiment.objective
     if not problem.classes:
-        return _density(hand)
-    predicted = objective.family.mean(objective.scores(hand.weights))[:, hand.row]
+        return _counts(manual) if objective.family.discrete else _density(manual)
+    predicted = objective.family.mean(objective.scores(manual.weights))[:, manual.row]
     if len(predicted) == 1:
         predicted = np.r_[1 - predicted, predicted]
     names = [look.class_name(label) for label in problem.classes]
-    return bars(names, predicted, int(true_classes(objective.targets)[hand.row]))
+    return bars(names, predicted, int(true_classes(objective.targets)[manual.row]))
 
 
 def bars(names: Sequence[str], predicted: Array, own: int) -> Chart:
@@ -58,12 +59,38 @@ def bars(names: Sequence[str], predicted: Array, own: int) -> Chart:
     )
 
 
-def _density(hand: Hand) -> Chart:
-    objective = hand.task.objective
-    score, label = objective.scores(hand.weights)[0, hand.row], objective.targets[0, hand.row]
+def _counts(manual: ManualModel) -> Chart:
+    objective = manual.experiment.objective
+    score, label = (
+        objective.scores(manual.weights)[:, [manual.row]],
+        objective.targets[0, manual.row],
+    )
+    mean = min(objective.family.mean(score).item(), 2 * objective.targets.max())
+    y = np.union1d(np.linspace(0, max(label, mean + 4 * np.sqrt(mean)) + 2, 60).round(), [label])
+    chances = np.exp(objective.family.log_likelihood(score, y[None]))
+    top = look.round_up(1.1 * chances.max())
+    stems = look.strokes(y, y), look.strokes(0, chances)
+    marks = [
+        Mark("line", *stems, color="accent", width=5, label="predicted", terms=["z"]),
+        _label_arrow(label, top),
+        look.point(label, chances[y == label][0], color="accent", size=13, terms=["P"]),
+    ]
+    across = look.axis(manual.experiment.data.target_name, span(y))
+    figure = look.flat(across, look.axis("probability", (0, top)))
+    return Chart("distributions", "", "Each count's probability, and the label.", figure, marks)
+
+
+def _label_arrow(label: float, top: float) -> Mark:
+    style: dict[str, Any] = {"color": "muted", "width": 3, "terms": ["y"]}
+    return Mark("arrow", [label, label], [0, 0.97 * top], label="target: all at its label", **style)
+
+
+def _density(manual: ManualModel) -> Chart:
+    objective = manual.experiment.objective
+    score, label = objective.scores(manual.weights)[0, manual.row], objective.targets[0, manual.row]
     limits = span(np.r_[objective.targets[0], score], 0.15)
-    y = np.union1d(np.linspace(*limits, 60), score + hand.scale * np.linspace(-4, 4, 81))
-    density = latent(objective.family).noise.density(np.r_[y, label] - score, hand.scale)
+    y = np.union1d(np.linspace(*limits, 60), score + manual.scale * np.linspace(-4, 4, 81))
+    density = latent(objective.family).noise.density(np.r_[y, label] - score, manual.scale)
     top = look.round_up(1.1 * density.max())
     marks = [
         Mark(
@@ -78,19 +105,11 @@ def _density(hand: Hand) -> Chart:
         Mark(
             "line", [score, score], [0, density.max()], color="accent", label="score", terms=["z"]
         ),
-        Mark(
-            "arrow",
-            [label, label],
-            [0, 0.97 * top],
-            color="muted",
-            width=3,
-            label="target: all at its label",
-            terms=["y"],
-        ),
+        _label_arrow(label, top),
         look.point(label, density[-1], color="accent", size=13, terms=["P"]),
     ]
     figure = look.flat(
-        look.axis(hand.task.data.target_name, limits), look.axis("density", (0, top))
+        look.axis(manual.experiment.data.target_name, limits), look.axis("density", (0, top))
     )
     return Chart(
         "distributions",

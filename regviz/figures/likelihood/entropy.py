@@ -11,16 +11,17 @@ from regviz.core.analysis import likelihood
 from regviz.core.arrays import Array
 from regviz.core.models import FAMILIES
 from regviz.core.models.noise import NOISES
-from regviz.experiment.task import Task
+from regviz.experiment import Experiment
 from regviz.figures import look
-from regviz.figures.controls import switch
+from regviz.figures.controls import control
 from regviz.figures.likelihood.distributions import bars
 from regviz.figures.maths import meanings, typeset
 from regviz.figures.scene import Board, Chart, Control, Handle, Mark, Readout, Scene
+from regviz.scenario import Scenario
 from regviz.scenario.forms import ONE
 
 FAMILY, SUREST, MAX_SCORE = FAMILIES["logistic"], 0.001, 8.0
-LOSSES = {"cross-entropy": look.RIVALS[1], "squared error": look.RIVALS[0]}
+LOSSES = {"cross-entropy": look.RUN_COLORS[1], "squared error": look.RUN_COLORS[0]}
 
 
 class Row(NamedTuple):
@@ -34,9 +35,9 @@ class Row(NamedTuple):
     slopes: Array  # their ∂loss/∂z
 
     @classmethod
-    def of(cls, task: Task) -> "Row":
+    def of(cls, experiment: Experiment) -> "Row":
         """At the scenario's score."""
-        score, label = task.scenario.view.score, min(task.scenario.view.label, 1)
+        score, label = experiment.scenario.view.score, min(experiment.scenario.view.label, 1)
         losses, slopes = _curves(np.array([score]), label)[..., 0]
         p = FAMILY.mean(np.array(score)).item()
         return cls(score, label, p, float(np.exp(-losses[0])), losses, slopes)
@@ -49,9 +50,9 @@ def _curves(scores: Array, label: int) -> Array:
     return np.array([[FAMILY.loss(z, y), loss], [FAMILY.gradient(z, y)[0], slope]])
 
 
-def scene(task: Task) -> Scene:
+def scene(experiment: Experiment) -> Scene:
     """The row's loss and gradient, as the visitor moves its probability or its score."""
-    row, view = Row.of(task), task.scenario.view
+    row, view = Row.of(experiment), experiment.scenario.view
     names = list(LOSSES)[: 1 + view.squares]
     cost, gradient = _charts(row, names)
     labels = ["−1", "+1"] if view.signs else ["0", "1"]
@@ -62,33 +63,36 @@ def scene(task: Task) -> Scene:
     readouts = [Readout("loss", look.number(row.losses[0]), "The row's cross-entropy.")]
     if view.squares:
         hint = "Drag the score $z$ to where the model is sure and wrong. The squared error is "
-        hint += f"${formulas.SQUARED_ERROR}$. {meanings(formulas.SQUARED_ERROR)}"
+        hint += f"${formulas.SQUARED_ERROR}$, for $y$ of 0 or 1. {meanings(formulas.SQUARED_ERROR)}"
         about = "The size of the row's gradient, ∂loss/∂z."
         readouts = [
             Readout(f"{name} pulls", look.number(abs(slope)), about)
             for name, slope in zip(LOSSES, row.slopes, strict=True)
         ]
+    options = [(str(k), f"Label {each}") for k, each in enumerate(labels)]
     about = f"The probability that the model gives to label {labels[1]}."
     return Scene(
         [gradient, cost, board, both] if view.squares else [cost, board, both, gradient],
         hint=typeset(hint),
         controls=[
             Control("slider", "p", "p", about, row.p, low=SUREST, high=1 - SUREST, step=SUREST),
-            switch("label", "Label", row.label, [f"Label {each}" for each in labels]),
-            switch("signs", "Coding of the labels", view.signs, ["As 0, 1", "As ±1"]),
-            switch("squares", "Losses", view.squares, ["Alone", "With squared error"]),
+            Control("switch", "label", "Label", "The row's own.", str(row.label), options=options),
+            control(experiment, "signs"),
+            control(experiment, "squares"),
         ],
         readouts=readouts,
         losses=row.losses[:1],
         actions={
             "p": _score_of,
             "p_at": _score_of,
-            "score": lambda text: {"score": float(np.clip(ONE.read(text), -MAX_SCORE, MAX_SCORE))},
+            "score": lambda _, text: {
+                "score": float(np.clip(ONE.read(text), -MAX_SCORE, MAX_SCORE))
+            },
         },
     )
 
 
-def _score_of(text: str) -> Mapping[str, Any]:
+def _score_of(_: Scenario, text: str) -> Mapping[str, Any]:
     p = np.clip([ONE.read(text)], SUREST, 1 - SUREST)
     return {"score": round(NOISES["logistic"].quantile(p).item(), 5)}
 
@@ -126,11 +130,11 @@ def _charts(row: Row, names: list[str]) -> tuple[Chart, Chart]:
         "How hard the row pulls",
         "The size of the loss's slope, against the score.",
         look.flat(
-            look.axis("score z", z[[0, -1]]), look.axis("size of its gradient", (-0.05, 1.18))
+            look.axis("score z", z[[0, -1]]), look.axis("size of its gradient", (-0.05, 1.28))
         ),
         [
             *marks(z, np.abs(slopes), row.score, pulls, "z"),
-            Mark("text", [8 * wrong], [1.08], text="sure, and wrong", color="muted"),
+            Mark("text", [8 * wrong], [1.17], text="sure, and wrong", color="muted"),
         ],
         handles=[Handle("score", "Score", row.score, pulls[0], moves="x", anywhere=True)],
         short=len(names) == 1,

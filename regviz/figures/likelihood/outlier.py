@@ -8,29 +8,29 @@ import numpy as np
 from regviz.core.analysis.geometry import span
 from regviz.core.arrays import Array
 from regviz.core.models import FAMILIES
-from regviz.core.models.family import Regression
+from regviz.core.models.family import latent
 from regviz.core.problem import Problem
 from regviz.core.problem.data import Dataset
 from regviz.core.solve.solvers import solve
-from regviz.experiment.task import Task
+from regviz.experiment import Experiment
 from regviz.figures import look
 from regviz.figures.scene import Chart, Handle, Mark, Readout, Scene
 
 ROWS = 12  # few enough for one point to matter
-MODELS = [family for family in FAMILIES.values() if isinstance(family, Regression)]
+MODELS = [latent(family) for family in FAMILIES.values() if family.adds_noise and family.straight]
 WIDTHS = (4.0, 5.5, 2.5, 2.0)  # a later line stays visible on top of an earlier one
 
 
-def rows_and_outlier(task: Task) -> tuple[Array, Array, Array, list[str]]:
+def rows_and_outlier(experiment: Experiment) -> tuple[Array, Array, Array, list[str]]:
     """The ordinary rows `(count, 2)`, the outlier, the chart's ranges, and any note."""
-    x = task.data.X[:ROWS, task.viewport.shown[0]]
-    y = task.objective.targets[0, :ROWS]
+    x = experiment.data.X[:ROWS, experiment.viewport.shown[0]]
+    y = experiment.objective.targets[0, :ROWS]
     # A Laplace line gives way once the outlier's leverage passes that of all the rest.
     ranges = np.array(
         [span(np.r_[x, x.mean() + 1.5 * np.abs(x - x.mean()).sum()], 0.03), span(y, 1.6)]
     )
     usual = np.array([x.max(), ranges[1] @ [0.92, 0.08]])
-    point, notes = task.given("outlier", usual)
+    point, notes = experiment.given("outlier", usual)
     return np.column_stack([x, y]), np.clip(point, *ranges.T), ranges, notes
 
 
@@ -40,16 +40,16 @@ def lines(points: Array) -> Array:
     return np.array([solve(Problem.of(data, family.key)).weights[0] for family in MODELS])
 
 
-def scene(task: Task) -> Scene:
+def scene(experiment: Experiment) -> Scene:
     """The drag above; the densities and the losses that explain it beside and below."""
-    rows, outlier, ranges, notes = rows_and_outlier(task)
+    rows, outlier, ranges, notes = rows_and_outlier(experiment)
     fitted, names = (
         lines(np.vstack([rows, outlier])),
         [f"{family.noise.title}" for family in MODELS],
     )
     styles: list[dict[str, Any]] = [
         {"color": c, "width": w, "label": name}
-        for c, w, name in zip(cycle(look.RIVALS), cycle(WIDTHS), names)
+        for c, w, name in zip(cycle(look.RUN_COLORS), cycle(WIDTHS), names)
     ]
     marks = [
         *(
@@ -59,9 +59,9 @@ def scene(task: Task) -> Scene:
         look.shape("points", rows, color=look.ROWS, size=9),
         look.point(*outlier, color="accent", size=12, label="outlier"),
     ]
-    data = task.data
+    data = experiment.data
     axes = (
-        look.axis(data.feature_names[task.viewport.shown[0]], ranges[0]),
+        look.axis(data.feature_names[experiment.viewport.shown[0]], ranges[0]),
         look.axis(data.target_name, ranges[1]),
     )
     drag = Chart(
@@ -72,7 +72,6 @@ def scene(task: Task) -> Scene:
         marks,
         handles=[Handle("outlier", "Outlier", *outlier, anywhere=True)],
         wide=True,
-        short=True,
     )
     errors = np.linspace(-4, 4, 161)
     densities = [
@@ -104,6 +103,7 @@ def scene(task: Task) -> Scene:
                 short=True,
             ),
         ],
+        whole=True,
         hint="Each line assumes another noise. Drag the outlier up and down, and then far to the "
         "right.",
         notes=notes,

@@ -1,6 +1,9 @@
 """The likelihood's peak and the loss's pit are at the same place."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -8,34 +11,36 @@ from regviz.core.analysis import grids, likelihood
 from regviz.core.analysis.grids import Plane, Window
 from regviz.core.arrays import Array
 from regviz.core.problem.objective import Objective
-from regviz.experiment.terrain import Axes, surface
+from regviz.experiment.loss_slice import Axes, surface
 from regviz.figures import look, surface_chart
-from regviz.figures.likelihood.your_model import Hand, first_guess, holding
+from regviz.figures.controls import control
+from regviz.figures.likelihood.manual_model import ManualModel, first_guess, holding
 from regviz.figures.scene import Action, Chart, Figure, Handle
+from regviz.scenario import Scenario
 from regviz.scenario.forms import PAIR
 
 
-def surfaces(hand: Hand) -> tuple[Chart, Chart, Action]:
+def surfaces(manual: ManualModel) -> tuple[Chart, Chart, Action]:
     """Both surfaces over two weights, and what a drag on either does. Other weights are held."""
-    plain, objective = hand.task, hand.task.objective
-    best, plane = plain.solution.weights, Plane.of_weights(hand.weights, *hand.axes)
+    plain, objective = manual.experiment, manual.experiment.objective
+    best, plane = plain.solution.weights, Plane.of_weights(manual.weights, *manual.axes)
     top = plane.weights(plane.project(best), objective.shape)
     through_best = objective.loss(top) <= objective.loss(best) * (1 + 1e-9)
     if not through_best:
-        top = plain.remember(_top, objective, plane, hand.axes, tuple(plane.project(best)))
-    places = plane.project(np.array([top, hand.weights]))
-    close = _close_up(objective, plane, top, hand.best_scale)
+        top = plain.cache(_top, objective, plane, manual.axes, tuple(plane.project(best)))
+    places = plane.project(np.array([top, manual.weights]))
+    close = _close_up(objective, plane, top, manual.best_scale)
     window = Window.around(places[0], plane.project(first_guess(best)[None]))
     window = replace(close, reach=max(close.reach, window.reach), core=close.reach).holding(places)
     loss, raised = surface(plain, plane, window), plain.scenario.view.surface == "3d"
 
     # The log-likelihood is a constant less sharpness × loss, so one grid serves both.
-    here = float(likelihood.log_likelihood(objective, top, hand.scale))
-    sharpness = likelihood.sharpness(objective, hand.scale)
-    depths = objective.loss(np.array([top, hand.weights]))
+    here = float(likelihood.log_likelihood(objective, top, manual.scale))
+    sharpness = likelihood.sharpness(objective, manual.scale)
+    depths = objective.loss(np.array([top, manual.weights]))
     lowest = min(*depths, loss.values.min())
     relative = replace(loss, values=np.exp(-sharpness * (loss.values - lowest)))
-    names = surface_chart.axis_names(plain, hand.axes)
+    names = surface_chart.axis_names(plain, manual.axes)
 
     def chart(key: str, title: str, figure: Figure, z: Array, caption: str) -> Chart:
         summit, yours = np.column_stack([places, z] if raised else [places])
@@ -54,17 +59,23 @@ def surfaces(hand: Hand) -> tuple[Chart, Chart, Action]:
     height = f"The peak's height is {look.from_log(here)}." if plain.has_optimum else ""
     if plain.has_optimum and not through_best:
         height += " The optimum is higher, and lies off this slice."
-    held = surface_chart.slice_caption(plain, hand.axes, hand.weights, "your values")
+    held = surface_chart.slice_caption(plain, manual.axes, manual.weights, "your values")
     heights = np.exp(-sharpness * (depths - lowest))
     pit = surface_chart.figure(plain, loss, names)
-    menus = [surface_chart.dimension_switch(plain), *surface_chart.axis_menus(plain, hand.axes)]
+    menus = [control(plain, "surface"), *surface_chart.axis_menus(plain, manual.axes)]
     return (
         chart("likelihood", "Likelihood: a peak", hill, heights, f"Brighter is higher. {height}"),
         replace(
             chart("loss", "Loss: a pit", pit, depths, f"Brighter is lower. {held}"), controls=menus
         ),
-        lambda text: holding(plane.weights(np.array(PAIR.read(text)), objective.shape), 10),
+        partial(_moved, manual),
     )
+
+
+def _moved(manual: ManualModel, now: Scenario, text: str) -> Mapping[str, Any]:
+    weights = manual.weights_in(now)
+    weights.flat[list(manual.axes)] = PAIR.read(text)
+    return holding(weights, 10)
 
 
 def _top(objective: Objective, plane: Plane, axes: Axes, near: tuple[float, ...]) -> Array:

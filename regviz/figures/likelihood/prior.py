@@ -7,23 +7,27 @@ import numpy as np
 from regviz.core.analysis import grids, likelihood
 from regviz.core.analysis.geometry import span
 from regviz.core.analysis.grids import Plane, Window
-from regviz.experiment.task import Task
-from regviz.experiment.terrain import surface
-from regviz.figures import controls, look, surface_chart
-from regviz.figures.likelihood.your_model import Hand
+from regviz.experiment import Experiment
+from regviz.experiment.loss_slice import surface
+from regviz.figures import look, surface_chart
+from regviz.figures.controls import control
+from regviz.figures.likelihood.manual_model import ManualModel
 from regviz.figures.scene import Chart, Mark, Readout, Scene
 
-LIKELIHOOD, PRIOR = look.RIVALS[1], look.RIVALS[0]
+LIKELIHOOD, PRIOR = look.RUN_COLORS[1], look.RUN_COLORS[0]
 
 
-def scene(task: Task) -> Scene:
+def scene(experiment: Experiment) -> Scene:
     """The three curves along one weight, and the posterior over two."""
-    hand, objective, best = Hand.of(task), task.objective, task.settled
-    plain, fit = hand.task, "the penalised fit" if objective.has_penalty else "the fit"
-    plane, names = Plane.of_weights(best, *hand.axes), surface_chart.axis_names(task, hand.axes)
+    manual, objective, best = ManualModel.of(experiment), experiment.objective, experiment.settled
+    plain, fit = manual.experiment, "the penalised fit" if objective.has_penalty else "the fit"
+    plane, names = (
+        Plane.of_weights(best, *manual.axes),
+        surface_chart.axis_names(experiment, manual.axes),
+    )
     here, far = plane.project(best), plane.project(plain.settled)
     # The likelihood's highest point as this one weight moves. Its peak, `far`, may lie off the cut.
-    peak = plane.project(grids.lowest(plain.objective, best, (hand.axes.up,)))
+    peak = plane.project(grids.lowest(plain.objective, best, (manual.axes.up,)))
     sights = np.array([[0, 0], here, far, *([peak] if plain.has_optimum else [])])
 
     ends = span(sights[:, 1], 0.45)
@@ -31,8 +35,8 @@ def scene(task: Task) -> Scene:
     close = np.ptp(ends) / 10 * np.linspace(-1, 1, count // 2 + 1) ** 3
     along = np.union1d(np.linspace(*ends, count), np.r_[0, here[1] + close, sights[-1, 1] + close])
     weights = plane.weights(np.column_stack([np.full(len(along), here[0]), along]), objective.shape)
-    data = likelihood.log_likelihood(objective, weights, hand.best_scale)
-    prior = likelihood.log_prior(objective, weights, hand.best_scale)
+    data = likelihood.log_likelihood(objective, weights, manual.best_scale)
+    prior = likelihood.log_prior(objective, weights, manual.best_scale)
     data_curve, prior_curve, product = (
         np.exp(log - log.max()) for log in (data, prior, data + prior)
     )
@@ -47,7 +51,7 @@ def scene(task: Task) -> Scene:
         style: dict[str, Any] = {"color": LIKELIHOOD, "size": 13}
         tops.append(look.point(*far, label="likelihood's peak", **style))
         cut_tops.append(look.point(peak[1], 1.0, label="likeliest on this cut", **style))
-    if task.has_optimum:
+    if experiment.has_optimum:
         tops.append(look.star(*here))
         cut_tops.append(look.star(here[1], 1.0))
     curves = Chart(
@@ -64,17 +68,17 @@ def scene(task: Task) -> Scene:
         "posterior",
         "Log posterior: the objective, upside down",
         "The posterior over two weights, with its peak at the optimum.",
-        surface_chart.contours(surface(task, plane, window), names),
+        surface_chart.contours(surface(experiment, plane, window), names),
         [cut, look.point(0, 0, color=PRIOR, symbol="cross", size=11, label="zero"), *tops],
         caption="Brighter is more probable. "
-        f"{surface_chart.slice_caption(task, hand.axes, best, fit)}",
-        controls=surface_chart.axis_menus(task, hand.axes),
+        f"{surface_chart.slice_caption(experiment, manual.axes, best, fit)}",
+        controls=surface_chart.axis_menus(experiment, manual.axes),
     )
     return Scene(
         [curves, posterior],
         hint="A prior belief that weights are small. Raise one: L2 is a Gaussian prior, and L1 a "
         "Laplace prior, whose sharp peak can hold a weight at 0.",
-        controls=[controls.slider(task, "l2"), controls.slider(task, "l1")],
+        controls=[control(experiment, "l2"), control(experiment, "l1")],
         readouts=[Readout(names[1], look.number(here[1]), f"Its value in {fit}.")],
-        notes=hand.notes + task.solution.notes,
+        notes=manual.notes + experiment.solution.notes,
     )

@@ -7,10 +7,10 @@ import numpy as np
 from regviz.core.analysis.geometry import span
 from regviz.core.arrays import Array, Indices
 from regviz.core.models.family import Kind, latent
-from regviz.experiment.task import Task
+from regviz.experiment import Experiment
 from regviz.figures import data_chart, look
 from regviz.figures.maths import typeset
-from regviz.figures.noise.hidden import Hidden, true_model
+from regviz.figures.noise.hidden import HiddenValues, true_model
 from regviz.figures.scene import Board, Chart, Live, Mark, Player, Readout, Scene, Text
 
 STAGES = ("features", "score", "noise added", "label")
@@ -23,14 +23,16 @@ LABELLING = {
 RACERS = 10  # rows whose scores are drawn, with many classes
 
 
-def scene(task: Task) -> Scene:
+def scene(experiment: Experiment) -> Scene:
     """Features, score, noise, label."""
-    hidden, family = Hidden.of(task), latent(task.problem.family)
+    hidden, family = HiddenValues.of(experiment), latent(experiment.problem.family)
     flipped = np.flatnonzero(family.label(hidden.scores) != family.label(hidden.values))
     many = family.kind is Kind.MANY_CLASSES
-    panels: list[Chart | Board] = [_races(task, hidden) if many else _line(task, hidden, flipped)]
+    panels: list[Chart | Board] = [
+        _races(experiment, hidden) if many else _line(experiment, hidden, flipped)
+    ]
     if many or (family.kind is Kind.TWO_CLASSES and hidden.truth.shape[1] > 2):
-        panels.append(_labels(task, flipped))
+        panels.append(_labels(experiment, flipped))
     readouts = []
     if family.kind is not Kind.NUMBER:
         about = "Rows whose label is not the one that their score alone would give."
@@ -40,17 +42,17 @@ def scene(task: Task) -> Scene:
             )
         )
     return Scene(
-        [*panels, _recipe(task, hidden)],
+        [*panels, _recipe(experiment, hidden)],
         hint="Press Play to make this data set: features, score, noise, label.",
         player=Player(3, 0.6, Live(range(4), names=STAGES)),
         readouts=readouts,
     )
 
 
-def _line(task: Task, hidden: Hidden, flipped: Indices) -> Chart:
+def _line(experiment: Experiment, hidden: HiddenValues, flipped: Indices) -> Chart:
     rows, caption = look.drawn_rows(len(hidden.along))
     x, z, noisy = hidden.along[rows], hidden.scores[0, rows], hidden.values[0, rows]
-    figure, classes = hidden.figure("score, and y* = score + noise"), task.problem.classes
+    figure, classes = hidden.figure("score, and y* = score + noise"), experiment.problem.classes
     low, high = figure["layout"]["yaxis"]["range"]
     floor, everywhere = (
         np.full(len(x), low + 0.03 * (high - low)),
@@ -62,7 +64,7 @@ def _line(task: Task, hidden: Hidden, flipped: Indices) -> Chart:
             "line",
             look.strokes(x, x),
             look.strokes(z, noisy),
-            color=look.RIVALS[0],
+            color=look.RUN_COLORS[0],
             width=1.2,
             opacity=0.6,
             during=(2, 2),
@@ -79,7 +81,7 @@ def _line(task: Task, hidden: Hidden, flipped: Indices) -> Chart:
             terms=["z"],
         ),
         Mark("points", x, np.array([floor, z, noisy]), color="muted", during=(0, 2)),
-        *data_chart.points(task.viewport, rows, everywhere, during=(3, 3)),
+        *data_chart.points(experiment.viewport, rows, everywhere, during=(3, 3)),
     ]
     if classes:
         marks += [
@@ -90,7 +92,7 @@ def _line(task: Task, hidden: Hidden, flipped: Indices) -> Chart:
     return Chart("making", "From score to label", alt, figure, marks, caption=caption)
 
 
-def _races(task: Task, hidden: Hidden) -> Chart:
+def _races(experiment: Experiment, hidden: HiddenValues) -> Chart:
     z, noisy = hidden.scores[:, :RACERS], hidden.values[:, :RACERS]
     count, rows = len(z), np.arange(z.shape[1])
     x = 1 + rows + 0.6 * (np.arange(count)[:, None] / (count - 1) - 0.5)
@@ -135,13 +137,13 @@ def _races(task: Task, hidden: Hidden) -> Chart:
     return Chart("making", f"The first {len(rows)} rows", alt, figure, marks)
 
 
-def _labels(task: Task, flipped: Indices) -> Chart:
-    view = task.viewport
-    rows, _ = look.drawn_rows(len(task.data.y))
+def _labels(experiment: Experiment, flipped: Indices) -> Chart:
+    view = experiment.viewport
+    rows, _ = look.drawn_rows(len(experiment.data.y))
     at = data_chart.places(view)
     unlabelled = at[:, rows] if len(view.shown) == 2 else at[:, rows] * [[1], [0]]
     model = data_chart.outline(
-        view, true_model(task), dashed=True, during=(1, 3), label="true model"
+        view, true_model(experiment), dashed=True, during=(1, 3), label="true model"
     )
     marks = [
         look.shape("points", unlabelled.T, color="muted", during=(0, 2)),
@@ -157,8 +159,8 @@ def _flips(at: Array) -> Mark:
     return look.pins(*at, size=8, during=(3, 3), label="flipped by the noise")
 
 
-def _recipe(task: Task, hidden: Hidden) -> Board:
-    data, scenario = task.data, task.scenario
+def _recipe(experiment: Experiment, hidden: HiddenValues) -> Board:
+    data, scenario = experiment.data, experiment.scenario
     many = len(hidden.truth) > 1
 
     def from_stage(stage: int, values: Array | list[str]) -> Text:
@@ -198,7 +200,9 @@ def _recipe(task: Task, hidden: Hidden) -> Board:
                 from_stage(1, hidden.scores[:, i]),
                 from_stage(2, hidden.values[:, i] - hidden.scores[:, i]),
                 from_stage(2, hidden.values[:, i]),
-                from_stage(3, [str(data.y[i])] if task.problem.classes else data.y[i : i + 1]),
+                from_stage(
+                    3, [str(data.y[i])] if experiment.problem.classes else data.y[i : i + 1]
+                ),
             ]
             for i in range(min(5, len(data.y)))
         ],

@@ -8,26 +8,26 @@ from regviz.core.analysis.chance import Errors
 from regviz.core.analysis.geometry import span
 from regviz.core.arrays import Array, Mask
 from regviz.core.models.family import Kind
-from regviz.experiment.task import Task
+from regviz.experiment import Experiment
 from regviz.figures import data_chart, look
 from regviz.figures.maths import typeset
 from regviz.figures.noise import hidden as truth
 from regviz.figures.noise import wins
-from regviz.figures.noise.hidden import Hidden
+from regviz.figures.noise.hidden import HiddenValues
 from regviz.figures.scene import Chart, Handle, Mark, Readout, Scene
 
 
-def scene(task: Task) -> Scene:
+def scene(experiment: Experiment) -> Scene:
     """One output here; many classes race instead."""
-    if task.problem.family.kind is Kind.MANY_CLASSES:
-        return wins.scene(task)
-    hidden, errors = Hidden.of(task), truth.errors(task)
-    at, notes = place(task)
+    if experiment.problem.family.kind is Kind.MANY_CLASSES:
+        return wins.scene(experiment)
+    hidden, errors = HiddenValues.of(experiment), truth.errors(experiment)
+    at, notes = place(experiment)
     score = float(hidden.score(at)[0])
-    riding = _riding(task, hidden, errors, float(at[0]), score)
+    riding = _riding(experiment, hidden, errors, float(at[0]), score)
     readouts = [Readout("score z", look.number(score, 2), "The true score at the probe.")]
-    if not task.problem.classes:
-        formula = truth.scaled(task, "y = z + c ε")
+    if not experiment.problem.classes:
+        formula = truth.scaled(experiment, "y = z + c ε")
         hint = typeset(
             f"Drag the probe. Each label $y$ is the score $z$ plus noise $ε$: {formula}."
         )
@@ -41,26 +41,28 @@ def scene(task: Task) -> Scene:
         )
     )
     return Scene(
-        [riding, _traced(task, hidden, errors, float(at[0]), share)],
+        [riding, _traced(experiment, hidden, errors, float(at[0]), share)],
         hint=typeset(
             "Drag the probe. The label $y$ is 1 when the noise $ε$ lifts the score $z$ above the "
-            f"cut: {truth.scaled(task, f'P(y = 1) = {formulas.ABOVE_CUT}')}."
+            f"cut: {truth.scaled(experiment, f'P(y = 1) = {formulas.ABOVE_CUT}')}."
         ),
         readouts=readouts,
         notes=notes,
     )
 
 
-def place(task: Task) -> tuple[Array, list[str]]:
+def place(experiment: Experiment) -> tuple[Array, list[str]]:
     """Where the probe is along the horizontal axis, as an array of one, and any note."""
-    ends = Hidden.of(task).ends
-    at, notes = task.given("probe", np.array([ends @ [0.48, 0.52]]))
+    ends = HiddenValues.of(experiment).ends
+    at, notes = experiment.given("probe", np.array([ends @ [0.48, 0.52]]))
     return np.clip(at, ends[0], ends[1]), notes
 
 
-def _riding(task: Task, hidden: Hidden, errors: Errors, at: float, score: float) -> Chart:
+def _riding(
+    experiment: Experiment, hidden: HiddenValues, errors: Errors, at: float, score: float
+) -> Chart:
     rows, caption = look.drawn_rows(len(hidden.along))
-    classes = task.problem.classes
+    classes = experiment.problem.classes
     figure = hidden.figure("score + noise" if classes else "y", 3 * errors.scale)
     low, high = figure["layout"]["yaxis"]["range"]
     heights = np.union1d(
@@ -87,7 +89,7 @@ def _riding(task: Task, hidden: Hidden, errors: Errors, at: float, score: float)
 
     marks = [
         *data_chart.points(
-            task.viewport,
+            experiment.viewport,
             rows,
             np.array([hidden.along, hidden.values[0]]),
             opacity=0.5,
@@ -128,12 +130,14 @@ def _riding(task: Task, hidden: Hidden, errors: Errors, at: float, score: float)
     )
 
 
-def _traced(task: Task, hidden: Hidden, errors: Errors, at: float, share: float) -> Chart:
+def _traced(
+    experiment: Experiment, hidden: HiddenValues, errors: Errors, at: float, share: float
+) -> Chart:
     x, so_far = (
         np.linspace(hidden.ends[0], hidden.ends[1], 150),
         np.linspace(hidden.ends[0], at, 150),
     )
-    centers, shares = chance.observed_shares(hidden.along, task.objective.targets[0])
+    centers, shares = chance.observed_shares(hidden.along, experiment.objective.targets[0])
     marks = [
         Mark(
             "line",
@@ -156,11 +160,13 @@ def _traced(task: Task, hidden: Hidden, errors: Errors, at: float, share: float)
         Mark("points", centers, shares, symbol="cross", size=8, label="observed share of ones"),
         look.point(at, share, color="accent", size=14),
     ]
-    logistic = task.scenario.errors.key == "logistic" and not task.scenario.data.outliers
+    logistic = (
+        experiment.scenario.errors.key == "logistic" and not experiment.scenario.data.outliers
+    )
     return Chart(
         "sigmoid",
         "That area, at every place"
-        + (": the sigmoid" if logistic and not task.scenario.view.lesson else ""),
+        + (": the sigmoid" if logistic and not experiment.scenario.view.lesson else ""),
         "The area above the cut rises as an S-shaped curve, and the observed shares follow it.",
         look.flat(look.axis(hidden.name, hidden.ends), look.axis("P(y = 1)", (-0.05, 1.05))),
         marks,
@@ -169,7 +175,7 @@ def _traced(task: Task, hidden: Hidden, errors: Errors, at: float, share: float)
     )
 
 
-def _histogram(hidden: Hidden, errors: Errors) -> Chart:
+def _histogram(hidden: HiddenValues, errors: Errors) -> Chart:
     drawn = (hidden.values - hidden.scores)[0]
     reach = span(np.array([-4.5, 4.5]) * errors.scale, 0)
     counts, edges = np.histogram(drawn, int(np.clip(len(drawn) ** 0.5 * 1.5, 6, 45)), reach)

@@ -9,7 +9,7 @@ from regviz.core import formulas
 from regviz.core.analysis.chance import Errors
 from regviz.core.analysis.geometry import span
 from regviz.core.arrays import Array
-from regviz.experiment.task import Task
+from regviz.experiment import Experiment
 from regviz.figures import look
 from regviz.figures.data_chart import data_chart
 from regviz.figures.maths import typeset
@@ -20,18 +20,18 @@ DRAWS = 1000
 REACH = np.array([-2.5, 5])  # of the noise around a score, in units of its scale
 
 
-def scene(task: Task) -> Scene:
+def scene(experiment: Experiment) -> Scene:
     """Each step of the player is one more draw of the noise."""
     truth, errors, view = (
-        hidden.true_weights(task),
-        hidden.errors(task),
-        task.viewport,
+        hidden.true_weights(experiment),
+        hidden.errors(experiment),
+        experiment.viewport,
     )
-    at, notes = task.given("probe", view.ranges @ [0.46, 0.54])
+    at, notes = experiment.given("probe", view.ranges @ [0.46, 0.54])
     at = np.clip(at, *view.ranges.T)
     scores = truth @ np.r_[1, at]
-    noisy, shares = errors.race(scores, DRAWS, task.scenario.data.seed)
-    softmax = task.problem.family.mean(scores[:, None] / errors.scale)[:, 0]
+    noisy, shares = errors.race(scores, DRAWS, experiment.scenario.data.seed)
+    softmax = experiment.problem.family.mean(scores[:, None] / errors.scale)[:, 0]
 
     # The axis holds the scores at every place, so that it stands still while the probe moves.
     corners = np.array([[1, *corner] for corner in product(*view.ranges)])
@@ -42,7 +42,7 @@ def scene(task: Task) -> Scene:
         probe = replace(probe, y=0.5, moves="x")
     place = data_chart(
         view,
-        hidden.true_model(task)[None],
+        hidden.true_model(experiment)[None],
         extra=[look.point(probe.x, probe.y, color="accent", size=10)],
     )
     marks = [
@@ -68,11 +68,11 @@ def scene(task: Task) -> Scene:
         hint=typeset(
             "Drag the probe and press Play. Each class $k$ has a score $zₖ$ and its own noise, and "
             "the highest wins. Softmax expects its share of wins to be "
-            f"{hidden.scaled(task, formulas.SCALED_SOFTMAX)}."
+            f"{hidden.scaled(experiment, formulas.SCALED_SOFTMAX)}."
         ),
         readouts=readouts,
         notes=notes
-        + hidden.mismatch(task, "the shares need not settle on the softmax probabilities."),
+        + hidden.mismatch(experiment, "the shares need not settle on the softmax probabilities."),
         player=Player(DRAWS - 1, 8, ["draw ", Live(np.arange(1, DRAWS + 1), 0)]),
     )
 

@@ -1,5 +1,6 @@
 """Hessian: a zero eigenvalue for each level direction, and what Newton's method makes of one."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,9 @@ from regviz.core.analysis.curvature import NewtonRun
 from regviz.core.arrays import Array, Mask
 from regviz.core.descent.optimizers import Newton
 from regviz.core.problem.objective import Objective
-from regviz.experiment import budget
-from regviz.experiment.task import Task
-from regviz.figures import controls, look
+from regviz.experiment import Experiment, budget
+from regviz.figures import look
+from regviz.figures.controls import control, reference_menu
 from regviz.figures.maths import typeset
 from regviz.figures.scene import Board, Chart, Live, Mark, Only, Player, Readout, Scene, Text
 
@@ -21,29 +22,32 @@ FLOOR = 1e-18  # a log axis has no place for 0
 METHODS = {"textbook": curvature.textbook, "pseudo-inverse": curvature.pseudo_inverse}
 
 
-def eigenvalues(task: Task) -> tuple[Array, Mask]:
+def eigenvalues(experiment: Experiment) -> tuple[Array, Mask]:
     """The Hessian's eigenvalues at the optimum, and which of them are zero."""
-    smooth = task.variant(l1=0.0)
+    smooth = experiment.variant(l1=0.0)
     values = curvature.eigenvalues(smooth.objective, smooth.settled)
     return values, values <= curvature.ZERO * max(float(values[-1]), 1e-30)
 
 
-def newton_runs(task: Task) -> dict[str, NewtonRun]:
+def newton_runs(experiment: Experiment) -> dict[str, NewtonRun]:
     """Each method's undamped steps from zero."""
-    objective = task.variant(l1=0.0).objective
+    objective = experiment.variant(l1=0.0).objective
     steps = budget.steps(objective, STEPS, Newton(), runs=2, fewest=3)
-    return {name: task.remember(_run, objective, steps, name) for name in METHODS}
+    return {name: experiment.cache(_run, objective, steps, name) for name in METHODS}
 
 
 def _run(objective: Objective, steps: int, method: str) -> NewtonRun:
     return curvature.full_newton(objective, np.zeros(objective.shape), steps, METHODS[method])
 
 
-def scene(task: Task) -> Scene:
+def scene(experiment: Experiment) -> Scene:
     """Rounding decides what the singular solve does, so the words promise no outcome."""
-    smooth, (values, zero), runs = task.variant(l1=0.0), eigenvalues(task), newton_runs(task)
+    smooth, (values, zero), runs = (
+        experiment.variant(l1=0.0),
+        eigenvalues(experiment),
+        newton_runs(experiment),
+    )
     last = max(1, *(len(run.losses) - (not run.failure) for run in runs.values()))
-    spared = smooth.objective.penalize_intercept
     hint = "No eigenvalue is zero, so Newton's method can divide by the Hessian. Step forward."
     if zero.any():
         hint = "Count the zero eigenvalues. Textbook Newton divides by them: step forward. "
@@ -52,11 +56,9 @@ def scene(task: Task) -> Scene:
         [_spectrum(values, zero), _drift(runs, last), _steps(runs, last), _zeros(smooth.objective)],
         hint=hint,
         controls=[
-            controls.reference_menu(smooth, optional=True)[0],
-            controls.slider(smooth),
-            controls.switch(
-                "penalize_intercept", "Intercepts", spared, ["Spare intercepts", "Penalise them"]
-            ),
+            reference_menu(smooth, optional=True),
+            control(smooth, "l2"),
+            control(smooth, "penalize_intercept"),
         ],
         readouts=[Readout("zeros", str(zero.sum()), "Eigenvalues below 10⁻¹³ of the largest.")],
         notes=smooth.solution.notes,
@@ -71,9 +73,11 @@ def _spectrum(values: Array, zero: Mask) -> Chart:
     power = np.ceil(np.log10(top))
     band = [10 ** (power - 20), curvature.ZERO * top]
     stems = look.strokes(places, places), look.strokes(band[0], sizes)
-    crosses: dict[str, Any] = {"color": look.RIVALS[0], "symbol": "cross", "size": 13}
+    crosses: dict[str, Any] = {"color": look.RUN_COLORS[0], "symbol": "cross", "size": 13}
     marks = [
-        Mark("area", np.repeat(ends, 2), [*band, *band[::-1]], color=look.RIVALS[0], opacity=0.1),
+        Mark(
+            "area", np.repeat(ends, 2), [*band, *band[::-1]], color=look.RUN_COLORS[0], opacity=0.1
+        ),
         Mark("line", *stems, color="muted", width=1, opacity=0.5),
         Mark("points", places[~zero], sizes[~zero], color="ink", size=13, label="curved direction"),
         Mark("points", places[zero], sizes[zero], label="zero, but for rounding", **crosses),
@@ -91,9 +95,12 @@ def _drift(runs: dict[str, NewtonRun], last: int) -> Chart:
     for i, (name, run) in enumerate(runs.items()):
         path = np.array([np.arange(len(run.losses)), np.maximum(run.drifts, 10 * FLOOR)])
         marks += [
-            Mark("line", *path, color=look.RIVALS[i], opacity=0.25, ahead=True),
-            *look.travelled(path, color=look.RIVALS[i], width=6 - 3 * i, label=name),
+            Mark("line", *path, color=look.RUN_COLORS[i], opacity=0.25, ahead=True),
+            *look.travelled(path, color=look.RUN_COLORS[i], width=6 - 3 * i, label=name),
         ]
+        if run.failure:
+            stop = look.point(*path[:, -1], color=look.RUN_COLORS[i])
+            marks.append(replace(stop, kind="text", text="stopped", during=(len(run.losses), last)))
     farthest = max(1.0, *(run.drifts.max() for run in runs.values()))
     figure = look.flat(
         look.axis("step", (-0.3, last + 0.3), dtick=1),

@@ -11,32 +11,33 @@ from regviz.core.analysis.pairs import pair_fit
 from regviz.core.arrays import Array
 from regviz.core.problem import Problem
 from regviz.core.solve.solvers import Solution, solve
-from regviz.experiment.task import Task
-from regviz.figures import controls, data_chart, look
+from regviz.experiment import Experiment
+from regviz.figures import data_chart, look
+from regviz.figures.controls import control, reference_menu
 from regviz.figures.maths import typeset
 from regviz.figures.scene import Board, Readout, Scene
 
 
-def choices(task: Task) -> Array:
+def choices(experiment: Experiment) -> Array:
     """The fit with each class as the reference, and then the symmetric fit."""
-    free, labels = task.variant(reference=None, l1=0.0), task.problem.classes
-    task.afford([free.scenario] * (1 + len(labels) if free.objective.l2 else 1))
+    free, labels = experiment.variant(reference=None, l1=0.0), experiment.problem.classes
+    experiment.afford([free.scenario] * (1 + len(labels) if free.objective.l2 else 1))
     symmetric = free.solution
-    if task.scenario.view.pairs:
+    if experiment.scenario.view.pairs:
         logistic = np.zeros((len(labels), *symmetric.weights.shape))
         for (row, k), fit in _pair_fits(free).items():
             logistic[row, k], logistic[k, row] = fit.weights[0], -fit.weights[0]
         return np.array([*logistic, symmetric.weights])
     pinned = (free.variant(reference=str(label)).problem for label in labels)
-    fits = task.series(_pinned_fit, [(problem, symmetric) for problem in pinned])
+    fits = experiment.series(_pinned_fit, [(problem, symmetric) for problem in pinned])
     return np.array([*fits, symmetric.weights])
 
 
-def _pair_fits(task: Task) -> dict[tuple[int, int], Solution]:
+def _pair_fits(experiment: Experiment) -> dict[tuple[int, int], Solution]:
     """Logistic regression on the rows of each two classes alone."""
-    pairs = list(combinations(range(len(task.problem.classes)), 2))
-    cases = [(task.problem, *pair, "logistic", task.objective.l2) for pair in pairs]
-    return dict(zip(pairs, task.series(pair_fit, cases), strict=True))
+    pairs = list(combinations(range(len(experiment.problem.classes)), 2))
+    cases = [(experiment.problem, *pair, "logistic", experiment.objective.l2) for pair in pairs]
+    return dict(zip(pairs, experiment.series(pair_fit, cases), strict=True))
 
 
 def _pinned_fit(problem: Problem, symmetric: Solution) -> Array:
@@ -55,13 +56,12 @@ def formula(weights: Array, names: Sequence[str]) -> str:
     return look.summed(terms, 5)
 
 
-def scene(task: Task) -> Scene:
+def scene(experiment: Experiment) -> Scene:
     """All K choices at once, and the log-odds of the chosen one."""
-    problem, view, fits = task.problem, task.viewport, choices(task)
-    free, pairs = task.variant(reference=None, l1=0.0), task.scenario.view.pairs
+    problem, view, fits = experiment.problem, experiment.viewport, choices(experiment)
+    free, pairs = experiment.variant(reference=None, l1=0.0), experiment.scenario.view.pairs
     names = [look.class_name(label) for label in problem.classes]
-    menu, chosen = controls.reference_menu(task, optional=False)
-    row = chosen or 0
+    row = experiment.objective.reference or 0
     marks = data_chart.points(view, look.drawn_rows(len(problem.data.y))[0])
     for k, name in enumerate(names):
         width, color = 8.5 - 5 * k / (len(names) - 1), look.class_look(problem, k)["color"]
@@ -80,8 +80,9 @@ def scene(task: Task) -> Scene:
     hint = "Change it: the weights change, and the predictions do not. Then move the penalty."
     notes = list(free.solution.notes)
     if len(names) == 2:
-        hint = "With two classes, either choice is logistic regression, with the same predictions."
-    elif pairs or task.objective.l2:
+        hint = "With two classes, either choice is the same logistic regression."
+        hint += " Only the fit with none pinned differs." if experiment.objective.l2 else ""
+    elif pairs or experiment.objective.l2:
         cause = "With a separate fit for each pair" if pairs else "Under this penalty"
         hint = f"{cause}, the predictions depend on it."
     if pairs:
@@ -102,9 +103,9 @@ def scene(task: Task) -> Scene:
         ],
         hint=hint,
         controls=[
-            menu,
-            controls.slider(task),
-            controls.switch("pairs", "Fit", pairs, ["Softmax", "Logistic, in pairs"]),
+            reference_menu(experiment, optional=False),
+            control(experiment, "l2"),
+            control(experiment, "pairs"),
         ],
         readouts=[
             Readout("largest gap in probability", gap, "Between any two of these fits, on any row.")
@@ -114,18 +115,21 @@ def scene(task: Task) -> Scene:
     )
 
 
-def _two_classes(task: Task, row: int, names: list[str]) -> Board:
-    other, l2 = int(row == 0), task.objective.l2
-    ways = (("softmax", l2), ("logistic", l2 / 2))
-    both, half = task.series(pair_fit, [(task.problem, row, other, *way) for way in ways])
+def _two_classes(experiment: Experiment, row: int, names: list[str]) -> Board:
+    other, l2 = int(row == 0), experiment.objective.l2
+    ways = (("softmax", l2), ("logistic", l2 / 2), ("logistic", l2))
+    both, half, whole = experiment.series(
+        pair_fit, [(experiment.problem, row, other, *way) for way in ways]
+    )
     table = {
         f"softmax at L2 = {l2:g}: one class's less the other's": both.weights[1] - both.weights[0],
         f"logistic at L2 = {l2 / 2:g}": half.weights[0],
+        f"logistic at L2 = {l2:g}": whole.weights[0],
     }
     return Board(
         "two",
         f"Two classes alone: {names[row]} and {names[other]}",
-        columns=["weights of", *task.problem.design.columns[:5]],
+        columns=["weights of", *experiment.problem.design.columns[:5]],
         rows=[[name, *(look.number(w, 4) for w in weights[:5])] for name, weights in table.items()],
         caption="With none pinned, two-class softmax is logistic regression at half the penalty.",
     )

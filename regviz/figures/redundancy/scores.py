@@ -11,13 +11,14 @@ from regviz.core import formulas
 from regviz.core.arrays import Array
 from regviz.core.models import FAMILIES
 from regviz.core.models.softmax import Softmax
-from regviz.experiment.task import Task
+from regviz.experiment import Experiment
 from regviz.figures import look
-from regviz.figures.controls import switch
+from regviz.figures.controls import control
 from regviz.figures.maths import meanings, typeset
 from regviz.figures.scene import Board, Chart, Control, Handle, Mark, Readout, Scene
-from regviz.scenario.forms import ONE
-from regviz.scenario.settings import DEFAULT, FORMS, MAX_SCORE
+from regviz.scenario import DEFAULT, Scenario
+from regviz.scenario.forms import ONE, Whole
+from regviz.scenario.settings import MAX_SCORE
 
 FAMILY = FAMILIES["softmax"]
 
@@ -33,9 +34,9 @@ class Scored(NamedTuple):
     computed: Array  # the probabilities that the formula gives
 
     @classmethod
-    def of(cls, task: Task) -> "Scored":
+    def of(cls, experiment: Experiment) -> "Scored":
         """At the scenario's scores."""
-        view = task.scenario.view
+        view = experiment.scenario.view
         z, label = np.array(view.scores)[:, None], min(view.label, len(view.scores) - 1)
         loss, lifted = FAMILY.loss(z, np.eye(len(z))[:, [label]]).item(), z + view.lift
         given = lifted - lifted.max() if view.mend else lifted
@@ -49,38 +50,46 @@ class Scored(NamedTuple):
         return not np.isclose(self.computed.sum(), 1)
 
 
-def scene(task: Task) -> Scene:
+def scene(experiment: Experiment) -> Scene:
     """Drag each class's score, or add one number to them all."""
-    row, view = Scored.of(task), task.scenario.view
+    row, view = Scored.of(experiment), experiment.scenario.view
     z, classes = row.scores, range(len(row.scores))
     handles = [Handle(f"score_{k}", f"Score of class {k}", k, z[k], moves="y") for k in classes]
     limits = view.lift + 1.1 * MAX_SCORE * np.array([-1, 1])
     scores = _bars("scores", "The scores", "score z", z, limits, view.lift)
-    shares = _bars("shares", "The probabilities", "probability p", row.probabilities, (0, 1.05))
+    shares = _bars("shares", "The probabilities", "probability p", row.computed, (0, 1.05))
     if row.overflowed:
-        shares = replace(shares, title="The probabilities that it should give")
-    choices = [view.scores[:2], view.scores + DEFAULT.view.scores[len(z) :]]
-    counts = [(FORMS["scores"].write(each), f"{len(each)} classes") for each in choices]
-    labels, about = [(str(k), f"class {k}") for k in classes], "It is added to every score."
+        shares = replace(shares, marks=[Mark("text", [0], [0.5], text="exp(z) has overflowed")])
+    counts, labels = (
+        [("2", "2 classes"), ("3", "3 classes")],
+        [(str(k), f"class {k}") for k in classes],
+    )
     loss = "no answer" if row.overflowed else look.number(row.loss)
     return Scene(
-        [replace(scores, handles=handles), _table(row, view.mend), replace(shares, short=True)],
+        [replace(scores, handles=handles), shares, _table(row, view.mend)],
+        whole=True,
         hint="Drag each class's score, and follow it to its probability. Then add 1,000 to all.",
         controls=[
-            Control("switch", "scores", "Classes", "", counts[len(z) - 2][0], options=counts),
+            Control("switch", "count", "Classes", "How many.", str(len(z)), options=counts),
             Control("menu", "label", "Label", "The row's class.", str(row.label), options=labels),
-            Control("slider", "lift", "Add to all", about, view.lift, high=1000, step=10),
-            switch("mend", "Formula", view.mend, ["Textbook", "Subtract the largest"]),
+            control(experiment, "lift"),
+            control(experiment, "mend"),
         ],
         readouts=[Readout("loss", loss, "The row's cross-entropy.")],
         losses=np.array([row.loss]),
-        actions={f"score_{k}": partial(_moved, k, view.lift) for k in classes},
+        actions={f"score_{k}": partial(_moved, k, view.lift) for k in classes}
+        | {"count": _with_count},
     )
 
 
-def _moved(k: int, lift: float, text: str) -> Mapping[str, Any]:
+def _moved(k: int, lift: float, now: Scenario, text: str) -> Mapping[str, Any]:
     score = round(float(np.clip(ONE.read(text) - lift, -MAX_SCORE, MAX_SCORE)), 1)
-    return {"scores": lambda now: (*now[:k], score, *now[k + 1 :])}
+    return {"scores": tuple(score if j == k else z for j, z in enumerate(now.view.scores))}
+
+
+def _with_count(now: Scenario, text: str) -> Mapping[str, Any]:
+    scores = now.view.scores + DEFAULT.view.scores[len(now.view.scores) :]
+    return {"scores": scores[: Whole(2, 3).read(text)]}
 
 
 def _bars(key: str, title: str, height: str, values: Array, limits: Any, base: float = 0) -> Chart:
@@ -88,9 +97,13 @@ def _bars(key: str, title: str, height: str, values: Array, limits: Any, base: f
     places = list(range(len(values)))
     marks: list[Mark] = [
         look.bar(k, 0.5, value, base, color=look.COLORS[k], terms=[height[-1]])
+        for k, value in enumerate(np.nan_to_num(values))
+    ]
+    digits = 5 if base else 3
+    names = [
+        f"class {k}<br>{value:.{digits}g}".replace("-", "−").replace("nan", "?")
         for k, value in enumerate(values)
     ]
-    names = [f"class {k}" for k in places]
     across = look.axis(
         "", (-0.6, places[-1] + 0.6), tickvals=places, ticktext=names, showgrid=False
     )

@@ -11,27 +11,28 @@ from regviz.core.analysis import redundancy
 from regviz.core.analysis.grids import Window
 from regviz.core.arrays import Array
 from regviz.core.problem.data import subscript
-from regviz.experiment.task import Task
+from regviz.experiment import Experiment
 from regviz.figures import look
 from regviz.figures.data_chart import data_chart
 from regviz.figures.maths import typeset
 from regviz.figures.scene import Board, Chart, Control, Handle, Mark, Readout, Scene
+from regviz.scenario import Scenario
 from regviz.scenario.forms import PAIR
 from regviz.scenario.settings import WEIGHTS
 
 
-def scene(task: Task) -> Scene:
+def scene(experiment: Experiment) -> Scene:
     """Everything on screen is computed afresh from the shifted weights."""
-    problem, objective = task.problem, task.objective
-    fitted = task.settled
-    psi, notes = task.weights("psi", task.scenario.view.psi, np.zeros(fitted.shape[1]))
+    problem, objective = experiment.problem, experiment.objective
+    fitted = experiment.settled
+    psi, notes = experiment.weights("psi", experiment.scenario.view.psi, np.zeros(fitted.shape[1]))
     shifted = redundancy.shift(fitted, psi)
     before, after = (problem.family.mean(objective.scores(w)) for w in (fitted, shifted))
     loss = objective.loss(shifted[None])
     columns = [1, 2] if len(psi) > 2 else [0, 1]
 
-    def set_psi(places: list[int], values: tuple[float, ...]) -> Mapping[str, Any]:
-        moved = psi.copy()
+    def set_psi(now: Scenario, places: list[int], values: tuple[float, ...]) -> Mapping[str, Any]:
+        moved = experiment.weights("psi", now.view.psi, psi)[0].copy()
         moved[places] = values
         return {"psi": tuple(moved.tolist())}
 
@@ -54,13 +55,13 @@ def scene(task: Task) -> Scene:
     )
     return Scene(
         [
-            _weights_chart(task, fitted, psi, columns),
+            _weights_chart(experiment, fitted, psi, columns),
             replace(
-                data_chart(task.viewport, shifted[None]),
+                data_chart(experiment.viewport, shifted[None]),
                 title="Predictions from the shifted weights",
             ),
-            _table(task, shifted, psi),
-            _probabilities(task, objective.scores(shifted)[:, 0], before[:, 0], after[:, 0]),
+            _table(experiment, shifted, psi),
+            _probabilities(experiment, objective.scores(shifted)[:, 0], before[:, 0], after[:, 0]),
         ],
         hint=typeset(
             "Drag the ring to subtract one vector $ψ$ from the weights $wₖ$ of every class $k$: "
@@ -68,17 +69,17 @@ def scene(task: Task) -> Scene:
         ),
         controls=[intercept] if 0 not in columns else [],
         readouts=readouts,
-        notes=[*notes, *task.solution.notes, *problem.data.notes],
+        notes=[*notes, *experiment.solution.notes, *problem.data.notes],
         losses=loss,
         actions={
-            "psi_0": lambda text: set_psi([0], WEIGHTS.read(text)[:1]),
-            "psi_at": lambda text: set_psi(columns, tuple(-at for at in PAIR.read(text))),
+            "psi_0": lambda now, text: set_psi(now, [0], WEIGHTS.read(text)[:1]),
+            "psi_at": lambda now, text: set_psi(now, columns, tuple(-at for at in PAIR.read(text))),
         },
     )
 
 
-def _weights_chart(task: Task, fitted: Array, psi: Array, columns: list[int]) -> Chart:
-    problem = task.problem
+def _weights_chart(experiment: Experiment, fitted: Array, psi: Array, columns: list[int]) -> Chart:
+    problem = experiment.problem
     old, new = fitted[:, columns], redundancy.shift(fitted, psi)[:, columns]
     around = np.argsort(np.arctan2(*(old - old.mean(axis=0)).T))
     loop, moved = np.r_[around, around[0]], -psi[columns]
@@ -127,8 +128,8 @@ def _weights_chart(task: Task, fitted: Array, psi: Array, columns: list[int]) ->
     )
 
 
-def _table(task: Task, shifted: Array, psi: Array) -> Board:
-    problem = task.problem
+def _table(experiment: Experiment, shifted: Array, psi: Array) -> Board:
+    problem = experiment.problem
     names = [*(look.class_name(label) for label in problem.classes), "sum", "ψ"]
     values = np.round([*shifted, shifted.sum(axis=0), psi], 3)
     return Board(
@@ -139,8 +140,8 @@ def _table(task: Task, shifted: Array, psi: Array) -> Board:
     )
 
 
-def _probabilities(task: Task, scores: Array, before: Array, after: Array) -> Board:
-    problem = task.problem
+def _probabilities(experiment: Experiment, scores: Array, before: Array, after: Array) -> Board:
+    problem = experiment.problem
     return Board(
         "probabilities",
         f"The probabilities of row {problem.data.row_numbers[0]}",

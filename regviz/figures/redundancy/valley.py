@@ -9,11 +9,11 @@ from regviz.core.analysis.grids import Plane, Window
 from regviz.core.arrays import Array
 from regviz.core.descent.optimizers import GradientDescent
 from regviz.core.problem.data import subscript
-from regviz.experiment import budget
+from regviz.experiment import Experiment, budget
+from regviz.experiment.loss_slice import surface
 from regviz.experiment.runs import LETTERS, descend
-from regviz.experiment.task import Task
-from regviz.experiment.terrain import surface
-from regviz.figures import controls, data_chart, look, surface_chart
+from regviz.figures import data_chart, look, surface_chart
+from regviz.figures.controls import control
 from regviz.figures.scene import Board, Chart, Handle, Live, Mark, Player, Readout, Scene
 from regviz.figures.surface_chart import lifted
 from regviz.scenario.settings import DescentSettings
@@ -23,9 +23,9 @@ STARTS = np.array([[-1.1, -0.75], [-0.35, 0.8], [0.45, -0.8], [1.15, 0.7]])  # w
 AGREED = 0.02  # in probability
 
 
-def scene(task: Task) -> Scene:
+def scene(experiment: Experiment) -> Scene:
     """Four starts descend on the same slice."""
-    free = task.variant(reference=None)
+    free = experiment.variant(reference=None)
     objective, best = free.objective, free.solution.weights
     # The directions and the window come from a fixed light penalty, so they hold still.
     typical = free.variant(l2=0.003, l1=0.0, penalize_intercept=False).solution.weights
@@ -52,7 +52,7 @@ def scene(task: Task) -> Scene:
     paths = np.stack([run.working_weights for run in runs], axis=1)
     gaps = np.array([redundancy.largest_gap(objective, models) for models in paths])
 
-    raised = task.scenario.view.surface == "3d"
+    raised = experiment.scenario.view.surface == "3d"
     names = f"shift: every class's {w_j} together", f"spread of the classes' {w_j}"
     places = [lifted(objective, plane, path, raised) for path in paths.swapaxes(0, 1)]
     marks = []
@@ -63,11 +63,16 @@ def scene(task: Task) -> Scene:
         floor = lifted(objective, plane, plane.weights(ends, objective.shape), raised)
         marks.append(Mark("line", *floor, color=look.GOLD, width=4, label="all equally good"))
     for i, place in enumerate(places):
-        marks += look.lettered(place, LETTERS[i], label=f"start {LETTERS[i]}", color=look.RIVALS[i])
+        marks += look.lettered(
+            place, LETTERS[i], label=f"start {LETTERS[i]}", color=look.RUN_COLORS[i]
+        )
     heights = surface(free, plane, window)
+    title = f"A trough with {'a flat' if found else 'no'} floor"
+    if objective.has_penalty:
+        title = "A bowl with a flat bottom" if _has_flat_stretch(free) else "A bowl"
     trough = Chart(
         "valley",
-        "A bowl" if objective.has_penalty else f"A trough with {'a flat' if found else 'no'} floor",
+        title,
         f"The {objective.name} over one redundant and one real direction, with four paths of "
         "descent.",
         surface_chart.figure(free, heights, names),
@@ -75,7 +80,7 @@ def scene(task: Task) -> Scene:
         caption="A slice, with the other weights held at "
         f"{'the optimum' if found else 'a lightly penalised fit'}. The paths are projections.",
         handles=[Handle("valley", "Start A", *starts[0], anywhere=True)],
-        controls=[surface_chart.dimension_switch(free)],
+        controls=[control(free, "surface")],
     )
     slopes = paths[..., j]  # (steps, starts, classes)
     numbers = np.dstack([slopes, slopes.mean(axis=2), np.median(slopes, axis=2)]).round(2)
@@ -84,7 +89,7 @@ def scene(task: Task) -> Scene:
         f"Each start's {w_j}, by class",
         columns=[
             "start",
-            *map(look.class_name, free.problem.classes),
+            *map(str, free.problem.classes),
             "mean",
             "median",
             objective.name,
@@ -96,8 +101,9 @@ def scene(task: Task) -> Scene:
     )
     return Scene(
         [trough, _boundaries(free, paths), _penalties(free, j), table],
+        whole=not raised,
         hint=f"Press Play. {_outcome(free, paths[-1], gaps[-1], steps)}",
-        controls=[controls.slider(free, "l2"), controls.slider(free, "l1")],
+        controls=[control(free, "l2"), control(free, "l1")],
         readouts=[
             Readout(
                 "largest gap in probability", Live(gaps), "Between any two of the four, on any row."
@@ -110,10 +116,15 @@ def scene(task: Task) -> Scene:
     )
 
 
-def _outcome(task: Task, ends: Array, gap: float, steps: int) -> str:
+def _has_flat_stretch(experiment: Experiment) -> bool:
+    objective = experiment.objective
+    return bool(objective.l1) and not objective.l2 and objective.shape[0] % 2 == 0
+
+
+def _outcome(experiment: Experiment, ends: Array, gap: float, steps: int) -> str:
     """Where the runs get to, in words that their last step bears out."""
     if gap > AGREED:
-        goal = "" if task.has_optimum else ", and no optimum was found"
+        goal = "" if experiment.has_optimum else ", and no optimum was found"
         return (
             f"After {steps} steps these runs are unfinished{goal}: their predictions still differ "
             f"by up to {look.number(gap, 2)}."
@@ -122,23 +133,23 @@ def _outcome(task: Task, ends: Array, gap: float, steps: int) -> str:
     if np.ptp(ends, axis=0).max() < 0.05:
         return f"Four starts end at nearly the same weights, and {agreed}."
     advice = "Raise the penalty to draw them together"
-    if task.objective.l1 and not task.objective.l2 and len(ends[0]) % 2 == 0:
+    if _has_flat_stretch(experiment):
         advice = "With an even number of classes, L1 leaves a flat stretch"
     return f"Four starts end at different weights with {agreed}. {advice}."
 
 
-def _penalties(task: Task, j: int) -> Chart:
+def _penalties(experiment: Experiment, j: int) -> Chart:
     """Along the floor the loss is level, so only a penalty can tell the points apart."""
-    column = task.settled[:, [j]] - task.settled[:, j].mean()
+    column = experiment.settled[:, [j]] - experiment.settled[:, j].mean()
     reach = look.round_up(1.2 * np.abs(column).max() + 0.01)
     means, marks = np.union1d(np.linspace(-reach, reach, 61), -column), []
     for key, color, pick, where in (
-        ("l2", look.RIVALS[1], redundancy.mean_row, "mean"),
-        ("l1", look.RIVALS[0], redundancy.median_row, "median"),
+        ("l2", look.RUN_COLORS[1], redundancy.mean_row, "mean"),
+        ("l1", look.RUN_COLORS[0], redundancy.median_row, "median"),
     ):
         at = np.r_[means, -pick(column)]
         strengths = {"l2": 0.0, "l1": 0.0, key: 1.0}
-        sizes = redundancy.penalty_along_floor(task.objective, column, at, **strengths)
+        sizes = redundancy.penalty_along_floor(experiment.objective, column, at, **strengths)
         label = f"{key.upper()}: least where the {where} is 0"
         marks += [
             Mark("line", means, sizes[:-1], color=color, width=3, label=label),
@@ -153,12 +164,12 @@ def _penalties(task: Task, j: int) -> Chart:
     return Chart("penalties", "L2 or L1, along the floor", alt, figure, marks, short=True)
 
 
-def _boundaries(task: Task, paths: Array) -> Chart:
-    view, step = task.viewport, task.scenario.view.step
-    rows, _ = look.drawn_rows(len(task.data.y))
+def _boundaries(experiment: Experiment, paths: Array) -> Chart:
+    view, step = experiment.viewport, experiment.scenario.view.step
+    rows, _ = look.drawn_rows(len(experiment.data.y))
     marks = data_chart.points(view, rows)
     for i in range(paths.shape[1]):
         line = data_chart.moving_outline(view, paths[:, i], step, copies=paths.shape[1])
-        marks.append(replace(line, color=look.RIVALS[i], width=8 - 2 * i))
+        marks.append(replace(line, color=look.RUN_COLORS[i], width=8 - 2 * i))
     alt = "The four models' predictions, drawn over each other."
     return data_chart.chart(view, "Their predictions", alt, marks)

@@ -1,6 +1,7 @@
-// The playhead and its buttons. Playing never talks to the server.
+// The playhead's buttons and keys. Playing never talks to the server.
 
-import { clamp, html, setText, svg } from "./dom.js";
+import { html, setText, svg } from "./dom.js";
+import { Playhead } from "./playhead.js";
 import { textAt } from "./text.js";
 
 const SPEEDS = [0.25, 1, 4, 16];
@@ -19,7 +20,7 @@ const icon = (name) =>
   svg("svg", { viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: ICONS[name] }));
 
 export class Player {
-  step = 0;
+  playhead = new Playhead();
   playing = false;
   spec = null;
 
@@ -57,21 +58,17 @@ export class Player {
     document.addEventListener("keydown", this.onKey);
   }
 
-  /** `step` is given when a link moves the playhead. Otherwise it stays where it is. */
-  update(spec, step, steps) {
-    this.spec = spec;
-    this.steps = steps; // in a sweep, the only ones that can be shown
-    this.node.hidden = !spec;
-    if (step !== undefined || !spec) this.setPlaying(false);
-    // A run that is cut short for a moment, as by a drag past the safe rate, keeps the place.
-    this.wanted = step ?? this.wanted ?? 0;
-    this.slider.max = spec?.last ?? 0;
-    this.go(this.wanted);
+  get step() {
+    return this.playhead.step;
   }
 
-  go(step) {
-    this.wanted = step;
-    this.step = this.steps?.findLast((each) => each <= step) ?? Math.min(step, this.spec?.last ?? 0);
+  /** `step` is given when a link moves the playhead. Otherwise it stays where it is. */
+  update(spec, step, available) {
+    this.spec = spec;
+    this.node.hidden = !spec;
+    if (step !== undefined || !spec) this.setPlaying(false);
+    this.slider.max = spec?.last ?? 0;
+    this.playhead.load(spec?.last ?? 0, available, step);
   }
 
   draw() {
@@ -82,28 +79,21 @@ export class Player {
 
   seek(step) {
     this.setPlaying(false);
-    this.go(clamp(step, 0, this.spec.last));
+    this.playhead.seek(step);
     this.stage.draw();
-    this.stage.channel.hold({ step: String(this.wanted) });
+    this.stage.channel.hold({ step: String(this.playhead.wanted) });
   }
 
   toggle() {
     if (this.playing) return this.seek(this.step);
-    let position = this.step >= this.spec.last ? 0 : this.step;
-    let before = performance.now();
     const tick = (now) => {
-      // With reduced motion, the picture changes twice a second instead of gliding.
-      const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-      if (!calm || now - before >= 500) {
-        position += (clamp(now - before, 0, 600) / 1000) * this.spec.speed * this.speed.value;
-        before = now;
-      }
-      if (position >= this.spec.last) return this.seek(this.spec.last);
+      const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)").matches;
+      const outcome = this.playhead.advance(now, this.spec.speed * this.speed.value, reducedMotion);
+      if (outcome === "ended") return this.seek(this.spec.last);
       this.frame = requestAnimationFrame(tick);
-      if (Math.floor(position) === this.wanted) return;
-      this.go(Math.floor(position));
-      this.stage.draw();
+      if (outcome === "moved") this.stage.draw();
     };
+    this.playhead.start(performance.now());
     this.setPlaying(true);
     this.frame = requestAnimationFrame(tick);
   }

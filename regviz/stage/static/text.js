@@ -94,7 +94,7 @@ export class Board {
       point.classList.toggle("rv-current", place === step);
     });
     // A new line is scrolled into view, but only beside a chart that stays in view meanwhile.
-    if (step !== (this.step ?? step) && this.node.previousElementSibling) this.body.querySelector(".rv-current")?.scrollIntoView({ block: "nearest" });
+    if (step !== (this.step ?? 0) && this.node.previousElementSibling) this.body.querySelector(".rv-current")?.scrollIntoView({ block: "nearest" });
     this.step = step;
   }
 }

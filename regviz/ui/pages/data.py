@@ -1,9 +1,10 @@
 """What does my own table give?"""
 
+from operator import attrgetter
+
 import streamlit as st
 
 from regviz.exports import sheets
-from regviz.scenario.pages import chosen
 from regviz.ui import choosing, controls, session, staging, tabs
 
 
@@ -11,17 +12,19 @@ def downloads() -> None:
     """They follow the stage, on which drawing can make or spoil the fit."""
     with st.container(horizontal=True):
         for label, make, needs, about in (
-            ("data", sheets.data_csv, "table", "Every row, with categories as indicator columns."),
+            ("data", sheets.data_csv, "rows", "Every row, with categories as indicator columns."),
             ("weights", sheets.weights_csv, "problem", "The fit report, at full precision."),
             ("trajectory", sheets.trajectory_csv, "problem", "Each step on Descend."),
         ):
-            controls.download(f"Download the {label}", f"regviz-{label}.csv", make, about, needs)
+            controls.download(
+                f"Download the {label}", f"regviz-{label}.csv", make, about, attrgetter(needs)
+            )
 
 
 state = session.visit()
-tabs.show("data", choosing.source)
+tabs.show(choosing.source)
 if not state.scenario.view.lesson:
     choosing.show()
 if state.scenario.data.source != "upload" or state.upload is not None:
-    view = state.scenario.view
-    staging.show("data", None if view.lesson or chosen("data", view.tab) != "report" else downloads)
+    is_report = state.scenario.tab_key("data") == "report" and not state.scenario.view.lesson
+    staging.show(downloads if is_report else None)

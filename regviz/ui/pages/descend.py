@@ -2,5 +2,5 @@
 
 from regviz.ui import staging, tabs
 
-tabs.show("")
-staging.show("")
+tabs.show()
+staging.show()

@@ -2,5 +2,5 @@
 
 from regviz.ui import staging, tabs
 
-tabs.show("likelihood")
-staging.show("likelihood")
+tabs.show()
+staging.show()

@@ -2,5 +2,5 @@
 
 from regviz.ui import staging, tabs
 
-tabs.show("noise")
-staging.show("noise")
+tabs.show()
+staging.show()

@@ -2,5 +2,5 @@
 
 from regviz.ui import staging, tabs
 
-tabs.show("redundancy")
-staging.show("redundancy")
+tabs.show()
+staging.show()

@@ -5,11 +5,11 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import integrate, special
 
-import regviz
 from regviz.core.analysis import repeats
 from regviz.core.analysis.chance import Errors
 from regviz.core.models.noise import NOISES
 from regviz.experiment.refits import Repetition
+from tests.opening import open_link
 
 
 @pytest.mark.parametrize("key", NOISES)
@@ -29,7 +29,7 @@ def test_the_shares_of_wins_settle_on_the_softmax():
 def test_the_ellipse_holds_about_95_percent_of_the_fits(model, repeat, monkeypatch):
     monkeypatch.setattr("regviz.experiment.budget.REPEATS_WORK", 10**12)
     n = 400 if model == "laplace" else 1000
-    seen = Repetition.of(regviz.from_link(f"model={model}&n={n}&noise=1.5&repeat={repeat}").task)
+    seen = Repetition.of(open_link(f"model={model}&n={n}&noise=1.5&repeat={repeat}"))
     fits = seen.fits.reshape(300, -1)[:, -2:]
     _, inside = repeats.ellipse(seen.center.ravel()[-2:], seen.covariance[-2:, -2:], fits)
     # Three standard errors. Laplace's kink makes it slow to reach its large-sample spread.
@@ -37,9 +37,9 @@ def test_the_ellipse_holds_about_95_percent_of_the_fits(model, repeat, monkeypat
 
 
 def test_repeats_without_an_optimum_are_the_separable_ones():
-    seen = regviz.from_link("model=logistic&n=8")
-    missing = np.isnan(Repetition.of(seen.task).fits[:60]).any(axis=(1, 2))
-    order = np.argsort(seen.table.X[:, 0])
-    changes = [np.count_nonzero(np.diff(seen.variant(labels=i).table.y[order])) for i in range(60)]
+    seen = open_link("model=logistic&n=8")
+    missing = np.isnan(Repetition.of(seen).fits[:60]).any(axis=(1, 2))
+    order = np.argsort(seen.rows.table.X[:, 0])
+    changes = [np.count_nonzero(np.diff(seen.variant(labels=i).data.y[order])) for i in range(60)]
     assert missing.tolist() == [count <= 1 for count in changes]
     assert 0 < missing.sum() < 60

@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose
 from scipy import special, stats
 
 import regviz
+from regviz.core.models import FAMILIES
 
 TRUTHS = {"softmax": [[0, 1, 0], [1, 0, 1], [0, -1, -1]]}
 
@@ -97,15 +98,15 @@ SLIPS = [
 
 def test_a_right_gradient_passes_and_takes_the_same_steps(model):
     rows = data(model)
-    report = regviz.check_gradient(RIGHT[model], rows, model)
+    family = FAMILIES[model]
+    right = RIGHT.get(model, lambda w, X, y: X.T @ (family.mean(X @ w) - y) / len(y))
+    report = regviz.check_gradient(right, rows, model)
     assert (report.ok, report.notes) == (True, [])
     for more in ({}, {"l2": 0.1, "batch_size": 7, "standardize": True}, {"l1": 0.05, "degree": 2}):
         ours = regviz.descend(rows, model, learning_rate=0.05, steps=20, **more)
-        hers = regviz.descend(
-            rows, model, learning_rate=0.05, steps=20, gradient=RIGHT[model], **more
-        )
-        assert_allclose(hers.weights, ours.weights, atol=1e-12)
-        assert (hers.status, hers.notes) == (ours.status, ours.notes)
+        custom = regviz.descend(rows, model, learning_rate=0.05, steps=20, gradient=right, **more)
+        assert_allclose(custom.weights, ours.weights, atol=1e-12)
+        assert (custom.status, custom.notes) == (ours.status, ours.notes)
 
 
 @pytest.mark.parametrize("units", [{}, {"stretch": 1000, "offset": 50}])

@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import regviz
 from regviz.core.descent.optimizers import OPTIMIZERS
+from regviz.core.models import FAMILIES
 
 
 def design(data):
@@ -75,7 +76,7 @@ def test_an_overshooting_penalty_diverges_with_finite_numbers(model, rate, l1, s
     assert run.status == "diverged"
     assert np.isfinite(run.losses).all()
     assert np.isfinite(run.weights).all()
-    if model != "laplace":
+    if np.isfinite(FAMILIES[model].max_curvature):  # or else no rate is sure to be safe
         calm = regviz.descend(data, model, "gd", safe_rate(run), 50, l2=0.1, l1=l1)
         assert (np.diff(calm.losses) <= 1e-14).all()
 

@@ -9,6 +9,7 @@ from scipy import special, stats
 from regviz.core.models import FAMILIES
 from regviz.core.models.family import Kind
 from regviz.core.models.logistic import Logistic
+from regviz.core.models.noise import RandomDraws
 from regviz.core.models.probit import Probit
 from regviz.core.models.softmax import Softmax
 
@@ -17,10 +18,8 @@ def draw(family, n=40):
     rng = np.random.default_rng(0)
     if family.kind is Kind.MANY_CLASSES:
         return 3 * rng.normal(size=(4, n)), np.eye(4)[:, rng.integers(4, size=n)]
-    targets = rng.normal(size=(1, n))
-    return 3 * rng.normal(size=(1, n)), targets if family.kind is Kind.NUMBER else 1.0 * (
-        targets > 0
-    )
+    labels, _ = family.sample(rng.normal(size=(1, n)), RandomDraws(0, 0))
+    return 3 * rng.normal(size=(1, n)), 1.0 * labels[None]
 
 
 def test_derivatives_match_finite_differences(model):
@@ -55,6 +54,7 @@ def test_curvature_is_convex_and_reaches_its_bound(model):
 def test_tuned_mean_loss_is_the_mean_of_the_plain_loss(model, size):
     family = FAMILIES[model]
     z, y = draw(family)
+    size = size if family.straight or family.bounded_slope else min(size, 10)
     stack = size * z * np.linspace(-1, 1, 6).reshape(2, 3, 1, 1)
     assert_allclose(family.mean_loss(stack.copy(), y), family.loss(stack, y).mean(-1), rtol=1e-13)
 
@@ -106,6 +106,7 @@ LOG_LIKELIHOODS = {
     "laplace": lambda z, y: stats.laplace.logpdf(y[0], z[0], 1.7),
     "logistic": lambda z, y: stats.bernoulli.logpmf(y[0], special.expit(z[0])),
     "probit": lambda z, y: np.where(y[0], stats.norm.logcdf(z[0]), stats.norm.logsf(z[0])),
+    "poisson": lambda z, y: stats.poisson.logpmf(y[0], np.exp(z[0])),
     "softmax": lambda z, y: stats.multinomial.logpmf(y.T, 1, special.softmax(z, axis=0).T),
 }
 
@@ -120,4 +121,18 @@ def test_log_likelihood_matches_scipy(model):
 def test_the_loss_is_the_negative_log_likelihood_less_a_constant(model):
     family = FAMILIES[model]
     z, y = draw(family)
-    assert np.ptp(family.loss(z, y) + family.log_likelihood(z, y)) < 1e-13
+    assert (
+        np.ptp(
+            family.loss(z, y)
+            + family.log_likelihood(z, y)
+            - family.loss(0 * z, y)
+            - family.log_likelihood(0 * z, y)
+        )
+        < 1e-11
+    )
+
+
+def test_score_for_is_the_inverse_of_the_mean(model):
+    family, z = FAMILIES[model], np.linspace(-3, 3, 7)[None]
+    scores = np.vstack([z, 0 * z]) if family.kind is Kind.MANY_CLASSES else z
+    assert_allclose(family.score_for(family.mean(scores))[0], z[0], atol=1e-12)

@@ -15,9 +15,9 @@ def errors_of(data):
     return data.y_star.reshape(len(data.y), -1) - truth[:, 0] - data.X @ truth[:, 1:].T
 
 
-def test_errors_follow_the_models_own_noise(model, sample):
-    errors = errors_of(sample(model, 4000, noise=2.0)).ravel() / 2
-    assert stats.kstest(errors, FAMILIES[model].noise.cdf).pvalue > 0.01
+def test_errors_follow_the_models_own_noise(noisy_model, sample):
+    errors = errors_of(sample(noisy_model, 4000, noise=2.0)).ravel() / 2
+    assert stats.kstest(errors, FAMILIES[noisy_model].noise.cdf).pvalue > 0.01
 
 
 @pytest.mark.parametrize("key", NOISES)
@@ -26,13 +26,13 @@ def test_errors_follow_the_noise_that_is_named(key, sample):
     assert stats.kstest(errors, NOISES[key].cdf).pvalue > 0.01
 
 
-def test_labels_come_from_the_hidden_values(model, sample):
-    data = sample(model)
+def test_labels_come_from_the_hidden_values(noisy_model, sample):
+    data = sample(noisy_model)
     rule = {
         "NUMBER": lambda hidden: hidden,
         "TWO_CLASSES": lambda hidden: hidden >= 0,
         "MANY_CLASSES": lambda hidden: hidden.argmax(axis=1),
-    }[FAMILIES[model].kind.name]
+    }[FAMILIES[noisy_model].kind.name]
     assert_array_equal(data.y, rule(data.y_star))
 
 
@@ -57,11 +57,11 @@ def test_new_labels_keep_the_features_and_a_new_seed_does_not(model, sample):
     assert (sample(model, seed=1).X != data.X).all()
 
 
-def test_more_noise_scatters_the_same_points_and_more_rows_extend_them(model, sample):
-    data, noisy = sample(model), sample(model, noise=3.0)
+def test_more_noise_scatters_the_same_points_and_more_rows_extend_them(noisy_model, sample):
+    data, noisy = sample(noisy_model), sample(noisy_model, noise=3.0)
     assert_array_equal(noisy.X, data.X)
     assert_allclose(errors_of(noisy), 3 * errors_of(data), atol=1e-13)
-    assert_allclose(sample(model, 300).y_star[:150], data.y_star, atol=1e-13)
+    assert_allclose(sample(noisy_model, 300).y_star[:150], data.y_star, atol=1e-13)
 
 
 def test_feature_settings_and_outliers(sample):

@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose
 from scipy.optimize import linprog
 
 import regviz
+from tests.opening import open_link
 
 
 def separation_by_programme(X, y):
@@ -143,8 +144,8 @@ def test_many_rows_get_the_verdict_and_the_weights_of_the_table_that_they_repeat
 )
 def test_classes_that_nearly_separate_reach_weights_where_the_rows_pulls_cancel(link):
     """Newton's method alone needs hundreds of steps for each of these."""
-    task = regviz.from_link(f"data?{link}").task
-    objective, solution = task.objective, task.solution
+    experiment = open_link(f"data?{link}")
+    objective, solution = experiment.objective, experiment.solution
     errors = objective.family.mean(solution.weights @ objective.X.T) - objective.targets
     assert np.abs(errors @ np.linalg.qr(objective.X)[0]).max() < 1e-8
     assert (solution.status, solution.notes) == ("optimum", [])

@@ -11,6 +11,7 @@ import regviz
 from regviz.core.solve import newton, robust
 from regviz.core.solve.qr import Columns
 from regviz.figures.views import scene_of
+from tests.opening import open_link
 from tests.precise_solver import lowest_objective
 
 YEARS = Path(__file__).parents[2] / "cases" / "powers_of_year.csv"
@@ -158,18 +159,18 @@ def test_a_solver_that_ends_a_little_off_is_found_out(model, penalty, sample, mo
 
 
 def test_a_fit_that_did_not_converge_has_no_star(monkeypatch):
-    def stars(task):
-        marks = [mark for chart in scene_of("", task).panels[:3] for mark in chart.marks]
+    def stars(experiment):
+        marks = [mark for chart in scene_of("", experiment).panels[:3] for mark in chart.marks]
         return [mark for mark in marks if mark.symbol == "star"]
 
     link = "model=probit&optimizer=newton"
-    assert len(stars(regviz.from_link(link).task)) == 2
+    assert len(stars(open_link(link))) == 2
     steps = newton._steps
     monkeypatch.setattr(newton, "_steps", lambda objective, start: steps(objective, start, steps=2))
-    seen = regviz.from_link(link)
-    assert (seen.fit.status, seen.run.status, stars(seen.task)) == (
+    seen = open_link(link)
+    assert (seen.fit.status, seen.run.status, stars(seen)) == (
         "not_converged",
         "step_limit",
         [],
     )
-    assert any("did not converge" in note for note in scene_of("", seen.task).notes)
+    assert any("did not converge" in note for note in scene_of("", seen).notes)

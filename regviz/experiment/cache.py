@@ -4,7 +4,7 @@ import threading
 from collections import Counter, OrderedDict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, is_dataclass
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from regviz.core import progress
 from regviz.core.problem.data import Dataset
 
 OVERHEAD = 20_000  # bytes: a generous guess at an entry's Python objects
+T = TypeVar("T")
 Parts = dict[int, int]  # the size of each large object, by its id
 
 
@@ -50,7 +51,7 @@ class Cache:
     Visitors who ask for the same thing at once wait for the first of them.
     """
 
-    def __init__(self, limit: int) -> None:
+    def __init__(self, limit: int = 64_000_000) -> None:
         self.limit = limit
         self.size = 0
         self._entries: OrderedDict[Hashable, tuple[Any, Parts]] = OrderedDict()
@@ -77,13 +78,13 @@ class Cache:
         """Whether the result is here."""
         return (function, arguments) in self._entries
 
-    def __call__(self, function: Callable[..., Any], *arguments: Hashable) -> Any:
+    def __call__(self, function: Callable[..., T], *arguments: Hashable) -> T:
         key = (function, arguments)
         while True:
             with self._lock:
                 if entry := self._entries.get(key):
                     self._entries.move_to_end(key)
-                    return entry[0]
+                    return cast(T, entry[0])
                 if (making := self._making.get(key)) is None:
                     making = self._making[key] = _Making(progress.listener())
                     break
@@ -95,7 +96,7 @@ class Cache:
             del self._making[key]
             making.ended.set()
 
-    def _keep(self, key: tuple[Any, Any], result: Any) -> Any:
+    def _keep(self, key: tuple[Any, Any], result: T) -> T:
         parts = parts_of((result, key[1]))
         with self._lock:
             self._entries[key] = result, parts

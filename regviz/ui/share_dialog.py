@@ -8,11 +8,11 @@ import streamlit as st
 
 from regviz.experiment import Experiment
 from regviz.exports.script import exercise, script
-from regviz.scenario import course, links
+from regviz.scenario import course_folder, links
 from regviz.scenario.pages import PAGES
 from regviz.stage import offline
 from regviz.ui import controls, host, session
-from regviz.ui.staging import composed
+from regviz.visit.scenes import composed
 
 
 def buttons() -> None:
@@ -21,7 +21,7 @@ def buttons() -> None:
     with st.container(key="corner", horizontal=True, gap="xsmall", width="content"):
         st.button(
             "Exit" if presenting else "Present",
-            on_click=session.change,
+            on_click=session.visit().change,
             kwargs={"present": not presenting},
             key="exit" if presenting else "present",
         )
@@ -65,7 +65,7 @@ def _dialog() -> None:
             st.caption("Add this to `course/lessons.toml`, and fill in its words.")
             if state.scenario.data.source == "upload":
                 st.warning("Save your table in that folder as NAME.csv, and write source=NAME.")
-            st.code(course.entry(state.page, state.scenario), "toml", wrap_lines=True)
+            st.code(course_folder.entry(state.page, state.scenario), "toml", wrap_lines=True)
         st.caption("To save one chart as PNG or SVG, open the ⋯ above it.")
 
 

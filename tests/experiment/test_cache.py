@@ -4,7 +4,7 @@ from threading import Barrier
 
 import numpy as np
 
-from regviz.ui.cache import OVERHEAD, Cache
+from regviz.experiment.cache import OVERHEAD, Cache
 
 
 def test_the_least_recently_used_entry_goes_first():

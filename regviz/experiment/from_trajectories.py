@@ -9,11 +9,10 @@ from regviz.core.checks import InputError
 from regviz.core.descent.trajectory import Recipe, Trajectory
 from regviz.core.problem import Problem
 from regviz.core.problem.data import Dataset
-from regviz.core.solve.solvers import solve
-from regviz.experiment.rows import Rows
+from regviz.experiment import Experiment
 from regviz.experiment.runs import Runs
-from regviz.experiment.task import Task
-from regviz.scenario.settings import DEFAULT, MAX_RACE, DescentSettings
+from regviz.scenario import DEFAULT
+from regviz.scenario.settings import MAX_RACE, DescentSettings
 
 MOST_STEPS = 20_000
 
@@ -44,22 +43,17 @@ def runs_of(given: Sequence[Trajectory]) -> Runs:
         variables=known.variables,
         class_order=known.class_order,
     )
-    task = Task(
-        DEFAULT.set(
-            source="upload", model=problem.family.key, degree=max(1, problem.design.degree)
-        ),
-        upload=data,
+    penalty = {key: getattr(problem.objective, key) for key in ("l2", "l1", "penalize_intercept")}
+    scenario = DEFAULT.set(
+        source="upload",
+        model=problem.family.key,
+        degree=max(1, problem.design.degree),
+        standardize=problem.design.standardized,
+        **penalty,
     )
-    first, *others = map(_settings, recipes)
-    runs = Runs(task, first, dict(enumerate(others)), [])
-    # What these parts would work out from a scenario is known already.
-    vars(task).update(
-        rows=Rows(data, data, None, False, []),
-        problem=replace(problem, data=data),
-        solution=solve(problem),
-    )
-    vars(runs).update(run=given[0], race=list(zip(others, given[1:], strict=True)))
-    return runs
+    experiment = Experiment(scenario, upload=data, given_problem=replace(problem, data=data))
+    first, *others = zip(map(_settings, recipes), given, strict=True)
+    return Runs(experiment, *first, dict(enumerate(others)), [])
 
 
 def _settings(recipe: Recipe) -> DescentSettings:
@@ -67,8 +61,7 @@ def _settings(recipe: Recipe) -> DescentSettings:
 
 
 def _same(one: Problem, other: Problem) -> bool:
-    theirs = vars(other.objective)
     return all(
-        np.array_equal(getattr(one.objective, name), theirs[name])
+        np.array_equal(getattr(one.objective, name), getattr(other.objective, name))
         for name in ("family", "X", "targets", "l2", "l1", "reference", "penalize_intercept")
     )

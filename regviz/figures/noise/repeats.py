@@ -9,20 +9,21 @@ from regviz.core.analysis.geometry import span
 from regviz.core.arrays import Array, Mask
 from regviz.core.checks import plural
 from regviz.core.problem.data import subscript
+from regviz.experiment import Experiment
 from regviz.experiment.refits import Repetition
-from regviz.experiment.task import Task
 from regviz.figures import data_chart, look
+from regviz.figures.controls import control
 from regviz.figures.noise import hidden
-from regviz.figures.scene import Chart, Control, Mark, Readout, Scene
+from regviz.figures.scene import Chart, Mark, Readout, Scene
 from regviz.figures.surface_chart import truth_label
 
 FAN = 40
 
 
-def scene(task: Task) -> Scene:
+def scene(experiment: Experiment) -> Scene:
     """The fan of fits, and the cloud of their weights."""
-    hidden.errors(task)
-    result = Repetition.of(task)
+    (hidden.errors if experiment.scenario.family.adds_noise else hidden.true_weights)(experiment)
+    result = Repetition.of(experiment)
     fits = result.fits[~np.isnan(result.fits).any(axis=(1, 2))]
     outputs, columns = result.center.shape
     places = np.array([-2, -1]) + columns * min(2, outputs)  # class 1's, with class 0 pinned
@@ -32,32 +33,22 @@ def scene(task: Task) -> Scene:
     )
     outline, inside = repeats.ellipse(center, result.covariance[np.ix_(places, places)], cloud)
 
-    notes = result.notes + hidden.mismatch(task, "the ellipse need not hold 95% of the fits.")
+    notes = result.notes + hidden.mismatch(experiment, "the ellipse need not hold 95% of the fits.")
     if failed := len(result.fits) - len(fits):
         notes.append(
             f"{failed} of {plural(len(result.fits), 'repeat')} had no optimum, because their "
             "classes were separable, or nearly, or one was missing. They are left out. More rows "
             "or more noise make that rarer."
         )
-    notes += hidden.set_aside(task)
     share = f"{inside.mean():.0%} of {len(fits)}" if len(fits) else "none to count"
-    options = [("labels", "New labels, same X"), ("sample", "New X too")]
-    about = "What is drawn again for each repeat."
-    chart = _cloud(cloud, inside, center, outline, places % columns, outputs > 1, truth_label(task))
+    chart = _cloud(
+        cloud, inside, center, outline, places % columns, outputs > 1, truth_label(experiment)
+    )
     theory = "" if result.exact else "The ellipse is approximate, and better with more rows. "
     return Scene(
-        [_fan(task, fits[:FAN]), replace(chart, caption=theory + chart.caption)],
+        [_fan(experiment, fits[:FAN]), replace(chart, caption=theory + chart.caption)],
         hint="Each repeat of the experiment gives another fit. Try more rows.",
-        controls=[
-            Control(
-                "switch",
-                "repeat",
-                "Repeat with",
-                about,
-                task.scenario.view.repeat,
-                options=options,
-            )
-        ],
+        controls=[control(experiment, "repeat")],
         readouts=[
             Readout(
                 "inside the 95% ellipse",
@@ -69,8 +60,8 @@ def scene(task: Task) -> Scene:
     )
 
 
-def _fan(task: Task, fits: Array) -> Chart:
-    view, problem = task.viewport, task.problem
+def _fan(experiment: Experiment, fits: Array) -> Chart:
+    view, problem = experiment.viewport, experiment.problem
     rows, _ = look.drawn_rows(len(problem.data.y))
     marks = data_chart.points(view, rows)
     for fit in fits:
@@ -83,7 +74,7 @@ def _fan(task: Task, fits: Array) -> Chart:
             label="one repeat's fit",
         )
     marks += data_chart.outline(
-        view, hidden.true_model(task), dashed=True, width=3, label="true model"
+        view, hidden.true_model(experiment), dashed=True, width=3, label="true model"
     )
     alt = "Many fitted models, fanned out around the true one."
     return data_chart.chart(
@@ -112,7 +103,7 @@ def _cloud(
             dots,
             x=cloud[~inside, 0],
             y=cloud[~inside, 1],
-            color=look.RIVALS[0],
+            color=look.RUN_COLORS[0],
             symbol="cross",
             opacity=1,
             label="outside",

@@ -1,16 +1,20 @@
-"""What a visitor set and cannot see just now. It comes back when she does."""
+"""The settings that a visitor has made and cannot see just now, which are restored later."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from regviz.scenario.pages import PAGES, chosen
-from regviz.scenario.settings import DEFAULT, OF_A_TABLE, SHAPED, Scenario, keys
+from regviz.scenario import DEFAULT, Scenario, links
+from regviz.scenario.course import Course
+from regviz.scenario.pages import PENALTY
+from regviz.scenario.settings import FORMS, OF_A_TABLE, SHAPED, keys
 
 Settings = dict[str, Any]
 OF_A_SHAPE = ("lr", "errors", *(key for key in keys(SHAPED) if key != "step"))
 OF_A_SOURCE = ("model", "sample", *keys(OF_A_TABLE))
-LENT = ("model", "source", "features")  # to a view that needs another kind of label
+# A view that needs another kind of label replaces these, until the visitor leaves it.
+REPLACED = ("source", "features", "lr", *OF_A_SOURCE)
+PREFIX = "own."  # in the address, before the key of each setting that is set aside
 
 
 @dataclass
@@ -19,20 +23,36 @@ class Memory:
 
     shapes: dict[Hashable, Settings] = field(default_factory=dict)  # other models and data
     sources: dict[str, Settings] = field(default_factory=dict)  # as each was last used
-    views: dict[tuple[str, str], Settings] = field(default_factory=dict)
+    views: dict[tuple[str, str | None], Settings] = field(default_factory=dict)
     tabs: dict[str, str | None] = field(default_factory=dict)  # the open one of each page
-    borrowed: Settings = field(default_factory=dict)  # what this view had to change
-    own: Scenario | None = None  # as she had it before a lesson
+    set_aside: Settings = field(default_factory=dict)  # the values that the open view has replaced
+    before_lessons: Scenario | None = None
+
+    def write_set_aside(self) -> dict[str, str]:
+        """The address holds these too, so that they outlast a reload, Back and Forward."""
+        return {
+            PREFIX + key: FORMS[key].write(value)
+            for key, value in self.set_aside.items()
+            if key == "model" or value != DEFAULT[key]
+        }
+
+    def read_set_aside(self, query: Mapping[str, str], course: Course) -> None:
+        """Take them from an address."""
+        texts = {key: query[PREFIX + key] for key in (*REPLACED, *PENALTY) if PREFIX + key in query}
+        values, _ = links.values_of(texts, course)
+        self.set_aside = {key: DEFAULT[key] for key in REPLACED if "model" in values} | values
 
     def change(self, old: Scenario, **settings: Any) -> Scenario:
         """`old.change`, where weights of another shape bring back what belonged to them."""
         if (source := settings.get("source", old.data.source)) != old.data.source:
-            if self.borrowed.get("source", old.data.source) == old.data.source:
+            if self.set_aside.get("source", old.data.source) == old.data.source:
                 self.sources[old.data.source] = {key: old[key] for key in OF_A_SOURCE}
             settings = self.sources.get(source, {}) | settings
         new = old.change(**settings)
-        if settings.keys() & {"model", "source"}:  # her own choice outlasts the view
-            self.borrowed = {key: was for key, was in self.borrowed.items() if key not in LENT}
+        if settings.keys() & {"model", "source"}:  # the visitor's own choice stays on other views
+            self.set_aside = {
+                key: was for key, was in self.set_aside.items() if key not in REPLACED
+            }
         if new.shape == old.shape:
             return new
         self.shapes[old.shape, old.standardize] = {key: old[key] for key in OF_A_SHAPE}
@@ -45,14 +65,14 @@ class Memory:
     def turn(self, scenario: Scenario, left: str, page: str, tab: str | None) -> Scenario:
         """Leave one page's open view for another view. With no `tab`, it is the one last open."""
         if scenario.view.lesson and page == "lessons":
-            return (self.own or DEFAULT).set(present=scenario.view.present)
+            return (self.before_lessons or DEFAULT).set(present=scenario.view.present)
         if was := scenario.tab(left):
             self.tabs[left] = scenario.view.tab
-            place = left, chosen(left, scenario.view.tab)
+            place = left, scenario.tab_key(left)
             self.views[place] = {key: scenario[key] for key in ("step", *was.keeps)}
-            outside = {key: self.borrowed.pop(key, DEFAULT[key]) for key in was.keeps}
+            outside = {key: self.set_aside.pop(key, DEFAULT[key]) for key in was.keeps}
             scenario = scenario.set(**outside)
-        before = self.change(scenario, **self.borrowed).set(
+        before = self.change(scenario, **self.set_aside).set(
             tab=tab or self.tabs.get(page),
             step=0,
             lesson=None,
@@ -61,18 +81,15 @@ class Memory:
             focus=None,
             thorough=False,
         )
-        after, self.borrowed = before.on_page(page), {}
+        after, self.set_aside = before.on_page(page), {}
         if after != before:
             after = self.change(before, model=after.model.model, source=after.data.source)
-            self.borrowed = {key: before[key] for key in LENT}
-        if page not in PAGES:
+            self.set_aside = {key: before[key] for key in REPLACED}
+        if (opened := after.tab(page)) is None:
             return after
-        key = chosen(page, after.view.tab)
-        keeps = PAGES[page][key].keeps
-        self.borrowed |= {each: before[each] for each in keeps}
-        return after.set(
-            **{each: DEFAULT[each] for each in keeps} | self.views.get((page, key), {})
-        )
+        self.set_aside |= {key: before[key] for key in opened.keeps}
+        kept = self.views.get((page, after.tab_key(page)), {})
+        return after.set(**{key: DEFAULT[key] for key in opened.keeps} | kept)
 
 
 def _with_truth_of(old: Scenario, new: Scenario) -> Scenario:

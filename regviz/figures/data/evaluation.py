@@ -9,35 +9,38 @@ from regviz.core.arrays import Array, Indices
 from regviz.core.checks import plural
 from regviz.core.lazy import lazy
 from regviz.core.models.labels import predicted_classes, true_classes
-from regviz.experiment.task import Task
+from regviz.experiment import Experiment
 from regviz.figures import look
 from regviz.figures.scene import Board, Readout
 
 
 @dataclass(frozen=True, eq=False)
-class Tested:
+class Evaluation:
     """The held-out rows if there are any, and else the fitted ones."""
 
-    task: Task
+    experiment: Experiment
     rows: str
     scores: Array
     targets: Array
 
     @classmethod
-    def of(cls, task: Task) -> "Tested":
+    def of(cls, experiment: Experiment) -> "Evaluation":
         """Under the best fit."""
-        view, weights = task.best
+        view, weights = experiment.best
         objective, which = view.problem.objective, "fitted row"
-        if task.held_out is not None:
-            objective, which = view.problem.loss_on(task.held_out), "held-out row"
+        if experiment.held_out is not None:
+            objective, which = view.problem.loss_on(experiment.held_out), "held-out row"
         return cls(
-            task, plural(len(objective.X), which), objective.scores(weights), objective.targets
+            experiment,
+            plural(len(objective.X), which),
+            objective.scores(weights),
+            objective.targets,
         )
 
     @property
     def names(self) -> list[str]:
         """Of the classes."""
-        return [look.class_name(label) for label in self.task.problem.classes]
+        return [look.class_name(label) for label in self.experiment.problem.classes]
 
     @lazy
     def confusion(self) -> Indices:
@@ -52,7 +55,10 @@ class Tested:
 
     def number_scores(self) -> list[Readout]:
         """For a label that is a number."""
-        guesses = self.task.problem.family.mean(self.scores), self.task.objective.targets.mean()
+        guesses = (
+            self.experiment.problem.family.mean(self.scores),
+            self.experiment.objective.targets.mean(),
+        )
         ours, plain = (float(np.sqrt(np.mean((each - self.targets) ** 2))) for each in guesses)
         about = "The root of the mean squared error"
         readouts = [
@@ -64,15 +70,15 @@ class Tested:
                 f"{about} of the fitted rows' mean.",
             ),
         ]
-        if self.task.held_out is None and self.task.fit.r_squared is not None:
+        if self.experiment.held_out is None and self.experiment.fit.r_squared is not None:
             about = "The share of the target's variance that the fit explains. The mean's is 0."
-            readouts.append(Readout("R²", look.number(self.task.fit.r_squared), about))
+            readouts.append(Readout("R²", look.number(self.experiment.fit.r_squared), about))
         return readouts
 
     @property
     def commonest(self) -> int:
         """The class with the most fitted rows."""
-        return int(np.bincount(true_classes(self.task.objective.targets)).argmax())
+        return int(np.bincount(true_classes(self.experiment.objective.targets)).argmax())
 
     def accuracies(self, counts: Indices) -> tuple[float, float]:
         """Of a confusion matrix, and of always guessing the commonest class."""

@@ -1,6 +1,6 @@
 """The surface of an experiment: which two weights it shows, and the part of it in view."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +9,8 @@ from regviz.core.analysis import grids, redundancy
 from regviz.core.analysis.grids import Plane, Surface, Window
 from regviz.core.arrays import Array
 from regviz.core.lazy import lazy
-from regviz.experiment import budget
+from regviz.experiment import Experiment, budget
 from regviz.experiment.runs import Runs
-from regviz.experiment.task import Task
 from regviz.scenario import links
 from regviz.scenario.forms import tidy
 
@@ -23,24 +22,30 @@ class Axes(NamedTuple):
     up: int
 
     @classmethod
-    def of(cls, task: Task) -> tuple["Axes", list[str]]:
+    def of(cls, experiment: Experiment) -> tuple["Axes", list[str]]:
         """The axes, and a note on any that was asked for and cannot move."""
-        free, view = np.flatnonzero(task.objective.free).tolist(), task.scenario.view
-        usual = free[1:3] if task.objective.shape[1] > 2 else free[:2]
+        free, view = np.flatnonzero(experiment.objective.free).tolist(), experiment.scenario.view
+        usual = free[1:3] if experiment.objective.shape[1] > 2 else free[:2]
         across = view.across if view.across in free else usual[0]
         up = next(place for place in (view.up, *usual[::-1]) if place in free and place != across)
-        misfits = [key for key in cls._fields if task.scenario[key] not in (None, *free)]
+        misfits = [key for key in cls._fields if experiment.scenario[key] not in (None, *free)]
         notes = [links.notice(key, "the place of a weight that can move") for key in misfits]
         return cls(int(across or 0), int(up or 0)), notes
 
 
-def surface(task: Task, plane: Plane, window: Window) -> Surface:
+def surface(experiment: Experiment, plane: Plane, window: Window) -> Surface:
     """The objective over a window of a plane."""
-    return task.remember(grids.surface, task.objective, plane, window, budget.grid(task.objective))
+    objective = experiment.objective
+    grid = experiment.cache(grids.surface, objective, plane, window, budget.grid(objective))
+    if objective.family.smooth and np.isinf(objective.family.max_curvature):
+        # Walls that rise exponentially are drawn level, or the bottom would get no contours.
+        top = min(3 * float(np.quantile(grid.values, 0.4, method="lower")), 1e100)
+        return replace(grid, values=np.minimum(grid.values, top))
+    return grid
 
 
 @dataclass(frozen=True, eq=False)
-class Terrain:
+class LossSlice:
     """The slice of the objective that some runs are drawn on."""
 
     runs: Runs
@@ -48,30 +53,32 @@ class Terrain:
     notes: list[str]
 
     @classmethod
-    def of(cls, runs: Runs) -> "Terrain":
-        """The terrain on the scenario's axes."""
-        return cls(runs, *Axes.of(runs.task))
+    def of(cls, runs: Runs) -> "LossSlice":
+        """The loss_slice on the scenario's axes."""
+        return cls(runs, *Axes.of(runs.experiment))
 
     @property
     def escapes(self) -> bool:
         """Whether the plane follows the way out, since a slice in two weights looks like a bowl."""
-        task = self.runs.task
-        chosen = task.scenario.view.across is not None or task.scenario.view.up is not None
-        endless = task.solution.status == "no_optimum" and bool(task.problem.classes)
-        sliced = int(np.count_nonzero(task.objective.free)) > 2
-        return endless and sliced and not chosen and bool(task.solution.weights.any())
+        experiment = self.runs.experiment
+        chosen = (
+            experiment.scenario.view.across is not None or experiment.scenario.view.up is not None
+        )
+        endless = experiment.solution.status == "no_optimum" and bool(experiment.problem.classes)
+        sliced = int(np.count_nonzero(experiment.objective.free)) > 2
+        return endless and sliced and not chosen and bool(experiment.solution.weights.any())
 
     @lazy
     def plane(self) -> Plane:
         """The plane through the runs' anchor or, if the loss falls for ever, one that shows it."""
         if self.escapes:
-            return _way_out(self.runs.task, self.axes)
+            return _way_out(self.runs.experiment, self.axes)
         return Plane.of_weights(self.runs.anchor, *self.axes)
 
     @lazy
     def window(self) -> Window:
         """The part of the plane in view. Dragging the start inside it does not move it."""
-        runs, objective, anchor = self.runs, self.runs.task.objective, self.runs.anchor
+        runs, objective, anchor = self.runs, self.runs.experiment.objective, self.runs.anchor
         zero = redundancy.align(objective, np.zeros_like(anchor), anchor)
         sights = [zero, anchor] + ([] if runs.truth is None else [runs.truth])
         points = self.plane.project(np.array(sights))
@@ -84,7 +91,8 @@ class Terrain:
             window = Window.around(points[1], points)
         starts = [runs.run.working_weights[0]]
         starts += [
-            redundancy.align(objective, run.working_weights[0], anchor) for _, run in runs.race
+            redundancy.align(objective, run.working_weights[0], anchor)
+            for _, run in runs.kept.values()
         ]
         return window.holding(self.plane.project(np.array(starts)))
 
@@ -101,7 +109,7 @@ class Terrain:
         result, chosen = weights.copy(), np.zeros(weights.shape, dtype=bool)
         result.flat[list(self.axes)] = tidy(x, self.window.reach), tidy(y, self.window.reach)
         chosen.flat[list(self.axes)] = True
-        for j in range(weights.shape[1] if self.runs.task.objective.redundant else 0):
+        for j in range(weights.shape[1] if self.runs.experiment.objective.redundant else 0):
             others = np.flatnonzero(~chosen[:, j])
             for place, k in enumerate(others):
                 share = (weights[:, j].sum() - result[:, j].sum()) / (len(others) - place)
@@ -110,13 +118,16 @@ class Terrain:
         return tuple(float(f"{value:.12g}") + 0.0 for value in np.round(result.ravel(), 12))
 
 
-def _way_out(task: Task, axes: Axes) -> Plane:
+def _way_out(experiment: Experiment, axes: Axes) -> Plane:
     """The plane through zero that holds the solver's last weights, and descent's first step."""
-    last, zero = task.solution.weights, np.zeros(task.objective.shape)
-    out = last - redundancy.mean_row(last) * task.objective.redundant
+    last, zero = experiment.solution.weights, np.zeros(experiment.objective.shape)
+    out = last - redundancy.mean_row(last) * experiment.objective.redundant
     out = out / np.linalg.norm(out)
     # If that step is straight outward, a step in one weight shows the way across.
-    steps = [-task.objective.gradient(zero), *np.eye(zero.size)[list(axes)].reshape(2, *zero.shape)]
+    steps = [
+        -experiment.objective.gradient(zero),
+        *np.eye(zero.size)[list(axes)].reshape(2, *zero.shape),
+    ]
     turns = (step - out * np.sum(step * out) for step in steps)
     turn = next(each for each in turns if np.linalg.norm(each) > 1e-9)
     return Plane.through(zero, out, turn / np.linalg.norm(turn))

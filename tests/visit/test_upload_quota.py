@@ -4,18 +4,22 @@ import numpy as np
 import pytest
 
 import regviz
-from regviz.ui import room
+from regviz.visit import upload_quota
 
 
 @pytest.fixture(autouse=True)
 def small_room(monkeypatch):
-    monkeypatch.setattr(room, "ROOM", 10_000_000)
-    monkeypatch.setattr(room, "RESULTS", 5_000_000)
-    monkeypatch.setattr(room, "_TABLES", type(room._TABLES)())
+    monkeypatch.setattr(upload_quota, "TOTAL_BYTES", 10_000_000)
+    monkeypatch.setattr(upload_quota, "RESULT_BYTES", 5_000_000)
+    monkeypatch.setattr(upload_quota, "_TABLES", type(upload_quota._TABLES)())
 
 
 def test_results_make_way_and_a_table_is_refused_until_a_visit_ends():
-    first, second, third = room.Share(), room.Share(), room.Share()
+    first, second, third = (
+        upload_quota.UploadQuota(),
+        upload_quota.UploadQuota(),
+        upload_quota.UploadQuota(),
+    )
     first.hold(bytes(4_000_000))
     with first.working():
         first.results(np.zeros, 500_000)
@@ -25,7 +29,7 @@ def test_results_make_way_and_a_table_is_refused_until_a_visit_ends():
         assert first.results.size == 0
     with pytest.raises(regviz.InputError, match="memory is full"):
         third.hold(bytes(4_000_000))
-    second.hold(bytes(5_000_000))  # in place of her own
+    second.hold(bytes(5_000_000))  # in place of its own
     del first
     third.hold(bytes(4_000_000))
 

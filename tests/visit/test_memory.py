@@ -5,8 +5,8 @@ from itertools import permutations
 import pytest
 
 from regviz.scenario import links
-from regviz.scenario.memory import Memory
 from regviz.scenario.pages import PAGES
+from regviz.visit.memory import Memory
 
 
 def opened(link):

@@ -8,19 +8,21 @@ import numpy as np
 
 from regviz.core.analysis import likelihood
 from regviz.core.arrays import Array
-from regviz.experiment.task import Task
-from regviz.experiment.terrain import Axes
+from regviz.core.checks import Refusal
+from regviz.experiment import Experiment
+from regviz.experiment.loss_slice import Axes
 from regviz.figures import look
 from regviz.figures.scene import Control, Readout
+from regviz.scenario import Scenario
 from regviz.scenario.forms import ONE
 from regviz.scenario.settings import WEIGHTS
 
 
 @dataclass(frozen=True, eq=False)
-class Hand:
+class ManualModel:
     """Working weights and a noise scale, on the experiment without its penalty."""
 
-    task: Task
+    experiment: Experiment
     weights: Array
     scale: float
     best_scale: float
@@ -28,29 +30,37 @@ class Hand:
     notes: list[str]
 
     @classmethod
-    def of(cls, task: Task) -> "Hand":
+    def of(cls, experiment: Experiment) -> "ManualModel":
         """Until it is moved, the model is a poor guess that leaves room to improve."""
-        plain = task.variant(l2=0.0, l1=0.0)
+        plain = experiment.variant(l2=0.0, l1=0.0)
         best = plain.solution.weights
         scale = likelihood.best_scale(plain.objective, best)
-        chosen = task.scenario.view.sd if likelihood.has_scale(plain.objective) else None
-        weights, misfit = plain.weights("hand", task.scenario.view.hand, first_guess(best))
+        chosen = experiment.scenario.view.sd if likelihood.has_scale(plain.objective) else None
+        weights, misfit = plain.weights("hand", experiment.scenario.view.hand, first_guess(best))
+        with np.errstate(over="ignore"):
+            if not plain.objective.loss(weights) < 1e100:
+                offers = {"Reset your model": {"hand": None}}
+                raise Refusal("Your model's predictions are too large to compute with.", offers)
         axes, notes = Axes.of(plain)
         return cls(plain, weights, chosen or scale, scale, axes, misfit + notes)
 
     @property
     def loss(self) -> Array:
         """The mean loss, as an array of one."""
-        return self.task.objective.loss(self.weights[None])
+        return self.experiment.objective.loss(self.weights[None])
 
     @property
     def row(self) -> int:
         """The row that is picked."""
-        return min(self.task.scenario.view.row, len(self.task.data.y)) - 1
+        return min(self.experiment.scenario.view.row, len(self.experiment.data.y)) - 1
+
+    def weights_in(self, now: Scenario) -> Array:
+        """A copy of the weights as they are now, which other handles may since have changed."""
+        return self.experiment.weights("hand", now.view.hand, self.weights)[0].copy()
 
     def readouts(self) -> list[Readout]:
         """Three ways of saying how good the model is."""
-        log = float(likelihood.log_likelihood(self.task.objective, self.weights, self.scale))
+        log = float(likelihood.log_likelihood(self.experiment.objective, self.weights, self.scale))
         return [
             Readout(
                 "likelihood",
@@ -69,7 +79,7 @@ class Hand:
 
     def controls(self) -> list[Control]:
         """The button that finds the maximum, and the noise's scale where it has one."""
-        found = self.task.has_optimum
+        found = self.experiment.has_optimum
         controls = [
             Control(
                 "button",
@@ -80,8 +90,8 @@ class Hand:
                 disabled=not found,
             )
         ]
-        if likelihood.has_scale(self.task.objective):
-            name = "Noise sd" if self.task.objective.family.quadratic else "Noise scale"
+        if likelihood.has_scale(self.experiment.objective):
+            name = "Noise sd" if self.experiment.objective.family.quadratic else "Noise scale"
             about = "The spread of the noise that the model assumes."
             controls.append(
                 Control(
@@ -99,7 +109,7 @@ class Hand:
 
     def row_slider(self) -> Control:
         """Picks a row without a pointer."""
-        about, numbers = "The row whose numbers are shown.", self.task.data.row_numbers
+        about, numbers = "The row whose numbers are shown.", self.experiment.data.row_numbers
         return Control(
             "slider",
             "row",
@@ -111,17 +121,17 @@ class Hand:
             step=1,
         )
 
-    def pick_row(self, text: str) -> Mapping[str, Any]:
+    def pick_row(self, _: Scenario, text: str) -> Mapping[str, Any]:
         """The slider's action. It skips rows that are not fitted, in the way that it moved."""
-        numbers, wanted = self.task.data.row_numbers, ONE.read(text)
+        numbers, wanted = self.experiment.data.row_numbers, ONE.read(text)
         place = np.searchsorted(numbers, wanted)
         if wanted < numbers[self.row]:
             place = np.searchsorted(numbers, wanted, "right") - 1
         return {"row": 1 + int(np.clip(place, 0, len(numbers) - 1))}
 
-    def best(self, _: str) -> Mapping[str, Any]:
+    def best(self, *_: object) -> Mapping[str, Any]:
         """The action of "Go to the best"."""
-        return {**holding(self.task.solution.weights, 10), "sd": None}
+        return {**holding(self.experiment.solution.weights, 10), "sd": None}
 
 
 def first_guess(best: Array) -> Array:

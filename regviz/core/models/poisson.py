@@ -1,0 +1,59 @@
+"""Poisson regression: a label is a count, whose mean is the exponential of the score."""
+
+import numpy as np
+from scipy import special
+
+from regviz.core.arrays import Array
+from regviz.core.checks import InputError
+from regviz.core.models.family import Family, Script
+from regviz.core.models.labels import Labels
+from regviz.core.models.noise import RandomDraws
+
+
+class Poisson(Family):
+    def sample(self, z: Array, draws: RandomDraws) -> tuple[Labels, None]:
+        """A count with mean exp(z). Nothing is added to the score, so no value is hidden."""
+        if z.max() > 20:
+            raise InputError("These weights make counts too large to draw. Use smaller ones.")
+        from scipy import stats
+
+        return stats.poisson.ppf(draws.shares(z.shape), self.mean(z))[0].astype(int), None
+
+    def mean(self, z: Array) -> Array:
+        with np.errstate(over="ignore"):  # callers refuse or leave out what is infinite
+            return np.exp(z)
+
+    def score_for(self, mean: Array) -> Array:
+        return np.log(mean)
+
+    def loss(self, z: Array, y: Array) -> Array:
+        """−log likelihood, less its value where the mean is the label itself."""
+        return np.asarray(self.mean(z) - y * z + special.xlogy(y, y) - y)[..., 0, :]
+
+    def gradient(self, z: Array, y: Array) -> Array:
+        """Prediction − label."""
+        return self.mean(z) - y
+
+    def curvature(self, z: Array, y: Array) -> Array:
+        return self.mean(z)[None]
+
+    def log_likelihood(self, z: Array, y: Array, scale: float = 1.0) -> Array:
+        return np.asarray(y * z - self.mean(z) - special.gammaln(y + 1))[..., 0, :]
+
+    def is_valid(self, y: Array) -> bool:
+        return bool((y >= 0).all() and not (y % 1).any() and y.any())
+
+    def usual_weights(self, outputs: int, columns: int) -> Array:
+        return np.array([[0.5, 0.8, -0.4][:columns]])
+
+    key, title, rate = "poisson", "Poisson", 0.1
+    mean_formula, loss_formula = "exp(z)", "exp(z) − y z + y log(y) − y"
+    label_formula = "exp(y z − exp(z)) / y!"
+    discrete, mean_range, log_of = True, (0, np.inf), "prediction"
+    valid_labels = "counts: whole numbers from 0, and not all 0"
+    residual_advice = "A funnel is expected, since a count's variance is its mean. A curve is not."
+    script = Script(
+        loss="np.exp(z) - y * z + y * np.log(np.maximum(y, 1)) - y",
+        slope="slope = np.exp(z) - y  # prediction - label",
+        curve="curve = np.exp(z)[:, :, None]",
+    )

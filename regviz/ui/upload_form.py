@@ -1,0 +1,40 @@
+"""The places on the Data page for a file and for pasted cells."""
+
+from secrets import token_hex
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from regviz.experiment import sources
+from regviz.ui import host, session
+from regviz.visit import tables
+
+
+def show() -> None:
+    """Draw them."""
+    visit = session.visit()
+
+    def take(key: str) -> None:
+        if isinstance(given := st.session_state.get(key), str) and given.strip():
+            tables.take_file(visit, given, "The text")
+        elif isinstance(given, UploadedFile):
+            content = given.getvalue()
+            host.forget_upload(given)
+            del st.session_state["file_key"]
+            tables.take_file(visit, content, given.name)
+
+    # Each file gets a new box: one that still showed a file would ignore the same file again.
+    file = st.session_state.setdefault("file_key", f"file {token_hex(4)}")
+    cells = st.session_state.setdefault("cells_key", f"cells {token_hex(4)}")
+    with st.expander("Upload a file, or paste cells", visit.upload is None):
+        left, right = st.columns(2)
+        about = (
+            "Text in columns, xlsx, xls or ods. It stays in this visit's memory and nowhere else."
+        )
+        left.file_uploader("File", help=about, key=file, on_change=take, args=(file,))
+        # A form, since a box alone reports nothing when the same cells are given again.
+        with right.form("paste", border=False):
+            st.text_area("Or paste cells", help="Copy them from a spreadsheet.", key=cells)
+            st.form_submit_button("Read the cells", on_click=take, args=(cells,))
+    if visit.awaits_file and not (visit.upload or visit.failed):
+        st.warning(sources.MISSING)

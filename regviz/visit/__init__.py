@@ -1,0 +1,125 @@
+"""One visitor's state, in plain Python. `events.py` changes it, and `scenes.py` shows it."""
+
+from collections import deque
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
+from secrets import token_hex
+from typing import Any
+
+from regviz.core.streams import MAX_SEED
+from regviz.experiment import Experiment
+from regviz.experiment.attempts import Attempt
+from regviz.experiment.cache import Cache
+from regviz.experiment.from_link import read_link
+from regviz.figures.scene import Action
+from regviz.scenario import DEFAULT, Scenario, links
+from regviz.scenario.course import BUILT_IN, Course
+from regviz.scenario.settings import Point
+from regviz.visit.memory import Memory
+from regviz.visit.upload_quota import UploadQuota
+
+Query = dict[str, str]
+
+
+@dataclass
+class Visit:
+    """What the server keeps for one browser tab."""
+
+    course: Course = BUILT_IN  # as it was when the visit began
+    shared_cache: Cache = field(default_factory=Cache)
+    scenario: Scenario = DEFAULT
+    page: str | None = None
+    memory: Memory = field(default_factory=Memory)
+    notices: list[str] = field(default_factory=list)  # about the link that was opened
+
+    # The address.
+    address: Query | None = None  # the query that the browser should have
+    earlier_addresses: deque[Query | None] = field(default_factory=lambda: deque(maxlen=10))
+    edited: bool = False  # the scenario is newer than the address
+    turned: bool = False  # the page has just changed, so the history has an entry for it already
+    finished: bool = False  # a track has ended, and the Lessons page is next
+
+    # The stage.
+    actions: Mapping[str, Action] = field(default_factory=dict)  # of the last scene
+    epoch: str = ""  # changes when something other than the player moves the playhead
+    dragging: bool = False
+    answered: str | None = None  # the id of the stage's last report
+    sweep: str = ""  # the sweep that it asked for: a control's key, then "quick" or "fine"
+    outdated: bool = False  # an event has changed something that is drawn outside the stage
+    drawings: list[tuple[Point, ...]] = field(default_factory=list)  # earlier ones, for Undo
+
+    # Tables.
+    upload: Attempt | None = None  # the last file that could be fitted, and all that was chosen
+    failed: Attempt | None = None  # a later file or correction that could not
+    awaits_file: bool = False  # the visit began with an address that needs one
+    quota: UploadQuota = field(default_factory=UploadQuota)
+
+    def experiment(self) -> Experiment:
+        """The numbers for the scenario. An upload's never enter the cache that visitors share."""
+        if self.scenario.data.source != "upload":
+            return Experiment(self.scenario, self.shared_cache, self.course, draft=self.dragging)
+        rows = self.upload.selection.data if self.upload and self.upload.selection else None
+        return Experiment(self.scenario, self.quota.results, self.course, rows, draft=self.dragging)
+
+    def working(self) -> AbstractContextManager[None]:
+        """For any work on the scenario. Work on an upload must keep to the quota of memory."""
+        return self.quota.working() if self.scenario.data.source == "upload" else nullcontext()
+
+    def arrive(self, page: str, query: Query, moved_in_history: bool = False) -> None:
+        """Take in the browser's address, if it is new: on a first visit, or after Back."""
+        turned = self.page is not None and page != self.page
+        # A request that left before the browser heard of the last change has an earlier address.
+        late = self.edited or (query in self.earlier_addresses and not moved_in_history)
+        if turned and not query:  # the navigation bar's links have no query
+            self.turn(page)
+        elif self.page is None or turned or (query != self.address and not late):
+            scenario, notices = read_link(query, page, self.course, self.shared_cache)
+            self._jump(scenario)
+            self.notices = notices
+            self.memory.read_set_aside(query, self.course)
+            if self.page is None:  # after a restart, a stage that is already playing plays on
+                self.epoch, self.awaits_file = "", scenario.data.source == "upload"
+        self.page, self.address, self.turned = page, query, turned
+        self.edited = self.dragging = self.outdated = False
+
+    def new_address(self) -> Query | None:
+        """The query that describes the screen, if the browser's does not. A drag keeps the old."""
+        self.edited, query = False, links.write(self.scenario) | self.memory.write_set_aside()
+        if self.dragging or query == self.address:
+            return None
+        self.earlier_addresses.append(self.address)
+        self.address = query
+        return query
+
+    def change(self, **settings: Any) -> None:
+        """Change some settings."""
+        changed = self.memory.change(self.scenario, **settings)
+        if changed.on_page(self.page or "") != changed:  # the new data does not suit the open tab
+            changed = changed.set(tab=None)
+        if "step" not in settings and changed.view.step != self.scenario.view.step:
+            self.epoch = token_hex(4)
+        self.scenario, self.edited, self.notices, self.dragging = changed, True, [], False
+
+    def next_draw(self, key: str) -> int:
+        """The first value of `seed` or `labels` that draws data which is not on screen."""
+        tab = self.scenario.tab(self.page or "")
+        return int(self.scenario[key] + (tab.draws if tab else 1)) % (MAX_SEED + 1)
+
+    def turn(self, page: str, tab: str | None = None) -> None:
+        """Go to another view."""
+        self._jump(self.memory.turn(self.scenario, self.page or "", page, tab))
+        if self.memory.set_aside.get("source") not in (None, self.scenario.data.source):
+            self.notices = [f"{links.SIMULATED_INSTEAD} Yours comes back when you leave it."]
+
+    def open_lesson(self, key: str) -> None:
+        """Go to a lesson's scenario. The host then turns to its page."""
+        view = self.scenario.view
+        self.memory = Memory(
+            before_lessons=self.memory.before_lessons if view.lesson else self.scenario
+        )
+        self._jump(links.read({"lesson": key}, course=self.course)[0].set(present=view.present))
+
+    def _jump(self, scenario: Scenario) -> None:
+        """Go to another scenario, and move the playhead to its step."""
+        self.scenario, self.epoch, self.edited, self.notices = scenario, token_hex(4), True, []
