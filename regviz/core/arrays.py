@@ -1,4 +1,4 @@
-"""Array types, and the tiles in which large computations are cut."""
+"""Array types, and the tiles into which large computations are divided."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -17,7 +17,7 @@ TILE_CELLS = 32_768
 
 
 def tiles(count: int, cells_each: int) -> Iterator[slice]:
-    """Cut `count` items of `cells_each` floats into slices that fit the cache.
+    """Divide `count` items of `cells_each` floats into slices that fit the cache.
 
     The work may be stopped between any two.
     """

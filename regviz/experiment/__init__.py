@@ -13,6 +13,7 @@ from regviz.core.analysis import repeats
 from regviz.core.analysis.geometry import Viewport, span
 from regviz.core.arrays import Array
 from regviz.core.lazy import lazy
+from regviz.core.models.family import Family
 from regviz.core.problem import Problem
 from regviz.core.problem.data import Dataset
 from regviz.core.problem.design import column_count, origins
@@ -24,7 +25,7 @@ from regviz.experiment.cache import Cache
 from regviz.experiment.rows import Rows, classes
 from regviz.scenario import Scenario, links
 from regviz.scenario.course import BUILT_IN, Course
-from regviz.scenario.settings import CANVAS
+from regviz.scenario.settings import CANVAS, DisplaySettings
 
 T = TypeVar("T")
 MAX_CANCELLATION = 1e9  # above this, centre a feature before taking its powers
@@ -32,7 +33,7 @@ MAX_CANCELLATION = 1e9  # above this, centre a feature before taking its powers
 
 @dataclass(frozen=True, eq=False)
 class Experiment:
-    """Each number is worked out when first asked for.
+    """A scenario's rows, problem and optimum. Each is computed when first asked for.
 
     Every costly stage goes through `cache` with just the settings that it needs.
     """
@@ -45,12 +46,22 @@ class Experiment:
     draft: bool = False  # its scene is seen only during a drag, so needs few keyframes
     rates: tuple[float, ...] = ()  # learning rates whose runs are computed in one batch
 
+    @property
+    def display(self) -> DisplaySettings:
+        """The settings that choose what is on screen."""
+        return self.scenario.display
+
+    @property
+    def family(self) -> Family:
+        """The model that is fitted."""
+        return self.scenario.family
+
     def variant(self, **settings: Any) -> Self:
         """The same experiment with some other settings."""
         other = self.scenario.set(**settings)
         return self if other == self.scenario else replace(self, scenario=other, given_problem=None)
 
-    def series(self, fit: Callable[..., T], cases: Sequence[tuple[Hashable, ...]]) -> list[T]:
+    def cached_each(self, fit: Callable[..., T], cases: Sequence[tuple[Hashable, ...]]) -> list[T]:
         """`fit(*case)` for each, from the cache if there is one."""
         return progress.in_turn(self.cache, [(fit, *case) for case in cases])
 
@@ -61,18 +72,18 @@ class Experiment:
         columns = 1 + column_count(self.data, scenario.model.degree)
         return budget.fit(scenario, len(self.data.y), outputs, columns)
 
-    def afford(self, fits: Sequence[Scenario]) -> None:
+    def check_work(self, fits: Sequence[Scenario]) -> None:
         """Raise Refusal, before any of them is begun, if these fits together pass the ceiling."""
         limits.check_work(self.scenario, self.rows, fits, self.fit_work)
 
-    def given(self, key: str, default: Array) -> tuple[Array, list[str]]:
+    def array_setting(self, key: str, default: Array) -> tuple[Array, list[str]]:
         """A setting that is a list of numbers, shaped like its default, and any note on it."""
         return links.shaped(key, self.scenario[key], default)
 
     def weights(
         self, key: str, values: Sequence[float] | None, default: Array
     ) -> tuple[Array, list[str]]:
-        """Like `given`, for the values of a setting that has one number for each column."""
+        """Like `array_setting`, for the values of a setting that has one number for each column."""
         if values is not None:
             rows, degree = default.size // default.shape[-1], self.scenario.model.degree
             values = old_links.weights(values, rows, self.problem, degree)
@@ -80,7 +91,7 @@ class Experiment:
 
     @lazy
     def rows(self) -> Rows:
-        """The data."""
+        """The table, and which of its rows are fitted."""
         return Rows.of(self.scenario, self.cache, self.course, self.upload)
 
     @property
@@ -94,8 +105,8 @@ class Experiment:
         if self.given_problem:
             return self.given_problem
         limits.check_columns(self.data, self.scenario.model.degree)
-        self.afford([self.scenario])
-        return posed(self.data, self.scenario, self.cache)
+        self.check_work([self.scenario])
+        return problem_of(self.data, self.scenario, self.cache)
 
     @property
     def objective(self) -> Objective:
@@ -125,22 +136,22 @@ class Experiment:
     @lazy
     def viewport(self) -> Viewport:
         """The features that charts of the data draw."""
-        count, asked = self.data.X.shape[1], self.scenario.view
+        count, asked = self.data.X.shape[1], self.display
         wanted = [asked.show_x, asked.show_y, 0, 1] if count > 2 else [0, 1]
         shown = tuple(dict.fromkeys(j for j in wanted if j < count))[:2]
         if self.scenario.data.source == "drawn":
             return Viewport(self.problem, shown, np.tile([-CANVAS, CANVAS], (count, 1)))
-        view, truth = Viewport.of(self.problem, shown, self.held_out), self.data.true_weights
+        viewport, truth = Viewport.of(self.problem, shown, self.held_out), self.data.true_weights
         heights = (
             []
             if self.held_out is None or self.problem.classes
             else [*span(self.problem.loss_on(self.held_out).targets[0], 0)]
         )
-        if truth is not None and self.problem.family.straight:
+        if truth is not None and self.family.straight:
             # Room for any usual draw of the noise, so that new labels leave the axes still.
             scores, room = truth[0, 0] + self.data.X @ truth[0, 1:], 2.5 * self.scenario.data.noise
             heights += [scores.min() - room, scores.max() + room]
-        return replace(view, heights=tuple(heights))
+        return replace(viewport, heights=tuple(heights))
 
     @lazy
     def solution(self) -> Solution:
@@ -153,7 +164,7 @@ class Experiment:
         return self.solution.found
 
     @property
-    def settled(self) -> Array:
+    def shown_weights(self) -> Array:
         """Weights to show at rest: the optimum or, with none, a lightly penalised fit."""
         return (self if self.has_optimum else self.variant(l2=0.003)).solution.weights
 
@@ -161,13 +172,13 @@ class Experiment:
     def fit(self) -> Fit:
         """The optimum, with its report."""
         # Least squares on the columns as they are keeps a few more digits, and is quick.
-        plain = self.problem.family.quadratic and not self.objective.has_penalty
+        plain = self.family.quadratic and not self.objective.has_penalty
         again = plain and self.objective.pass_work <= 30_000
         return self.cache(report, (self.variant(standardize=False) if again else self).solution)
 
     @lazy
-    def best(self) -> tuple[Viewport, Array]:
-        """The optimum's working weights, and the view in which they are exact."""
+    def drawn_optimum(self) -> tuple[Viewport, Array]:
+        """A viewport with centred features, and the optimum's weights on them, which are exact."""
         solution = self.solution
         return replace(self.viewport, problem=solution.centered), solution.centered_weights
 
@@ -193,10 +204,10 @@ class Experiment:
         return self.problem.design.working(np.pad(truth, ((0, 0), (0, columns - truth.shape[1]))))
 
 
-def posed(data: Dataset, scenario: Scenario, cache: Callable[..., Problem] = call) -> Problem:
+def problem_of(data: Dataset, scenario: Scenario, cache: Callable[..., Problem] = call) -> Problem:
     """These rows under the scenario's model."""
     model, standardize = scenario.model, scenario.standardize
-    # Standardizing cannot part the powers of a year, unless it is centred first.
+    # Standardizing cannot separate the powers of a year, unless it is centred first.
     far = MAX_CANCELLATION if standardize and not (model.l2 or model.l1) else math.inf
     if far < math.inf and origins(data.X, model.degree, far) is None:
         far = math.inf  # so that every penalty shares the design matrix
@@ -211,7 +222,7 @@ def _plain(data: Dataset, model: str, degree: int, standardize: bool, far: float
 
 
 def _penalized(plain: Problem, l2: float, l1: float, row: int | None, intercepts: bool) -> Problem:
-    """Every penalty shares one design matrix. One too small to compute with is none."""
+    """Every penalty shares one design matrix. A penalty below 10⁻¹⁰⁰ counts as 0."""
     l2, l1 = (strength if strength > 1e-100 else 0.0 for strength in (l2, l1))
     objective = replace(plain.objective, l2=l2, l1=l1, reference=row, penalize_intercept=intercepts)
     return replace(plain, objective=objective)

@@ -104,7 +104,9 @@ def of_file(file: File, said: DataSettings, model: str, before: Attempt | None) 
         if found.selection and _share_columns(found.settings, said):
             known = before.selection if before and said.missing is not None else None
             if known and found.selection.marks.keys() - known.marks.keys():
-                return _tried(replace(found, covered=frozenset()))  # `missing` did not foresee them
+                return _tried(
+                    replace(found, covered=frozenset())
+                )  # it has marks that `missing` was not set for
             return found
     if found.selection is None or found.selection.table.columns in start.earlier or not said.target:
         return found

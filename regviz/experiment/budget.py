@@ -1,7 +1,7 @@
 """The one bound on a request's work: an estimate from its sizes, made before any of it is done.
 
 Work is in units of about ten nanoseconds of the benchmark's machine. Unlike a clock, an estimate
-gives every machine the same picture. A fit is never cut: past `CEILING` it is refused. The other
+gives every machine the same picture. A fit past `CEILING` is refused, and never reduced. The other
 bounds only set how finely something is drawn.
 """
 

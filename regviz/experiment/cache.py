@@ -26,7 +26,7 @@ class _Making:
     fraction: float | None = None
 
     def hear(self, fraction: float | None) -> None:
-        """The maker may stop only if nobody else waits."""
+        """Pass progress on. The work may be stopped only if no other thread waits for it."""
         if fraction is not None:
             self.fraction = fraction
         try:
@@ -112,7 +112,7 @@ class Cache:
 
 
 def parts_of(value: Any) -> Parts:
-    """The arrays and the bytes in it."""
+    """The size of each array and bytes object in a value."""
     found: Parts = {}
     waiting = [value]
     while waiting:

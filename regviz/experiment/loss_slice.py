@@ -24,10 +24,12 @@ class Axes(NamedTuple):
     @classmethod
     def of(cls, experiment: Experiment) -> tuple["Axes", list[str]]:
         """The axes, and a note on any that was asked for and cannot move."""
-        free, view = np.flatnonzero(experiment.objective.free).tolist(), experiment.scenario.view
+        free, display = np.flatnonzero(experiment.objective.free).tolist(), experiment.display
         usual = free[1:3] if experiment.objective.shape[1] > 2 else free[:2]
-        across = view.across if view.across in free else usual[0]
-        up = next(place for place in (view.up, *usual[::-1]) if place in free and place != across)
+        across = display.across if display.across in free else usual[0]
+        up = next(
+            place for place in (display.up, *usual[::-1]) if place in free and place != across
+        )
         misfits = [key for key in cls._fields if experiment.scenario[key] not in (None, *free)]
         notes = [links.notice(key, "the place of a weight that can move") for key in misfits]
         return cls(int(across or 0), int(up or 0)), notes
@@ -54,46 +56,41 @@ class LossSlice:
 
     @classmethod
     def of(cls, runs: Runs) -> "LossSlice":
-        """The loss_slice on the scenario's axes."""
+        """The slice on the scenario's axes."""
         return cls(runs, *Axes.of(runs.experiment))
 
     @property
-    def escapes(self) -> bool:
-        """Whether the plane follows the way out, since a slice in two weights looks like a bowl."""
+    def follows_separation(self) -> bool:
+        """Whether the plane holds a separating direction. One in two weights would show a bowl."""
         experiment = self.runs.experiment
-        chosen = (
-            experiment.scenario.view.across is not None or experiment.scenario.view.up is not None
-        )
+        chosen = experiment.display.across is not None or experiment.display.up is not None
         endless = experiment.solution.status == "no_optimum" and bool(experiment.problem.classes)
         sliced = int(np.count_nonzero(experiment.objective.free)) > 2
         return endless and sliced and not chosen and bool(experiment.solution.weights.any())
 
     @lazy
     def plane(self) -> Plane:
-        """The plane through the runs' anchor or, if the loss falls for ever, one that shows it."""
-        if self.escapes:
-            return _way_out(self.runs.experiment, self.axes)
-        return Plane.of_weights(self.runs.anchor, *self.axes)
+        """The plane through the runs' end weights, or one that holds a separating direction."""
+        if self.follows_separation:
+            return _separating_plane(self.runs.experiment, self.axes)
+        return Plane.of_weights(self.runs.end_weights, *self.axes)
 
     @lazy
     def window(self) -> Window:
         """The part of the plane in view. Dragging the start inside it does not move it."""
-        runs, objective, anchor = self.runs, self.runs.experiment.objective, self.runs.anchor
+        runs, objective, anchor = self.runs, self.runs.experiment.objective, self.runs.end_weights
         zero = redundancy.align(objective, np.zeros_like(anchor), anchor)
         sights = [zero, anchor] + ([] if runs.truth is None else [runs.truth])
         points = self.plane.project(np.array(sights))
-        if self.escapes:
+        if self.follows_separation:
             far = np.ceil(np.abs(points[1]) + 0.5)
             window = Window.around(np.array([0.7 * far[0], 0]), np.array([[0, 0], far]))
         elif runs.optimum is None:
             window = Window.around(points[0], np.ceil(np.abs(points - points[0]) + 0.5) + points[0])
         else:
             window = Window.around(points[1], points)
-        starts = [runs.run.working_weights[0]]
-        starts += [
-            redundancy.align(objective, run.working_weights[0], anchor)
-            for _, run in runs.kept.values()
-        ]
+        starts = [redundancy.align(objective, run.working_weights[0], anchor) for run in runs.every]
+        starts[0] = runs.run.working_weights[0]
         return window.holding(self.plane.project(np.array(starts)))
 
     def moved(self, weights: Array, x: float, y: float) -> tuple[float, ...]:
@@ -102,7 +99,7 @@ class LossSlice:
         Softmax's other classes make up for the change, so the mean row, and the star with
         it, stays where it is.
         """
-        if self.escapes:
+        if self.follows_separation:
             move = np.array([x, y]) - self.plane.project(weights)
             result = weights + self.plane.weights(move, weights.shape)
             return tuple(tidy(value, self.window.reach) for value in result.ravel())
@@ -112,18 +109,18 @@ class LossSlice:
         for j in range(weights.shape[1] if self.runs.experiment.objective.redundant else 0):
             others = np.flatnonzero(~chosen[:, j])
             for place, k in enumerate(others):
-                share = (weights[:, j].sum() - result[:, j].sum()) / (len(others) - place)
+                fraction = (weights[:, j].sum() - result[:, j].sum()) / (len(others) - place)
                 last = place == len(others) - 1
-                result[k, j] += share if last else tidy(share, self.window.reach)
+                result[k, j] += fraction if last else tidy(fraction, self.window.reach)
         return tuple(float(f"{value:.12g}") + 0.0 for value in np.round(result.ravel(), 12))
 
 
-def _way_out(experiment: Experiment, axes: Axes) -> Plane:
+def _separating_plane(experiment: Experiment, axes: Axes) -> Plane:
     """The plane through zero that holds the solver's last weights, and descent's first step."""
     last, zero = experiment.solution.weights, np.zeros(experiment.objective.shape)
     out = last - redundancy.mean_row(last) * experiment.objective.redundant
     out = out / np.linalg.norm(out)
-    # If that step is straight outward, a step in one weight shows the way across.
+    # If that step is straight outward, a step in one weight gives the second direction.
     steps = [
         -experiment.objective.gradient(zero),
         *np.eye(zero.size)[list(axes)].reshape(2, *zero.shape),

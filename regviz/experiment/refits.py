@@ -32,7 +32,8 @@ class Repetition:
     def of(cls, experiment: Experiment) -> "Repetition":
         """Draw new labels each time and, if the view says so, new features too."""
         scenario = experiment.scenario
-        data, model, fresh = scenario.data, scenario.model.model, scenario.view.repeat == "sample"
+        data, model = scenario.data, scenario.model.model
+        fresh = scenario.display.repeat == "sample"
         count, notes = budget.repeats(scenario.family, data.n, scenario.true_shape), []
         if count < budget.REPEATS:
             notes.append(
@@ -40,7 +41,7 @@ class Repetition:
                 f"{budget.REPEATS}."
             )
         firsts = range(0, count, CHUNK)
-        parts = experiment.series(
+        parts = experiment.cached_each(
             _chunk, [(data, model, fresh, first, min(count, first + CHUNK)) for first in firsts]
         )
         center = repeats.pinned(
@@ -77,9 +78,5 @@ def _covariance(data: DataSettings, model: str, fresh: bool) -> Array:
     scenario = Scenario(data, ModelSettings(model))
     X = (simulated(replace(data, n=repeats.LARGE), model) if fresh else _rows(data, model)).X
     return repeats.predicted_covariance(
-        scenario.family,
-        X,
-        scenario.true_weights,
-        data.noise,
-        min(data.n, data.sample or data.n),
+        scenario.family, X, scenario.true_weights, data.noise, min(data.n, data.sample or data.n)
     )

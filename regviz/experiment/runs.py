@@ -32,7 +32,7 @@ class Runs:
 
     @classmethod
     def of(cls, experiment: Experiment) -> "Runs":
-        """Settle the settings, and descend."""
+        """Run each descent of the scenario."""
         asked = experiment.scenario.descent
         settings, notes = usable(experiment, asked)
         kept = {}
@@ -51,8 +51,13 @@ class Runs:
                 notes.append(f"Kept run {LETTERS[place]} is hidden for now. {cause}")
         return cls(experiment, settings, descend(experiment, settings), kept, notes)
 
+    @property
+    def every(self) -> list[Trajectory]:
+        """The current run, and then the kept ones."""
+        return [self.run, *(run for _, run in self.kept.values())]
+
     @lazy
-    def anchor(self) -> Array:
+    def end_weights(self) -> Array:
         """The optimum that the run is heading for or, with none, where the run stopped."""
         experiment, path = self.experiment, self.run.working_weights
         last = path[0] if self.run.status == "diverged" else path[-1]
@@ -64,19 +69,21 @@ class Runs:
 
     @property
     def optimum(self) -> Array | None:
-        """The optimum that the run is heading for, if there is one."""
-        return self.anchor if self.experiment.has_optimum else None
+        """The optimum's working weights, shifted to match the run. None if none was found."""
+        return self.end_weights if self.experiment.has_optimum else None
 
     @lazy
     def truth(self) -> Array | None:
         """The true model, if known, at the run's place in the softmax valley."""
         if self.experiment.data.true_weights is None:
             return None
-        return redundancy.align(self.experiment.objective, self.experiment.learnable, self.anchor)
+        return redundancy.align(
+            self.experiment.objective, self.experiment.learnable, self.end_weights
+        )
 
 
 def usable(experiment: Experiment, asked: DescentSettings) -> tuple[DescentSettings, list[str]]:
-    """Settle the defaults, and set aside what does not suit this problem, with a note."""
+    """Fill in the defaults, and replace what does not suit this problem, with a note."""
     optimizer, objective, notes = asked.optimizer, experiment.objective, []
     batch = asked.batch if asked.batch < len(objective.X) else 0
     try:
@@ -87,9 +94,7 @@ def usable(experiment: Experiment, asked: DescentSettings) -> tuple[DescentSetti
     runs = 1 + sum(map(bool, experiment.scenario.descent.race))
     steps = budget.steps(objective, asked.steps, OPTIMIZERS[optimizer], runs)
     if steps < asked.steps:
-        notes.append(
-            f"To keep the server quick, the run is cut from {asked.steps:,} to {steps:,} steps."
-        )
+        notes.append(f"To keep the server quick, the run has {steps:,} steps, not {asked.steps:,}.")
     start, misfit = experiment.weights("start", asked.start, np.zeros(objective.shape))
     rate = asked.lr or experiment.scenario.rate
     return DescentSettings(optimizer, rate, batch, tuple(start.ravel()), steps), notes + misfit

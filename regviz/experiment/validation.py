@@ -14,7 +14,7 @@ from regviz.core.problem.data import Dataset
 from regviz.core.problem.design import highest_degree
 from regviz.core.solve.solvers import solve
 from regviz.core.streams import Stream, stream
-from regviz.experiment import Experiment, budget, limits, posed
+from regviz.experiment import Experiment, budget, limits, problem_of
 from regviz.scenario import Scenario
 from regviz.scenario.settings import PENALTIES, ModelSettings
 
@@ -58,12 +58,8 @@ class Validation:
     @classmethod
     def of(cls, experiment: Experiment) -> "Validation":
         """Each trial uses every row. The scenario's own setting is the first to be given time."""
-        scenario, key, data, notes = (
-            experiment.scenario,
-            experiment.scenario.view.vary,
-            experiment.data,
-            [],
-        )
+        scenario, key, data = experiment.scenario, experiment.display.vary, experiment.data
+        notes = []
         wanted = {
             value: scenario.set(**{key: value}) for value in (scenario[key], *_stops(experiment))
         }
@@ -71,7 +67,7 @@ class Validation:
         own, offer = experiment.fit_work(scenario), None
         values = most = _within(budget.CEILING - own, works)
         # A link may be opened by a whole class, so it is answered quickly until more is asked for.
-        if not scenario.view.thorough and scenario.data.source != "upload":
+        if not scenario.display.thorough and scenario.data.source != "upload":
             values = _within(budget.CURVE_WORK - own, works)
         if len(values) < len(most):
             count = f"{'all ' if len(most) == len(wanted) else ''}{len(most)}"
@@ -87,12 +83,14 @@ class Validation:
         models = [
             wanted[value].set(standardize=wanted[value].standardize).model for value in values
         ]
-        trials = experiment.series(_trial, [(data, model, scenario.data.seed) for model in models])
+        trials = experiment.cached_each(
+            _trial, [(data, model, scenario.data.seed) for model in models]
+        )
         if any(math.isnan(each.validated) for each in trials):
-            notes.append(
-                "A curve has a gap where no optimum is found, because the classes separate, or "
-                "nearly, in all the rows or in a fold's."
+            cause = (
+                ", because the classes separate, or nearly," if experiment.problem.classes else ""
             )
+            notes.append(f"A curve has a gap where no optimum is found{cause} in some of the rows.")
         if experiment.problem.classes and 1 in np.unique(data.y, return_counts=True)[1]:
             notes.append("A class with one row is always fitted and never tested.")
         return cls(key, values, trials, notes, sorted(wanted), offer)
@@ -123,8 +121,8 @@ def _within(left: float, works: dict[float, float]) -> list[float]:
 
 
 def _stops(experiment: Experiment) -> list[Any]:
-    """In the order in which they are tried, so that any first few make a curve."""
-    if (key := experiment.scenario.view.vary) == "degree":
+    """The settings in the order in which they are tried, so that any first few make a curve."""
+    if (key := experiment.display.vary) == "degree":
         return list(range(1, highest_degree(experiment.data) + 1))
     if key == "l2":
         return _coarse_first(list(PENALTIES[1:]))
@@ -132,7 +130,7 @@ def _stops(experiment: Experiment) -> list[Any]:
     objective, labels = experiment.objective, experiment.objective.targets
     flat = np.zeros(objective.shape)
     if not objective.penalize_intercept:
-        flat[:, 0] = experiment.cache(_intercepts, experiment.data, experiment.problem.family.key)
+        flat[:, 0] = experiment.cache(_intercepts, experiment.data, experiment.family.key)
     slopes = objective.family.gradient(objective.scores(flat), labels)
     pull = np.abs(slopes @ objective.X * objective.penalized).max() / labels.shape[1]
     top = int(np.clip(np.searchsorted(ROUND, pull), 10, len(ROUND) - 1))
@@ -145,7 +143,7 @@ def _coarse_first(penalties: list[float]) -> list[float]:
 
 
 def _intercepts(data: Dataset, model: str) -> Array:
-    """Of the best model that has no slopes."""
+    """The intercepts of the best model that has no slopes."""
     blank = Dataset(np.zeros(len(data.y)), data.y)
     return solve(Problem.of(blank, model)).weights[:, 0]
 
@@ -153,7 +151,7 @@ def _intercepts(data: Dataset, model: str) -> Array:
 def _trial(data: Dataset, model: ModelSettings, seed: int) -> Trial:
     """Each fold is a problem of its own, so it is standardized on its own rows."""
     scenario = Scenario(model=model)
-    whole = posed(data, scenario)
+    whole = problem_of(data, scenario)
     with progress.part(0, 1 / (1 + FOLDS)):
         objective, best = whole.objective, solve(whole)
     if not best.found:
@@ -162,7 +160,7 @@ def _trial(data: Dataset, model: ModelSettings, seed: int) -> Trial:
     places, total = folds(groups, seed), 0.0
     for fold in range(places.max() + 1):
         with progress.part((1 + fold) / (1 + FOLDS), (2 + fold) / (1 + FOLDS)):
-            solution = solve(posed(data.rows(np.flatnonzero(places != fold)), scenario), best)
+            solution = solve(problem_of(data.rows(np.flatnonzero(places != fold)), scenario), best)
         if not solution.found:
             total = math.nan
             break

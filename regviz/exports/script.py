@@ -108,10 +108,8 @@ def script(experiment: Experiment, blank: bool = False) -> bytes:
 
 def _main(experiment: Experiment, check: str) -> str:
     problem, d = experiment.problem, experiment.data.X.shape[1]
-    design, table = (
-        problem.design,
-        np.column_stack([experiment.data.X, problem.objective.targets.T]),
-    )
+    design = problem.design
+    table = np.column_stack([experiment.data.X, problem.objective.targets.T])
     rows = [f"{row}," for row in table.tolist()]
     matrix = "X = np.column_stack([np.ones(len(x)), x])"
     if design.degree > 1:

@@ -1,4 +1,4 @@
-"""The same scene, arranged for the room."""
+"""Reorder a scene's panels, or take away what needs a server."""
 
 from dataclasses import replace
 
@@ -8,23 +8,23 @@ from regviz.scenario import Scenario
 
 def arranged(scene: Scene, scenario: Scenario) -> Scene:
     """Bring the panels that `focus` names to the front. A presenter gets a menu to choose one."""
-    panels, view = list(scene.panels), scenario.view
+    panels, display = list(scene.panels), scenario.display
     choices = [] if panels[0].wide else list(panels)
-    named = dict.fromkeys((view.focus or "").split(","))
+    named = dict.fromkeys((display.focus or "").split(","))
     for front, chosen in enumerate(each for key in named for each in choices if each.key == key):
         place = [each.key for each in panels].index(chosen.key)
         tall = replace(chosen, short=False) if isinstance(chosen, Chart) and place > 1 else chosen
         panels[place], panels[front] = panels[front], replace(tall, wide=False)
     controls = list(scene.controls)
-    if view.present and len(choices) > 2:
+    if display.present and len(choices) > 2:
         options = [(panel.key, panel.title) for panel in choices]
         about = "The panel to show on the left."
         controls.append(Control("menu", "focus", "Left", about, panels[0].key, options=options))
-    return replace(scene, panels=panels, controls=controls, presenting=view.present)
+    return replace(scene, panels=panels, controls=controls, presenting=display.present)
 
 
 def without_server(scene: Scene) -> Scene:
-    """What is left when nothing can be recomputed: the charts and the player."""
+    """The scene without the controls that need a new scene: only its panels and player."""
     panels = [
         replace(panel, controls=(), handles=(), tap="")
         if isinstance(panel, Chart)

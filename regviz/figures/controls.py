@@ -1,4 +1,4 @@
-"""A setting's control on the stage, made from its description in `scenario/settings.py`."""
+"""The stage's controls. A setting's is made from its description in `scenario/settings.py`."""
 
 from dataclasses import replace
 from typing import Any
@@ -24,13 +24,20 @@ def control(experiment: Experiment, key: str, **changes: Any) -> Control:
     return replace(made, **changes)
 
 
+def button(key: str, label: str, about: str, value: str = "1", disabled: bool = False) -> Control:
+    """A button for an action, or for one value of a setting."""
+    return Control("button", key, label, about, value, disabled=disabled)
+
+
+def slider(key: str, label: str, about: str, value: float, *ends: float, **more: Any) -> Control:
+    """A slider whose ends depend on the data."""
+    return Control("slider", key, label, about, value, low=ends[0], high=ends[1], **more)
+
+
 def reference_menu(experiment: Experiment, optional: bool) -> Control:
     """The choice of a reference class. Unless that is `optional`, the default is the first."""
-    setting, classes, row = (
-        SETTINGS["reference"],
-        experiment.problem.classes,
-        experiment.objective.reference,
-    )
+    setting, classes = SETTINGS["reference"], experiment.problem.classes
+    row = experiment.objective.reference
     options = [(str(label), look.class_name(label)) for label in classes]
     value = "" if optional and row is None else options[row or 0][0]
     options = [("", "none"), *options] if optional else options

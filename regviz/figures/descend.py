@@ -27,60 +27,40 @@ from regviz.scenario.forms import PAIR
 
 
 def scene(experiment: Experiment) -> Scene:
-    """How does gradient descent find the fit?"""
+    """The scene of the scenario's runs."""
     return of_runs(Runs.of(experiment))
 
 
 def of_runs(runs: Runs) -> Scene:
     """The data, the surface, the loss by step, and the step in numbers."""
     experiment = runs.experiment
-    loss_slice, run, problem, view = (
-        LossSlice.of(runs),
-        runs.run,
-        experiment.problem,
-        experiment.viewport,
-    )
+    loss_slice, run, problem = LossSlice.of(runs), runs.run, experiment.problem
+    viewport = experiment.viewport
     pulls = experiment.cache(_pulls, problem.objective, run, loss_slice.axes.up)
-    extra, path, test_losses = [pinned(view, pulls.rows, "pull hardest")], run.working_weights, None
-    readouts = _values(runs)
+    extra = [pinned(viewport, pulls.rows, "pull hardest"), *held_out(experiment)]
+    path, test_losses, readouts = run.working_weights, None, _values(runs)
     if experiment.held_out is not None:
         test_losses = problem.loss_on(experiment.held_out).loss(path)
-        readouts.append(
-            Readout(
-                "test loss",
-                Live(test_losses, 4),
-                "The mean loss of the held-out rows, which descent never sees.",
-            )
-        )
-        extra += held_out(view, experiment.held_out)
+        about = "The mean loss of the held-out rows, which descent never sees."
+        readouts.append(Readout("test loss", Live(test_losses, 4), about))
     if problem.classes:
         accuracy = experiment.cache(_accuracy, problem.objective, run)
-        about = "The share of rows whose most probable class is their own."
+        about = "The fraction of rows whose most probable class is their own."
         readouts.append(Readout("accuracy", [Live(100 * accuracy, 0), "%"], about))
     ending = [note for note in run.notes if note not in experiment.solution.notes]
-    # Where no optimum exists, that is the first thing to say, and the rate a lesser one.
+    # If no optimum exists, that note comes first, and a note on the rate is no alert.
     alarming = experiment.has_optimum or run.status == "diverged"
     lever = ", or the learning rate" if runs.settings.method.uses_rate else ""
+    display, last = experiment.display, max(len(each.losses) for each in runs.every) - 1
+    data = data_chart(viewport, path, experiment.true_model, display.step, extra, experiment.draft)
+    board = step_board(runs, loss_slice.axes, pulls)
     return Scene(
-        [
-            data_chart(
-                view,
-                path,
-                experiment.true_model,
-                experiment.scenario.view.step,
-                extra,
-                experiment.draft,
-            ),
-            _surface(loss_slice),
-            loss_chart(runs, test_losses),
-            step_board(runs, loss_slice.axes, pulls),
-        ],
-        whole=not runs.kept
-        and experiment.scenario.view.surface != "3d",  # those need a large surface
+        [data, _surface(loss_slice), loss_chart(runs, test_losses), board],
+        fills_screen=not runs.kept and display.surface != "3d",  # those need a large surface
         hint=f"Press Play. Then move the start{lever}.",
         alert=" ".join(ending) if alarming else "",
         controls=[_rate_slider(runs), *race.buttons(experiment)],
-        readouts=[*readouts, *_steepness(runs)],
+        readouts=[*readouts, *_curvature_readouts(runs)],
         notes=[
             *experiment.solution.notes,
             *([] if alarming else ending),
@@ -89,9 +69,7 @@ def of_runs(runs: Runs) -> Scene:
             *loss_slice.notes,
             *problem.data.notes,
         ],
-        player=Player(
-            max(len(each.losses) for each in [run, *(kept for _, kept in runs.kept.values())]) - 1
-        ),
+        player=Player(last),
         losses=run.losses,
         actions={
             "start_at": lambda _, text: {"start": loss_slice.moved(path[0], *PAIR.read(text))},
@@ -102,10 +80,10 @@ def of_runs(runs: Runs) -> Scene:
 
 
 def _unfinished(loss_slice: LossSlice) -> list[str]:
-    """For a run that visibly stops short of the star. A lesson says this in its own words."""
+    """A note, if the run ends visibly far from the optimum. Lessons have their own words for it."""
     runs, experiment = loss_slice.runs, loss_slice.runs.experiment
     run, settings = runs.run, runs.settings
-    if run.status != "step_limit" or runs.optimum is None or experiment.scenario.view.lesson:
+    if run.status != "step_limit" or runs.optimum is None or experiment.display.lesson:
         return []
     short = np.hypot(*loss_slice.plane.project(run.working_weights[-1] - runs.optimum))
     gaps = run.losses - experiment.solution.value
@@ -115,16 +93,10 @@ def _unfinished(loss_slice: LossSlice) -> list[str]:
     cure = "More steps would help"
     if settings.batch and later > 0.8 * earlier and later < 0.1 * gaps[0]:
         cure = "Its batches keep it jittering: a larger batch or a lower rate would help"
-    elif (
-        settings.method.descends
-        and settings.lr
-        and settings.lr < 0.5 * experiment.objective.safe_rate
-    ):
+    elif settings.method.descends and (settings.lr or 0) < 0.5 * experiment.objective.safe_rate:
         cure = "A higher learning rate or more steps would help"
-    elif settings.method.descends:
-        cure = (
-            f"More steps{'' if experiment.scenario.standardize else ' or standardizing'} would help"
-        )
+    elif settings.method.descends and not experiment.scenario.standardize:
+        cure = "More steps or standardizing would help"
     return [
         f"The run stops short of the star, with its {experiment.objective.name} "
         f"{look.significant(gaps[-1], 2)} above the least. {cure}."
@@ -132,7 +104,7 @@ def _unfinished(loss_slice: LossSlice) -> list[str]:
 
 
 def _values(runs: Runs) -> list[Readout]:
-    """How good each run is at each step."""
+    """A readout of each run's loss or objective."""
     objective, run = runs.experiment.objective, runs.run
     losses = objective.loss(run.working_weights) if objective.has_penalty else run.losses
     readouts = [Readout("loss", Live(losses, 4), "The mean over the rows, without any penalty.")]
@@ -140,18 +112,16 @@ def _values(runs: Runs) -> list[Readout]:
         readouts.append(Readout("objective", Live(run.losses, 4), "The loss plus the penalty."))
     return readouts + [
         Readout(f"{objective.name} of {each.letter}", Live(each.run.losses, 4), each.style["label"])
-        for each in race.rivals(runs)
+        for each in race.kept_runs(runs)
     ]
 
 
 def _rate_slider(runs: Runs) -> Control:
-    """Its range takes in both safe and unsafe rates."""
+    """The learning rate's slider, whose range holds both safe and unsafe rates."""
     experiment = runs.experiment
     safe = min(experiment.objective.safe_rate or 1.0, 1.0)
-    low, high = (
-        10.0 ** math.floor(math.log10(safe) - 2.5),
-        100 if experiment.problem.classes else 10,
-    )
+    low = 10.0 ** math.floor(math.log10(safe) - 2.5)
+    high = 100 if experiment.problem.classes else 10
     unused = not runs.settings.method.uses_rate
     return control(experiment, "lr", low=max(1e-12, low), high=high, disabled=unused)
 
@@ -165,8 +135,8 @@ def _accuracy(objective: Objective, run: Trajectory) -> Array:
     return metrics.accuracy(objective, run.working_weights)
 
 
-def _steepness(runs: Runs) -> list[Readout]:
-    """What the surface's shape means for this run."""
+def _curvature_readouts(runs: Runs) -> list[Readout]:
+    """Readouts of the safe rate and the condition number, where they apply."""
     experiment, settings, facts = runs.experiment, runs.settings, []
     objective = experiment.objective
     if not objective.safe_rate or not objective.family.smooth or own_gradient(runs.run):
@@ -175,13 +145,10 @@ def _steepness(runs: Runs) -> list[Readout]:
         about = f"Below this rate, no step raises the {objective.name}: {formulas.SAFE_RATE}."
         facts.append(Readout("safe rate", f"< {round_down(objective.safe_rate):.3g}", about))
     data = experiment.scenario.data
-    if (
-        experiment.has_optimum
-        and data.source == "simulated"
-        and (data.stretch != 1 or data.correlation)
-    ):
+    skewed = data.source == "simulated" and (data.stretch != 1 or data.correlation)
+    if experiment.has_optimum and skewed:
         about = (
-            "Steepest over gentlest curvature at the optimum. The larger, the slower the descent."
+            "Steepest over gentlest curvature at the optimum. The larger, the slower descent is."
         )
         condition = experiment.cache(_condition, experiment.objective, experiment.solution)
         facts.append(Readout("condition number", look.number(condition, 1), about))
@@ -195,14 +162,14 @@ def _condition(objective: Objective, solution: Solution) -> float:
 def _surface(loss_slice: LossSlice) -> Chart:
     runs, experiment, axes = loss_slice.runs, loss_slice.runs.experiment, loss_slice.axes
     run, names = runs.run, surface_chart.axis_names(experiment, axes)
-    if loss_slice.escapes:
+    if loss_slice.follows_separation:
         names = "weights, along the way out", "across it"
     heights = surface(experiment, loss_slice.plane, loss_slice.window)
-    raised = experiment.scenario.view.surface == "3d"
+    raised = experiment.display.surface == "3d"
     marks = surface_chart.landmarks(loss_slice, raised)
-    for rival in race.rivals(runs):
-        place = surface_chart.on_surface(loss_slice, rival.path, raised)
-        marks += look.lettered(place, rival.letter, **rival.style)
+    for kept in race.kept_runs(runs):
+        place = surface_chart.on_surface(loss_slice, kept.path, raised)
+        marks += look.lettered(place, kept.letter, **kept.style)
     path = surface_chart.on_surface(loss_slice, run.working_weights, raised)
     marks += [
         Mark("points", *path, color="accent", size=4.5, trail=True),
@@ -213,9 +180,9 @@ def _surface(loss_slice: LossSlice) -> Chart:
     where = "the optimum"
     if runs.optimum is None:
         where = "the start" if run.status == "diverged" else "the last step"
-    caption = surface_chart.slice_caption(experiment, axes, runs.anchor, where)
+    caption = surface_chart.slice_caption(experiment, axes, runs.end_weights, where)
     caption = f"{caption} The path is a projection." if caption else "Each point is a whole model."
-    if loss_slice.escapes:
+    if loss_slice.follows_separation:
         caption = "A slice along which the loss falls for ever. The path is a projection."
     start = Handle("start_at", "Start", path[0, 0], path[1, 0], anywhere=True)
     return Chart(
@@ -226,15 +193,12 @@ def _surface(loss_slice: LossSlice) -> Chart:
         marks,
         caption=caption + (" Drag to turn it." if raised else " Brighter is lower."),
         handles=[start],
-        controls=[
-            control(experiment, "surface"),
-            *surface_chart.axis_menus(experiment, axes),
-        ],
+        controls=[control(experiment, "surface"), *surface_chart.axis_menus(experiment, axes)],
     )
 
 
 def _arrow(loss_slice: LossSlice, raised: bool) -> Array:
-    """Downhill from each step. It shrinks with the gradient's square root, to stay in sight."""
+    """The ends of the −gradient arrow at each step. Its length goes with √|gradient|."""
     run, plane = loss_slice.runs.run, loss_slice.plane
     downhill = -plane.project(run.gradients)
     sizes = np.hypot(*downhill.T)[:, None]

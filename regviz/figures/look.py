@@ -27,7 +27,7 @@ SYMBOLS = (
 )
 # For whatever is compared and is not a class: runs, losses, fits.
 RUN_COLORS = ("#e0245e", "#00a5b5", "ink", "#b5791a")
-ROWS = "muted"  # that have a number for a label
+ROWS = "muted"  # the color of rows whose label is a number
 GOLD = "#ffd21f"
 MOST_POINTS = 400
 FRAME_FLOATS = 40_000  # about 200 kB for the bulky marks of one chart
@@ -49,7 +49,7 @@ def number(value: float, digits: int = 3) -> str:
 
 
 def significant(value: float, digits: int = 4) -> str:
-    """So many digits, whatever the units."""
+    """The value with this many significant digits."""
     rounded = float(f"{value:.{digits}g}") + 0.0
     if 10 ** (digits - 1) <= abs(rounded) < 1e9:
         return f"{rounded:,.0f}".replace("-", "−")
@@ -76,13 +76,18 @@ def summed(terms: Sequence[str], most: int) -> str:
 
 
 def plain(words: str) -> str:
-    """Words for a Plotly figure, which would read them as HTML."""
+    """Escape words for a Plotly figure, which would read them as HTML."""
     return html.escape(words if len(words) <= 56 else f"{words[:55]}…", quote=False)
 
 
 def class_name(label: Label) -> str:
-    """A bare number needs the word before it."""
+    """A text label as it is, and a number as "class 2"."""
     return label if isinstance(label, str) else f"class {label}"
+
+
+def class_names(labels: Sequence[Label]) -> list[str]:
+    """`class_name` of each."""
+    return [class_name(label) for label in labels]
 
 
 def class_place(problem: Problem, k: int) -> int:
@@ -111,7 +116,7 @@ def weight_name(problem: Problem, place: int, brief: bool = False) -> str:
 
 
 def star(*place: float, label: str = "optimum") -> Mark:
-    """The optimum."""
+    """The mark of an optimum."""
     return point(*place, symbol="star", color=GOLD, size=20, label=label)
 
 
@@ -121,8 +126,24 @@ def truth(*place: float) -> Mark:
 
 
 def pins(x: ArrayLike, y: ArrayLike, z: ArrayLike | None = None, **style: Any) -> Mark:
-    """A pin over each of the points that the words are about."""
+    """A small triangle over each point, to pick out those that a text refers to."""
     return replace(Mark("points", x, y, z, symbol="pin", size=11, color="accent"), **style)
+
+
+def line(x: ArrayLike, y: ArrayLike, label: str = "", color: str = "ink", **style: Any) -> Mark:
+    """A line through these points."""
+    return Mark("line", x, y, label=label, color=color, **style)
+
+
+def dots(x: ArrayLike, y: ArrayLike, label: str = "", color: str = "ink", **style: Any) -> Mark:
+    """A marker at each of these points."""
+    return Mark("points", x, y, label=label, color=color, **style)
+
+
+def stems(x: ArrayLike, bottom: ArrayLike, top: ArrayLike, **style: Any) -> Mark:
+    """A vertical line at each x."""
+    x, bottom, top = np.broadcast_arrays(x, bottom, top)
+    return line(strokes(x, x), strokes(bottom, top), **style)
 
 
 def point(*place: float, **style: Any) -> Mark:
@@ -144,14 +165,14 @@ def shape(kind: Any, points: Array, **style: Any) -> Mark:
 def travelled(path: Array, **style: Any) -> list[Mark]:
     """A `(2 or 3, steps)` path as far as the playhead, with a marker at its head."""
     style = {"width": 2.5} | style
-    line = Mark("line", path[0], path[1], path[2] if len(path) > 2 else None, **style)
-    return [replace(line, trail=True, label=""), replace(line, kind="points", size=12, head=True)]
+    whole = Mark("line", path[0], path[1], path[2] if len(path) > 2 else None, **style)
+    return [replace(whole, trail=True, label=""), replace(whole, kind="points", size=12, head=True)]
 
 
 def lettered(path: Array, letter: str, **style: Any) -> list[Mark]:
     """`travelled`, for one of several runs. The letter tells them apart without colour."""
-    line, head = travelled(path, **style)
-    return [line, head, replace(head, kind="text", text=letter, label="")]
+    trail, head = travelled(path, **style)
+    return [trail, head, replace(head, kind="text", text=letter, label="")]
 
 
 def strokes(starts: ArrayLike, ends: ArrayLike) -> Array:
@@ -170,13 +191,19 @@ def keyframes(count: int, floats_each: int, step: int, few: bool = False) -> Ind
 
 
 def drawn_rows(n: int, most: int = MOST_POINTS) -> tuple[Indices, str]:
-    """The rows to draw, and the sentence that owns up to a subsample."""
+    """The rows to draw, and a sentence that says so if they are not all the rows."""
     return random_rows(n, most), "" if n <= most else f"Drawn: {most} of {n:,} rows. "
 
 
 def axis(title: str, limits: Sequence[float] | Array, **more: Any) -> dict[str, Any]:
-    """An axis that holds still."""
+    """An axis with a fixed range."""
     return {"title": {"text": plain(title)}, "range": [float(end) for end in limits], **more}
+
+
+def class_axis(ticks: Sequence[str]) -> dict[str, Any]:
+    """An axis with a place for each class."""
+    places = list(range(len(ticks)))
+    return axis("", (-0.6, len(ticks) - 0.4), tickvals=places, ticktext=ticks, showgrid=False)
 
 
 def flat(x: dict[str, Any], y: dict[str, Any], *traces: dict[str, Any]) -> Figure:

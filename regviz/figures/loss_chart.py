@@ -6,7 +6,7 @@ from regviz.core.arrays import Array
 from regviz.experiment.runs import Runs
 from regviz.figures import look, maths, race
 from regviz.figures.controls import control
-from regviz.figures.scene import Chart, Mark
+from regviz.figures.scene import Chart
 
 SMALLEST_GAP = 1e-12  # of the first loss
 
@@ -15,9 +15,9 @@ def loss_chart(runs: Runs, test_losses: Array | None) -> Chart:
     """The losses themselves or, on a log scale, how far each still is above the optimum's."""
     experiment = runs.experiment
     losses, best, found = runs.run.losses, experiment.solution.value, experiment.has_optimum
-    gap = experiment.scenario.view.gap and found
-    name, formula = experiment.objective.name, experiment.problem.family.loss_formula
-    curves = [(rival.run.losses, rival.letter, rival.style) for rival in race.rivals(runs)]
+    gap = experiment.display.gap and found
+    name, formula = experiment.objective.name, experiment.family.loss_formula
+    curves = [(kept.run.losses, kept.letter, kept.style) for kept in race.kept_runs(runs)]
     if test_losses is not None and not gap:
         curves.append((test_losses, "test", {"color": "muted", "label": "test loss"}))
     label = name if test_losses is None else f"training {name}"
@@ -29,7 +29,7 @@ def loss_chart(runs: Runs, test_losses: Array | None) -> Chart:
     marks = []
     if found and not gap:
         marks = [
-            Mark("line", [0, last], [best, best], color="muted", width=1.5),
+            look.line([0, last], [best, best], color="muted", width=1.5),
             look.star(last, best, label=f"optimum, {look.number(best, 4)}"),
         ]
     for values, letter, style in curves:

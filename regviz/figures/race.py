@@ -12,6 +12,7 @@ from regviz.core.descent.trajectory import Trajectory
 from regviz.experiment import Experiment
 from regviz.experiment.runs import LETTERS, Runs, usable
 from regviz.figures import look
+from regviz.figures.controls import button
 from regviz.figures.scene import Control
 from regviz.scenario import Scenario
 from regviz.scenario.settings import MAX_RACE, DescentSettings
@@ -27,13 +28,13 @@ class KeptRun:
     style: dict[str, Any]
 
 
-def rivals(runs: Runs) -> list[KeptRun]:
+def kept_runs(runs: Runs) -> list[KeptRun]:
     """Each kept run, on the current data and for the current number of steps."""
     result = []
     for place, (settings, run) in runs.kept.items():
         path = run.working_weights
         end = path[0] if run.status == "diverged" else path[-1]
-        psi = redundancy.mean_row(end - runs.anchor) * runs.experiment.objective.level
+        psi = redundancy.mean_row(end - runs.end_weights) * runs.experiment.objective.level
         label = f"{LETTERS[place]}: {describe(settings, run)}"
         if run.status == "diverged":
             label += " (diverged)"
@@ -63,11 +64,9 @@ def buttons(experiment: Experiment) -> list[Control]:
     about = (
         f"Keep this run on the charts, then change a setting to race against it. Up to {MAX_RACE}."
     )
-    keep = Control(
-        "button", "keep", "Keep run", about, "1", disabled=sum(map(bool, kept)) == MAX_RACE
-    )
+    keep = button("keep", "Keep run", about, disabled=sum(map(bool, kept)) == MAX_RACE)
     removals = [
-        Control("button", "remove", f"Remove {letter}", "Take this run off the charts.", letter)
+        button("remove", f"Remove {letter}", "Take this run off the charts.", letter)
         for letter, run in zip(LETTERS, kept, strict=False)
         if run
     ]

@@ -19,7 +19,7 @@ Figure = dict[str, Any]  # a Plotly figure as a plain dict, which skips Plotly's
 class Mark:
     """A shape in data coordinates, drawn over a chart's Plotly figure.
 
-    Coordinates are `(points,)`, or `(steps, points)` to move. NaN lifts the pen.
+    Coordinates are `(points,)`, or `(steps, points)` to move. NaN makes a gap in a line.
 
     - `line`, `area`, `points`: as named. `arrow`: from each even point to the next.
     - `drops`: a vertical line from each point to the line whose `label` is `text`.
@@ -44,7 +44,7 @@ class Mark:
     head: bool = False  # only point t shows at step t
     keyframes: Indices | None = None  # the steps that the rows stand for, if not all of them
     terms: Sequence[str] = ()  # the symbols in formulas that light it when they are pointed at
-    ahead: bool = False  # it shows where a run will go, which a lesson keeps back
+    ahead: bool = False  # it shows where a run will go, so a lesson hides it until Reveal
     during: tuple[int, int] | None = None  # the first and last step at which it shows
 
 
@@ -108,7 +108,7 @@ class Control:
     zero: bool = False  # whose left end is exactly 0
     options: Sequence[tuple[str, str]] = ()  # value and label, for a menu or a switch
     disabled: bool = False
-    rare: bool = False  # it waits in its chart's ⋯ menu
+    rare: bool = False  # it is shown only in its chart's ⋯ menu
 
 
 @dataclass(frozen=True)
@@ -191,7 +191,7 @@ class Scene:
     _: KW_ONLY
     banner: Banner | None = None
     presenting: bool = False
-    whole: bool = False  # a laptop shows all its panels at once
+    fills_screen: bool = False  # on a laptop, all its panels are sized to share the screen
     question: str = ""
     hint: Text = ""  # one sentence on what to try
     alert: str = ""  # what went wrong with a run. It stays beside the player.

@@ -60,7 +60,7 @@ def landscape(surface: Surface, names: tuple[str, str], height: str, pit: bool =
 
 def figure(experiment: Experiment, surface: Surface, names: tuple[str, str]) -> Figure:
     """The objective, in the view that is chosen."""
-    if experiment.scenario.view.surface == "3d":
+    if experiment.display.surface == "3d":
         return landscape(surface, names, experiment.objective.name)
     return contours(surface, names)
 
@@ -118,14 +118,14 @@ def landmarks(loss_slice: LossSlice, raised: bool = False) -> list[Mark]:
 
 
 def truth_label(experiment: Experiment) -> str:
-    """What `experiment.learnable` is."""
+    """The legend's name for `experiment.learnable`."""
     noise = experiment.scenario.data.noise
     scaled = experiment.problem.classes and noise >= NO_NOISE and noise != 1
     return "true weights ÷ noise level" if scaled else "true weights"
 
 
 def on_surface(loss_slice: LossSlice, weights: Array, raised: bool) -> Array:
-    """`lifted`, on the loss_slice's plane."""
+    """`lifted`, on the plane of the slice."""
     return lifted(loss_slice.runs.experiment.objective, loss_slice.plane, weights, raised)
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from regviz.core.checks import InputError
 from regviz.experiment import Experiment
+from regviz.figures.controls import button
 from regviz.figures.scene import Action, Chart, Control, Handle, Scene
 from regviz.scenario import DEFAULT, Scenario
 from regviz.scenario.pages import MODEL
@@ -28,9 +29,9 @@ def scene_of(page: str, experiment: Experiment) -> Scene:
         notes = [*experiment.notes, *notes]
         if experiment.rows.sampled:
             label = f"Use all {len(experiment.rows.table.y):,} rows"
-            controls.append(Control("button", "sample", label, "Stop using a random sample.", ""))
+            controls.append(button("sample", label, "Stop using a random sample.", ""))
     notes = list(dict.fromkeys(notes))
-    return _movable(replace(scene, question=tab.question, notes=notes, controls=controls))
+    return _sliders_for_3d(replace(scene, question=tab.question, notes=notes, controls=controls))
 
 
 def settings_for(now: Scenario, key: str, text: str, action: Action | None) -> Mapping[str, Any]:
@@ -38,7 +39,7 @@ def settings_for(now: Scenario, key: str, text: str, action: Action | None) -> M
     return action(now, text) if action else {key: FORMS[key].read(text) if text else DEFAULT[key]}
 
 
-def _movable(scene: Scene) -> Scene:
+def _sliders_for_3d(scene: Scene) -> Scene:
     """A drag turns a 3D chart, so each of its handles becomes a slider for each axis."""
     panels, actions = list(scene.panels), dict(scene.actions)
     for place, chart in enumerate(panels):
@@ -52,12 +53,12 @@ def _movable(scene: Scene) -> Scene:
                 ends: dict[str, Any] = {"low": low, "high": high, "step": (high - low) / 200}
                 label = f"{handle.label} {way}"
                 sliders.append(Control("slider", key, label, axis["title"]["text"], value, **ends))
-                actions[key] = partial(_slid, handle, name, scene.actions.get(handle.key))
+                actions[key] = partial(_slider_moved, handle, name, scene.actions.get(handle.key))
         panels[place] = replace(chart, handles=(), controls=[*chart.controls, *sliders])
     return replace(scene, panels=panels, actions=actions)
 
 
-def _slid(
+def _slider_moved(
     handle: Handle, name: str, action: Action | None, now: Scenario, text: str
 ) -> Mapping[str, Any]:
     point = f"{text},{handle.y}" if name == "x" else f"{handle.x},{text}"

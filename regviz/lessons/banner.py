@@ -7,6 +7,7 @@ from typing import Any
 
 from regviz.core.checks import InputError, listing
 from regviz.experiment import Experiment
+from regviz.figures.controls import button
 from regviz.figures.scene import Banner, Board, Chart, Control, Scene, Text
 from regviz.lessons import wording
 from regviz.lessons.facts import FACTS
@@ -20,26 +21,26 @@ ALWAYS_FREE = ("seed", "labels", "n", "lr", "start", "steps")
 
 def with_lesson(scene: Scene, experiment: Experiment) -> Scene:
     """The scene under the scenario's lesson, if it has one."""
-    view, course = experiment.scenario.view, experiment.course
-    if view.lesson is None:
+    display, course = experiment.display, experiment.course
+    if display.lesson is None:
         return scene
-    if mistake := _mistake(course, view.lesson):
+    if mistake := _mistake(course, display.lesson):
         return replace(scene, alert=mistake)
-    lesson = course.lessons[view.lesson]
+    lesson = course.lessons[display.lesson]
     keys, facts = usable_lessons(course, lesson.track), cache(lambda name: FACTS[name](experiment))
-    place = keys.index(view.lesson)
-    choice = view.choice if (view.choice or 0) <= len(lesson.choices) else None
-    walk = _walk(keys, place, view.reveal)
+    place = keys.index(display.lesson)
+    choice = display.choice if (display.choice or 0) <= len(lesson.choices) else None
+    navigation = _navigation(keys, place, display.reveal)
     answer: list[Text] = []
-    if view.reveal:
+    if display.reveal:
         try:
-            _require_its_settings(course, view.lesson, experiment.scenario)
+            _require_its_settings(course, display.lesson, experiment.scenario)
             answer = [*_reply(lesson, choice, facts), wording.answer(lesson, facts)]
         except InputError as error:
             answer = [f"{error} Start again to see the answer."]
-            walk.append(Control("button", "lesson", "Start again", "Reset it.", view.lesson))
+            navigation.append(button("lesson", "Start again", "Reset it.", display.lesson))
     banner = Banner(
-        view.lesson,
+        display.lesson,
         lesson.title,
         f"{TRACKS[lesson.track].title} · lesson {place + 1} of {len(keys)}",
         wording.filled(lesson.predict, facts),
@@ -47,15 +48,15 @@ def with_lesson(scene: Scene, experiment: Experiment) -> Scene:
         choice,
         wording.filled(lesson.move, facts),
         answer,
-        walk,
+        navigation,
     )
     buttons = [
-        Control("button", "try", label, "Change the scenario.", query)
+        button("try", label, "Change the scenario.", query)
         for label, query in lesson.buttons.items()
     ]
     scene = _without(scene, ["keep", "race", *lesson.omit])
     return replace(
-        scene if view.reveal else _unspoiled(scene, lesson.hide),
+        scene if display.reveal else _without_spoilers(scene, lesson.hide),
         question="",
         hint="",
         banner=banner,
@@ -83,22 +84,22 @@ def _mistake(course: Course, key: str) -> str:
     return ""
 
 
-def _walk(keys: list[str], place: int, revealed: bool) -> list[Control]:
-    """A clicker presses the first three."""
+def _navigation(keys: list[str], place: int, revealed: bool) -> list[Control]:
+    """Reveal, Previous, Next and Close. banner.js relies on this order for the clicker."""
     last, reveal = place == len(keys) - 1, "Hide" if revealed else "Reveal"
     before = keys[place - 1]
     return [
-        Control("button", "reveal", reveal, "Show or hide the answer.", str(int(not revealed))),
-        Control("button", "lesson", "Previous", "The lesson before.", before, disabled=not place),
-        Control("button", "finish", "Finish", "Go back to the tracks.")
+        button("reveal", reveal, "Show or hide the answer.", str(int(not revealed))),
+        button("lesson", "Previous", "The lesson before.", before, disabled=not place),
+        button("finish", "Finish", "Go back to the tracks.", "")
         if last
-        else Control("button", "lesson", "Next", "The next lesson.", keys[place + 1]),
-        Control("button", "lesson", "Close", "Leave the lessons, and keep exploring from here."),
+        else button("lesson", "Next", "The next lesson.", keys[place + 1]),
+        button("lesson", "Close", "Leave the lessons, and keep exploring from here.", ""),
     ]
 
 
 def _reply(lesson: Lesson, choice: int | None, facts: wording.Facts) -> list[Text]:
-    """The reply to her choice and, unless that was right, the right one with its reply."""
+    """The reply to the choice and, if it was wrong, the right one with its reply."""
     choices, lines = list(lesson.choices.items()), []
     if choice:
         said, reply = choices[choice - 1]
@@ -115,7 +116,7 @@ def _require_its_settings(course: Course, key: str, now: Scenario) -> None:
     if lesson.free is None:
         return
     pressed = [each for query in lesson.buttons.values() for each in links.split(query)[1]]
-    fixed = {each for each in FORMS if PARTS[each] != "view"} - {
+    fixed = {each for each in FORMS if PARTS[each] != "display"} - {
         *ALWAYS_FREE,
         *lesson.free,
         *pressed,
@@ -132,7 +133,7 @@ def _require_its_settings(course: Course, key: str, now: Scenario) -> None:
 
 
 def _without(scene: Scene, names: list[str]) -> Scene:
-    """Without the panels, controls, readouts and marks that a lesson has no use for."""
+    """The scene without the panels, controls, readouts and marks that a lesson has no use for."""
     panels = [
         replace(panel, marks=[mark for mark in panel.marks if mark.label not in names])
         if isinstance(panel, Chart)
@@ -148,8 +149,8 @@ def _without(scene: Scene, names: list[str]) -> Scene:
     )
 
 
-def _unspoiled(scene: Scene, hidden: list[str]) -> Scene:
-    """Without what would give the answer away."""
+def _without_spoilers(scene: Scene, hidden: list[str]) -> Scene:
+    """The scene without what would give the answer away."""
     panels: list[Chart | Board] = [
         replace(panel, marks=[mark for mark in panel.marks if not mark.ahead])
         if isinstance(panel, Chart)

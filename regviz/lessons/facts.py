@@ -73,7 +73,7 @@ def _turns(e: Experiment) -> Array:
 
 def _gradient_angles(e: Experiment) -> Array:
     runs = Runs.of(e)
-    ways = np.array([-runs.run.gradients, runs.anchor - runs.run.working_weights])
+    ways = np.array([-runs.run.gradients, runs.end_weights - runs.run.working_weights])
     downhill, to_star = LossSlice.of(runs).plane.project(ways) @ [1, 1j]
     return np.asarray(np.abs(np.angle(downhill * to_star.conjugate(), deg=True)))
 
@@ -106,7 +106,7 @@ def _momentum_lags(e: Experiment) -> bool:
     return plain < len(_run(e).losses) and any(_needed(e, run) > plain for run in rivals)
 
 
-def _hover(e: Experiment) -> float:
+def _mean_excess(e: Experiment) -> float:
     return max(0.0, float(_run(e).losses[len(_run(e).losses) // 2 :].mean() - e.solution.value))
 
 
@@ -125,7 +125,7 @@ def _prediction(e: Experiment) -> list[Part]:
 
 
 def _psi(e: Experiment) -> Array:
-    return e.weights("psi", e.scenario.view.psi, np.zeros(e.objective.shape[1]))[0]
+    return e.weights("psi", e.display.psi, np.zeros(e.objective.shape[1]))[0]
 
 
 def _textbook_outcome(e: Experiment) -> str:
@@ -151,7 +151,7 @@ def _percentages(e: Experiment) -> list[float]:
     if not e.problem.classes:
         raise InputError("Only a model of classes has an accuracy.")
     tested = Evaluation.of(e)
-    cut = e.scenario.view.tab in ("threshold", "predict") and e.objective.shape[0] == 1
+    cut = e.display.tab in ("threshold", "predict") and e.objective.shape[0] == 1
     return [
         100 * each
         for each in tested.accuracies(Decisions.of(e).counts if cut else tested.confusion)
@@ -175,9 +175,9 @@ FACTS: dict[str, Callable[[Experiment], Any]] = {
     "degree": lambda e: e.scenario.model.degree,
     "batch": lambda e: Runs.of(e).settings.batch,
     "noise": lambda e: e.scenario.data.noise,
-    "score": lambda e: e.scenario.view.score,
-    "lift": lambda e: e.scenario.view.lift,
-    "mended": lambda e: e.scenario.view.mend,
+    "score": lambda e: e.display.score,
+    "lift": lambda e: e.display.lift,
+    "mended": lambda e: e.display.mend,
     # The fit.
     "optimum": lambda e: e.has_optimum,
     "slope": lambda e: float(e.fit.weights[-1, 1]),
@@ -187,10 +187,10 @@ FACTS: dict[str, Callable[[Experiment], Any]] = {
     "training_loss": lambda e: float(e.objective.loss(e.solution.weights)),
     "test_loss": _test_loss,
     "line_test_loss": lambda e: _test_loss(_line(e)),
-    "condition": lambda e: curvature.condition(e.objective, e.settled),
+    "condition": lambda e: curvature.condition(e.objective, e.shown_weights),
     "largest_eigenvalue": lambda e: e.objective.max_curvature,
     "safe_rate": lambda e: round_down(e.objective.safe_rate) if e.objective.safe_rate else 0.0,
-    "threshold": lambda e: e.scenario.view.threshold,
+    "threshold": lambda e: e.display.threshold,
     "positives": lambda e: int(Decisions.of(e).counts[1].sum()),
     "caught": lambda e: int(Decisions.of(e).counts[1, 1]),
     "false_alarms": lambda e: int(Decisions.of(e).counts[0, 1]),
@@ -200,7 +200,7 @@ FACTS: dict[str, Callable[[Experiment], Any]] = {
     "l1": lambda e: e.scenario.model.l1,
     "slope_count": lambda e: e.solution.weights[:, 1:].size,
     "zero_slopes": lambda e: np.count_nonzero(e.solution.weights[:, 1:] == 0),
-    "varied": lambda e: complexity.TITLES[e.scenario.view.vary],
+    "varied": lambda e: complexity.TITLES[e.display.vary],
     "best_for_training": lambda e: _lowest(e, "training"),
     "best_for_new_rows": lambda e: _lowest(e, "validated"),
     # The run.
@@ -214,9 +214,9 @@ FACTS: dict[str, Callable[[Experiment], Any]] = {
     "steps_needed": _steps_needed,
     "momentum_lags": _momentum_lags,
     "rises": lambda e: np.count_nonzero(np.diff(_run(e).losses) > 1e-12 * _run(e).losses[1:]),
-    "hover": _hover,
-    "unfinished": lambda e: _hover(e.variant(batch=0)) > max(0.25 * _hover(e), 1e-6),
-    "hover_of_one": lambda e: _hover(e.variant(batch=1)),
+    "hover": _mean_excess,
+    "unfinished": lambda e: _mean_excess(e.variant(batch=0)) > max(0.25 * _mean_excess(e), 1e-6),
+    "hover_of_one": lambda e: _mean_excess(e.variant(batch=1)),
     "prediction": _prediction,
     "mean_pull": _mean_pulls,
     "gradient": lambda e: _run(e).gradients.reshape(len(_run(e).losses), -1)[:, Axes.of(e)[0].up],
@@ -240,14 +240,14 @@ FACTS: dict[str, Callable[[Experiment], Any]] = {
     "entropy_pull": lambda e: abs(float(Row.of(e).slopes[0])),
     "squared_pull": lambda e: abs(float(Row.of(e).slopes[1])),
     # Redundancy.
-    "score_count": lambda e: len(e.scenario.view.scores),
+    "score_count": lambda e: len(e.display.scores),
     "probabilities": lambda e: listing(map(look.number, Scored.of(e).probabilities)),
     "softmax_loss": lambda e: Scored.of(e).loss,
     "overflowed": lambda e: Scored.of(e).overflowed,
     "shift_size": lambda e: float(np.linalg.norm(_psi(e))),
     "shift_change": lambda e: float(
         redundancy.largest_gap(
-            e.objective, np.array([e.settled, redundancy.shift(e.settled, _psi(e))])
+            e.objective, np.array([e.shown_weights, redundancy.shift(e.shown_weights, _psi(e))])
         )
     ),
     "zero_count": lambda e: int(hessian.eigenvalues(e)[1].sum()),

@@ -33,7 +33,7 @@ OPERATORS: Mapping[type, Callable[..., Any]] = {
 
 
 def answer(lesson: Lesson, facts: Facts) -> list[Part]:
-    """A clause whose condition differs from step to step follows the playhead."""
+    """The clauses that hold. One that holds at only some steps is shown at those steps."""
     parts: list[Part] = []
     for clause in _clauses(lesson):
         holds = np.asarray(_value(_parsed(clause.get("when", "True")), facts), dtype=bool)

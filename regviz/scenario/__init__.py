@@ -19,9 +19,9 @@ from regviz.scenario.settings import (
     WORKING,
     DataSettings,
     DescentSettings,
+    DisplaySettings,
     ModelSettings,
     Trait,
-    ViewSettings,
     keys,
 )
 
@@ -33,7 +33,7 @@ class Scenario:
     data: DataSettings = field(default_factory=DataSettings)
     model: ModelSettings = field(default_factory=ModelSettings)
     descent: DescentSettings = field(default_factory=DescentSettings)
-    view: ViewSettings = field(default_factory=ViewSettings)
+    display: DisplaySettings = field(default_factory=DisplaySettings)
 
     def __getitem__(self, key: str) -> Any:
         return getattr(getattr(self, PARTS[key]), key)
@@ -93,7 +93,7 @@ class Scenario:
         """The key of the tab that this page shows, if it has any."""
         tabs = self.tabs(page)
         return next(
-            (key for key in (self.view.tab, OPENING_TABS.get(page), *tabs) if key in tabs), None
+            (key for key in (self.display.tab, OPENING_TABS.get(page), *tabs) if key in tabs), None
         )
 
     def tab(self, page: str) -> Tab | None:
@@ -102,15 +102,13 @@ class Scenario:
 
     def sidebar(self, page: str) -> list[str]:
         """The settings that the open view uses, apart from those that it has controls for."""
-        tab, holds = (
-            self.tab(page),
-            {
-                Trait.SIMULATED: self.data.source == "simulated",
-                Trait.ADDED_NOISE: self.family.adds_noise,
-                Trait.MANY_CLASSES: self.family.kind is Kind.MANY_CLASSES,
-                Trait.TWO_FEATURES: self.true_shape[1] > 2,
-            },
-        )
+        tab = self.tab(page)
+        holds = {
+            Trait.SIMULATED: self.data.source == "simulated",
+            Trait.ADDED_NOISE: self.family.adds_noise,
+            Trait.MANY_CLASSES: self.family.kind is Kind.MANY_CLASSES,
+            Trait.TWO_FEATURES: self.true_shape[1] > 2,
+        }
         wanted = tab.uses - set(tab.staged) if tab else frozenset()
         return [
             key

@@ -89,8 +89,8 @@ def shaped(key: str, values: Sequence[float] | None, default: Array) -> tuple[Ar
 def write(scenario: Scenario) -> dict[str, str]:
     """The settings that differ from their defaults, the model first."""
     changed = [key for key in FORMS if scenario[key] != DEFAULT[key]]
-    usual = _usual_model(scenario.data, scenario.view.tab, BUILT_IN)
-    of_a_course = scenario.view.lesson or scenario.data.source not in BUILT_IN.sources
+    usual = _usual_model(scenario.data, scenario.display.tab, BUILT_IN)
+    of_a_course = scenario.display.lesson or scenario.data.source not in BUILT_IN.sources
     if (of_a_course or scenario.model.model != usual) and "model" not in changed:
         changed.append("model")
     changed.sort(key=lambda key: key != "model")

@@ -63,12 +63,8 @@ PAGES: dict[str, dict[str, Tab]] = {
         "derivation": Tab("Derivation", "likelihood.derivation", "Why this loss?", PLAIN_FIT),
         "entropy": Tab("Cross-entropy", "likelihood.entropy", "Why cross-entropy?", frozenset()),
         "outlier": Tab(
-            "Outlier",
-            "likelihood.outlier",
-            "What if the noise is wilder?",
-            SIMULATION,
-            needs="linear",
-            needs_noise=True,
+            "Outlier", "likelihood.outlier", "What if the noise is wilder?", SIMULATION,
+            needs="linear", needs_noise=True,
         ),
         "prior": Tab("Prior", "likelihood.prior", "What is a penalty?", FIT, staged=("l2", "l1")),
     },
@@ -79,17 +75,11 @@ PAGES: dict[str, dict[str, Tab]] = {
     },
     "redundancy": {
         "scores": Tab(
-            "Scores",
-            "redundancy.scores",
-            "How do scores become probabilities?",
-            frozenset(),
+            "Scores", "redundancy.scores", "How do scores become probabilities?", frozenset(),
             needs="softmax",
         ),
         "shift": Tab(
-            "Shift",
-            "redundancy.shift",
-            "Why has softmax many equally good answers?",
-            FIT,
+            "Shift", "redundancy.shift", "Why has softmax many equally good answers?", FIT,
             needs="softmax",
         ),
         "valley": _softmax("Valley", "Where do different starts end?", "reference", "l2", "l1"),
@@ -108,6 +98,6 @@ PAGES: dict[str, dict[str, Tab]] = {
         ),
         "complexity": Tab("Complexity", "data.complexity", "How closely should it fit?", FIT),
     },
-}
+}  # fmt: skip
 # The tab that a page opens on, if it is not the first.
 OPENING_TABS = {"redundancy": "shift"}

@@ -106,6 +106,8 @@ def switch(label: str, off: str, on: str, about: str, *traits: Trait, sidebar: s
     )
 
 
+# These classes are tables, which the formatter would spread out to one argument a line.
+# fmt: off
 @dataclass(frozen=True)
 class DataSettings:
     """Where the rows come from."""
@@ -130,101 +132,56 @@ class DataSettings:
     points: tuple[Point, ...] = setting(FIRST_POINTS, Several(POINT, MAX_POINTS, 0, ";"))
     labels: int = setting(0, Whole(0, MAX_SEED), STAGE_ONLY, SIMULATED, sidebar="Data")
     features: int | None = setting(
-        None,
-        Whole(1, 2),
-        SIMULATED,
-        label="Features",
-        help="How many columns X has.",
-        options={1: "One", 2: "Two"},
+        None, Whole(1, 2), SIMULATED,
+        label="Features", help="How many columns X has.", options={1: "One", 2: "Two"},
         sidebar="Data",
     )
     classes: int = setting(
-        3,
-        Whole(2, 6),
-        SIMULATED,
-        MANY_CLASSES,
-        label="Classes",
-        help="How many classes a label can be.",
-        stops=range(2, 7),
-        sidebar="Data",
+        3, Whole(2, 6), SIMULATED, MANY_CLASSES,
+        label="Classes", help="How many classes a label can be.", stops=range(2, 7), sidebar="Data",
     )
     n: int = setting(
-        100,
-        Whole(2, MAX_N),
-        STAGE_ONLY,
-        SIMULATED,
-        label="Rows (n)",
-        help="How many rows are drawn.",
-        stops=(5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, MAX_N),
-        sidebar="Data",
+        100, Whole(2, MAX_N), STAGE_ONLY, SIMULATED,
+        label="Rows (n)", help="How many rows are drawn.",
+        stops=(5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, MAX_N), sidebar="Data",
     )
     noise: float = setting(
-        1.0,
-        Number(0, 10),
-        STAGE_ONLY,
-        SIMULATED,
-        ADDED_NOISE,
-        label="Noise level",
-        help="The noise that is added to each score is multiplied by this.",
-        stops=(0.0, 0.1, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 5.0),
-        step=0.05,
-        sidebar="Data",
+        1.0, Number(0, 10), STAGE_ONLY, SIMULATED, ADDED_NOISE,
+        label="Noise level", help="The noise that is added to each score is multiplied by this.",
+        stops=(0.0, 0.1, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 5.0), step=0.05, sidebar="Data",
     )
     holdout: float = setting(
-        0.0,
-        Number(0, 0.9),
+        0.0, Number(0, 0.9),
         label="Held-out rows",
         help="This fraction of the rows is not fitted, and gives the test loss.",
-        stops=(0.0, 0.1, 0.2, 0.3, 0.5),
-        step=0.05,
-        sidebar="Data/More",
+        stops=(0.0, 0.1, 0.2, 0.3, 0.5), step=0.05, sidebar="Data/More",
     )
     errors: str | None = setting(
-        None,
-        OneOf(NOISES),
-        SIMULATED,
-        ADDED_NOISE,
+        None, OneOf(NOISES), SIMULATED, ADDED_NOISE,
         label="Noise in the data",
         help="The noise that really makes the labels, whatever the model assumes.",
-        options={key: noise.title for key, noise in NOISES.items()},
-        sidebar="Data/More",
+        options={key: noise.title for key, noise in NOISES.items()}, sidebar="Data/More",
     )
     outliers: float = setting(
-        0.0,
-        Number(0, 0.5),
-        SIMULATED,
-        ADDED_NOISE,
-        label="Outliers",
-        help="The fraction of rows whose noise is ten times as large.",
-        stops=(0.0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3),
-        sidebar="Data/More",
+        0.0, Number(0, 0.5), SIMULATED, ADDED_NOISE,
+        label="Outliers", help="The fraction of rows whose noise is ten times as large.",
+        stops=(0.0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3), sidebar="Data/More",
     )
     correlation: float = setting(
-        0.0,
-        Number(-0.999, 0.999),
-        SIMULATED,
-        TWO_FEATURES,
+        0.0, Number(-0.999, 0.999), SIMULATED, TWO_FEATURES,
         label="Correlation",
         help="How closely the two features move together. It makes the valley narrow.",
-        stops=(-0.9, -0.5, 0.0, 0.5, 0.8, 0.9, 0.95, 0.99),
-        sidebar="Data/More",
+        stops=(-0.9, -0.5, 0.0, 0.5, 0.8, 0.9, 0.95, 0.99), sidebar="Data/More",
     )
     stretch: float = setting(
-        1.0,
-        Number(0.001, 1000),
-        SIMULATED,
+        1.0, Number(0.001, 1000), SIMULATED,
         label="Bad scaling",
         help="The last feature is multiplied by this, as if it were measured in smaller units.",
-        stops=(1.0, 2.0, 3.0, 5.0, 10.0, 30.0, 100.0),
-        sidebar="Data/More",
+        stops=(1.0, 2.0, 3.0, 5.0, 10.0, 30.0, 100.0), sidebar="Data/More",
     )
     seed: int = setting(
-        1,
-        Whole(0, MAX_SEED),
-        SIMULATED,
-        label="Seed",
-        help="The same seed gives the same data.",
-        sidebar="Data/More",
+        1, Whole(0, MAX_SEED), SIMULATED,
+        label="Seed", help="The same seed gives the same data.", sidebar="Data/More",
     )
     weights: tuple[float, ...] | None = setting(
         None, Several(TRUE_WEIGHT, 18), SHAPED, SIMULATED, sidebar="Data/More"
@@ -237,58 +194,39 @@ class ModelSettings:
     """What is fitted to them."""
 
     model: str = setting(
-        "linear",
-        OneOf(FAMILIES),
+        "linear", OneOf(FAMILIES),
         label="Noise that the model assumes",
-        help="It decides the loss. Gaussian noise makes a two-class model probit.",
-        sidebar="Model",
+        help="It decides the loss. Gaussian noise makes a two-class model probit.", sidebar="Model",
     )
     degree: int = setting(
-        1,
-        Whole(1, MAX_DEGREE),
+        1, Whole(1, MAX_DEGREE),
         label="Degree",
         help="Adds every product of features up to this degree, so that the fit can curve.",
-        stops=range(1, MAX_DEGREE + 1),
-        step=1,
-        sidebar="Model",
+        stops=range(1, MAX_DEGREE + 1), step=1, sidebar="Model",
     )
     l2: float = setting(
-        0.0,
-        Number(0, 1000),
-        STAGE_ONLY,
-        label="L2 penalty",
-        help="Adds (L2 / 2) × the sum of the squared slopes to the loss.",
-        stops=PENALTIES,
-        sidebar="Model",
+        0.0, Number(0, 1000), STAGE_ONLY,
+        label="L2 penalty", help="Adds (L2 / 2) × the sum of the squared slopes to the loss.",
+        stops=PENALTIES, sidebar="Model",
     )
     l1: float = setting(
-        0.0,
-        Number(0, 1000),
-        STAGE_ONLY,
+        0.0, Number(0, 1000), STAGE_ONLY,
         label="L1 penalty",
         help="Adds L1 × the sum of the slopes' sizes to the loss. It can make a weight exactly 0.",
-        stops=PENALTIES,
-        sidebar="Model",
+        stops=PENALTIES, sidebar="Model",
     )
     reference: str | None = setting(
-        None,
-        Name(),
-        SHAPED,
-        MANY_CLASSES,
+        None, Name(), SHAPED, MANY_CLASSES,
         label="Reference",
         help="The class whose weights are pinned at zero. The others are measured against it.",
         sidebar="Model/More",
     )
     penalize_intercept: bool = switch(
-        "Penalise the intercepts",
-        "Spare intercepts",
-        "Penalise them",
-        "Whether the penalties act on the intercepts too.",
-        sidebar="Model/More",
+        "Penalise the intercepts", "Spare intercepts", "Penalise them",
+        "Whether the penalties act on the intercepts too.", sidebar="Model/More",
     )
     standardize: bool | None = setting(
-        None,
-        Flag(),
+        None, Flag(),
         label="Standardize",
         help="Shift each feature to mean 0 and scale it to standard deviation 1.",
         sidebar="Model/More",
@@ -300,41 +238,28 @@ class DescentSettings:
     """How the fit is searched for."""
 
     optimizer: str = setting(
-        "gd",
-        OneOf(OPTIMIZERS),
-        STAGE_ONLY,
-        label="Optimizer",
-        help="The rule that turns the gradient into a step.",
-        options={key: each.title for key, each in OPTIMIZERS.items()},
-        sidebar="Descent",
+        "gd", OneOf(OPTIMIZERS), STAGE_ONLY,
+        label="Optimizer", help="The rule that turns the gradient into a step.",
+        options={key: each.title for key, each in OPTIMIZERS.items()}, sidebar="Descent",
     )
     lr: float | None = setting(
-        None,
-        RATE,
+        None, RATE,
         label="Learning rate",
-        help="Each step is the gradient times this. Newton has no use for it.",
-        stops=(0.001, 10),
+        help="Each step is the gradient times this. Newton has no use for it.", stops=(0.001, 10),
     )
     batch: int = setting(
-        0,
-        BATCH,
-        STAGE_ONLY,
+        0, BATCH, STAGE_ONLY,
         label="Rows in each step (0: all)",
         help="All rows give the exact gradient. A mini-batch, or one row, gives a noisy guess.",
-        stops=(0, 1, 2, 4, 8, 16, 32, 64),
-        sidebar="Descent",
+        stops=(0, 1, 2, 4, 8, 16, 32, 64), sidebar="Descent",
     )
     start: tuple[float, ...] | None = setting(
         None, WEIGHTS, SHAPED, WORKING, STAGE_ONLY, sidebar="Descent"
     )
     steps: int = setting(
-        200,
-        Whole(1, MAX_STEPS),
-        STAGE_ONLY,
-        label="Steps",
-        help="How many steps the run takes.",
-        stops=(10, 20, 50, 100, 200, 500, 1000, MAX_STEPS),
-        sidebar="Descent",
+        200, Whole(1, MAX_STEPS), STAGE_ONLY,
+        label="Steps", help="How many steps the run takes.",
+        stops=(10, 20, 50, 100, 200, 500, 1000, MAX_STEPS), sidebar="Descent",
     )
     # A run that is removed leaves None, so that the others keep their letters.
     race: tuple[KeptRun | None, ...] = setting(
@@ -348,7 +273,7 @@ class DescentSettings:
 
 
 @dataclass(frozen=True)
-class ViewSettings:
+class DisplaySettings:
     """What is on screen. These change no data, fit or run."""
 
     lesson: str | None = setting(None, OneOf(()))  # `Course.forms` has its values
@@ -359,10 +284,8 @@ class ViewSettings:
     tab: str | None = setting(None, Name())
     step: int = setting(0, Whole(0, MAX_STEPS), SHAPED)
     surface: str = setting(
-        "contours",
-        OneOf(("contours", "3d")),
-        label="View",
-        help="Look at the surface from above, or turn it in space.",
+        "contours", OneOf(("contours", "3d")),
+        label="View", help="Look at the surface from above, or turn it in space.",
         options={"contours": "Contours", "3d": "3D"},
     )
     across: int | None = setting(None, Whole(0, MAX_WEIGHTS - 1), SHAPED)
@@ -370,10 +293,8 @@ class ViewSettings:
     psi: tuple[float, ...] | None = setting(None, WEIGHTS, SHAPED, WORKING)
     probe: tuple[float, ...] | None = setting(None, Several(ONE, 2), SHAPED)
     repeat: str = setting(
-        "labels",
-        OneOf(("labels", "sample")),
-        label="Repeat with",
-        help="What is drawn again for each repeat.",
+        "labels", OneOf(("labels", "sample")),
+        label="Repeat with", help="What is drawn again for each repeat.",
         options={"labels": "New labels, same X", "sample": "New X too"},
     )
     hand: tuple[float, ...] | None = setting(None, WEIGHTS, SHAPED, WORKING)
@@ -396,18 +317,13 @@ class ViewSettings:
     pen: str = setting("0", OneOf(PENS))
     case: tuple[float, ...] | None = setting(None, Several(ONE, MAX_FEATURES), SHAPED)
     threshold: float = setting(
-        0.5,
-        Number(0.001, 0.999),
-        label="Cut-off",
-        help="The second class is decided when its probability is at least this.",
-        stops=(0.01, 0.99),
-        step=0.01,
+        0.5, Number(0.001, 0.999),
+        label="Cut-off", help="The second class is decided when its probability is at least this.",
+        stops=(0.01, 0.99), step=0.01,
     )
     vary: str = setting(
-        "l2",
-        OneOf(("l2", "l1", "degree")),
-        label="Vary",
-        help="The setting to try.",
+        "l2", OneOf(("l2", "l1", "degree")),
+        label="Vary", help="The setting to try.",
         options={"l2": "L2 penalty", "l1": "L1 penalty", "degree": "Degree"},
     )
     thorough: bool = setting(False, Flag())
@@ -416,13 +332,14 @@ class ViewSettings:
     )
     valley: tuple[float, ...] | None = setting(None, PAIR, SHAPED, WORKING)
     outlier: tuple[float, ...] | None = setting(None, PAIR, SHAPED)
+# fmt: on
 
 
 _PARTS = {
     "data": DataSettings,
     "model": ModelSettings,
     "descent": DescentSettings,
-    "view": ViewSettings,
+    "display": DisplaySettings,
 }
 PARTS = {each.name: name for name, part in _PARTS.items() for each in fields(part)}
 SETTINGS: dict[str, Setting] = {

@@ -1,4 +1,4 @@
-"""A control with one dimension is a second playhead: its scenes are sent once, and play there."""
+"""A sweep: the scenes along a slider, sent at once so that a drag needs no server."""
 
 import gzip
 import math
@@ -34,38 +34,34 @@ class SweptControl:
     Two are equal if they lead to the same scenes, wherever each of them stands now.
     """
 
-    key: str
-    low: float
-    high: float
-    step: float
-    log: bool
-    zero: bool
-    first: Scenario  # at its low end
+    slider: Control  # with its key and its range alone
+    first: Scenario  # with the control at its low end
     origin: tuple[int, int]  # tells one course, and one upload, from the next
     scenario: Scenario = field(compare=False, repr=False)
     action: Action | None = field(compare=False, repr=False)
 
     @property
     def name(self) -> int:
-        """What the browser knows its sweep by."""
+        """The number by which the browser recognises its sweep."""
         return zlib.crc32(repr(self).encode())
 
     @property
     def stops(self) -> list[float]:
         """Round values along it, as its slider would report them."""
-        low, high = np.log10([self.low, self.high]) if self.log else (self.low, self.high)
-        count = math.floor((high - low) / self.step + 1e-6)
+        slider, step = self.slider, self.slider.step
+        low, high = (np.log10 if slider.log else np.array)([slider.low, slider.high])
+        count = math.floor((high - low) / step + 1e-6)
         stride = next(each for each in _round_numbers() if count / each < MOST_STOPS + 1)
-        places = low + self.step * np.union1d(np.arange(0, count, stride), [count])
+        places = low + step * np.union1d(np.arange(0, count, stride), [count])
         values = [
-            float(f"{10**at:.3g}" if self.log else f"{round(at / self.step, 6) * self.step:.12g}")
+            float(f"{10**at:.3g}" if slider.log else f"{round(at / step, 6) * step:.12g}")
             for at in places
         ]
-        return [0.0, *values[1:]] if self.zero else values
+        return [0.0, *values[1:]] if slider.zero else values
 
     def at(self, value: float) -> Scenario:
-        """The scenario once it is there."""
-        return _turned(self.scenario, self.key, self.action, value)
+        """The scenario with the control at this value."""
+        return _turned(self.scenario, self.slider.key, self.action, value)
 
 
 @dataclass(frozen=True)
@@ -79,7 +75,7 @@ class Sweep:
 
 
 def swept_controls(scene: Scene, experiment: Experiment) -> dict[str, SweptControl]:
-    """Those of the scene. A slider and a handle with one key have the slider's stops."""
+    """The scene's controls that can be swept. A slider and a handle may share a key."""
     controls = [*scene.controls, *(each for panel in scene.panels for each in panel.controls)]
     for chart in (panel for panel in scene.panels if isinstance(panel, Chart)):
         for handle in (each for each in chart.handles if len(each.moves) == 1):
@@ -89,33 +85,23 @@ def swept_controls(scene: Scene, experiment: Experiment) -> dict[str, SweptContr
             controls.insert(0, Control("slider", handle.key, "", "", **ends))
     # A prediction changes nothing until it is answered, and classmates make different ones.
     scenario = experiment.scenario
-    scenario = scenario if scenario.view.reveal else scenario.set(choice=None)
-    found = {}
+    scenario = scenario if scenario.display.reveal else scenario.set(choice=None)
+    found, origin = {}, (id(experiment.course), id(experiment.upload))
     for each in controls:
         if each.kind == "slider" and not each.disabled and each.low < each.high:
             action = scene.actions.get(each.key)
             with suppress(ValueError):  # an end that the setting cannot take
                 _turned(scenario, each.key, action, each.high)
                 first = _turned(scenario, each.key, action, each.low)
-                found[each.key] = SweptControl(
-                    each.key,
-                    each.low,
-                    each.high,
-                    each.step,
-                    each.log,
-                    each.zero,
-                    first,
-                    (id(experiment.course), id(experiment.upload)),
-                    scenario,
-                    action,
-                )
+                bare = replace(each, label="", help="", value="")
+                found[each.key] = SweptControl(bare, first, origin, scenario, action)
     return found
 
 
 def sweep(
     control: SweptControl, compose: Callable[[Experiment], Scene], source: Experiment, fine: bool
 ) -> Sweep:
-    """Far-apart stops come first, so the budget only decides how close together they are.
+    """The control's scenes. Far-apart stops come first, so a small budget gives fewer.
 
     A sweep that is not `fine` is a quick one, to show while the fine one is made.
     """
@@ -142,7 +128,7 @@ def sweep(
 
 def _few_steps(scene: Scene, scenario: Scenario) -> Indices:
     count = 1 + (scene.player.last if scene.player else 0)
-    return look.keyframes(count, 1, scenario.view.step, few=True)
+    return look.keyframes(count, 1, scenario.display.step, few=True)
 
 
 def _work(scene: Scene, experiment: Experiment, stops: list[Scenario]) -> list[float]:
@@ -160,7 +146,9 @@ def _work(scene: Scene, experiment: Experiment, stops: list[Scenario]) -> list[f
     surface = min(heights * objective.pass_work / 4, budget.GRID_WORK)
     work, fitted = list[float](), {(rest.data, rest.model)}
     for stop in stops:
-        work.append(drawing + scene.models * running * (replace(stop, view=rest.view) != rest))
+        work.append(
+            drawing + scene.models * running * (replace(stop, display=rest.display) != rest)
+        )
         if (stop.data, stop.model) not in fitted:
             fitted.add((stop.data, stop.model))
             work[-1] += surface + scene.models * experiment.fit_work(stop)

@@ -1,4 +1,4 @@
-"""How much it shows that a row's numbers match a summary of other rows.
+"""The strength of the evidence that a row is a summary of other rows.
 
 Evidence is counted in bits: a match that an ordinary row would make once in 2ᵏ times gives k.
 """
@@ -133,7 +133,7 @@ def _unusual_labels(table: Table, name: str) -> Mask:
 
 
 def _surprise(values: Array, last_digit: Array) -> Array:
-    """The bits of each value of a column, were it to be foretold."""
+    """How unlikely each value of a column is to match by chance, in bits."""
     if len(values) < 3:
         return np.zeros(len(values))
     _, places, counts = np.unique(values, return_inverse=True, return_counts=True)

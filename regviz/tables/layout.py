@@ -185,10 +185,8 @@ def _is_footnote(cells: NDArray[Any], rows: NDArray[Any]) -> bool:
 def _titles(grid: Grid, top: int, body: NDArray[Any], used: NDArray[np.bool_]) -> list[str]:
     """A heading for each column of the grid."""
     titles: list[str] = grid.cells[top].tolist()
-    width, named = (
-        int(np.flatnonzero(used)[-1]) + 1,
-        max(j for j, each in enumerate(titles) if each) + 1,
-    )
+    width = int(np.flatnonzero(used)[-1]) + 1
+    named = max(j for j, each in enumerate(titles) if each) + 1
     if titles[0] == "#" and named > width:
         titles, named = [*titles[1:], ""], named - 1
     elif re.match(r"# ?(?!of )\w", titles[0]):

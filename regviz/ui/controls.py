@@ -16,7 +16,7 @@ from regviz.ui import host, session
 def bound(
     key: str, value: Any = None, on_change: Callable[[Any], None] | None = None
 ) -> dict[str, Any]:
-    """The arguments that tie a widget to a setting. The scenario, not the widget, is in charge.
+    """The arguments that tie a widget to a setting. The widget shows the scenario's value.
 
     `value` is shown in place of the setting's own, and `on_change` replaces setting it.
     """
@@ -46,8 +46,10 @@ def widget(key: str) -> None:
     label, about, form = setting.label, setting.help, setting.form
     if isinstance(form, Flag):
         st.toggle(label, help=about, **bound(key, value))
+    elif setting.options and len(setting.options) == 2:
+        choice(label, key, setting.options, value, help=about)
     elif setting.options:
-        (choice if len(setting.options) == 2 else menu)(label, key, setting.options, about, value)
+        menu(label, key, setting.options, about, value)
     elif setting.stops:
         stops = sorted({*setting.stops, value})  # a link may have set a value between them
         st.select_slider(label, stops, format_func="{:,g}".format, help=about, **bound(key))
@@ -56,24 +58,10 @@ def widget(key: str) -> None:
         number(label, key, form.low, form.high, help=about)
 
 
-def choice(
-    label: str,
-    key: str,
-    titles: Mapping[Any, str],
-    about: str | None,
-    value: Any = None,
-    **more: Any,
-) -> None:
+def choice(label: str, key: str, titles: Mapping[Any, str], value: Any = None, **more: Any) -> None:
     """A row of buttons, of which one is chosen."""
-    st.segmented_control(
-        label,
-        list(titles),
-        format_func=titles.__getitem__,
-        required=True,
-        help=about,
-        **bound(key, value, more.pop("on_change", None)),
-        **{"width": "stretch", **more},
-    )
+    more = {"width": "stretch", "required": True, **bound(key, value), **more}
+    st.segmented_control(label, list(titles), format_func=titles.__getitem__, **more)
 
 
 def offers(ways: Mapping[str, Mapping[str, Any]], take: Callable[..., None], key: str) -> None:
@@ -104,13 +92,7 @@ def download(
             return make(state.experiment())
 
     st.download_button(
-        label,
-        made,
-        name,
-        help=about,
-        on_click="ignore",
-        icon=":material/download:",
-        disabled=off,
+        label, made, name, help=about, on_click="ignore", icon=":material/download:", disabled=off
     )
 
 

@@ -17,7 +17,7 @@ from regviz.visit.scenes import composed
 
 def buttons() -> None:
     """Draw them."""
-    presenting = session.visit().scenario.view.present
+    presenting = session.visit().scenario.display.present
     with st.container(key="corner", horizontal=True, gap="xsmall", width="content"):
         st.button(
             "Exit" if presenting else "Present",
@@ -72,4 +72,4 @@ def _dialog() -> None:
 def _saved(page: str, experiment: Experiment) -> bytes:
     scene = composed(page, experiment.variant(present=False))
     notes = [*scene.notes, "Saved from regviz. Dragging and the other controls need the app."]
-    return offline.page(replace(scene, notes=notes), experiment.scenario.view.step)
+    return offline.page(replace(scene, notes=notes), experiment.display.step)

@@ -29,8 +29,8 @@ def main(home: Path) -> None:
     tables.follow_address(visit)
     scenario = visit.scenario
     if (
-        scenario.view.lesson
-        and (there := visit.course.lessons[scenario.view.lesson].page) != page.url_path
+        scenario.display.lesson
+        and (there := visit.course.lessons[scenario.display.lesson].page) != page.url_path
     ):
         host.go(there, links.query_string(scenario), replace=not clicked)
     if visit.finished:
@@ -38,7 +38,7 @@ def main(home: Path) -> None:
         host.go("lessons", "", replace=False)
     st.html(host.STYLES)
     host.watch()
-    if not scenario.view.present and page.url_path != "lessons":
+    if not scenario.display.present and page.url_path != "lessons":
         sidebar.show()
     with st.container(key="bar", horizontal=True):
         with st.container(key="pages", horizontal=True, gap=None):

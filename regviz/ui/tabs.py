@@ -15,13 +15,13 @@ from regviz.ui import controls, host, session
 def show(last: Callable[[], None] | None = None) -> None:
     """Draw them in one row, with any controls that come `last`. A lesson has chosen both."""
     scenario, page = session.visit().scenario, session.visit().page or ""
-    tabs, view, tab = scenario.tabs(page), scenario.view, scenario.tab(page)
-    if view.tab is not None and view.tab not in PAGES[page]:
+    tabs, display, tab = scenario.tabs(page), scenario.display, scenario.tab(page)
+    if display.tab is not None and display.tab not in PAGES[page]:
         st.warning(host.literal(links.notice("tab", f"one of {', '.join(tabs)}")))
-    elif view.tab is not None and view.tab not in tabs:
-        title, model = PAGES[page][view.tab].title, scenario.family.title
+    elif display.tab is not None and display.tab not in tabs:
+        title, model = PAGES[page][display.tab].title, scenario.family.title
         st.info(f"{title} is about noise that is added to the score. {model} regression adds none.")
-    if view.lesson:
+    if display.lesson:
         return
     with st.container(key="choices", horizontal=True, vertical_alignment="center"):
         if len(PAGES[page]) > 1:
@@ -30,7 +30,7 @@ def show(last: Callable[[], None] | None = None) -> None:
             _model(page)
         if last:
             last()
-        if not page and not view.present:
+        if not page and not display.present:
             lessons = Path(__file__).parent / "pages" / "lessons.py"
             st.page_link(lessons, label=":primary[New here? Start with the lessons →]")
 
@@ -40,14 +40,9 @@ def _model(page: str) -> None:
     # The first family of each kind stands for it.
     usual = {family.kind: family for family in reversed(FAMILIES.values())}
     shown = {kind: usual[kind] for kind in Kind} | {scenario.family.kind: scenario.family}
+    titles, fixed = {each.key: each.title for each in shown.values()}, bool(scenario.needs(page))
     controls.choice(
-        "Model",
-        "model",
-        {family.key: family.title for family in shown.values()},
-        None,
-        disabled=scenario.needs(page) is not None,
-        label_visibility="collapsed",
-        width="content",
+        "Model", "model", titles, disabled=fixed, label_visibility="collapsed", width="content"
     )
 
 

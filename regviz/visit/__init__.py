@@ -97,7 +97,7 @@ class Visit:
         changed = self.memory.change(self.scenario, **settings)
         if changed.on_page(self.page or "") != changed:  # the new data does not suit the open tab
             changed = changed.set(tab=None)
-        if "step" not in settings and changed.view.step != self.scenario.view.step:
+        if "step" not in settings and changed.display.step != self.scenario.display.step:
             self.epoch = token_hex(4)
         self.scenario, self.edited, self.notices, self.dragging = changed, True, [], False
 
@@ -114,11 +114,11 @@ class Visit:
 
     def open_lesson(self, key: str) -> None:
         """Go to a lesson's scenario. The host then turns to its page."""
-        view = self.scenario.view
+        display = self.scenario.display
         self.memory = Memory(
-            before_lessons=self.memory.before_lessons if view.lesson else self.scenario
+            before_lessons=self.memory.before_lessons if display.lesson else self.scenario
         )
-        self._jump(links.read({"lesson": key}, course=self.course)[0].set(present=view.present))
+        self._jump(links.read({"lesson": key}, course=self.course)[0].set(present=display.present))
 
     def _jump(self, scenario: Scenario) -> None:
         """Go to another scenario, and move the playhead to its step."""

@@ -64,10 +64,10 @@ class Memory:
 
     def turn(self, scenario: Scenario, left: str, page: str, tab: str | None) -> Scenario:
         """Leave one page's open view for another view. With no `tab`, it is the one last open."""
-        if scenario.view.lesson and page == "lessons":
-            return (self.before_lessons or DEFAULT).set(present=scenario.view.present)
+        if scenario.display.lesson and page == "lessons":
+            return (self.before_lessons or DEFAULT).set(present=scenario.display.present)
         if was := scenario.tab(left):
-            self.tabs[left] = scenario.view.tab
+            self.tabs[left] = scenario.display.tab
             place = left, scenario.tab_key(left)
             self.views[place] = {key: scenario[key] for key in ("step", *was.keeps)}
             outside = {key: self.set_aside.pop(key, DEFAULT[key]) for key in was.keeps}

@@ -30,7 +30,7 @@ def composed(page: str, experiment: Experiment) -> Scene:
     try:
         shown = scene_of(page, experiment)
     except InputError as error:
-        if not experiment.scenario.view.lesson or isinstance(error, Refusal):
+        if not experiment.display.lesson or isinstance(error, Refusal):
             raise
         shown = Scene([Board("refusal", "Nothing to draw", [str(error)])])  # the banner must stay
     return arranged(with_lesson(shown, experiment), experiment.scenario)
@@ -43,7 +43,11 @@ def message_job(visit: Visit) -> Callable[[], tuple[bytes, Mapping[str, Action]]
     more from the visit, which may change meanwhile.
     """
     page, experiment, working = visit.page or "", visit.experiment(), visit.working()
-    envelope = {"step": visit.scenario.view.step, "epoch": visit.epoch, "answers": visit.answered}
+    envelope = {
+        "step": visit.scenario.display.step,
+        "epoch": visit.epoch,
+        "answers": visit.answered,
+    }
     (key, _, detail), visit.sweep = visit.sweep.partition(" "), ""
 
     def job() -> tuple[bytes, Mapping[str, Action]]:

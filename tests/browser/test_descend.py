@@ -8,7 +8,7 @@ def assert_shows(tab, step):
     tab.wait_for_step(step)
     tab.settle()
     seen = tab.experiment
-    assert seen.scenario.view.step == step
+    assert seen.scenario.display.step == step
     assert tab.loss == pytest.approx(seen.run.losses[step], rel=1e-12)
     assert float(tab.readout("loss")) == pytest.approx(tab.loss, rel=1e-4, abs=1e-4)
 

@@ -114,7 +114,7 @@ def test_the_tour(engine, server, tmp_path):
     engine.until("location.search.includes('step')")
     for name, right, down in (("Start", 40, 20), ("Learning rate", -30, 0)):
         shown, seen = engine.drag(name, right, down), open_link(engine.driver.current_url)
-        assert shown == pytest.approx(seen.run.losses[seen.scenario.view.step])
+        assert shown == pytest.approx(seen.run.losses[seen.scenario.display.step])
     assert engine.run(f"return {STAGE}.parentNode.regviz.sweeps.loaded.values.length") > 25
 
     for page, title in TITLES.items():

@@ -24,7 +24,7 @@ def test_the_probes_area_follows_the_sigmoid_during_the_drag(tab):
     with tab.holding(ring) as move:
         move(*np.add(ring, (-60, 0)), steps=3)
         expect(tab.stage.locator(".rv-readouts").first).not_to_have_text(before)
-    (x,) = tab.experiment.scenario.view.probe
+    (x,) = tab.experiment.scenario.display.probe
     assert tab.number("shaded area = P(y = 1)") == pytest.approx(expit(0.5 + 2 * x), abs=6e-4)
 
 
@@ -32,7 +32,7 @@ def test_a_model_dragged_by_hand_is_scored_by_the_core(tab, model):
     tab.open(f"likelihood?model={model}")
     tab.drag("Slopes of class 0" if model == "softmax" else "Left handle", 25, -30)
     seen = tab.experiment
-    weights = np.reshape(seen.scenario.view.hand, seen.objective.shape)
+    weights = np.reshape(seen.scenario.display.hand, seen.objective.shape)
     assert tab.number("loss") == pytest.approx(regviz.loss(seen.data, model, weights), abs=1e-3)
     tab.click("Go to the best")
     assert tab.number("log-likelihood") == pytest.approx(seen.fit.log_likelihood, abs=0.06)

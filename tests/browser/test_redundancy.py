@@ -20,7 +20,7 @@ def test_dragging_psi_moves_the_weights_and_no_prediction(tab, link):
         move(*np.add(ring, (70, -50)), steps=3)
         expect(tab.panel("table")).not_to_have_text(before)
 
-    psi = np.array(tab.experiment.scenario.view.psi)
+    psi = np.array(tab.experiment.scenario.display.psi)
     assert (psi[-2:] < 0).all()
     assert numbers(tab.table("table"))[:-2] == pytest.approx(weights[:-2] - psi, abs=0.002)
     now = numbers(tab.table("probabilities"))

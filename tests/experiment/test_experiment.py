@@ -44,7 +44,7 @@ def test_a_softmax_path_ends_at_the_star_from_any_start(classes, features, l2):
 def test_separable_data_has_no_star():
     seen = open_link("model=logistic&noise=0")
     assert seen.runs.optimum is None
-    assert np.array_equal(seen.runs.anchor, seen.run.working_weights[-1])
+    assert np.array_equal(seen.runs.end_weights, seen.run.working_weights[-1])
 
 
 @pytest.mark.parametrize("axes", ["", "&across=0&up=3", "&across=8&up=1"])
@@ -85,7 +85,7 @@ def test_a_run_that_is_cut_short_says_so():
     seen = open_link("model=softmax&classes=6&n=10000&steps=2000&batch=1")
     steps = len(seen.run.losses) - 1
     assert steps < 2000
-    assert [f"from 2,000 to {steps:,} steps" in note for note in seen.runs.notes] == [True]
+    assert [f"has {steps:,} steps, not 2,000" in note for note in seen.runs.notes] == [True]
 
 
 def test_an_optimizer_that_does_not_suit_is_replaced_with_a_note():

@@ -101,7 +101,7 @@ def test_cross_validation_uses_every_row():
 @pytest.mark.parametrize("vary", ["l2", "l1", "degree"])
 @pytest.mark.parametrize("source", ["simulated", "iris", "penguins"])
 def test_the_usual_curves_are_whole_at_once(source, vary, monkeypatch):
-    monkeypatch.setattr("regviz.experiment.Experiment.series", lambda *_: [])
+    monkeypatch.setattr("regviz.experiment.Experiment.cached_each", lambda *_: [])
     assert Validation.of(open_link(f"model=softmax&source={source}&vary={vary}")).complete
 
 

@@ -214,7 +214,9 @@ def an_optimum_exists(seen, scene):
 
 @claim(r"No eigenvalue is zero")
 def newton_can_divide(seen, scene):
-    assert np.linalg.matrix_rank(hessian := seen.objective.hessian(seen.settled)) == len(hessian)
+    assert np.linalg.matrix_rank(hessian := seen.objective.hessian(seen.shown_weights)) == len(
+        hessian
+    )
 
 
 @claim(r"the predictions do not\.")
@@ -251,7 +253,7 @@ def the_curve_is_the_fit_beside_it(seen, scene):
 
 
 @claim(r"^Likelihood: a peak$")
-def her_model_is_on_the_star_only_if_it_is_the_best(seen, scene):
+def your_model_is_on_the_star_only_if_it_is_the_best(seen, scene):
     star, custom = (mark(scene.panels[1], label) for label in ("optimum", "your model"))
     hand = ManualModel.of(seen)
     nudged = np.reshape(scene.actions["hand_at"](seen.scenario, "1,2")["hand"], -1)
@@ -264,10 +266,10 @@ def her_model_is_on_the_star_only_if_it_is_the_best(seen, scene):
         assert there == pytest.approx(hand.experiment.solution.value)
 
 
-@claim(r"^likeliest on this cut$")
+@claim(r"^likeliest along this line$")
 def the_priors_dot_is_at_the_curves_peak(seen, scene):
     curves = scene.panels[0]
-    curve, (at,) = mark(curves, "likelihood"), mark(curves, "likeliest on this cut").x
+    curve, (at,) = mark(curves, "likelihood"), mark(curves, "likeliest along this line").x
     assert np.interp(at, curve.x, curve.y) > 0.99
 
 

@@ -13,12 +13,12 @@ def opened(key, **settings):
 
 def pressed(experiment, label):
     now = experiment.scenario
-    query = BUILT_IN.lessons[now.view.lesson].buttons[label]
+    query = BUILT_IN.lessons[now.display.lesson].buttons[label]
     return Opened(now.change(**button_settings(BUILT_IN, now, query)))
 
 
 def staged(experiment):
-    page = BUILT_IN.lessons[experiment.scenario.view.lesson].page
+    page = BUILT_IN.lessons[experiment.scenario.display.lesson].page
     return with_lesson(scene_of(page, experiment), experiment)
 
 

@@ -89,7 +89,7 @@ def held_out_error(seen):
 
 
 def rank(seen):
-    return np.linalg.matrix_rank(seen.objective.hessian(seen.settled), tol=1e-12)
+    return np.linalg.matrix_rank(seen.objective.hessian(seen.shown_weights), tol=1e-12)
 
 
 def arrow_length(seen, step):
@@ -138,7 +138,7 @@ CLAIMS = [
         "below 1.79 are safe",
         lambda e, _: staged(e.variant(reveal=True)).readouts[-1].value == "< 1.79",
     ),
-    ("squares", "badly wrong", lambda seen, _: special.expit(seen.scenario.view.score) < 0.15),
+    ("squares", "badly wrong", lambda seen, _: special.expit(seen.scenario.display.score) < 0.15),
     ("cross-entropy", "confident mistake", lambda e, _: staged(e).losses[0] > 2.3),
     ("reference", "which is rounding", lambda seen, _: FACTS["reference_gap"](seen) < 1e-9),
     ("singular", "has no inverse", lambda e, _: rank(e) < e.objective.free.sum()),

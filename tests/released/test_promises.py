@@ -50,7 +50,7 @@ def test_results_keep_their_attributes(name, old):
 
 @pytest.mark.parametrize("key", [key for record in RECORDS.values() for key in record["lessons"]])
 def test_a_lessons_link_opens_it(key):
-    assert open_link(f"/?lesson={key}").scenario.view.lesson == key
+    assert open_link(f"/?lesson={key}").scenario.display.lesson == key
 
 
 @pytest.mark.parametrize("release", [name for name in RECORDS if "course" in RECORDS[name]])

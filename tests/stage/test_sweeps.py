@@ -81,7 +81,7 @@ def test_each_stop_is_the_scene_at_rest(link):
             scene = compose(Opened(control.at(value), experiment.cache))
             steps = pool[place]["steps"]
             assert (
-                min(experiment.scenario.view.step, scene.player.last if scene.player else 0)
+                min(experiment.scenario.display.step, scene.player.last if scene.player else 0)
                 in steps
             )
             assert_same(pool[place], json.loads(encode(scene))["scene"], pool, steps)

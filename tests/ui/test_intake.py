@@ -48,7 +48,7 @@ def test_the_header_the_separator_and_a_columns_kind_can_be_corrected(paste):
     assert not app.selectbox(key="set_file_separator").select(";").run().error
 
 
-def test_adding_a_feature_keeps_her_model(paste):
+def test_adding_a_feature_keeps_the_model(paste):
     app = paste("a,b,c,grade\n" + "".join(f"{i / 2},{i * i},{i % 7},{i % 5}\n" for i in range(20)))
     assert app.session_state["visit"].scenario["model"] == "softmax"
     app.button_group(key="set_model").set_value("linear").run()

@@ -1,4 +1,4 @@
-"""Her settings neither vanish nor leak."""
+"""A visitor's settings come back, and do not reach other views."""
 
 from itertools import permutations
 

@@ -11,7 +11,7 @@ from regviz.core.streams import Stream, stream
 
 @dataclass(frozen=True)
 class Errors:
-    """The errors that `simulate` adds: `scale` × ε, ten times that for a share of outliers."""
+    """The errors that `simulate` adds: `scale` × ε, ten times that for a fraction of outliers."""
 
     noise: Noise
     scale: float
@@ -28,7 +28,7 @@ class Errors:
         return 1 - (1 - self.outliers) * usual - self.outliers * wild
 
     def race(self, scores: Array, draws: int, seed: int) -> tuple[Array, Array]:
-        """The classes' noisy scores in each draw, and their shares of the wins so far.
+        """The classes' noisy scores in each draw, and their fractions of the wins so far.
 
         Both are `(draws, classes)`.
         """
@@ -40,8 +40,8 @@ class Errors:
         return noisy, wins.cumsum(axis=0) / np.arange(1.0, draws + 1)[:, None]
 
 
-def observed_shares(x: Array, y: Array) -> tuple[Array, Array]:
-    """The mean of x and the share of ones, in groups of neighbouring rows."""
+def observed_fractions(x: Array, y: Array) -> tuple[Array, Array]:
+    """The mean of x and the fraction of ones, in groups of neighbouring rows."""
     groups = np.array_split(np.argsort(x), int(np.clip(len(x) // 12, 1, 20)))
     return np.array([x[rows].mean() for rows in groups]), np.array(
         [y[rows].mean() for rows in groups]

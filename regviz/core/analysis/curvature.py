@@ -14,7 +14,7 @@ ZERO = 1e-13
 
 
 def eigenvalues(objective: Objective, weights: Array) -> Array:
-    """Of the Hessian over the weights that can move, smallest first."""
+    """The eigenvalues of the Hessian over the weights that can move, smallest first."""
     return np.asarray(np.linalg.eigvalsh(objective.hessian(weights)))
 
 

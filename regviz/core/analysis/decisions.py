@@ -14,7 +14,7 @@ def confusion(truth: Indices, decided: Indices, classes: int) -> Indices:
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """The scores of each class's rows, in order. A row is called positive from a cut upward."""
+    """The scores of each class's rows, in order. A row is called positive from a cut-off upward."""
 
     negatives: Array
     positives: Array
@@ -24,30 +24,30 @@ class Ranking:
         """`truth` is 1 for the positives."""
         return cls(np.sort(scores[truth == 0]), np.sort(scores[truth == 1]))
 
-    def confusion(self, cut: float) -> Indices:
+    def confusion(self, cut_off: float) -> Indices:
         """`[[true negatives, false positives], [false negatives, true positives]]`."""
         below = [
-            (np.searchsorted(each, cut), len(each)) for each in (self.negatives, self.positives)
+            (np.searchsorted(each, cut_off), len(each)) for each in (self.negatives, self.positives)
         ]
         return np.array([[count, total - count] for count, total in below])
 
-    def rates(self, cuts: Array) -> Array:
-        """`(2, cuts)`: the shares of the negatives and the positives that are called positive."""
+    def rates(self, cut_offs: Array) -> Array:
+        """`(2, cut-offs)`: the false-positive rate and the true-positive rate at each."""
         return np.array(
             [
-                1 - np.searchsorted(each, cuts) / len(each)
+                1 - np.searchsorted(each, cut_offs) / len(each)
                 for each in (self.negatives, self.positives)
             ]
         )
 
     def curve(self, most: int = 600) -> Array:
         """The ROC curve, from (1, 1) to (0, 0), with about so many points at most."""
-        cuts = [each[:: 1 + 2 * len(each) // most] for each in (self.negatives, self.positives)]
-        return self.rates(np.r_[np.union1d(*cuts), np.inf])
+        cut_offs = [each[:: 1 + 2 * len(each) // most] for each in (self.negatives, self.positives)]
+        return self.rates(np.r_[np.union1d(*cut_offs), np.inf])
 
     @property
     def area(self) -> float:
-        """Under the whole curve: the chance that a positive outscores a negative. A tie is half."""
+        """The area under the curve: the chance that a positive outscores a negative, ties half."""
         beaten = [
             np.searchsorted(self.negatives, self.positives, side) for side in ("left", "right")
         ]

@@ -1,6 +1,6 @@
 """What a model looks like over one or two features: curves, regions and boundaries.
 
-Shapes are `(..., points, 2)` arrays for many models at once. NaN lifts the pen.
+Shapes are `(..., points, 2)` arrays for many models at once. NaN makes a gap in a line.
 """
 
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from regviz.core.arrays import Array
 from regviz.core.problem import Problem
 from regviz.core.problem.data import Dataset
 
-# Straight shapes run this far past the view, so that their cut edges stay out of sight.
+# Straight shapes run this far past the viewport, so that their clipped edges stay out of sight.
 FAR = 8.0
 GRID = 56  # points a side, for curved shapes
 
@@ -26,14 +26,14 @@ class Viewport:
     problem: Problem
     shown: tuple[int, ...]
     ranges: Array  # (shown, 2)
-    heights: tuple[float, ...] = ()  # that the label's axis must hold, besides the labels
+    heights: tuple[float, ...] = ()  # values besides the labels that the label's axis must hold
     case: Array | None = None  # a row of features, at which the others are held instead
 
     @classmethod
     def of(
         cls, problem: Problem, shown: tuple[int, ...], more: Dataset | None = None
     ) -> "Viewport":
-        """The view that holds every row, and any `more`."""
+        """The viewport that holds every row, and any `more`."""
         tables = [problem.data.X] + ([] if more is None else [more.X])
         return cls(
             problem,
@@ -69,7 +69,7 @@ class Viewport:
         return self.problem.scores(weights, self.rows(points))
 
     def means(self, weights: Array, points: Array) -> Array:
-        """The predictions there."""
+        """The predictions at these points."""
         return self.problem.family.mean(self.scores(weights, points))
 
     def grid(self, count: int) -> Array:
@@ -143,7 +143,7 @@ class Viewport:
         return result.reshape(*heights.shape[:-1], -1, 2)
 
     def _planes(self, weights: Array) -> Array:
-        """Each class's score as c + a u + b v, where the view is −1 ≤ u, v ≤ 1."""
+        """Each class's score as c + a u + b v, where the viewport is −1 ≤ u, v ≤ 1."""
         at = self.scores(weights, self._in_data_units(np.array([[0.0, 0], [1, 0], [0, 1]])))
         at[..., 1:] -= at[..., :1]
         return at if at.shape[1] > 1 else np.concatenate([0 * at, at], axis=1)
@@ -174,8 +174,8 @@ def _clip(polygons: Array, planes: Array) -> Array:
     height = planes[..., :1] + (polygons * planes[..., None, 1:]).sum(axis=-1)
     following, next_height = np.roll(polygons, -1, axis=-2), np.roll(height, -1, axis=-1)
     crosses = (height > 0) != (next_height > 0)
-    share = height / np.where(crosses, height - next_height, 1.0)
-    crossings = polygons + np.where(crosses, share, 0)[..., None] * (following - polygons)
+    fraction = height / np.where(crosses, height - next_height, 1.0)
+    crossings = polygons + np.where(crosses, fraction, 0)[..., None] * (following - polygons)
     corners = np.stack([polygons, crossings], axis=-2).reshape(*height.shape[:-1], -1, 2)
     kept = np.stack([height > 0, crosses], axis=-1).reshape(*height.shape[:-1], -1)
     count = kept.sum(axis=-1, keepdims=True)

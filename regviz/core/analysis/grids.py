@@ -85,7 +85,7 @@ class Plane:
 
 
 def values(objective: Objective, weights: Array) -> Array:
-    """`objective.value(weights)`, with short cuts for a grid: `(I, J, outputs, d + 1)` weights."""
+    """`objective.value(weights)`, made faster for a grid: `(I, J, outputs, d + 1)` weights."""
     family, X, y = objective.family, objective.X, objective.targets
     if weights.ndim != 4 or not weights.size:
         return objective.value(weights)

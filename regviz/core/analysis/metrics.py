@@ -1,4 +1,4 @@
-"""What the rows say about a model: its accuracy, and who pulls hardest."""
+"""A model's accuracy, and the rows with the largest gradients."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ from regviz.core.problem.objective import Objective
 
 
 def accuracy(objective: Objective, path: Array) -> Array:
-    """The share of rows classed rightly by each of `(steps, outputs, d + 1)` weights."""
+    """The fraction of rows classed rightly by each of `(steps, outputs, d + 1)` weights."""
     truth, result = true_classes(objective.targets), np.empty(len(path))
     for tile in tiles(len(path), objective.targets.size):
         result[tile] = (predicted_classes(objective.scores(path[tile])) == truth).mean(axis=-1)
@@ -19,7 +19,7 @@ def accuracy(objective: Objective, path: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Pulls:
-    """The rows that pull hardest on one weight. Each array is `(steps, rows shown)`.
+    """The rows with the largest gradients for one weight. Each array is `(steps, rows shown)`.
 
     A short batch leaves row −1 and NaN in the places that it cannot fill.
     """

@@ -19,7 +19,7 @@ from regviz.core.columns.table import Table, quoted
 
 LONG_CODE = re.compile(r"-?(9{2,}[789](\.9+)?|99\.9+|7{3,}|8{3,})")
 SHORT_CODE = re.compile(r"-?(9?9|9[78]|9\.9+)|-1")
-MOST_STRAYS = 10  # different words in a column, beyond which they are no marks
+MOST_STRAYS = 10  # different words in a column, beyond which they are not taken for marks
 
 
 def among_labels(table: Table, name: str, counts: Counter[str]) -> list[Mark]:

@@ -1,4 +1,4 @@
-"""Compare a student's gradient with the true one, and name her slip."""
+"""Compare a student's gradient with the true one, and name the mistake."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ FAR_SCORE = 1000  # exp overflows past 709
 
 
 class ShapeError(InputError):
-    """Her function returned something that is not shaped like the weights."""
+    """The student's function returned something that is not shaped like the weights."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,7 +47,7 @@ def arguments(objective: Objective, weights: Array) -> tuple[Array, Array, Any]:
 
 
 def call(mine: Gradient, objective: Objective, weights: Array) -> Array:
-    """Her gradient, in the shape of the weights."""
+    """The student's gradient, in the shape of the weights."""
     if not callable(mine):
         raise InputError("The gradient must be a function of (weights, X, y). Pass it uncalled.")
     given = arguments(objective, weights)
@@ -88,7 +88,7 @@ def agree(given: Array, objective: Objective, weights: Array, expected: Array) -
 
 
 def check(mine: Gradient, problem: Problem) -> GradientCheck:
-    """Try several weights, since many slips give the right answer at zero."""
+    """Try several weights, since many mistakes give the right answer at zero."""
     objective = problem.objective
     sizes = np.sqrt((objective.X**2).mean(axis=0))
     reach = (
@@ -106,7 +106,7 @@ def check(mine: Gradient, problem: Problem) -> GradientCheck:
         return GradientCheck(False, [str(error)])
     except InputError:
         raise
-    except Exception as error:  # noqa: BLE001 - her code may raise anything
+    except Exception as error:  # noqa: BLE001 - the caller's code may raise anything
         return GradientCheck(False, _why_it_raised(mine, objective, points[0], error))
     wrong = [
         (point, given)
@@ -120,7 +120,7 @@ def check(mine: Gradient, problem: Problem) -> GradientCheck:
             for each in (point, given, objective.gradient(point))
         )
         example = f"At weights {here}, yours is {yours} and the true one is {true}."
-        return GradientCheck(False, [*_slips(objective, points, answers), example])
+        return GradientCheck(False, [*_mistakes(objective, points, answers), example])
     if problem.classes and _overflows(mine, objective, points[0]):
         cure = (
             "Subtract each row's largest score before exp."
@@ -173,8 +173,8 @@ def _why_it_raised(
     return notes
 
 
-def _slips(objective: Objective, points: list[Array], answers: list[Array]) -> list[str]:
-    """The mistaken formula, and the factor, that give her answers at every point."""
+def _mistakes(objective: Objective, points: list[Array], answers: list[Array]) -> list[str]:
+    """The mistaken formula, and the factor, that give the same answers at every point."""
     n = len(objective.X)
     factors = {
         1: [],
@@ -204,7 +204,7 @@ def _slips(objective: Objective, points: list[Array], answers: list[Array]) -> l
 
 
 def _versions(objective: Objective, weights: Array) -> Iterator[tuple[str, Array]]:
-    """The true gradient, and then each slip with what it would give."""
+    """The true gradient, and then each usual mistake with what it would give."""
     family, X, y, z = objective.family, objective.X, objective.targets, objective.scores(weights)
 
     def mean(slopes: Array) -> Array:

@@ -6,7 +6,9 @@ from regviz.core.arrays import Array
 from regviz.core.descent.optimizers import Optimizer
 from regviz.core.problem.objective import Objective
 
-ASTRAY = "Your gradient is not that of the loss. regviz.check_gradient names the usual slips."
+WRONG_GRADIENT = (
+    "Your gradient is not that of the loss. regviz.check_gradient names the usual slips."
+)
 
 
 def grows(
@@ -52,7 +54,7 @@ def why_diverged(objective: Objective, method: Optimizer, rate: float, stochasti
     return f"{cause} {_advice(objective, method, stochastic)}"
 
 
-def why_restless(
+def why_unsettled(
     objective: Objective, method: Optimizer, rate: float, stochastic: bool, losses: Array
 ) -> list[str]:
     """For a run that stays finite, and yet climbs or never settles."""

@@ -10,7 +10,7 @@ from regviz.core import checks, progress
 from regviz.core.arrays import Array, Indices, freeze
 from regviz.core.checks import InputError, plural
 from regviz.core.descent import checking
-from regviz.core.descent.endings import ASTRAY, grows, why_diverged, why_restless
+from regviz.core.descent.endings import WRONG_GRADIENT, grows, why_diverged, why_unsettled
 from regviz.core.descent.optimizers import OPTIMIZERS
 from regviz.core.descent.trajectory import Recipe, Status, Trajectory
 from regviz.core.problem import Problem
@@ -19,11 +19,11 @@ from regviz.core.solve.solvers import Solution, solve
 from regviz.core.streams import Stream, stream
 
 MAX_STEPS = 1_000_000
-# Of steps × (weights + rows in a batch). A run takes about 40 bytes for each.
+# The limit on steps × (weights + rows in a batch). A run takes about 40 bytes for each.
 MAX_KEPT = 20_000_000
 # A diverging run ends once its objective has grown by this factor.
 BLOWN_UP = 1e12
-# A run has converged once its objective is within this share of the optimum's.
+# A run has converged once its objective is within this fraction of the optimum's.
 TOLERANCE = 1e-10
 
 
@@ -82,7 +82,7 @@ def descend_each(
     paths, gradients = (np.empty((len(rates), steps + more, *start.shape)) for more in (2, 1))
     paths[:, 0], state, batches = start, method.start(start), []
     draws = _batches(n, size, seed) if size < n else repeat(None)
-    with np.errstate(all="ignore"):  # a diverging run overflows, and is cut below
+    with np.errstate(all="ignore"):  # a diverging run overflows, and is truncated below
         for t, rows in zip(range(steps + 1), draws, strict=False):
             progress.checkpoint()
             batch, weights = objective, paths[stack, t]
@@ -96,12 +96,12 @@ def descend_each(
         for each in rates
     ]
     return [
-        _judged(*run, batches, solution, gradient)
+        _trajectory(*run, batches, solution, gradient)
         for run in zip(recipes, paths, gradients, strict=True)
     ]
 
 
-def _judged(
+def _trajectory(
     recipe: Recipe,
     path: Array,
     gradients: Array,
@@ -109,7 +109,7 @@ def _judged(
     solution: Callable[[Problem], Solution],
     gradient: checking.Gradient | None,
 ) -> Trajectory:
-    """The sound part of a path, and how it ended."""
+    """The path up to any overflow, as a trajectory with its status and notes."""
     problem, rate, stochastic = recipe.problem, recipe.rate, recipe.batch > 0
     objective, method = problem.objective, OPTIMIZERS[recipe.optimizer]
     with np.errstate(all="ignore"):
@@ -122,16 +122,16 @@ def _judged(
         raise InputError(f"{cause} at the start is too large to compute. Start nearer to zero.")
 
     kept = len(sound) if sound.all() else int(sound.argmin())
-    mistaken = gradient is not None and _strays(objective, path[:kept], gradient)
+    mistaken = gradient is not None and _differs_on_path(objective, path[:kept], gradient)
     status: Status = "diverged"
     if mistaken:  # what is known of safe rates does not hold for it
         diverged = kept < len(sound) or losses[-1] > max(losses[0], losses[:-1].max(initial=0))
-        notes = [ASTRAY]
+        notes = [WRONG_GRADIENT]
     elif diverged := kept < len(sound) or grows(objective, method, rate, stochastic, losses, moves):
         notes = [why_diverged(objective, method, rate, stochastic)]
     else:
         notes = (
-            why_restless(objective, method, rate, stochastic, losses) if method.uses_rate else []
+            why_unsettled(objective, method, rate, stochastic, losses) if method.uses_rate else []
         )
     if diverged:
         blown = np.flatnonzero(losses[:kept] / BLOWN_UP > losses[0])
@@ -169,8 +169,8 @@ def _gradient(batch: Objective, weights: Array, custom_gradient: checking.Gradie
         return weights * np.nan
 
 
-def _strays(objective: Objective, path: Array, custom_gradient: checking.Gradient) -> bool:
-    """Whether her gradient differs from the true one, at some steps along the path."""
+def _differs_on_path(objective: Objective, path: Array, custom_gradient: checking.Gradient) -> bool:
+    """Whether a custom gradient differs from the true one, at some steps along the path."""
     with np.errstate(all="ignore"):
         return not all(
             checking.agree(

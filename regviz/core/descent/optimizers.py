@@ -86,7 +86,7 @@ class Momentum(Optimizer):
     stability = 2 * (1 + memory)
 
     def working(self, gradients: Array) -> list[list[str | Array]]:
-        before, after = _fading_sums(gradients, self.memory)
+        before, after = _decayed_sums(gradients, self.memory)
         return [[f"v ← {self.memory} × ", before, " + ", gradients, " = ", after]]
 
     def start(self, weights: Array) -> State:
@@ -113,8 +113,8 @@ class Adam(Optimizer):
 
     def working(self, gradients: Array) -> list[list[str | Array]]:
         counts, a, b = np.arange(1.0, len(gradients) + 1), self.memory, self.square_memory
-        old_mean, mean = _fading_sums((1 - a) * gradients, a)
-        old_square, square = _fading_sums((1 - b) * gradients**2, b)
+        old_mean, mean = _decayed_sums((1 - a) * gradients, a)
+        old_square, square = _decayed_sums((1 - b) * gradients**2, b)
         stride = mean / (1 - a**counts) / (np.sqrt(square / (1 - b**counts)) + self.epsilon)
         return [
             [f"m ← {a} × ", old_mean, f" + {1 - a:g} × ", gradients, " = ", mean],
@@ -161,7 +161,7 @@ class Newton(Optimizer):
         return moved, ((weights,) if moved is weights else ())
 
 
-def _fading_sums(terms: Array, memory: float) -> tuple[Array, Array]:
+def _decayed_sums(terms: Array, memory: float) -> tuple[Array, Array]:
     """Before and after each step, the sum that is multiplied by `memory` and gains the term."""
     sums = np.array(
         list(accumulate(terms.tolist(), lambda old, new: memory * old + new, initial=0))

@@ -33,7 +33,7 @@ class Noise(ABC):
         """The probability of an error no larger than each of these."""
 
     @abstractmethod
-    def quantile(self, shares: Array) -> Array:
+    def quantile(self, fractions: Array) -> Array:
         """The inverse of `cdf`."""
 
     def density(self, errors: Array, scale: float = 1.0) -> Array:
@@ -42,7 +42,7 @@ class Noise(ABC):
 
     def sample(self, source: np.random.RandomState, shape: tuple[int, ...]) -> Array:
         """Independent draws."""
-        return self.quantile(_shares(source, shape))
+        return self.quantile(_uniforms(source, shape))
 
 
 @dataclass(frozen=True)
@@ -53,22 +53,22 @@ class RandomDraws:
     index: int  # which of the seed's samples
     scale: float = 1.0
     noise: Noise | None = None  # in place of the model's own
-    outliers: float = 0.0  # the share of the rows whose errors are ten times as large
+    outliers: float = 0.0  # the fraction of the rows whose errors are ten times as large
 
-    def shares(self, shape: tuple[int, ...]) -> Array:
+    def uniforms(self, shape: tuple[int, ...]) -> Array:
         """`(outputs, n)` numbers that are uniform between 0 and 1."""
-        return _shares(stream(self.seed, Stream.NOISE, self.index), shape[::-1]).T
+        return _uniforms(stream(self.seed, Stream.NOISE, self.index), shape[::-1]).T
 
     def errors(self, own: Noise, shape: tuple[int, ...]) -> Array:
         """`(outputs, n)` errors for a model with this noise of its `own`."""
-        errors = (self.noise or own).quantile(self.shares(shape))
+        errors = (self.noise or own).quantile(self.uniforms(shape))
         if self.outliers:
             draws = stream(self.seed, Stream.OUTLIERS, self.index).random_sample(shape[-1])
             errors[:, draws < self.outliers] *= OUTLIER_SCALE
         return self.scale * errors
 
 
-def _shares(source: np.random.RandomState, shape: tuple[int, ...]) -> Array:
+def _uniforms(source: np.random.RandomState, shape: tuple[int, ...]) -> Array:
     return np.maximum(source.random_sample(shape), 2.0**-53)  # the quantile of 0 is infinite
 
 
@@ -81,8 +81,8 @@ class Gaussian(Noise):
     def cdf(self, errors: Array) -> Array:
         return np.asarray(ndtr(errors))
 
-    def quantile(self, shares: Array) -> Array:
-        return np.asarray(ndtri(shares))
+    def quantile(self, fractions: Array) -> Array:
+        return np.asarray(ndtri(fractions))
 
 
 class Logistic(Noise):
@@ -94,8 +94,8 @@ class Logistic(Noise):
     def cdf(self, errors: Array) -> Array:
         return np.asarray(expit(errors))
 
-    def quantile(self, shares: Array) -> Array:
-        return np.asarray(logit(shares))
+    def quantile(self, fractions: Array) -> Array:
+        return np.asarray(logit(fractions))
 
 
 class Gumbel(Noise):
@@ -109,8 +109,8 @@ class Gumbel(Noise):
         with np.errstate(over="ignore"):
             return np.exp(-np.exp(-errors))
 
-    def quantile(self, shares: Array) -> Array:
-        return -np.log(-np.log(shares))
+    def quantile(self, fractions: Array) -> Array:
+        return -np.log(-np.log(fractions))
 
 
 class Laplace(Noise):
@@ -123,8 +123,10 @@ class Laplace(Noise):
         tail = 0.5 * np.exp(-np.abs(errors))
         return np.where(errors < 0, tail, 1 - tail)
 
-    def quantile(self, shares: Array) -> Array:
-        return np.asarray(np.sign(0.5 - shares) * np.log(2 * np.minimum(shares, 1 - shares)))
+    def quantile(self, fractions: Array) -> Array:
+        return np.asarray(
+            np.sign(0.5 - fractions) * np.log(2 * np.minimum(fractions, 1 - fractions))
+        )
 
 
 def huber(errors: Array, delta: float) -> Array:
@@ -154,11 +156,11 @@ class Huber(Noise):
         beyond = (outer + inner) / self._total
         return np.asarray(np.where(errors < 0, beyond, 1 - beyond))
 
-    def quantile(self, shares: Array) -> Array:
-        area = np.minimum(shares, 1 - shares) * self._total
+    def quantile(self, fractions: Array) -> Array:
+        area = np.minimum(fractions, 1 - fractions) * self._total
         outer = self.delta - np.log(area / self._tail) / self.delta
         inner = -ndtri(ndtr(-self.delta) + (area - self._tail) / math.sqrt(2 * math.pi))
-        return np.asarray(np.sign(shares - 0.5) * np.where(area < self._tail, outer, inner))
+        return np.asarray(np.sign(fractions - 0.5) * np.where(area < self._tail, outer, inner))
 
 
 class Student(Noise):
@@ -172,8 +174,8 @@ class Student(Noise):
     def cdf(self, errors: Array) -> Array:
         return np.asarray(0.5 + errors / (2 * np.sqrt(2 + errors**2)))
 
-    def quantile(self, shares: Array) -> Array:
-        return (2 * shares - 1) / np.sqrt(2 * shares * (1 - shares))
+    def quantile(self, fractions: Array) -> Array:
+        return (2 * fractions - 1) / np.sqrt(2 * fractions * (1 - fractions))
 
 
 NOISES: dict[str, Noise] = {

@@ -17,7 +17,7 @@ class Poisson(Family):
             raise InputError("These weights make counts too large to draw. Use smaller ones.")
         from scipy import stats
 
-        return stats.poisson.ppf(draws.shares(z.shape), self.mean(z))[0].astype(int), None
+        return stats.poisson.ppf(draws.uniforms(z.shape), self.mean(z))[0].astype(int), None
 
     def mean(self, z: Array) -> Array:
         with np.errstate(over="ignore"):  # callers refuse or leave out what is infinite

@@ -37,7 +37,7 @@ class Objective:
 
     @property
     def name(self) -> str:
-        """What people are told that `value` is."""
+        """The word on screen for `value`: "loss" or "objective"."""
         return "objective" if self.has_penalty else "loss"
 
     @property

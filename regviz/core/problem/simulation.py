@@ -37,7 +37,7 @@ def simulate(
     by `offset`, and the last is then multiplied by `stretch`.
 
     The hidden value is y* = score + `noise` × ε. The error ε follows the model's own
-    distribution unless `errors` names another, and in a share `outliers` of the rows it
+    distribution unless `errors` names another, and in a fraction `outliers` of the rows it
     is ten times as large. Another value of `labels` draws new errors on the same X.
     """
     family = checks.look_up(FAMILIES, model, "model")

@@ -109,7 +109,7 @@ def _one_sided_levels(problem: Problem, members: Mask) -> dict[str, str]:
 
 
 def _splitting(problem: Problem, members: Mask, complete: bool) -> dict[int, list[str]]:
-    """For each class, the columns in which a cut parts it from the rest."""
+    """For each class, the columns in which a threshold separates it from the rest."""
     X, design = problem.objective.X, problem.design
     levelled = [bool(each.levels) for each in problem.data.variables for _ in each.features]
     # A level that does so is named by `_one_sided_levels`, and its products add nothing.

@@ -56,7 +56,7 @@ class Fit:
 
     @property
     def accuracy(self) -> float | None:
-        """The share of rows whose most probable class is their own."""
+        """The fraction of rows whose most probable class is their own."""
         if self.confusion is None:
             return None
         return float(np.trace(self.confusion) / self.confusion.sum())

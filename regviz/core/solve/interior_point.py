@@ -62,7 +62,7 @@ def iterates(
     for turn in range(steps + 1):
         progress.report(1 - 0.95**turn)
         gap = sum(float(np.vdot(each.sizes, each.multipliers)) for each in terms)
-        if turn and not 0 < gap < 1e9 * first_gap:  # rounding has led it astray
+        if turn and not 0 < gap < 1e9 * first_gap:  # rounding has spoiled the iteration
             return
         first_gap = first_gap or gap
         first, *others = [each.linearize(x) for each in terms] + ([hessian] if hessian else [])

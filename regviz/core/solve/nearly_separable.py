@@ -1,9 +1,9 @@
 """Logistic and softmax regression by the interior-point method, for classes that nearly separate.
 
 A row far inside its own class has no curvature, so Newton's method does not see it until a step
-has carried it to the wrong side. Each step is then cut short by one more such row, for hundreds of
+has carried it to the wrong side. Each step is then shortened by one more such row, for hundreds of
 steps. Here each probability p is a multiplier, with log p = score + size − a constant of the row.
-At the optimum every size is 0. On the way there, a far row is a wall that is seen from a distance.
+At the optimum every size is 0. On the way there, a far row already limits each step.
 """
 
 import numpy as np
@@ -19,8 +19,10 @@ from regviz.core.solve.separation import leads, splits
 
 MAX_STEPS = 100
 MAX_COORDINATE = 1e7  # beyond it, a Hessian that is too large for QR has no digits left
-FIRST_PRODUCT = 100.0  # for each row. A large one starts far from every wall, which saves steps.
-LASSO_WEIGHT = 50.0  # L1's few kinks would otherwise be reached first, and cut every step short
+FIRST_PRODUCT = (
+    100.0  # for each row. A large one starts far from every such limit, which saves steps.
+)
+LASSO_WEIGHT = 50.0  # L1's few kinks would otherwise be reached first, and shorten every step
 
 
 class Probabilities(Terms):

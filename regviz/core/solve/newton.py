@@ -20,8 +20,8 @@ from regviz.core.solve.separation import splits
 MAX_STEPS = 300  # where there is no other method to turn to
 FEW_STEPS = 40  # before the interior-point method, and again after it
 NOISE = 1e-8  # with large weights, rounding can hide a gain of this fraction of the objective
-SHORT = 0.3  # a step that the line search cuts below this length is short
-MAX_SHORT_STEPS = 5  # so many show that far rows hold the fit back
+SHORT = 0.3  # a step that the line search reduces below this length counts as short
+MAX_SHORT_STEPS = 5  # after so many short steps, the interior-point method takes over
 LONGEST = 4.0  # times Newton's own step
 MANY_ROWS = 16_000  # from here on, a fit to some of the rows gives the start
 

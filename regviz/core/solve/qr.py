@@ -13,7 +13,7 @@ DEPENDENT = 1e-13
 
 @dataclass(frozen=True, eq=False)
 class Columns:
-    """The columns of X that carry something new, earliest first, and how the others follow.
+    """The independent columns of X, earliest first, and how the others depend on them.
 
     `X[:, kept] * scale = Q R`. The scales are powers of two, which round nothing.
     """
@@ -56,7 +56,9 @@ class Columns:
                     kept.append(j)
                 else:
                     mix = np.abs(np.linalg.lstsq(unit[:, kept], unit[:, j], rcond=None)[0])
-                    follows[j] = [i for i, share in zip(kept, mix, strict=True) if share > 1e-7]
+                    follows[j] = [
+                        i for i, fraction in zip(kept, mix, strict=True) if fraction > 1e-7
+                    ]
             R = np.asarray(np.linalg.qr(R[:, [*kept, count, *follows]], mode="r"))
         rank, places = len(kept), np.argsort([*kept, count, *follows])[:count]
         return cls(

@@ -30,7 +30,7 @@ def minimize(objective: BasisObjective) -> Result:
         np.r_[np.full(n, delta**2), np.zeros(len(lasso))],
     )
     hessian = Hessian.of_rows(np.sqrt(n) * objective.ridge)
-    # The tolerance goes by a typical row, since a wild label would drown the rest.
+    # The tolerance goes by a typical row, since one huge label would dominate a mean.
     typical = n * (float(np.median(losses)) or float(losses.mean()))
 
     def enough(x: Array) -> float:

@@ -29,8 +29,8 @@ class Case:
 
     @classmethod
     def of(cls, experiment: Experiment) -> "Case":
-        """By default, a usual one."""
-        values, notes = experiment.given("case", experiment.cache(_usual, experiment.data))
+        """The scenario's case or, by default, the median or commonest value of each column."""
+        values, notes = experiment.array_setting("case", experiment.cache(_usual, experiment.data))
         values = values.copy()
         for place, variable in enumerate(experiment.data.variables):
             if variable.levels:
@@ -41,7 +41,7 @@ class Case:
 
     @property
     def row(self) -> Array:
-        """Its features."""
+        """The case as a row of features, with indicators for its categories."""
         return np.concatenate(
             [
                 np.eye(len(each.levels))[int(value), -len(each.features) :]
@@ -89,11 +89,11 @@ class Case:
         return self._with(now, changes)
 
     def _with(self, now: Scenario, changes: dict[int, float]) -> Mapping[str, Any]:
-        values, _ = links.shaped("case", now.view.case, self.values)
+        values, _ = links.shaped("case", now.display.case, self.values)
         return {"case": tuple(float(changes.get(place, each)) for place, each in enumerate(values))}
 
     def outside(self, experiment: Experiment) -> str:
-        """A warning, if the fitted rows hold nothing like it."""
+        """A warning, if the case lies outside the range of the fitted rows."""
         (low, high), center, whitening, farthest = experiment.cache(_extent, self.data)
         row, owners = self.row, _owners(self.data)
         causes = [

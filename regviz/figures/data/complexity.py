@@ -14,9 +14,9 @@ from regviz.core.problem.design import Design
 from regviz.experiment import Experiment
 from regviz.experiment.validation import FOLDS, Validation
 from regviz.figures import look
-from regviz.figures.controls import control
+from regviz.figures.controls import button, control
 from regviz.figures.data_chart import data_chart
-from regviz.figures.scene import Chart, Control, Handle, Mark, Readout, Scene
+from regviz.figures.scene import Chart, Handle, Readout, Scene
 from regviz.scenario import Scenario
 
 TITLES = {"l2": "L2 penalty", "l1": "L1 penalty", "degree": "degree"}
@@ -25,20 +25,17 @@ MOST_PATHS = 60
 
 def scene(experiment: Experiment) -> Scene:
     """A click on either chart takes that setting."""
-    view, weights = experiment.best
-    truth = experiment.true_model if view.problem is experiment.problem else None
+    viewport, weights = experiment.drawn_optimum
+    truth = experiment.true_model if viewport.problem is experiment.problem else None
     fitted = replace(
-        data_chart(view, weights[None], truth), title="The fit at this setting", short=True
+        data_chart(viewport, weights[None], truth), title="The fit at this setting", short=True
     )
-    tried, controls, rows = (
-        Validation.of(experiment),
-        [control(experiment, "vary")],
-        len(experiment.data.y),
-    )
+    tried, controls = Validation.of(experiment), [control(experiment, "vary")]
+    rows = len(experiment.data.y)
     notes = [*tried.notes, *experiment.fit.notes]
     if tried.offer:
         label, setting, value = tried.offer
-        controls.append(Control("button", setting, label, "This takes a while.", str(value)))
+        controls.append(button(setting, label, "This takes a while.", str(value)))
     if not tried.values:
         return Scene([fitted], controls=controls, notes=notes)
     now = experiment.scenario[tried.key]
@@ -65,7 +62,7 @@ def scene(experiment: Experiment) -> Scene:
             _paths(experiment, tried, across, ruler, here),
             fitted,
         ],
-        whole=True,
+        fills_screen=True,
         hint="Click or drag along a chart to take a setting.",
         controls=controls,
         readouts=readouts,
@@ -98,17 +95,17 @@ def _losses(
     tried: Validation, rows: int, across: Array, ruler: dict[str, Any], here: float
 ) -> Chart:
     training, validated = np.array([[each.training, each.validated] for each in tried.trials]).T
-    # One wild fit must not flatten the rest.
+    # Limit the axis, or one very large loss would make the other losses look equal.
     top = np.fmax.reduce(np.r_[validated, training, 1e-200])
     if (best := tried.best) is not None:
         top = min(top, max(3 * validated[best], np.fmax.reduce(training), 1e-200))
     top = look.round_up(1.05 * top)
-    marks = [Mark("line", [here] * 2, [-top, 2 * top], color="accent", width=1.5)]
+    marks = [look.line([here] * 2, [-top, 2 * top], color="accent", width=1.5)]
     for losses, color, label in (
         (training, "muted", "training"),
         (validated, look.RUN_COLORS[0], "cross-validated"),
     ):
-        line = Mark("line", across, losses, color=color, width=2.5, ahead=losses is validated)
+        line = look.line(across, losses, color=color, width=2.5, ahead=losses is validated)
         marks += [replace(line, label=label), replace(line, kind="points", size=6)]
     caption = (
         f"Cross-validation deals the {rows:,} rows into {min(FOLDS, rows)} folds, "
@@ -120,15 +117,10 @@ def _losses(
         marks.append(replace(star, ahead=True))
     if (validated > top).any():
         caption += " Its loss can pass the top of the chart."
-    return Chart(
-        "losses",
-        "Loss",
-        f"Training loss and cross-validated loss against the {TITLES[tried.key]}.",
-        look.flat(ruler, look.axis("loss", (-0.04 * top, top))),
-        marks,
-        caption=caption,
-        handles=[Handle("take", "Setting", here, 0.04 * top, moves="x", anywhere=True)],
-    )
+    alt = f"Training loss and cross-validated loss against the {TITLES[tried.key]}."
+    figure = look.flat(ruler, look.axis("loss", (-0.04 * top, top)))
+    handles = [Handle("take", "Setting", here, 0.04 * top, moves="x", anywhere=True)]
+    return Chart("losses", "Loss", alt, figure, marks, caption=caption, handles=handles)
 
 
 def _paths(
@@ -140,7 +132,7 @@ def _paths(
         paths[:, : trial.weights.shape[1], place] = trial.weights
     degree = int(tried.values[-1]) if tried.key == "degree" else experiment.scenario.model.degree
     names = Design.of(experiment.data, degree).names[1:]
-    # The wild weights of no penalty, or of a far higher degree, would flatten the rest.
+    # The axis leaves out the very large weights of no penalty, or of a far higher degree.
     sizes = np.abs(np.nan_to_num(paths))
     values = np.array(tried.values)
     usual = values <= here + 2 if tried.key == "degree" else values > 0
@@ -151,7 +143,7 @@ def _paths(
     )
     order = np.sort(order) if tried.key == "degree" else order
     limits = span(np.array([-reach, reach]))
-    marks = [Mark("line", [here] * 2, limits, color="accent", width=1.5)]
+    marks = [look.line([here] * 2, limits, color="accent", width=1.5)]
     for rank, place in reversed(list(enumerate(order[:MOST_PATHS]))):
         k, j = divmod(place, columns)
         style: dict[str, Any] = {
@@ -164,29 +156,19 @@ def _paths(
                 "label": look.class_name(experiment.problem.classes[k]),
             }
         marks += [
-            Mark("line", across, paths[k, j], **style),
-            Mark("points", across, paths[k, j], color=style["color"], size=4),
+            look.line(across, paths[k, j], **style),
+            look.dots(across, paths[k, j], color=style["color"], size=4),
         ]
     caption = "Each line is a weight, times its feature's spread so that units do not count."
     if len(order) > MOST_PATHS:
         caption += f" Drawn: {MOST_PATHS} of {len(order)}."
     if sizes.max() > limits[1]:
         caption += f" Off the chart, they reach {look.number(sizes.max(), 1)}."
-    return Chart(
-        "paths",
-        "Weights",
-        f"Each weight against the {TITLES[tried.key]}.",
-        look.flat(ruler, look.axis("weight × spread", limits)),
-        marks,
-        caption=caption,
-        handles=[
-            Handle(
-                "take_path",
-                "Setting, on the weights",
-                here,
-                0.85 * limits[0],
-                moves="x",
-                anywhere=True,
-            )
-        ],
-    )
+    alt = f"Each weight against the {TITLES[tried.key]}."
+    figure = look.flat(ruler, look.axis("weight × spread", limits))
+    handles = [
+        Handle(
+            "take_path", "Setting, on the weights", here, 0.85 * limits[0], moves="x", anywhere=True
+        )
+    ]
+    return Chart("paths", "Weights", alt, figure, marks, caption=caption, handles=handles)

@@ -11,6 +11,7 @@ from regviz.core.checks import InputError
 from regviz.core.models.family import Kind
 from regviz.experiment import Experiment
 from regviz.figures import look
+from regviz.figures.controls import button
 from regviz.figures.data import report
 from regviz.figures.scene import Action, Board, Chart, Control, Handle, Mark, Scene
 from regviz.scenario import Scenario
@@ -23,11 +24,8 @@ Points = tuple[Point, ...]
 def scene(experiment: Experiment) -> Scene:
     """The canvas stays usable when the points cannot be fitted yet."""
     scenario = experiment.scenario
-    points, pen, numbers = (
-        scenario.data.points,
-        scenario.view.pen,
-        scenario.family.kind is Kind.NUMBER,
-    )
+    points, pen = scenario.data.points, scenario.display.pen
+    numbers = scenario.family.kind is Kind.NUMBER
     try:
         fitted = report.scene(experiment)
     except InputError as error:
@@ -46,82 +44,38 @@ def scene(experiment: Experiment) -> Scene:
         "draw": _stroke,
         **{f"point_{i}": partial(_moving, points, i) for i in range(len(points))},
     }
-    pens = (
-        [("0", "adds a point")]
-        if numbers
-        else [(key, f"adds class {key}") for key in PENS if key != "erase"]
-    )
-    tool = Control(
-        "menu",
-        "pen",
-        "A click",
-        "What a click on the chart does.",
-        "0" if numbers and not erasing else pen,
-        options=[*pens, ("erase", "erases")],
-    )
+    pens = [("0", "adds a point")] if numbers else [(key, f"adds class {key}") for key in PENS[:-1]]
+    about, chosen = "What a click on the chart does.", "0" if numbers and not erasing else pen
+    tool = Control("menu", "pen", "A click", about, chosen, options=[*pens, ("erase", "erases")])
     full = len(points) == MAX_POINTS
+    about = "Add a point that you can then move with the arrow keys."
     buttons = [
-        Control(
-            "button",
-            "draw",
-            "Add at centre",
-            "Add a point that you can then move with the arrow keys.",
-            "0,0",
-            disabled=erasing or full,
-        ),
-        Control(
-            "button",
-            "erase_last",
-            "Remove last",
-            "Remove the newest point.",
-            "1",
-            disabled=not points,
-        ),
-        Control(
-            "button",
-            "erase_all",
-            "Clear",
-            "Remove every point. Undo brings them back.",
-            "1",
-            disabled=not points,
+        button("draw", "Add at centre", about, "0,0", disabled=erasing or full),
+        button("erase_last", "Remove last", "Remove the newest point.", disabled=not points),
+        button(
+            "erase_all", "Clear", "Remove every point. Undo restores them.", disabled=not points
         ),
     ]
-    canvas = replace(
-        chart,
-        title=f"Your {len(points)} points",
-        figure=look.flat(
-            look.axis("x" if numbers else "x₁", (-CANVAS, CANVAS)),
-            look.axis("y" if numbers else "x₂", (-CANVAS, CANVAS)),
-        ),
-        tap="draw",
-        handles=[]
-        if erasing
-        else [
-            Handle(f"point_{i}", f"Point {i + 1}", x, y, quiet=True)
-            for i, (x, y, _) in enumerate(points)
-        ],
-        controls=buttons,
-    )
+    names = ("x", "y") if numbers else ("x₁", "x₂")
+    figure = look.flat(*(look.axis(name, (-CANVAS, CANVAS)) for name in names))
+    movable = enumerate(() if erasing else points)
+    handles = [Handle(f"point_{i}", f"Point {i + 1}", x, y, quiet=True) for i, (x, y, _) in movable]
+    canvas = replace(chart, title=f"Your {len(points)} points", figure=figure, tap="draw")
+    undo = button("undo", "Undo", "Take back the last change to the points.")
+    limit = [f"The limit is {MAX_POINTS} points. Erase one to add another."] if full else []
     return replace(
         fitted,
-        panels=[canvas, *fitted.panels[1:]],
+        panels=[replace(canvas, handles=handles, controls=buttons), *fitted.panels[1:]],
         hint="Click to add a point, and drag one to move it. The points travel in the link.",
-        controls=[
-            tool,
-            Control("button", "undo", "Undo", "Take back the last change to the points.", "1"),
-            *fitted.controls,
-        ],
-        notes=[
-            *([f"The limit is {MAX_POINTS} points. Erase one to add another."] if full else []),
-            *fitted.notes,
-        ],
+        controls=[tool, undo, *fitted.controls],
+        notes=[*limit, *fitted.notes],
         actions=actions,
     )
 
 
 def _stroke(scenario: Scenario, text: str) -> dict[str, Any]:
     """What a click on the canvas changes. Offline, pen and points may be newer than the scene."""
-    points, pen = scenario.data.points, scenario.view.pen
+    points, pen = scenario.data.points, scenario.display.pen
     if pen == "erase":
         return {"points": _without(text, points)}
     numbers = scenario.family.kind is Kind.NUMBER
@@ -132,15 +86,10 @@ def _stroke(scenario: Scenario, text: str) -> dict[str, Any]:
 
 
 def _bare(points: Points, numbers: bool) -> Chart:
-    marks = [
-        look.point(
-            x,
-            y,
-            color=look.ROWS if numbers else look.COLORS[k],
-            symbol=look.SYMBOLS[0 if numbers else k],
-        )
-        for x, y, k in points
-    ]
+    marks = [look.point(x, y, color=look.COLORS[k], symbol=look.SYMBOLS[k]) for x, y, k in points]
+    marks = (
+        [replace(mark, color=look.ROWS, symbol="circle") for mark in marks] if numbers else marks
+    )
     invitation = Mark("text", [-1.5], [0], text="Click to add a point", color="muted")
     return Chart("data", "", "The points that you have drawn.", {}, marks or [invitation])
 

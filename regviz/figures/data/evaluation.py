@@ -16,7 +16,7 @@ from regviz.figures.scene import Board, Readout
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    """The held-out rows if there are any, and else the fitted ones."""
+    """The fit's scores on the held-out rows if there are any, and else on the fitted rows."""
 
     experiment: Experiment
     rows: str
@@ -25,11 +25,11 @@ class Evaluation:
 
     @classmethod
     def of(cls, experiment: Experiment) -> "Evaluation":
-        """Under the best fit."""
-        view, weights = experiment.best
-        objective, which = view.problem.objective, "fitted row"
+        """Evaluate the optimum."""
+        viewport, weights = experiment.drawn_optimum
+        objective, which = viewport.problem.objective, "fitted row"
         if experiment.held_out is not None:
-            objective, which = view.problem.loss_on(experiment.held_out), "held-out row"
+            objective, which = viewport.problem.loss_on(experiment.held_out), "held-out row"
         return cls(
             experiment,
             plural(len(objective.X), which),
@@ -39,12 +39,12 @@ class Evaluation:
 
     @property
     def names(self) -> list[str]:
-        """Of the classes."""
-        return [look.class_name(label) for label in self.experiment.problem.classes]
+        """The names of the classes."""
+        return look.class_names(self.experiment.problem.classes)
 
     @lazy
     def confusion(self) -> Indices:
-        """When each row gets its most probable class."""
+        """The confusion matrix when each row is given its most probable class."""
         truth, decided = true_classes(self.targets), predicted_classes(self.scores)
         return decisions.confusion(truth, decided, len(self.names))
 
@@ -54,9 +54,9 @@ class Evaluation:
         return Readout("on the", f"{self.rows}:", about)
 
     def number_scores(self) -> list[Readout]:
-        """For a label that is a number."""
+        """The readouts for a label that is a number: RMSE and R²."""
         guesses = (
-            self.experiment.problem.family.mean(self.scores),
+            self.experiment.family.mean(self.scores),
             self.experiment.objective.targets.mean(),
         )
         ours, plain = (float(np.sqrt(np.mean((each - self.targets) ** 2))) for each in guesses)
@@ -71,7 +71,7 @@ class Evaluation:
             ),
         ]
         if self.experiment.held_out is None and self.experiment.fit.r_squared is not None:
-            about = "The share of the target's variance that the fit explains. The mean's is 0."
+            about = "The fraction of the target's variance that the fit explains. The mean's is 0."
             readouts.append(Readout("R²", look.number(self.experiment.fit.r_squared), about))
         return readouts
 
@@ -81,20 +81,16 @@ class Evaluation:
         return int(np.bincount(true_classes(self.experiment.objective.targets)).argmax())
 
     def accuracies(self, counts: Indices) -> tuple[float, float]:
-        """Of a confusion matrix, and of always guessing the commonest class."""
+        """The accuracy of a confusion matrix, and that of always guessing the commonest class."""
         return counts.trace() / counts.sum(), counts[self.commonest].sum() / counts.sum()
 
     def class_scores(self, counts: Indices, catches: bool = True) -> list[Readout]:
-        """Accuracy hides a rare class, so the one that is missed most is named too."""
+        """The readouts for classes: accuracy, and the recall of the class that is missed most."""
         sizes, (accuracy, guessed) = counts.sum(axis=1), self.accuracies(counts)
         worst = int(np.where(sizes > 0, counts.diagonal() / np.maximum(sizes, 1), 2).argmin())
         readouts = [
             self._where,
-            Readout(
-                "accuracy",
-                f"{accuracy:.1%}",
-                "The share that get their own class.",
-            ),
+            Readout("accuracy", f"{accuracy:.1%}", "The fraction that get their own class."),
             Readout(
                 f"always guessing {self.names[self.commonest]}",
                 f"{guessed:.1%}",

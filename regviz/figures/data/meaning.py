@@ -1,4 +1,4 @@
-"""The weights read aloud, in the data's own units."""
+"""A sentence on what each weight means, in the data's own units."""
 
 import math
 from collections.abc import Iterator
@@ -35,7 +35,7 @@ def board(experiment: Experiment) -> Board:
         if experiment.objective.has_penalty:
             caption += "The penalty has shrunk the weights. "
         caption += "They describe the model, and need not be causes."
-    if experiment.problem.family.log_of == "odds" and caption:
+    if experiment.family.log_of == "odds" and caption:
         caption += (
             " The odds are one class's probability over another's, and each factor is an odds "
             "ratio: exp(weight × change)."
@@ -71,7 +71,7 @@ def _sentences(experiment: Experiment) -> Iterator[str]:
         else "each date at its earliest"
         for each in data.variables
     )
-    start = experiment.problem.family.mean(weights[:, :1])[:, 0]
+    start = experiment.family.mean(weights[:, :1])[:, 0]
     what = f"the prediction is {look.significant(start[0], 3)}"
     if classes := experiment.fit.classes:
         k = int(start.argmax())
@@ -89,10 +89,7 @@ def _step(values: Array) -> float:
 
 
 def _effect(experiment: Experiment, changes: Array) -> str:
-    family, names = (
-        experiment.problem.family,
-        [look.class_name(each) for each in experiment.fit.classes],
-    )
+    family, names = (experiment.family, look.class_names(experiment.fit.classes))
     if family.log_of == "prediction":
         return f"multiplies the predicted {experiment.data.target_name} by {_factor(changes[0])}"
     if not family.log_of:

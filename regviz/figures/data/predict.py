@@ -20,11 +20,11 @@ MOST_TERMS = 8
 
 def scene(experiment: Experiment) -> Scene:
     """The case on the data, and the arithmetic beside it."""
-    case, (view, weights) = Case.of(experiment), experiment.best
+    case, (viewport, weights) = Case.of(experiment), experiment.drawn_optimum
     controls, actions = case.controls()
     with np.errstate(all="ignore"):
-        scores = view.problem.scores(weights, case.row[None])
-        means = view.problem.family.mean(scores)
+        scores = viewport.problem.scores(weights, case.row[None])
+        means = viewport.problem.family.mean(scores)
     if not np.abs([scores, means]).max() < 1e100:
         raise InputError("This case is too far from the data to compute with.")
     board, readouts = _working(experiment, case.row, scores[:, 0], means[:, 0])
@@ -40,15 +40,15 @@ def scene(experiment: Experiment) -> Scene:
             *experiment.fit.notes,
             *experiment.data.notes,
         ],
-        actions={**actions, "case_at": partial(case.dragged, view.shown)},
+        actions={**actions, "case_at": partial(case.dragged, viewport.shown)},
     )
 
 
 def _working(
     experiment: Experiment, row: Array, scores: Array, means: Array
 ) -> tuple[Board, list[Readout]]:
-    fit, family = experiment.fit, experiment.problem.family
-    names, ends = [look.class_name(each) for each in fit.classes], mean_intervals(fit, row[None])
+    fit, family = experiment.fit, experiment.family
+    names, ends = look.class_names(fit.classes), mean_intervals(fit, row[None])
     values = Design.of(experiment.data, experiment.problem.design.degree).matrix(row[None])[0]
     if (
         experiment.objective.redundant and experiment.objective.l1
@@ -93,7 +93,7 @@ def _working(
         lines.append(f"{what} of {whose} = {write(mean)}{spreads[k]}")
     readouts = [Readout(what, write(means.max()), "What the model expects of this case.")]
     if names:
-        threshold, k = experiment.scenario.view.threshold, int(means.argmax())
+        threshold, k = experiment.display.threshold, int(means.argmax())
         reason = "It has the highest probability"
         if len(means) == 1:
             k = int(means[0] >= threshold)
@@ -114,43 +114,45 @@ def _factor(value: float) -> str:
 
 
 def _chart(experiment: Experiment, row: Array, means: Array) -> Chart:
-    view, weights = experiment.best
-    place, numbers = row[list(view.shown)], not view.problem.classes
+    viewport, weights = experiment.drawn_optimum
+    place, numbers = row[list(viewport.shown)], not viewport.problem.classes
     # Room to drag the case out of the data.
-    ranges = np.array([span(each, 0.12) for each in view.ranges])
+    ranges = np.array([span(each, 0.12) for each in viewport.ranges])
     for limits, at in zip(ranges, place, strict=True):
         limits[:] = limits if limits[0] <= at <= limits[1] else span(np.r_[limits, at])
-    view = replace(view, ranges=ranges, case=row)
+    viewport = replace(viewport, ranges=ranges, case=row)
     if numbers:
         ends = (
-            view.means(weights, ranges[0])[0]
-            if len(place) == 1 and view.problem.design.degree == 1
+            viewport.means(weights, ranges[0])[0]
+            if len(place) == 1 and viewport.problem.design.degree == 1
             else []
         )
-        view = replace(view, heights=(*view.heights, *ends, float(means[0])))
-    chart = data_chart.data_chart(view, weights[None])
+        viewport = replace(viewport, heights=(*viewport.heights, *ends, float(means[0])))
+    chart = data_chart.data_chart(viewport, weights[None])
     marks = [mark for mark in chart.marks if mark.label != "errors"]
     if len(place) == 1:
-        marks = [*_bands(experiment, view), *marks]
+        marks = [*_bands(experiment, viewport), *marks]
     at = (*place, means.max()) if len(place) == 1 or numbers else tuple(place)
     marks.append(look.point(*at, color="accent", size=13, label="new case"))
     handle = Handle(
         "case_at", "New case", *at[:2], moves="x" if len(place) == 1 else "xy", anywhere=True
     )
     # In 3D it would become two sliders, which a table of many columns has no room for.
-    return replace(chart, marks=marks, handles=[] if numbers and view.held else [handle])
+    return replace(chart, marks=marks, handles=[] if numbers and viewport.held else [handle])
 
 
-def _bands(experiment: Experiment, view: Viewport) -> list[Mark]:
-    x = view.ticks(96)
-    ends = mean_intervals(experiment.fit, view.rows(x))
+def _bands(experiment: Experiment, viewport: Viewport) -> list[Mark]:
+    x = viewport.ticks(96)
+    ends = mean_intervals(experiment.fit, viewport.rows(x))
     return (
         [
             Mark(
                 "area",
                 np.r_[x, x[::-1]],
                 np.r_[low, high[::-1]],
-                color="accent" if ends.shape[1] == 1 else look.class_look(view.problem, k)["color"],
+                color="accent"
+                if ends.shape[1] == 1
+                else look.class_look(viewport.problem, k)["color"],
                 opacity=0.18,
                 label="" if k else "95% interval",
             )

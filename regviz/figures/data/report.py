@@ -14,31 +14,28 @@ from regviz.figures.controls import control
 from regviz.figures.data import meaning
 from regviz.figures.data.evaluation import Evaluation
 from regviz.figures.data_chart import data_chart, held_out
-from regviz.figures.scene import Board, Chart, Control, Mark, Readout, Scene
+from regviz.figures.scene import Board, Chart, Control, Readout, Scene
 
 COLUMNS = ("weight", "estimate", "standard error", "95% from", "to")
 
 
 def scene(experiment: Experiment) -> Scene:
     """The data with its best fit, and the numbers in the data's own units."""
-    fit, (view, weights) = experiment.fit, experiment.best
-    problem, truth = (
-        view.problem,
-        experiment.true_model if view.problem is experiment.problem else None,
-    )
-    evaluation, readouts, extra = Evaluation.of(experiment), [], []
+    fit, (viewport, weights) = experiment.fit, experiment.drawn_optimum
+    problem = viewport.problem
+    truth = experiment.true_model if viewport.problem is experiment.problem else None
+    evaluation, readouts, extra = Evaluation.of(experiment), [], held_out(experiment)
     if experiment.held_out is not None:
         for name, rows in (("training", experiment.data), ("test", experiment.held_out)):
             loss = float(problem.loss_on(rows).loss(weights))
             about = f"The mean loss of the {name} rows, without the penalty."
             readouts.append(Readout(f"{name} loss", look.number(loss), about))
-        extra = held_out(experiment.viewport, experiment.held_out)
     scores = (
         evaluation.class_scores(evaluation.confusion) if fit.classes else evaluation.number_scores()
     )
     return Scene(
         [
-            data_chart(view, weights[None], truth, extra=extra),
+            data_chart(viewport, weights[None], truth, extra=extra),
             meaning.board(experiment),
             _weights(experiment),
             evaluation.board(evaluation.confusion) if fit.classes else _residuals(experiment),
@@ -92,40 +89,30 @@ def _weights(experiment: Experiment) -> Board:
         "no_optimum": "Weights: no optimum exists",
         "not_converged": "Weights: the fit did not converge",
     }
+    cells = [
+        [name, *(look.significant(value or 0.0) for value in values[: width - 1])]
+        for name, values in rows
+    ]
     return Board(
-        "weights",
-        titles[fit.status],
-        columns=COLUMNS[:width],
-        rows=[
-            [name, *(look.significant(value or 0.0) for value in values[: width - 1])]
-            for name, values in rows
-        ],
-        caption=caption.strip(),
+        "weights", titles[fit.status], columns=COLUMNS[:width], rows=cells, caption=caption.strip()
     )
 
 
 def _residuals(experiment: Experiment) -> Chart:
-    view, weights = experiment.best
-    objective = view.problem.objective
+    viewport, weights = experiment.drawn_optimum
+    objective = viewport.problem.objective
     fitted = objective.family.mean(objective.scores(weights))[0]
     residuals = objective.targets[0] - fitted
     rows, caption = look.drawn_rows(len(fitted))
     across, reach = span(fitted), float(np.abs(residuals).max())
     marks = [
-        Mark("line", across, [0, 0], color="accent"),
-        Mark("points", fitted[rows], residuals[rows], color=look.ROWS, size=7, opacity=0.8),
+        look.line(across, [0, 0], color="accent"),
+        look.dots(fitted[rows], residuals[rows], color=look.ROWS, size=7, opacity=0.8),
     ]
     figure = look.flat(
         look.axis("prediction", across),
         look.axis("residual: label − prediction", span(np.array([-reach, reach]))),
     )
     caption += objective.family.residual_advice
-    return Chart(
-        "residuals",
-        "Residuals",
-        "Each row's residual against its prediction.",
-        figure,
-        marks,
-        caption=caption,
-        short=True,
-    )
+    alt = "Each row's residual against its prediction."
+    return Chart("residuals", "Residuals", alt, figure, marks, caption=caption, short=True)

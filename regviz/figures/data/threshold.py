@@ -15,7 +15,8 @@ from regviz.experiment import Experiment
 from regviz.figures import data_chart, look
 from regviz.figures.controls import control
 from regviz.figures.data.evaluation import Evaluation
-from regviz.figures.scene import Chart, Handle, Mark, Readout, Scene
+from regviz.figures.scene import Chart, Handle, Readout, Scene
+from regviz.scenario import Scenario
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,10 +30,10 @@ class Decisions:
     @classmethod
     def of(cls, experiment: Experiment) -> "Decisions":
         """At the scenario's threshold."""
-        if (family := experiment.scenario.family).kind is not Kind.TWO_CLASSES:
+        if (family := experiment.family).kind is not Kind.TWO_CLASSES:
             raise _needs_two_classes(experiment.data)
         evaluation = Evaluation.of(experiment)
-        score = float(family.score_for(np.array(experiment.scenario.view.threshold)))
+        score = float(family.score_for(np.array(experiment.display.threshold)))
         return cls(
             evaluation, Ranking.of(evaluation.scores[0], true_classes(evaluation.targets)), score
         )
@@ -58,115 +59,72 @@ def scene(experiment: Experiment) -> Scene:
     """The boundary, the ROC curve and the confusion matrix, at one cut-off."""
     decisions = Decisions.of(experiment)
     evaluation, counts = decisions.evaluation, decisions.counts
-    yes, (hits, called, positives) = (
-        evaluation.names[1],
-        (counts[1, 1], counts[:, 1].sum(), counts[1].sum()),
-    )
+    yes = evaluation.names[1]
+    (hits, called, positives) = (counts[1, 1], counts[:, 1].sum(), counts[1].sum())
     slider = control(experiment, "threshold")
     caption = (
         f"Precision: of the {called:,} called {yes}, {hits:,} really are. Recall: of the "
         f"{positives:,} that really are, {hits:,} are caught."
     )
     both = len(decisions.ranking.negatives) and len(decisions.ranking.positives)
+    notes = [] if both else ["The held-out rows are all of one class, so they have no ROC curve."]
+    charts = [_boundary(experiment, decisions), *([_roc(decisions)] if both else [])]
+    precision = f"{hits / called:.1%}" if called else "none called"
+    recall = f"{hits / positives:.1%}" if positives else "none to catch"
+
+    def moved(_: Scenario, text: str) -> dict[str, float]:
+        return {"threshold": float(np.clip(round(float(text), 2), slider.low, slider.high))}
+
     return Scene(
-        [
-            _boundary(experiment, decisions),
-            *([_roc(decisions)] if both else []),
-            evaluation.board(counts, caption),
-        ],
-        whole=bool(both),
+        [*charts, evaluation.board(counts, caption)],
+        fills_screen=bool(both),
         hint="Lower it to catch more, at the price of false alarms.",
         controls=[slider],
         readouts=[
             *evaluation.class_scores(counts, catches=False),
-            Readout(
-                "precision",
-                f"{hits / called:.1%}" if called else "none called",
-                f"Of those called {yes}, the share that are.",
-            ),
-            Readout(
-                "recall",
-                f"{hits / positives:.1%}" if positives else "none to catch",
-                f"Of those that are {yes}, the share caught.",
-            ),
+            Readout("precision", precision, f"Of those called {yes}, the fraction that are."),
+            Readout("recall", recall, f"Of those that are {yes}, the fraction caught."),
         ],
-        notes=[
-            *experiment.fit.notes,
-            *(
-                []
-                if both
-                else ["The held-out rows are all of one class, so they have no ROC curve."]
-            ),
-        ],
-        actions={
-            "threshold": lambda _, text: {
-                "threshold": float(np.clip(round(float(text), 2), slider.low, slider.high))
-            }
-        },
+        notes=[*experiment.fit.notes, *notes],
+        actions={"threshold": moved},
     )
 
 
 def _boundary(experiment: Experiment, decisions: Decisions) -> Chart:
-    (view, weights), threshold = experiment.best, experiment.scenario.view.threshold
-    problem, moved = view.problem, weights.copy()
+    (viewport, weights), threshold = experiment.drawn_optimum, experiment.display.threshold
+    problem, moved = viewport.problem, weights.copy()
     moved[0, 0] -= decisions.score  # the cut-off is where this model's score is 0
     style: dict[str, Any] = {"color": "accent", "width": 3, "label": "boundary"}
     handles, lines = [], []
-    if len(view.shown) == 1:
-        x = view.ticks(129)
-        crossings = _zeros(x, view.scores(moved, x)[0])
+    if len(viewport.shown) == 1:
+        x = viewport.ticks(129)
+        crossings = _zeros(x, viewport.scores(moved, x)[0])
         edges = np.r_[x[0], crossings, x[-1]]
-        above = view.scores(moved, (edges[:-1] + edges[1:]) / 2)[0] >= 0
-        corners = np.column_stack(
-            [edges[:-1], edges[:-1], edges[1:], edges[1:], edges[1:] * np.nan]
-        )
+        above = viewport.scores(moved, (edges[:-1] + edges[1:]) / 2)[0] >= 0
+        corners = np.column_stack([edges[:-1], edges[1:], edges[1:] * np.nan])[:, [0, 0, 1, 1, 2]]
         heights = np.tile([-1, 2, 2, -1, np.nan], len(corners))
         shapes = [
             np.column_stack([np.where(above[:, None] == k, corners, np.nan).ravel(), heights])
             for k in (0, 1)
         ]
         lines = [
-            Mark(
-                "line",
-                x,
-                view.means(weights, x)[0],
-                color="accent",
-                width=2,
-                opacity=0.6,
-                label="model",
-            ),
-            Mark("line", x[[0, -1]], [threshold] * 2, width=1.5, label="cut-off"),
+            look.line(x, viewport.means(weights, x)[0], "model", "accent", width=2, opacity=0.6),
+            look.line(x[[0, -1]], [threshold] * 2, "cut-off", width=1.5),
         ]
         if crossings.size:
-            lines.append(
-                Mark(
-                    "line",
-                    look.strokes(crossings, crossings),
-                    look.strokes(-1 + 0 * crossings, 2),
-                    **style,
-                )
-            )
+            lines.append(look.stems(crossings, -1, 2, **style))
         at = x[-1] - 0.08 * np.ptp(x)
         handles = [Handle("threshold", "Cut-off line", at, threshold, moves="y", anywhere=True)]
     else:
-        shapes = list(view.regions(moved[None], np.zeros(1))[0, 0])
-        lines = [look.shape("line", view.boundaries(moved[None])[0], **style)]
+        shapes = list(viewport.regions(moved[None], np.zeros(1))[0, 0])
+        lines = [look.shape("line", viewport.boundaries(moved[None])[0], **style)]
     marks = [
-        *(
-            look.shape("area", shape, opacity=0.16, **look.class_look(problem, k))
-            for k, shape in enumerate(shapes)
-        ),
-        *data_chart.points(view, look.drawn_rows(len(problem.data.y))[0]),
-        *(
-            []
-            if experiment.held_out is None
-            else data_chart.held_out(experiment.viewport, experiment.held_out)
-        ),
-        *lines,
+        look.shape("area", shapes[k], opacity=0.16, **look.class_look(problem, k)) for k in (0, 1)
     ]
+    marks += [*data_chart.points(viewport), *data_chart.held_out(experiment), *lines]
     alt = f"The rows, and the boundary at which the probability is {threshold:g}."
     chart = data_chart.chart(
-        view, "Decisions", alt, marks, "The shade is the class that is decided. "
+        viewport, "Decisions", alt, marks, "The shade is the class that is decided. "
     )
     return replace(chart, handles=handles)
 
@@ -181,18 +139,14 @@ def _roc(decisions: Decisions) -> Chart:
     no, yes = decisions.evaluation.names
     here, area = decisions.ranking.rates(np.array([decisions.score]))[:, 0], decisions.ranking.area
     marks = [
-        Mark("line", [0, 1], [0, 1], color="muted", width=1, label="guessing"),
+        look.line([0, 1], [0, 1], "guessing", "muted", width=1),
         look.shape("line", decisions.ranking.curve().T, width=2.5, label="every cut-off"),
         look.point(*here, color="accent", size=15, label="this cut-off"),
     ]
-    return Chart(
-        "roc",
-        "ROC curve",
-        f"Recall against false alarms. This cut-off has {here[1]:.0%} and {here[0]:.0%}.",
-        look.flat(look.axis("false alarms", (-0.03, 1.03)), look.axis("recall", (-0.04, 1.04))),
-        marks,
-        caption=(
-            f"False alarms: the share of {no} that is called {yes}. The area under the curve is "
-            f"{area:.3f}."
-        ),
+    alt = f"Recall against false alarms. This cut-off has {here[1]:.0%} and {here[0]:.0%}."
+    figure = look.flat(look.axis("false alarms", (-0.03, 1.03)), look.axis("recall", (-0.04, 1.04)))
+    caption = (
+        f"False alarms: the fraction of {no} that is called {yes}. The area under the curve is "
+        f"{area:.3f}."
     )
+    return Chart("roc", "ROC curve", alt, figure, marks, caption=caption)

@@ -17,12 +17,12 @@ from regviz.figures.scene import Chart, Mark, Readout, Scene
 def scene(experiment: Experiment) -> Scene:
     """The visitor's model, over the data and on both surfaces."""
     manual = ManualModel.of(experiment)
-    chart, actions = movable(manual, *_bells(manual))
+    chart, actions = movable(manual, *_noise_densities(manual))
     peak, pit, move = surfaces(manual)
-    word = "probability" if experiment.problem.family.discrete else "density"
+    word = "probability" if experiment.family.discrete else "density"
     return Scene(
         [chart, peak, _rows(manual, word), pit],
-        whole=experiment.scenario.view.surface != "3d" and not chart.controls,  # those need room
+        fills_screen=experiment.display.surface != "3d" and not chart.controls,  # those need room
         hint=f"Move yours to raise the likelihood: the product of every row's {word}. "
         "Its peak is the loss's pit.",
         controls=manual.controls(),
@@ -34,7 +34,7 @@ def scene(experiment: Experiment) -> Scene:
 
 
 def _weights(manual: ManualModel) -> Readout:
-    """Those on the surfaces' axes, and the others of their class."""
+    """A readout of the visitor's weights. For softmax, those of the class on the surfaces."""
     problem, k = manual.experiment.problem, manual.axes.up // manual.weights.shape[1]
     label, row = "your weights", manual.weights[k]
     label += f" for {look.class_name(problem.classes[k])}" if len(manual.weights) > 1 else ""
@@ -43,37 +43,36 @@ def _weights(manual: ManualModel) -> Readout:
     return Readout(label, f"({', '.join(shown)})", "The intercept, and then the slopes.")
 
 
-def _bells(manual: ManualModel) -> list[Mark]:
+def _noise_densities(manual: ManualModel) -> list[Mark]:
     """The assumed noise, drawn sideways at a few places on a line."""
-    view, problem = manual.experiment.viewport, manual.experiment.problem
-    if problem.family.discrete or len(view.shown) > 1:
+    viewport, problem = manual.experiment.viewport, manual.experiment.problem
+    if problem.family.discrete or len(viewport.shown) > 1:
         return []
-    xs, errors = view.ticks(7)[[2, 3, 4]], np.linspace(-3.5, 3.5, 41)
-    widths = latent(problem.family).noise.density(errors) * np.ptp(view.ranges) * 0.2
+    xs, errors = viewport.ticks(7)[[2, 3, 4]], np.linspace(-3.5, 3.5, 41)
+    widths = latent(problem.family).noise.density(errors) * np.ptp(viewport.ranges) * 0.2
     style: dict[str, Any] = {"color": "accent", "opacity": 0.22, "label": "assumed noise"}
     return [
         Mark("area", x + widths, mean + manual.scale * errors, **style)
-        for x, mean in zip(xs, view.means(manual.weights, xs)[0], strict=True)
+        for x, mean in zip(xs, viewport.means(manual.weights, xs)[0], strict=True)
     ]
 
 
 def _rows(manual: ManualModel, word: str) -> Chart:
-    view, objective = manual.experiment.viewport, manual.experiment.objective
+    viewport, objective = manual.experiment.viewport, manual.experiment.objective
     rows, caption = look.drawn_rows(len(objective.X))
-    x = manual.experiment.data.X[:, view.shown[0]]
+    x = manual.experiment.data.X[:, viewport.shown[0]]
     chances = np.exp(likelihood.by_row(objective, manual.weights, manual.scale))
     top = 1.0
     if not objective.family.discrete:
         narrowest = min(manual.scale, manual.best_scale)
         top = look.round_up(latent(objective.family).noise.density(np.zeros(1), narrowest).item())
-    ends = look.strokes(x[rows], x[rows]), look.strokes(0, chances[rows])
-    stems = Mark("line", *ends, color="muted", width=1, opacity=0.4)
-    across = look.axis(manual.experiment.data.feature_names[view.shown[0]], view.ranges[0])
+    stems = look.stems(x[rows], 0, chances[rows], color="muted", width=1, opacity=0.4)
+    across = look.axis(manual.experiment.data.feature_names[viewport.shown[0]], viewport.ranges[0])
     return Chart(
         "rows",
         f"Each row's {word}",
         f"The {word} of each row's own label under your model.",
         look.flat(across, look.axis(f"{word} of its own label", (-0.04 * top, 1.05 * top))),
-        [stems, *data_chart.points(view, rows, np.array([x, chances]))],
+        [stems, *data_chart.points(viewport, np.array([x, chances]))],
         caption=caption + "One row near zero pulls the whole product down.",
     )

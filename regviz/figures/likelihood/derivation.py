@@ -23,22 +23,19 @@ SHOWN_ROWS = 7
 
 
 def scene(experiment: Experiment) -> Scene:
-    """The whole argument in outline, and each line with the numbers of her model, for one row."""
+    """The steps of the derivation, worked for one row under the visitor's model."""
     manual = ManualModel.of(experiment)
     headings, lines = zip(*_argument(manual), strict=True)
-    view, count = manual.experiment.viewport, len(lines)
-    pin = replace(pinned(view, np.array([manual.row]), "this row"), terms=["x"])
-    data = data_chart(view, manual.weights[None], extra=[pin])
+    viewport, count = manual.experiment.viewport, len(lines)
+    pin = replace(pinned(viewport, np.array([manual.row]), "this row"), terms=["x"])
+    data = data_chart(viewport, manual.weights[None], extra=[pin])
     marks = [replace(mark, terms=["w"]) if mark.label == "model" else mark for mark in data.marks]
     row = manual.experiment.data.row_numbers[manual.row]
     flat = "xaxis" in data.figure["layout"]  # a drag turns a 3D chart, so it takes no taps
     title, tap = ("Pick a row", "row_at") if flat else ("The row that is picked", "")
     return Scene(
         [
-            replace(
-                distributions(manual),
-                title=f"Row {row}: target and prediction",
-            ),
+            replace(distributions(manual), title=f"Row {row}: target and prediction"),
             Board("derivation", "From noise to gradient", lines, outline=headings),
             replace(
                 data,
@@ -78,11 +75,8 @@ def _argument(manual: ManualModel) -> list[tuple[str, Text]]:
         for w, value in zip(manual.weights[k], objective.X[i], strict=True)
     ]
     mark = look.class_mark(plain.problem, k) if len(scores) > 1 else ""
-    z, w, error = (
-        f"z{mark}",
-        f"w{subscript(j)}",
-        f"p{mark} − y{mark}" if mark else family.slope_formula,
-    )
+    z, w = f"z{mark}", f"w{subscript(j)}"
+    error = f"p{mark} − y{mark}" if mark else family.slope_formula
     whose = f"For {look.class_name(plain.problem.classes[k])}, " if mark else ""
     story, chance, name, loss = _particulars(manual)
     first, source = f"Assume that each label has a {family.noise_title} distribution", "That"
@@ -119,11 +113,7 @@ def _argument(manual: ManualModel) -> list[tuple[str, Text]]:
             f": here {number(family.loss(scores, targets)[i])}. The mean over rows is "
             f"{number(manual.loss[0])}.",
         ),
-        (
-            "Differentiate in the score",
-            f"{whose}$∂loss/∂{z} = {error}$",
-            f" = {number(slope)}.",
-        ),
+        ("Differentiate in the score", f"{whose}$∂loss/∂{z} = {error}$", f" = {number(slope)}."),
         (
             "The chain rule gives the row's gradient: its pull on a weight",
             f"$∂loss/∂{w} = {formulas.CHAIN_RULE.replace('z', z)}$",
@@ -148,7 +138,7 @@ def _particulars(manual: ManualModel) -> tuple[str, str, str, str]:
     """How labels arise, the picked label's chance P, the loss's name, and its derivation."""
     objective, i = manual.experiment.objective, manual.row
     family, targets = objective.family, objective.targets[:, i]
-    constants = "Constants cannot move the best weights. Up to one, $−log P$ is $loss = "
+    constants = "Constants cannot move the best weights. Apart from those, $−log P$ is $loss = "
     if not family.adds_noise:
         return (
             f"A label $y$ is random, with the mean ${family.mean_formula}$ for its score $z$.",
@@ -162,23 +152,21 @@ def _particulars(manual: ManualModel) -> tuple[str, str, str, str]:
             f"$c$ = {look.number(manual.scale, 2)}.",
             f"At $y$ = {look.number(targets[0], 2)} it is $P = {formulas.LABEL_DENSITY}$",
             "the squared error" if family.quadratic else "the loss",
-            "Constants cannot move the best weights. Without them, $−log P$ leaves $loss = ",
+            constants,
         )
     if family.kind is Kind.TWO_CLASSES:
         one = look.number(family.mean(objective.scores(manual.weights))[0, i])
         return (
             "A label is $y = 1$ when its score $z$ plus noise $ε$ is at least 0, and else $y = 0$.",
             f"Label 1 has probability $p = P(ε ≥ −z) = {family.mean_formula}$ = {one}. This row "
-            "has "
-            f"$y = {targets[0]:.0f}$, so its Bernoulli probability is $P = {formulas.BERNOULLI}$",
+            f"has $y = {targets[0]:.0f}$, so its probability is $P = {formulas.BERNOULLI}$",
             "the cross-entropy",
             f"$loss = −log P = {formulas.BINARY_ENTROPY}$, or in the score $",
         )
     return (
         "Each class $k$ has a score $zₖ$ and noise $εₖ$. The largest sum gives the label.",
         f"Class $k$ wins with probability $pₖ = {family.mean_formula}$, summed over the classes "
-        "$l$. "
-        "The row's own class has $P$",
+        "$l$. The row's own class has $P$",
         "the cross-entropy",
         "With $yₖ$ as 1 for the row's class and else 0, "
         f"$loss = −log P = {formulas.CROSS_ENTROPY} = ",
@@ -199,27 +187,22 @@ def _design_matrix(manual: ManualModel) -> Board:
     slopes = objective.family.gradient(scores, objective.targets)
     z, indicator = "z", []
     if len(scores) > 1:
-        z, indicator = (
-            f"z{look.class_mark(plain.problem, k)}",
-            [f"is {look.class_name(plain.problem.classes[k])}"],
-        )
-    return Board(
-        "design",
-        "The design matrix X",
-        columns=["row", "ones", *names, f"score {z}", "label", *indicator, f"∂loss/∂{z}"],
-        rows=[
-            [
-                f"{data.row_numbers[i]}{' ◀' if i == manual.row else ''}",
-                "1",
-                *(look.number(value, 2) for value in (*objective.X[i, 1:4], scores[k, i])),
-                *([str(data.y[i])] if indicator else []),
-                look.number(objective.targets[k, i], 0 if objective.family.discrete else 2),
-                look.number(slopes[k, i], 2),
-            ]
-            for i in range(first, min(first + SHOWN_ROWS, len(data.y)))
-        ],
-        caption=typeset(
-            f"$X$ has $n$ = {len(data.y):,} rows. Its column of ones makes the intercept a weight "
-            f"like any other: $z = X w$, and $gradient = {formulas.GRADIENT}$."
-        ),
+        z = f"z{look.class_mark(plain.problem, k)}"
+        indicator = [f"is {look.class_name(plain.problem.classes[k])}"]
+    columns = ["row", "ones", *names, f"score {z}", "label", *indicator, f"∂loss/∂{z}"]
+    cells = [
+        [
+            f"{data.row_numbers[i]}{' ◀' if i == manual.row else ''}",
+            "1",
+            *(look.number(value, 2) for value in (*objective.X[i, 1:4], scores[k, i])),
+            *([str(data.y[i])] if indicator else []),
+            look.number(objective.targets[k, i], 0 if objective.family.discrete else 2),
+            look.number(slopes[k, i], 2),
+        ]
+        for i in range(first, min(first + SHOWN_ROWS, len(data.y)))
+    ]
+    caption = typeset(
+        f"$X$ has $n$ = {len(data.y):,} rows. Its column of ones makes the intercept a weight "
+        f"like any other: $z = X w$, and $gradient = {formulas.GRADIENT}$."
     )
+    return Board("design", "The design matrix X", columns=columns, rows=cells, caption=caption)

@@ -13,7 +13,7 @@ from regviz.core.models import FAMILIES
 from regviz.core.models.noise import NOISES
 from regviz.experiment import Experiment
 from regviz.figures import look
-from regviz.figures.controls import control
+from regviz.figures.controls import control, slider
 from regviz.figures.likelihood.distributions import bars
 from regviz.figures.maths import meanings, typeset
 from regviz.figures.scene import Board, Chart, Control, Handle, Mark, Readout, Scene
@@ -37,7 +37,7 @@ class Row(NamedTuple):
     @classmethod
     def of(cls, experiment: Experiment) -> "Row":
         """At the scenario's score."""
-        score, label = experiment.scenario.view.score, min(experiment.scenario.view.label, 1)
+        score, label = experiment.display.score, min(experiment.display.label, 1)
         losses, slopes = _curves(np.array([score]), label)[..., 0]
         p = FAMILY.mean(np.array(score)).item()
         return cls(score, label, p, float(np.exp(-losses[0])), losses, slopes)
@@ -52,16 +52,16 @@ def _curves(scores: Array, label: int) -> Array:
 
 def scene(experiment: Experiment) -> Scene:
     """The row's loss and gradient, as the visitor moves its probability or its score."""
-    row, view = Row.of(experiment), experiment.scenario.view
-    names = list(LOSSES)[: 1 + view.squares]
+    row, display = Row.of(experiment), experiment.display
+    names = list(LOSSES)[: 1 + display.squares]
     cost, gradient = _charts(row, names)
-    labels = ["−1", "+1"] if view.signs else ["0", "1"]
-    board = Board("entropy", "From the sigmoid to the loss", _argument(row, view.signs))
+    labels = ["−1", "+1"] if display.signs else ["0", "1"]
+    board = Board("entropy", "From the sigmoid to the loss", _argument(row, display.signs))
     both = bars([f"label {each}" for each in labels], np.array([1 - row.p, row.p]), row.label)
     both = replace(both, short=True)
     hint = f"Drag $p$, the probability that logistic regression gives to label {labels[1]}."
     readouts = [Readout("loss", look.number(row.losses[0]), "The row's cross-entropy.")]
-    if view.squares:
+    if display.squares:
         hint = "Drag the score $z$ to where the model is sure and wrong. The squared error is "
         hint += f"${formulas.SQUARED_ERROR}$, for $y$ of 0 or 1. {meanings(formulas.SQUARED_ERROR)}"
         about = "The size of the row's gradient, ∂loss/∂z."
@@ -72,10 +72,10 @@ def scene(experiment: Experiment) -> Scene:
     options = [(str(k), f"Label {each}") for k, each in enumerate(labels)]
     about = f"The probability that the model gives to label {labels[1]}."
     return Scene(
-        [gradient, cost, board, both] if view.squares else [cost, board, both, gradient],
+        [gradient, cost, board, both] if display.squares else [cost, board, both, gradient],
         hint=typeset(hint),
         controls=[
-            Control("slider", "p", "p", about, row.p, low=SUREST, high=1 - SUREST, step=SUREST),
+            slider("p", "p", about, row.p, SUREST, 1 - SUREST, step=SUREST),
             Control("switch", "label", "Label", "The row's own.", str(row.label), options=options),
             control(experiment, "signs"),
             control(experiment, "squares"),
@@ -104,10 +104,10 @@ def _charts(row: Row, names: list[str]) -> tuple[Chart, Chart]:
     wrong = 1 - 2 * row.label  # the sign of the scores at which the model is wrong
 
     def marks(x: Array, curves: Array, at: float, values: Array, term: str) -> list[Mark]:
-        result = [Mark("line", [at, at], [0, values[0]], color="accent", terms=[term])]
+        result = [look.line([at, at], [0, values[0]], color="accent", terms=[term])]
         for name, curve, value in zip(names, curves, values, strict=False):
             result += [
-                Mark("line", x, curve, color=LOSSES[name], width=3.5, label=name, terms=["loss"]),
+                look.line(x, curve, name, LOSSES[name], width=3.5, terms=["loss"]),
                 look.point(at, value, color=LOSSES[name], size=12, terms=[term, "loss"]),
             ]
         return result

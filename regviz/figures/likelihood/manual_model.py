@@ -1,4 +1,4 @@
-"""The model that the student holds, and its numbers. Every tab shares it."""
+"""The model that the visitor sets by hand. By hand and Derivation both show it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ from regviz.core.checks import Refusal
 from regviz.experiment import Experiment
 from regviz.experiment.loss_slice import Axes
 from regviz.figures import look
+from regviz.figures.controls import button, slider
 from regviz.figures.scene import Control, Readout
 from regviz.scenario import Scenario
 from regviz.scenario.forms import ONE
@@ -35,8 +36,8 @@ class ManualModel:
         plain = experiment.variant(l2=0.0, l1=0.0)
         best = plain.solution.weights
         scale = likelihood.best_scale(plain.objective, best)
-        chosen = experiment.scenario.view.sd if likelihood.has_scale(plain.objective) else None
-        weights, misfit = plain.weights("hand", experiment.scenario.view.hand, first_guess(best))
+        chosen = experiment.display.sd if likelihood.has_scale(plain.objective) else None
+        weights, misfit = plain.weights("hand", experiment.display.hand, first_guess(best))
         with np.errstate(over="ignore"):
             if not plain.objective.loss(weights) < 1e100:
                 offers = {"Reset your model": {"hand": None}}
@@ -52,77 +53,41 @@ class ManualModel:
     @property
     def row(self) -> int:
         """The row that is picked."""
-        return min(self.experiment.scenario.view.row, len(self.experiment.data.y)) - 1
+        return min(self.experiment.display.row, len(self.experiment.data.y)) - 1
 
     def weights_in(self, now: Scenario) -> Array:
         """A copy of the weights as they are now, which other handles may since have changed."""
-        return self.experiment.weights("hand", now.view.hand, self.weights)[0].copy()
+        return self.experiment.weights("hand", now.display.hand, self.weights)[0].copy()
 
     def readouts(self) -> list[Readout]:
-        """Three ways of saying how good the model is."""
+        """The model's likelihood, log-likelihood and loss."""
         log = float(likelihood.log_likelihood(self.experiment.objective, self.weights, self.scale))
+        loss = look.number(self.loss[0], 4)
         return [
-            Readout(
-                "likelihood",
-                look.from_log(log),
-                "The product of every row's density or probability.",
-            ),
-            Readout(
-                "log-likelihood", look.number(log, 2), "Its logarithm: a sum instead of a product."
-            ),
-            Readout(
-                "loss",
-                look.number(self.loss[0], 4),
-                "−log-likelihood per row, with the constants taken out.",
-            ),
+            Readout("likelihood", look.from_log(log), "The product over the rows."),
+            Readout("log-likelihood", look.number(log, 2), "Its logarithm, which is a sum."),
+            Readout("loss", loss, "−log-likelihood per row, with the constants taken out."),
         ]
 
     def controls(self) -> list[Control]:
         """The button that finds the maximum, and the noise's scale where it has one."""
-        found = self.experiment.has_optimum
-        controls = [
-            Control(
-                "button",
-                "best",
-                "Go to the best",
-                "Move to the maximum of the likelihood.",
-                "1",
-                disabled=not found,
-            )
-        ]
+        about, lacks_optimum = "Move to the likelihood's maximum.", not self.experiment.has_optimum
+        controls = [button("best", "Go to the best", about, disabled=lacks_optimum)]
         if likelihood.has_scale(self.experiment.objective):
-            name = "Noise sd" if self.experiment.objective.family.quadratic else "Noise scale"
-            about = "The spread of the noise that the model assumes."
-            controls.append(
-                Control(
-                    "slider",
-                    "sd",
-                    name,
-                    about,
-                    self.scale,
-                    low=self.best_scale / 3,
-                    high=self.best_scale * 5,
-                    log=True,
-                )
-            )
+            name = "Noise sd" if self.experiment.family.quadratic else "Noise scale"
+            about, best = "The spread of the noise that the model assumes.", self.best_scale
+            controls.append(slider("sd", name, about, self.scale, best / 3, best * 5, log=True))
         return controls
 
     def row_slider(self) -> Control:
-        """Picks a row without a pointer."""
+        """A slider that picks the row, for those who cannot tap the chart."""
         about, numbers = "The row whose numbers are shown.", self.experiment.data.row_numbers
-        return Control(
-            "slider",
-            "row",
-            "Row",
-            about,
-            int(numbers[self.row]),
-            low=int(numbers[0]),
-            high=int(numbers[-1]),
-            step=1,
+        return slider(
+            "row", "Row", about, int(numbers[self.row]), int(numbers[0]), int(numbers[-1]), step=1
         )
 
     def pick_row(self, _: Scenario, text: str) -> Mapping[str, Any]:
-        """The slider's action. It skips rows that are not fitted, in the way that it moved."""
+        """The slider's action. It skips held-out rows, in the direction of the move."""
         numbers, wanted = self.experiment.data.row_numbers, ONE.read(text)
         place = np.searchsorted(numbers, wanted)
         if wanted < numbers[self.row]:
@@ -131,7 +96,7 @@ class ManualModel:
 
     def best(self, *_: object) -> Mapping[str, Any]:
         """The action of "Go to the best"."""
-        return {**holding(self.experiment.solution.weights, 10), "sd": None}
+        return {**weights_setting(self.experiment.solution.weights, 10), "sd": None}
 
 
 def first_guess(best: Array) -> Array:
@@ -139,6 +104,6 @@ def first_guess(best: Array) -> Array:
     return np.asarray(best * np.r_[1.0, np.full(best.shape[1] - 1, 0.35)])
 
 
-def holding(weights: Array, digits: int = 5) -> Mapping[str, Any]:
-    """The setting that makes these weights her model."""
+def weights_setting(weights: Array, digits: int = 5) -> Mapping[str, Any]:
+    """The setting that makes these weights the visitor's model."""
     return {"hand": WEIGHTS.read(",".join(f"{w:.{digits}g}" for w in weights.ravel()))}

@@ -1,7 +1,7 @@
 """Other noise, other loss: one outlier, and three fitted lines."""
 
+from dataclasses import replace
 from itertools import cycle
-from typing import Any
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from regviz.core.problem.data import Dataset
 from regviz.core.solve.solvers import solve
 from regviz.experiment import Experiment
 from regviz.figures import look
-from regviz.figures.scene import Chart, Handle, Mark, Readout, Scene
+from regviz.figures.scene import Chart, Handle, Readout, Scene
 
 ROWS = 12  # few enough for one point to matter
 MODELS = [latent(family) for family in FAMILIES.values() if family.adds_noise and family.straight]
@@ -30,7 +30,7 @@ def rows_and_outlier(experiment: Experiment) -> tuple[Array, Array, Array, list[
         [span(np.r_[x, x.mean() + 1.5 * np.abs(x - x.mean()).sum()], 0.03), span(y, 1.6)]
     )
     usual = np.array([x.max(), ranges[1] @ [0.92, 0.08]])
-    point, notes = experiment.given("outlier", usual)
+    point, notes = experiment.array_setting("outlier", usual)
     return np.column_stack([x, y]), np.clip(point, *ranges.T), ranges, notes
 
 
@@ -41,74 +41,30 @@ def lines(points: Array) -> Array:
 
 
 def scene(experiment: Experiment) -> Scene:
-    """The drag above; the densities and the losses that explain it beside and below."""
+    """The outlier and the fitted lines, and under them each line's noise and loss."""
     rows, outlier, ranges, notes = rows_and_outlier(experiment)
-    fitted, names = (
-        lines(np.vstack([rows, outlier])),
-        [f"{family.noise.title}" for family in MODELS],
+    fitted, errors = lines(np.vstack([rows, outlier])), np.linspace(-4, 4, 161)
+    marks, densities, losses, readouts = [], [], [], []
+    for family, w, color, width in zip(MODELS, fitted, cycle(look.RUN_COLORS), cycle(WIDTHS)):
+        line = look.line(ranges[0], w[0] + w[1] * ranges[0], family.noise.title, color, width=width)
+        marks.append(line)
+        densities.append(replace(line, x=errors, y=family.noise.density(errors)))
+        losses.append(replace(line, x=errors, y=family.loss(errors[None], np.zeros((1, 1)))))
+        readouts.append(Readout(f"{line.label} slope", look.number(w[1], 2), "Of its fitted line."))
+    marks.append(look.shape("points", rows, color=look.ROWS, size=9))
+    marks.append(look.point(*outlier, color="accent", size=12, label="outlier"))
+    feature = experiment.data.feature_names[experiment.viewport.shown[0]]
+    figure = look.flat(*map(look.axis, (feature, experiment.data.target_name), ranges))
+    alt = "A fitted line for each kind of noise. The Gaussian one is least squares."
+    drag = Chart("outlier", f"The first {len(rows)} rows, and an outlier", alt, figure, marks)
+    figure = look.flat(look.axis("noise", (-4, 4)), look.axis("density", (0, 0.55)))
+    alt = "Laplace and Huber noise have heavier tails."
+    noise = Chart(
+        "densities", "The noise that each line assumes", alt, figure, densities, short=True
     )
-    styles: list[dict[str, Any]] = [
-        {"color": c, "width": w, "label": name}
-        for c, w, name in zip(cycle(look.RUN_COLORS), cycle(WIDTHS), names)
-    ]
-    marks = [
-        *(
-            Mark("line", ranges[0], w[0] + w[1] * ranges[0], **style)
-            for w, style in zip(fitted, styles, strict=True)
-        ),
-        look.shape("points", rows, color=look.ROWS, size=9),
-        look.point(*outlier, color="accent", size=12, label="outlier"),
-    ]
-    data = experiment.data
-    axes = (
-        look.axis(data.feature_names[experiment.viewport.shown[0]], ranges[0]),
-        look.axis(data.target_name, ranges[1]),
-    )
-    drag = Chart(
-        "outlier",
-        f"The first {len(rows)} rows, and an outlier",
-        "A fitted line for each kind of noise. The Gaussian one is least squares.",
-        look.flat(*axes),
-        marks,
-        handles=[Handle("outlier", "Outlier", *outlier, anywhere=True)],
-        wide=True,
-    )
-    errors = np.linspace(-4, 4, 161)
-    densities = [
-        Mark("line", errors, family.noise.density(errors), **style)
-        for family, style in zip(MODELS, styles, strict=True)
-    ]
-    losses = [
-        Mark("line", errors, family.loss(errors[None], np.zeros((1, 1))), **style)
-        for family, style in zip(MODELS, styles, strict=True)
-    ]
-    across = look.axis("error", (-4, 4))
-    return Scene(
-        [
-            drag,
-            Chart(
-                "densities",
-                "The noise that each line assumes",
-                "Laplace and Huber noise have heavier tails.",
-                look.flat(look.axis("noise", (-4, 4)), look.axis("density", (0, 0.55))),
-                densities,
-                short=True,
-            ),
-            Chart(
-                "losses",
-                "Its loss: −log density",
-                "The Gaussian loss grows as a square, the others as a line.",
-                look.flat(across, look.axis("loss", (0, 6))),
-                losses,
-                short=True,
-            ),
-        ],
-        whole=True,
-        hint="Each line assumes another noise. Drag the outlier up and down, and then far to the "
-        "right.",
-        notes=notes,
-        readouts=[
-            Readout(f"{name} slope", look.number(w[1], 2), "The slope of this fitted line.")
-            for name, w in zip(names, fitted, strict=True)
-        ],
-    )
+    figure = look.flat(look.axis("error", (-4, 4)), look.axis("loss", (0, 6)))
+    alt = "The Gaussian loss grows as a square, the others as a line."
+    loss = Chart("losses", "Its loss: −log density", alt, figure, losses, short=True)
+    drag = replace(drag, handles=[Handle("outlier", "Outlier", *outlier, anywhere=True)], wide=True)
+    hint = "Each line assumes another noise. Drag the outlier up and down, then far to the right."
+    return Scene([drag, noise, loss], fills_screen=True, hint=hint, notes=notes, readouts=readouts)

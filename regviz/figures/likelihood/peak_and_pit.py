@@ -14,7 +14,7 @@ from regviz.core.problem.objective import Objective
 from regviz.experiment.loss_slice import Axes, surface
 from regviz.figures import look, surface_chart
 from regviz.figures.controls import control
-from regviz.figures.likelihood.manual_model import ManualModel, first_guess, holding
+from regviz.figures.likelihood.manual_model import ManualModel, first_guess, weights_setting
 from regviz.figures.scene import Action, Chart, Figure, Handle
 from regviz.scenario import Scenario
 from regviz.scenario.forms import PAIR
@@ -29,10 +29,10 @@ def surfaces(manual: ManualModel) -> tuple[Chart, Chart, Action]:
     if not through_best:
         top = plain.cache(_top, objective, plane, manual.axes, tuple(plane.project(best)))
     places = plane.project(np.array([top, manual.weights]))
-    close = _close_up(objective, plane, top, manual.best_scale)
+    close = _peak_window(objective, plane, top, manual.best_scale)
     window = Window.around(places[0], plane.project(first_guess(best)[None]))
     window = replace(close, reach=max(close.reach, window.reach), core=close.reach).holding(places)
-    loss, raised = surface(plain, plane, window), plain.scenario.view.surface == "3d"
+    loss, raised = surface(plain, plane, window), plain.display.surface == "3d"
 
     # The log-likelihood is a constant less sharpness × loss, so one grid serves both.
     here = float(likelihood.log_likelihood(objective, top, manual.scale))
@@ -75,15 +75,15 @@ def surfaces(manual: ManualModel) -> tuple[Chart, Chart, Action]:
 def _moved(manual: ManualModel, now: Scenario, text: str) -> Mapping[str, Any]:
     weights = manual.weights_in(now)
     weights.flat[list(manual.axes)] = PAIR.read(text)
-    return holding(weights, 10)
+    return weights_setting(weights, 10)
 
 
 def _top(objective: Objective, plane: Plane, axes: Axes, near: tuple[float, ...]) -> Array:
     return grids.lowest(objective, plane.weights(np.array(near), objective.shape), axes)
 
 
-def _close_up(objective: Objective, plane: Plane, best: Array, scale: float) -> Window:
-    """The window at whose edges the likelihood has all but vanished."""
+def _peak_window(objective: Objective, plane: Plane, best: Array, scale: float) -> Window:
+    """The window at whose edges the likelihood is below exp(−6) of its peak."""
     center, size = plane.project(best), float(np.abs(best).max()) or 1.0
     reaches = size * 2.0 ** np.arange(-20, 3, 0.5)
     edges = center + reaches[:, None, None] * [[1.5, 0], [-1.5, 0], [0, 1], [0, -1]]

@@ -19,14 +19,13 @@ LIKELIHOOD, PRIOR = look.RUN_COLORS[1], look.RUN_COLORS[0]
 
 def scene(experiment: Experiment) -> Scene:
     """The three curves along one weight, and the posterior over two."""
-    manual, objective, best = ManualModel.of(experiment), experiment.objective, experiment.settled
+    manual, objective = ManualModel.of(experiment), experiment.objective
+    best = experiment.shown_weights
     plain, fit = manual.experiment, "the penalised fit" if objective.has_penalty else "the fit"
-    plane, names = (
-        Plane.of_weights(best, *manual.axes),
-        surface_chart.axis_names(experiment, manual.axes),
-    )
-    here, far = plane.project(best), plane.project(plain.settled)
-    # The likelihood's highest point as this one weight moves. Its peak, `far`, may lie off the cut.
+    plane = Plane.of_weights(best, *manual.axes)
+    names = surface_chart.axis_names(experiment, manual.axes)
+    here, far = plane.project(best), plane.project(plain.shown_weights)
+    # The likelihood's highest point as this one weight moves. Its peak, `far`, may lie elsewhere.
     peak = plane.project(grids.lowest(plain.objective, best, (manual.axes.up,)))
     sights = np.array([[0, 0], here, far, *([peak] if plain.has_optimum else [])])
 
@@ -42,34 +41,34 @@ def scene(experiment: Experiment) -> Scene:
     )
     outline = np.r_[along[0], along, along[-1]], np.r_[0, product, 0]
     marks = [
-        Mark("line", along, data_curve, color=LIKELIHOOD, width=3, label="likelihood"),
-        Mark("line", along, prior_curve, color=PRIOR, width=3, label="prior"),
+        look.line(along, data_curve, "likelihood", LIKELIHOOD, width=3),
+        look.line(along, prior_curve, "prior", PRIOR, width=3),
         Mark("area", *outline, color="accent", opacity=0.4, label="posterior"),
     ]
-    tops, cut_tops = [], []
+    tops, curve_tops = [], []
     if plain.has_optimum:
         style: dict[str, Any] = {"color": LIKELIHOOD, "size": 13}
         tops.append(look.point(*far, label="likelihood's peak", **style))
-        cut_tops.append(look.point(peak[1], 1.0, label="likeliest on this cut", **style))
+        curve_tops.append(look.point(peak[1], 1.0, label="likeliest along this line", **style))
     if experiment.has_optimum:
         tops.append(look.star(*here))
-        cut_tops.append(look.star(here[1], 1.0))
+        curve_tops.append(look.star(here[1], 1.0))
     curves = Chart(
         "product",
         "Likelihood × prior = posterior",
         "The posterior's peak lies between the likelihood's peak and zero.",
         look.flat(look.axis(names[1], ends), look.axis("share of its own peak", (0, 1.1))),
-        [*marks, *cut_tops],
+        [*marks, *curve_tops],
         caption=f"The other weights are held at {fit}.",
     )
     window = Window.around(far / 2, 1.3 * np.array([[0, 0], far])).holding(sights)
-    cut = Mark("line", [here[0]] * 2, window.ranges[1], width=1, label="the curves' cut")
+    curves_line = look.line([here[0]] * 2, window.ranges[1], "the curves' line", width=1)
     posterior = Chart(
         "posterior",
         "Log posterior: the objective, upside down",
         "The posterior over two weights, with its peak at the optimum.",
         surface_chart.contours(surface(experiment, plane, window), names),
-        [cut, look.point(0, 0, color=PRIOR, symbol="cross", size=11, label="zero"), *tops],
+        [curves_line, look.point(0, 0, color=PRIOR, symbol="cross", size=11, label="zero"), *tops],
         caption="Brighter is more probable. "
         f"{surface_chart.slice_caption(experiment, manual.axes, best, fit)}",
         controls=surface_chart.axis_menus(experiment, manual.axes),

@@ -1,4 +1,4 @@
-"""The handles and sliders with which the student moves her model over the data."""
+"""The handles and sliders with which the visitor moves a model over the data."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -9,32 +9,30 @@ import numpy as np
 
 from regviz.core.arrays import Array
 from regviz.figures import look
+from regviz.figures.controls import slider
 from regviz.figures.data_chart import data_chart
-from regviz.figures.likelihood.manual_model import ManualModel, holding
+from regviz.figures.likelihood.manual_model import ManualModel, weights_setting
 from regviz.figures.scene import Action, Chart, Control, Handle, Mark
 from regviz.scenario import Scenario
 from regviz.scenario.forms import ONE, PAIR
 
 
 def movable(manual: ManualModel, *extra: Mark) -> tuple[Chart, dict[str, Action]]:
-    """The data chart with a grip on every class's weights, and what moving them does."""
-    view, problem, handles = (
-        manual.experiment.viewport,
-        manual.experiment.problem,
-        _WeightHandles(manual),
-    )
+    """The data chart with handles for every class's weights, and what moving them does."""
+    viewport, problem = manual.experiment.viewport, manual.experiment.problem
+    handles = _WeightHandles(manual)
     for k in range(len(manual.weights)):
         if k == problem.objective.reference:
             continue
-        if len(view.shown) == 1:
+        if len(viewport.shown) == 1:
             handles.add_ends(k)
         elif problem.classes:
             handles.add_arrow(k)
             handles.add_slider(k, 0)
         else:
-            for column in (0, *np.add(view.shown, 1)):
+            for column in (0, *np.add(viewport.shown, 1)):
                 handles.add_slider(k, int(column))
-    chart = data_chart(view, manual.weights[None], extra=[*extra, *handles.marks])
+    chart = data_chart(viewport, manual.weights[None], extra=[*extra, *handles.marks])
     controls = [*chart.controls, *handles.sliders]
     chart = replace(chart, title="Your model", handles=handles.handles, controls=controls)
     return chart, {"best": manual.best, **handles.actions}
@@ -50,29 +48,26 @@ class _WeightHandles:
 
     def add_ends(self, k: int) -> None:
         """Two handles on a curve. Each class has its own two places, so that none hides another."""
-        view, problem, count = (
-            self.manual.experiment.viewport,
-            self.manual.experiment.problem,
-            len(self.manual.weights),
-        )
-        shares, owner = [0.35, 0.65] if problem.classes else [0.15, 0.85], ""
+        viewport, problem = self.manual.experiment.viewport, self.manual.experiment.problem
+        count = len(self.manual.weights)
+        fractions, owner = [0.35, 0.65] if problem.classes else [0.15, 0.85], ""
         if count > 1:
-            shares = [0.05 + 0.45 * (half + (k + 0.5) / count) for half in (0, 1)]
+            fractions = [0.05 + 0.45 * (half + (k + 0.5) / count) for half in (0, 1)]
             owner = f" of {look.class_name(problem.classes[k])}"
-        xs = np.interp(shares, [0, 1], view.ranges[0])
-        ys = view.means(self.manual.weights, xs)[k]
+        xs = np.interp(fractions, [0, 1], viewport.ranges[0])
+        ys = viewport.means(self.manual.weights, xs)[k]
         for end, side in enumerate(("Left", "Right")):
             key = f"end_{k}_{end}"
             self.handles.append(Handle(key, f"{side} handle{owner}", xs[end], ys[end], moves="y"))
             self.actions[key] = partial(self._lift, k, xs, end)
         if count > 1:
-            self.marks.append(Mark("points", xs, ys, size=10, **look.class_look(problem, k)))
+            self.marks.append(look.dots(xs, ys, size=10, **look.class_look(problem, k)))
 
     def add_arrow(self, k: int) -> None:
         """A class's slopes, as an arrow from the middle of the chart."""
-        view, problem = self.manual.experiment.viewport, self.manual.experiment.problem
-        owner, center = k if len(self.manual.weights) > 1 else 1, view.ranges.mean(axis=1)
-        tip = center + self.manual.weights[k, np.add(view.shown, 1)] * self._unit()
+        viewport, problem = self.manual.experiment.viewport, self.manual.experiment.problem
+        owner, center = k if len(self.manual.weights) > 1 else 1, viewport.ranges.mean(axis=1)
+        tip = center + self.manual.weights[k, np.add(viewport.shown, 1)] * self._unit()
         color = look.class_look(problem, owner)["color"]
         self.marks.append(look.shape("arrow", np.array([center, tip]), width=3.5, color=color))
         name = look.class_name(problem.classes[owner])
@@ -80,16 +75,13 @@ class _WeightHandles:
         self.actions[f"tip_{k}"] = partial(self._turn, k)
 
     def add_slider(self, k: int, column: int) -> None:
-        """One weight."""
+        """A slider for one weight."""
         experiment, place = self.manual.experiment, k * self.manual.weights.shape[1] + column
         reach = look.round_up(2 * max(1, np.abs(experiment.solution.weights).max()))
-        name, value = (
-            look.weight_name(experiment.problem, place, True),
-            self.manual.weights.flat[place],
-        )
-        ends: dict[str, Any] = {"low": -reach, "high": reach, "step": reach / 200}
-        about = look.weight_name(experiment.problem, place)
-        self.sliders.append(Control("slider", f"weight_{place}", name, about, value, **ends))
+        name = look.weight_name(experiment.problem, place, True)
+        value = self.manual.weights.flat[place]
+        about, key = look.weight_name(experiment.problem, place), f"weight_{place}"
+        self.sliders.append(slider(key, name, about, value, -reach, reach, step=reach / 200))
         self.actions[f"weight_{place}"] = partial(self._set, place)
 
     def _lift(
@@ -97,17 +89,17 @@ class _WeightHandles:
     ) -> Mapping[str, Any]:
         """Tilt the score so that the curve passes through the dragged end, and the other stays."""
         experiment, weights = self.manual.experiment, self.manual.weights_in(now)
-        view, family = experiment.viewport, experiment.problem.family
-        change = np.array([view.means(weights, xs)[output, end], ONE.read(text)])
+        viewport, family = experiment.viewport, experiment.family
+        change = np.array([viewport.means(weights, xs)[output, end], ONE.read(text)])
         if family.mean_range[0] == 0:  # at the ends of that range, the score is infinite
             change = np.clip(
                 change, [1e-15, 0.002], family.mean_range[1] - np.array([1e-15, 0.002])
             )
         change = family.score_for(change)
-        columns = [0, view.shown[0] + 1]
-        design = experiment.problem.design.matrix(view.rows(xs))[:, columns]
+        columns = [0, viewport.shown[0] + 1]
+        design = experiment.problem.design.matrix(viewport.rows(xs))[:, columns]
         weights[output, columns] += np.linalg.solve(design, np.eye(2)[end] * np.diff(change))
-        return holding(weights)
+        return weights_setting(weights)
 
     def _unit(self) -> Array:
         """Data units for each unit of slope, such that the best arrows fit the chart."""
@@ -119,12 +111,12 @@ class _WeightHandles:
         return np.asarray(half * spread * 0.7 / max(longest, 1.0))
 
     def _turn(self, k: int, now: Scenario, text: str) -> Mapping[str, Any]:
-        view, weights = self.manual.experiment.viewport, self.manual.weights_in(now)
-        arrow = PAIR.read(text) - view.ranges.mean(axis=1)
-        weights[k, np.add(view.shown, 1)] = arrow / self._unit()
-        return holding(weights)
+        viewport, weights = self.manual.experiment.viewport, self.manual.weights_in(now)
+        arrow = PAIR.read(text) - viewport.ranges.mean(axis=1)
+        weights[k, np.add(viewport.shown, 1)] = arrow / self._unit()
+        return weights_setting(weights)
 
     def _set(self, place: int, now: Scenario, text: str) -> Mapping[str, Any]:
         weights = self.manual.weights_in(now)
         weights.flat[place] = ONE.read(text)
-        return holding(weights)
+        return weights_setting(weights)

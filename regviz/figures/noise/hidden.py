@@ -1,6 +1,7 @@
 """What only a simulation knows: the true scores, and the hidden values y* around them."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from regviz.figures.scene import Figure, Mark
 
 @dataclass(frozen=True, eq=False)
 class HiddenValues:
-    """`scores` and `values` are `(outputs, n)`.
+    """The true scores, and those with noise added. `scores` and `values` are `(outputs, n)`.
 
     Rows are laid out `along` their one feature. With two features and one output they are
     laid out along the score itself, so that the true model is still a line.
@@ -55,9 +56,14 @@ class HiddenValues:
             look.axis(height, span(np.r_[self.values[0], scores, 0], 0.06)),
         )
 
+    def true_line(self, **style: Any) -> Mark:
+        """The true score, dashed."""
+        ends = self.ends
+        return look.line(ends, self.score(ends), "true score", dashed=True, terms=["z"], **style)
+
     def cut(self) -> Mark:
         """The line at 0 that turns y* into a label."""
-        return Mark("line", self.ends, [0, 0], color="muted", width=2.5, label="cut at 0")
+        return look.line(self.ends, [0, 0], "cut at 0", "muted", width=2.5)
 
 
 def true_weights(experiment: Experiment) -> Array:

@@ -20,27 +20,23 @@ LABELLING = {
     "away.",
     Kind.MANY_CLASSES: "The class with the largest $y^*$ is the label. Then $y^*$ is thrown away.",
 }
-RACERS = 10  # rows whose scores are drawn, with many classes
+SHOWN_ROWS = 10  # rows whose scores are drawn, with many classes
 
 
 def scene(experiment: Experiment) -> Scene:
     """Features, score, noise, label."""
-    hidden, family = HiddenValues.of(experiment), latent(experiment.problem.family)
+    hidden, family = HiddenValues.of(experiment), latent(experiment.family)
     flipped = np.flatnonzero(family.label(hidden.scores) != family.label(hidden.values))
     many = family.kind is Kind.MANY_CLASSES
-    panels: list[Chart | Board] = [
-        _races(experiment, hidden) if many else _line(experiment, hidden, flipped)
-    ]
+    first = _races(experiment, hidden) if many else _line(experiment, hidden, flipped)
+    panels: list[Chart | Board] = [first]
     if many or (family.kind is Kind.TWO_CLASSES and hidden.truth.shape[1] > 2):
         panels.append(_labels(experiment, flipped))
     readouts = []
     if family.kind is not Kind.NUMBER:
         about = "Rows whose label is not the one that their score alone would give."
-        readouts.append(
-            Readout(
-                "labels that the noise flipped", f"{len(flipped):,} of {len(hidden.along):,}", about
-            )
-        )
+        count = f"{len(flipped):,} of {len(hidden.along):,}"
+        readouts.append(Readout("labels that the noise flipped", count, about))
     return Scene(
         [*panels, _recipe(experiment, hidden)],
         hint="Press Play to make this data set: features, score, noise, label.",
@@ -54,80 +50,36 @@ def _line(experiment: Experiment, hidden: HiddenValues, flipped: Indices) -> Cha
     x, z, noisy = hidden.along[rows], hidden.scores[0, rows], hidden.values[0, rows]
     figure, classes = hidden.figure("score, and y* = score + noise"), experiment.problem.classes
     low, high = figure["layout"]["yaxis"]["range"]
-    floor, everywhere = (
-        np.full(len(x), low + 0.03 * (high - low)),
-        np.array([hidden.along, hidden.values[0]]),
-    )
+    floor = np.full(len(x), low + 0.03 * (high - low))
+    everywhere = np.array([hidden.along, hidden.values[0]])
+    noise = {"color": look.RUN_COLORS[0], "width": 1.2, "opacity": 0.6}
     marks = [
-        Mark("points", x, noisy, color="muted", opacity=0.15, during=(0, 1)),
-        Mark(
-            "line",
-            look.strokes(x, x),
-            look.strokes(z, noisy),
-            color=look.RUN_COLORS[0],
-            width=1.2,
-            opacity=0.6,
-            during=(2, 2),
-            label="noise",
-            terms=["ε"],
-        ),
-        Mark(
-            "line",
-            hidden.ends,
-            hidden.score(hidden.ends),
-            dashed=True,
-            during=(1, 3),
-            label="true score",
-            terms=["z"],
-        ),
-        Mark("points", x, np.array([floor, z, noisy]), color="muted", during=(0, 2)),
-        *data_chart.points(experiment.viewport, rows, everywhere, during=(3, 3)),
+        look.dots(x, noisy, color="muted", opacity=0.15, during=(0, 1)),
+        look.stems(x, z, noisy, label="noise", during=(2, 2), terms=["ε"], **noise),
+        hidden.true_line(during=(1, 3)),
+        look.dots(x, np.array([floor, z, noisy]), color="muted", during=(0, 2)),
+        *data_chart.points(experiment.viewport, everywhere, during=(3, 3)),
     ]
     if classes:
-        marks += [
-            replace(hidden.cut(), during=(3, 3)),
-            _flips(everywhere[:, np.intersect1d(flipped, rows)]),
-        ]
+        flips = _flips(everywhere[:, np.intersect1d(flipped, rows)])
+        marks += [replace(hidden.cut(), during=(3, 3)), flips]
     alt = "The rows rise to the true line, scatter around it, and get their labels."
     return Chart("making", "From score to label", alt, figure, marks, caption=caption)
 
 
 def _races(experiment: Experiment, hidden: HiddenValues) -> Chart:
-    z, noisy = hidden.scores[:, :RACERS], hidden.values[:, :RACERS]
+    z, noisy = hidden.scores[:, :SHOWN_ROWS], hidden.values[:, :SHOWN_ROWS]
     count, rows = len(z), np.arange(z.shape[1])
     x = 1 + rows + 0.6 * (np.arange(count)[:, None] / (count - 1) - 0.5)
     low, high = span(np.r_[z, noisy], 0.12)
     floor = np.full(len(rows), low + 0.04 * (high - low))
     marks = []
     for k in range(count):
-        color, symbol = look.COLORS[k], look.SYMBOLS[k]
+        dots = look.dots(x[k], noisy[k], color=look.COLORS[k], symbol=look.SYMBOLS[k], size=10)
         marks += [
-            Mark(
-                "points",
-                x[k],
-                noisy[k],
-                color=color,
-                symbol=symbol,
-                size=10,
-                opacity=0.15,
-                during=(0, 1),
-            ),
-            Mark(
-                "line",
-                look.strokes(x[k], x[k]),
-                look.strokes(z[k], noisy[k]),
-                color=color,
-                during=(2, 3),
-            ),
-            Mark(
-                "points",
-                x[k],
-                np.array([floor, z[k], noisy[k]]),
-                color=color,
-                symbol=symbol,
-                size=10,
-                label=f"class {k}",
-            ),
+            replace(dots, opacity=0.15, during=(0, 1)),
+            look.stems(x[k], z[k], noisy[k], color=dots.color, during=(2, 3)),
+            replace(dots, y=np.array([floor, z[k], noisy[k]]), label=f"class {k}"),
         ]
     won = noisy.argmax(axis=0)
     marks.append(look.pins(x[won, rows], noisy[won, rows], during=(3, 3), label="winner"))
@@ -138,21 +90,21 @@ def _races(experiment: Experiment, hidden: HiddenValues) -> Chart:
 
 
 def _labels(experiment: Experiment, flipped: Indices) -> Chart:
-    view = experiment.viewport
+    viewport = experiment.viewport
     rows, _ = look.drawn_rows(len(experiment.data.y))
-    at = data_chart.places(view)
-    unlabelled = at[:, rows] if len(view.shown) == 2 else at[:, rows] * [[1], [0]]
+    at = data_chart.places(viewport)
+    unlabelled = at[:, rows] if len(viewport.shown) == 2 else at[:, rows] * [[1], [0]]
     model = data_chart.outline(
-        view, true_model(experiment), dashed=True, during=(1, 3), label="true model"
+        viewport, true_model(experiment), dashed=True, during=(1, 3), label="true model"
     )
     marks = [
         look.shape("points", unlabelled.T, color="muted", during=(0, 2)),
         *model,
-        *data_chart.points(view, rows, during=(3, 3)),
+        *data_chart.points(viewport, during=(3, 3)),
         _flips(at[:, np.intersect1d(flipped, rows)]),
     ]
     alt = "The rows, grey until they get their labels."
-    return data_chart.chart(view, "The data set", alt, marks)
+    return data_chart.chart(viewport, "The data set", alt, marks)
 
 
 def _flips(at: Array) -> Mark:
@@ -170,41 +122,23 @@ def _recipe(experiment: Experiment, hidden: HiddenValues) -> Board:
         return Live(np.arange(4) >= stage, names=["", words])
 
     terms = zip(hidden.truth[0], ["", *data.feature_names], strict=True)
-    score = (
-        " + ".join(f"{w:g} {name}".strip() for w, name in terms)
-        .replace("+ -", "− ")
-        .replace("-", "−")
-    )
+    score = look.summed([f"{w:g} {name}".strip().replace("-", "−") for w, name in terms], 3)
     wild = ", or ten times that noise for an outlier" if scenario.data.outliers else ""
+    lines = [
+        f"There are {len(data.y):,} rows.",
+        f"$z₀ = {score}$, and so on for each class." if many else f"$z = {score}$.",
+        f"A random {scenario.errors.title} number $ε$ gives the hidden value "
+        f"$y^* = z + {scenario.data.noise:g} × ε${wild}.",
+        LABELLING[scenario.family.kind],
+    ]
+    z, noisy, rows = hidden.scores.T, hidden.values.T, []
+    for i in range(min(5, len(data.y))):
+        label = [str(data.y[i])] if experiment.problem.classes else data.y[i : i + 1]
+        cells = [data.X[i], z[i], noisy[i] - z[i], noisy[i], label]
+        rows.append([str(data.row_numbers[i]), *map(from_stage, (0, 1, 2, 2, 3), cells)])
+    steps = ["Draw the features", "Give each row its score", "Add noise", "Make the label"]
+    columns = ["row", ", ".join(data.feature_names), "score z", "noise", "y*", "label y"]
+    texts = [typeset(line) for line in lines]
     return Board(
-        "recipe",
-        "The recipe",
-        [
-            f"There are {len(data.y):,} rows.",
-            typeset(
-                f"${'z₀' if many else 'z'} = "
-                f"{score}${', and so on for each class' if many else ''}."
-            ),
-            typeset(
-                f"A random {scenario.errors.title} number $ε$ gives the hidden value "
-                f"$y^* = z + {scenario.data.noise:g} × ε${wild}."
-            ),
-            typeset(LABELLING[scenario.family.kind]),
-        ],
-        outline=["Draw the features", "Give each row its score", "Add noise", "Make the label"],
-        columns=["row", ", ".join(data.feature_names), "score z", "noise", "y*", "label y"],
-        rows=[
-            [
-                str(data.row_numbers[i]),
-                from_stage(0, data.X[i]),
-                from_stage(1, hidden.scores[:, i]),
-                from_stage(2, hidden.values[:, i] - hidden.scores[:, i]),
-                from_stage(2, hidden.values[:, i]),
-                from_stage(
-                    3, [str(data.y[i])] if experiment.problem.classes else data.y[i : i + 1]
-                ),
-            ]
-            for i in range(min(5, len(data.y)))
-        ],
-        wide=many,
+        "recipe", "The recipe", texts, outline=steps, columns=columns, rows=rows, wide=many
     )

@@ -1,4 +1,6 @@
-"""A probe along x: the noise rides on the score, and its area becomes a probability."""
+"""A probe along x: the noise's density around the score, and its area above the cut-off."""
+
+from dataclasses import replace
 
 import numpy as np
 
@@ -6,7 +8,7 @@ from regviz.core import formulas
 from regviz.core.analysis import chance
 from regviz.core.analysis.chance import Errors
 from regviz.core.analysis.geometry import span
-from regviz.core.arrays import Array, Mask
+from regviz.core.arrays import Array
 from regviz.core.models.family import Kind
 from regviz.experiment import Experiment
 from regviz.figures import data_chart, look
@@ -18,106 +20,62 @@ from regviz.figures.scene import Chart, Handle, Mark, Readout, Scene
 
 
 def scene(experiment: Experiment) -> Scene:
-    """One output here; many classes race instead."""
-    if experiment.problem.family.kind is Kind.MANY_CLASSES:
+    """The probe for a model with one output. wins.py draws it for softmax."""
+    if experiment.family.kind is Kind.MANY_CLASSES:
         return wins.scene(experiment)
     hidden, errors = HiddenValues.of(experiment), truth.errors(experiment)
     at, notes = place(experiment)
     score = float(hidden.score(at)[0])
-    riding = _riding(experiment, hidden, errors, float(at[0]), score)
+    chart = _noise_at_probe(experiment, hidden, errors, float(at[0]), score)
     readouts = [Readout("score z", look.number(score, 2), "The true score at the probe.")]
-    if not experiment.problem.classes:
-        formula = truth.scaled(experiment, "y = z + c ε")
-        hint = typeset(
-            f"Drag the probe. Each label $y$ is the score $z$ plus noise $ε$: {formula}."
-        )
-        return Scene(
-            [riding, _histogram(hidden, errors)], hint=hint, readouts=readouts, notes=notes
-        )
-    share = float(errors.above_cut(np.array(score)))
-    readouts.append(
-        Readout(
-            "shaded area = P(y = 1)", look.number(share), "The chance that y* lands above the cut."
-        )
-    )
-    return Scene(
-        [riding, _traced(experiment, hidden, errors, float(at[0]), share)],
-        hint=typeset(
-            "Drag the probe. The label $y$ is 1 when the noise $ε$ lifts the score $z$ above the "
-            f"cut: {truth.scaled(experiment, f'P(y = 1) = {formulas.ABOVE_CUT}')}."
-        ),
-        readouts=readouts,
-        notes=notes,
-    )
+    if experiment.problem.classes:
+        area = float(errors.above_cut(np.array(score)))
+        about = "The chance that y* lands above the cut."
+        readouts.append(Readout("shaded area = P(y = 1)", look.number(area), about))
+        second = _probability_curve(experiment, hidden, errors, float(at[0]), area)
+        hint = "The label $y$ is 1 when the noise $ε$ lifts the score $z$ above the cut"
+        formula = f"P(y = 1) = {formulas.ABOVE_CUT}"
+    else:
+        second, formula = _histogram(hidden, errors), "y = z + c ε"
+        hint = "Each label $y$ is the score $z$ plus noise $ε$"
+    words = typeset(f"Drag the probe. {hint}: {truth.scaled(experiment, formula)}.")
+    return Scene([chart, second], hint=words, readouts=readouts, notes=notes)
 
 
 def place(experiment: Experiment) -> tuple[Array, list[str]]:
     """Where the probe is along the horizontal axis, as an array of one, and any note."""
     ends = HiddenValues.of(experiment).ends
-    at, notes = experiment.given("probe", np.array([ends @ [0.48, 0.52]]))
+    at, notes = experiment.array_setting("probe", np.array([ends @ [0.48, 0.52]]))
     return np.clip(at, ends[0], ends[1]), notes
 
 
-def _riding(
+def _noise_at_probe(
     experiment: Experiment, hidden: HiddenValues, errors: Errors, at: float, score: float
 ) -> Chart:
-    rows, caption = look.drawn_rows(len(hidden.along))
+    _, caption = look.drawn_rows(len(hidden.along))
     classes = experiment.problem.classes
     figure = hidden.figure("score + noise" if classes else "y", 3 * errors.scale)
     low, high = figure["layout"]["yaxis"]["range"]
-    heights = np.union1d(
-        np.linspace(low, high, 60), [0, *(score + errors.scale * np.linspace(-5, 5, 81))]
-    )
-    widths = (
-        errors.density(heights - score) / errors.density(np.zeros(1)) * 0.22 * np.ptp(hidden.ends)
-    )
-
+    near = score + errors.scale * np.linspace(-5, 5, 81)
+    heights = np.union1d(np.linspace(low, high, 60), [0, *near])
+    widths = errors.density(heights - score) / errors.density(np.zeros(1))
+    widths *= 0.22 * np.ptp(hidden.ends)
     if at + widths.max() > hidden.ends[1]:
         widths = -widths
 
-    def shaded(part: Mask, color: str, opacity: float, label: str = "") -> Mark:
-        y = heights[part]
-        return Mark(
-            "area",
-            np.r_[at, at + widths[part], at],
-            np.r_[y[0], y, y[-1]],
-            color=color,
-            opacity=opacity,
-            label=label,
-            terms=["P", "p"] if label else ["ε"],
-        )
-
+    inside = heights >= 0 if classes else np.isfinite(heights)
+    outline = np.r_[at, at + widths[inside], at], np.pad(heights[inside], 1, "edge")
+    area = Mark("area", *outline, color="accent", opacity=0.2, terms=["ε"])
+    if classes:
+        area = replace(area, color=look.COLORS[1], opacity=0.6, label="area above the cut")
+    rows = np.array([hidden.along, hidden.values[0]])
     marks = [
-        *data_chart.points(
-            experiment.viewport,
-            rows,
-            np.array([hidden.along, hidden.values[0]]),
-            opacity=0.5,
-            terms=["y"],
-        ),
-        Mark(
-            "line",
-            hidden.ends,
-            hidden.score(hidden.ends),
-            dashed=True,
-            label="true score",
-            terms=["z"],
-        ),
-        shaded(heights >= 0, look.COLORS[1], 0.6, "area above the cut")
-        if classes
-        else shaded(np.isfinite(heights), "accent", 0.2),
-        *([hidden.cut()] if classes else []),
-        Mark("line", [at, at], [low, high], color="accent", width=1),
+        *data_chart.points(experiment.viewport, rows, opacity=0.5, terms=["y"]),
+        hidden.true_line(),
+        *([replace(area, terms=["P", "p"]), hidden.cut()] if classes else [area]),
+        look.line([at, at], [low, high], color="accent", width=1),
         Mark("text", [at], [low + 0.06 * (high - low)], text="probe", color="accent"),
-        Mark(
-            "line",
-            at + widths,
-            heights,
-            color="accent",
-            width=3,
-            label="noise density",
-            terms=["ε"],
-        ),
+        look.line(at + widths, heights, "noise density", "accent", width=3, terms=["ε"]),
     ]
     return Chart(
         "probe",
@@ -130,35 +88,18 @@ def _riding(
     )
 
 
-def _traced(
-    experiment: Experiment, hidden: HiddenValues, errors: Errors, at: float, share: float
+def _probability_curve(
+    experiment: Experiment, hidden: HiddenValues, errors: Errors, at: float, fraction: float
 ) -> Chart:
-    x, so_far = (
-        np.linspace(hidden.ends[0], hidden.ends[1], 150),
-        np.linspace(hidden.ends[0], at, 150),
-    )
-    centers, shares = chance.observed_shares(hidden.along, experiment.objective.targets[0])
+    centers, fractions = chance.observed_fractions(hidden.along, experiment.objective.targets[0])
+    x, so_far = (np.linspace(hidden.ends[0], end, 150) for end in (hidden.ends[1], at))
+    whole, traced = (errors.above_cut(hidden.score(each)) for each in (x, so_far))
     marks = [
-        Mark(
-            "line",
-            x,
-            errors.above_cut(hidden.score(x)),
-            dashed=True,
-            width=1.5,
-            label="true P(y = 1)",
-            terms=["σ"],
-        ),
-        Mark(
-            "line",
-            so_far,
-            errors.above_cut(hidden.score(so_far)),
-            color="accent",
-            width=4,
-            label="traced by the probe",
-        ),
-        Mark("line", [at, at], [0, share], color=look.COLORS[1], width=6),
-        Mark("points", centers, shares, symbol="cross", size=8, label="observed share of ones"),
-        look.point(at, share, color="accent", size=14),
+        look.line(x, whole, "true P(y = 1)", dashed=True, width=1.5, terms=["σ"]),
+        look.line(so_far, traced, "traced by the probe", "accent", width=4),
+        look.line([at, at], [0, fraction], color=look.COLORS[1], width=6),
+        look.dots(centers, fractions, "observed share of ones", symbol="cross", size=8),
+        look.point(at, fraction, color="accent", size=14),
     ]
     logistic = (
         experiment.scenario.errors.key == "logistic" and not experiment.scenario.data.outliers
@@ -166,7 +107,7 @@ def _traced(
     return Chart(
         "sigmoid",
         "That area, at every place"
-        + (": the sigmoid" if logistic and not experiment.scenario.view.lesson else ""),
+        + (": the sigmoid" if logistic and not experiment.display.lesson else ""),
         "The area above the cut rises as an S-shaped curve, and the observed shares follow it.",
         look.flat(look.axis(hidden.name, hidden.ends), look.axis("P(y = 1)", (-0.05, 1.05))),
         marks,
@@ -181,23 +122,13 @@ def _histogram(hidden: HiddenValues, errors: Errors) -> Chart:
     counts, edges = np.histogram(drawn, int(np.clip(len(drawn) ** 0.5 * 1.5, 6, 45)), reach)
     heights, x = counts / len(drawn) / np.diff(edges), np.linspace(*reach, 201)
     density, outside = errors.density(x), len(drawn) - counts.sum()
+    steps = np.repeat(edges, 2), np.r_[0, np.repeat(heights, 2), 0]
     marks = [
-        Mark(
-            "area",
-            np.repeat(edges, 2),
-            np.r_[0, np.repeat(heights, 2), 0],
-            color=look.ROWS,
-            opacity=0.45,
-            label="the rows' noise",
-        ),
-        Mark("line", x, density, color="accent", width=3, label="the noise's bell", terms=["ε"]),
+        Mark("area", *steps, color=look.ROWS, opacity=0.45, label="the rows' noise"),
+        look.line(x, density, "the noise's bell", "accent", width=3, terms=["ε"]),
     ]
     top = look.round_up(1.05 * max(heights.max(), density.max()))
-    return Chart(
-        "errors",
-        "Every row's noise, pooled",
-        "A histogram of the rows' noise, which follows its density.",
-        look.flat(look.axis("noise = y − z", reach), look.axis("density", (0, top))),
-        marks,
-        caption=f"{outside:,} of the rows lie beyond this range." if outside else "",
-    )
+    alt = "A histogram of the rows' noise, which follows its density."
+    figure = look.flat(look.axis("noise = y − z", reach), look.axis("density", (0, top)))
+    caption = f"{outside:,} of the rows lie beyond this range." if outside else ""
+    return Chart("errors", "Every row's noise, pooled", alt, figure, marks, caption=caption)

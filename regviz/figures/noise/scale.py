@@ -10,7 +10,7 @@ from regviz.figures import look
 from regviz.figures.controls import control
 from regviz.figures.data_chart import data_chart
 from regviz.figures.noise import hidden
-from regviz.figures.scene import Chart, Mark, Readout, Scene
+from regviz.figures.scene import Chart, Readout, Scene
 
 SCALES = (0.35, 0.5, 0.7, 1.0, 1.4, 2.0, 2.8, 4.0)
 
@@ -26,8 +26,8 @@ def scene(experiment: Experiment) -> Scene:
     expected = np.array([repeats.learnable(family, truth, c)[place] for c in (*scales, scale)])
     law = "true w₁ / c" if experiment.problem.classes else "true w₁"
     marks = [
-        Mark("line", scales, expected[:-1], dashed=True, label=law),
-        Mark("points", SCALES, fitted[:-1], color="muted", size=9, label="fit at other levels"),
+        look.line(scales, expected[:-1], law, dashed=True),
+        look.dots(SCALES, fitted[:-1], "fit at other levels", "muted", size=9),
         look.point(scale, fitted[-1], color="accent", size=16, label="this fit"),
     ]
     figure = look.flat(

@@ -25,7 +25,7 @@ METHODS = {"textbook": curvature.textbook, "pseudo-inverse": curvature.pseudo_in
 def eigenvalues(experiment: Experiment) -> tuple[Array, Mask]:
     """The Hessian's eigenvalues at the optimum, and which of them are zero."""
     smooth = experiment.variant(l1=0.0)
-    values = curvature.eigenvalues(smooth.objective, smooth.settled)
+    values = curvature.eigenvalues(smooth.objective, smooth.shown_weights)
     return values, values <= curvature.ZERO * max(float(values[-1]), 1e-30)
 
 
@@ -42,11 +42,8 @@ def _run(objective: Objective, steps: int, method: str) -> NewtonRun:
 
 def scene(experiment: Experiment) -> Scene:
     """Rounding decides what the singular solve does, so the words promise no outcome."""
-    smooth, (values, zero), runs = (
-        experiment.variant(l1=0.0),
-        eigenvalues(experiment),
-        newton_runs(experiment),
-    )
+    smooth, (values, zero) = experiment.variant(l1=0.0), eigenvalues(experiment)
+    runs = newton_runs(experiment)
     last = max(1, *(len(run.losses) - (not run.failure) for run in runs.values()))
     hint = "No eigenvalue is zero, so Newton's method can divide by the Hessian. Step forward."
     if zero.any():
@@ -72,15 +69,14 @@ def _spectrum(values: Array, zero: Mask) -> Chart:
     sizes, ends = np.maximum(np.abs(values), FLOOR * top), [0.4, len(values) + 0.6]
     power = np.ceil(np.log10(top))
     band = [10 ** (power - 20), curvature.ZERO * top]
-    stems = look.strokes(places, places), look.strokes(band[0], sizes)
     crosses: dict[str, Any] = {"color": look.RUN_COLORS[0], "symbol": "cross", "size": 13}
     marks = [
         Mark(
             "area", np.repeat(ends, 2), [*band, *band[::-1]], color=look.RUN_COLORS[0], opacity=0.1
         ),
-        Mark("line", *stems, color="muted", width=1, opacity=0.5),
-        Mark("points", places[~zero], sizes[~zero], color="ink", size=13, label="curved direction"),
-        Mark("points", places[zero], sizes[zero], label="zero, but for rounding", **crosses),
+        look.stems(places, band[0], sizes, color="muted", width=1, opacity=0.5),
+        look.dots(places[~zero], sizes[~zero], "curved direction", "ink", size=13),
+        look.dots(places[zero], sizes[zero], "zero, but for rounding", **crosses),
     ]
     figure = look.flat(
         look.axis("eigenvalues, smallest first", ends, showgrid=False, dtick=1 + len(values) // 20),

@@ -15,21 +15,21 @@ from regviz.experiment import Experiment
 from regviz.figures import data_chart, look
 from regviz.figures.controls import control, reference_menu
 from regviz.figures.maths import typeset
-from regviz.figures.scene import Board, Readout, Scene
+from regviz.figures.scene import Board, Chart, Readout, Scene
 
 
 def choices(experiment: Experiment) -> Array:
     """The fit with each class as the reference, and then the symmetric fit."""
     free, labels = experiment.variant(reference=None, l1=0.0), experiment.problem.classes
-    experiment.afford([free.scenario] * (1 + len(labels) if free.objective.l2 else 1))
+    experiment.check_work([free.scenario] * (1 + len(labels) if free.objective.l2 else 1))
     symmetric = free.solution
-    if experiment.scenario.view.pairs:
+    if experiment.display.pairs:
         logistic = np.zeros((len(labels), *symmetric.weights.shape))
         for (row, k), fit in _pair_fits(free).items():
             logistic[row, k], logistic[k, row] = fit.weights[0], -fit.weights[0]
         return np.array([*logistic, symmetric.weights])
     pinned = (free.variant(reference=str(label)).problem for label in labels)
-    fits = experiment.series(_pinned_fit, [(problem, symmetric) for problem in pinned])
+    fits = experiment.cached_each(_pinned_fit, [(problem, symmetric) for problem in pinned])
     return np.array([*fits, symmetric.weights])
 
 
@@ -37,7 +37,7 @@ def _pair_fits(experiment: Experiment) -> dict[tuple[int, int], Solution]:
     """Logistic regression on the rows of each two classes alone."""
     pairs = list(combinations(range(len(experiment.problem.classes)), 2))
     cases = [(experiment.problem, *pair, "logistic", experiment.objective.l2) for pair in pairs]
-    return dict(zip(pairs, experiment.series(pair_fit, cases), strict=True))
+    return dict(zip(pairs, experiment.cached_each(pair_fit, cases), strict=True))
 
 
 def _pinned_fit(problem: Problem, symmetric: Solution) -> Array:
@@ -58,15 +58,17 @@ def formula(weights: Array, names: Sequence[str]) -> str:
 
 def scene(experiment: Experiment) -> Scene:
     """All K choices at once, and the log-odds of the chosen one."""
-    problem, view, fits = experiment.problem, experiment.viewport, choices(experiment)
-    free, pairs = experiment.variant(reference=None, l1=0.0), experiment.scenario.view.pairs
-    names = [look.class_name(label) for label in problem.classes]
+    problem, viewport, fits = experiment.problem, experiment.viewport, choices(experiment)
+    free, pairs = experiment.variant(reference=None, l1=0.0), experiment.display.pairs
+    names = look.class_names(problem.classes)
     row = experiment.objective.reference or 0
-    marks = data_chart.points(view, look.drawn_rows(len(problem.data.y))[0])
+    marks = data_chart.points(viewport)
     for k, name in enumerate(names):
         width, color = 8.5 - 5 * k / (len(names) - 1), look.class_look(problem, k)["color"]
-        marks += data_chart.outline(view, fits[k], color=color, width=width, label=f"{name} pinned")
-    marks += data_chart.outline(view, fits[-1], color="ink", width=1.5, label="none pinned")
+        marks += data_chart.outline(
+            viewport, fits[k], color=color, width=width, label=f"{name} pinned"
+        )
+    marks += data_chart.outline(viewport, fits[-1], color="ink", width=1.5, label="none pinned")
     odds = [
         f"log(P({name}) / P({names[row]})) = {formula(fits[row, k], problem.design.columns)}"
         for k, name in enumerate(names)
@@ -95,30 +97,28 @@ def scene(experiment: Experiment) -> Scene:
         ][:3]
     alt = "The boundaries under every choice of reference, drawn over each other."
     gap = look.number(float(redundancy.largest_gap(problem.objective, fits)))
+    panels: list[Chart | Board] = [
+        data_chart.chart(viewport, "Every choice, overlaid", alt, marks),
+        Board("odds", f"Log-odds against {names[row]}", [*odds, probability], caption=caption),
+        *([_two_classes(free, row, names)] if pairs or len(names) == 2 else []),
+    ]
+    controls = [
+        reference_menu(experiment, optional=False),
+        control(experiment, "l2"),
+        control(experiment, "pairs"),
+    ]
+    readouts = [
+        Readout("largest gap in probability", gap, "Between any two of these fits, on any row.")
+    ]
     return Scene(
-        [
-            data_chart.chart(view, "Every choice, overlaid", alt, marks),
-            Board("odds", f"Log-odds against {names[row]}", [*odds, probability], caption=caption),
-            *([_two_classes(free, row, names)] if pairs or len(names) == 2 else []),
-        ],
-        hint=hint,
-        controls=[
-            reference_menu(experiment, optional=False),
-            control(experiment, "l2"),
-            control(experiment, "pairs"),
-        ],
-        readouts=[
-            Readout("largest gap in probability", gap, "Between any two of these fits, on any row.")
-        ],
-        notes=notes,
-        models=len(fits),
+        panels, hint=hint, controls=controls, readouts=readouts, notes=notes, models=len(fits)
     )
 
 
 def _two_classes(experiment: Experiment, row: int, names: list[str]) -> Board:
     other, l2 = int(row == 0), experiment.objective.l2
     ways = (("softmax", l2), ("logistic", l2 / 2), ("logistic", l2))
-    both, half, whole = experiment.series(
+    both, half, whole = experiment.cached_each(
         pair_fit, [(experiment.problem, row, other, *way) for way in ways]
     )
     table = {

@@ -36,10 +36,10 @@ class Scored(NamedTuple):
     @classmethod
     def of(cls, experiment: Experiment) -> "Scored":
         """At the scenario's scores."""
-        view = experiment.scenario.view
-        z, label = np.array(view.scores)[:, None], min(view.label, len(view.scores) - 1)
-        loss, lifted = FAMILY.loss(z, np.eye(len(z))[:, [label]]).item(), z + view.lift
-        given = lifted - lifted.max() if view.mend else lifted
+        display = experiment.display
+        z, label = np.array(display.scores)[:, None], min(display.label, len(display.scores) - 1)
+        loss, lifted = FAMILY.loss(z, np.eye(len(z))[:, [label]]).item(), z + display.lift
+        given = lifted - lifted.max() if display.mend else lifted
         with np.errstate(over="ignore", invalid="ignore"):
             columns = np.hstack([lifted, np.exp(given), Softmax().mean(given)]).T
         return cls(label, FAMILY.mean(z)[:, 0], loss, *columns)
@@ -52,22 +52,22 @@ class Scored(NamedTuple):
 
 def scene(experiment: Experiment) -> Scene:
     """Drag each class's score, or add one number to them all."""
-    row, view = Scored.of(experiment), experiment.scenario.view
+    row, display = Scored.of(experiment), experiment.display
     z, classes = row.scores, range(len(row.scores))
     handles = [Handle(f"score_{k}", f"Score of class {k}", k, z[k], moves="y") for k in classes]
-    limits = view.lift + 1.1 * MAX_SCORE * np.array([-1, 1])
-    scores = _bars("scores", "The scores", "score z", z, limits, view.lift)
-    shares = _bars("shares", "The probabilities", "probability p", row.computed, (0, 1.05))
+    limits = display.lift + 1.1 * MAX_SCORE * np.array([-1, 1])
+    scores = _bars("scores", "The scores", "score z", z, limits, display.lift)
+    fractions = _bars("shares", "The probabilities", "probability p", row.computed, (0, 1.05))
     if row.overflowed:
-        shares = replace(shares, marks=[Mark("text", [0], [0.5], text="exp(z) has overflowed")])
-    counts, labels = (
-        [("2", "2 classes"), ("3", "3 classes")],
-        [(str(k), f"class {k}") for k in classes],
-    )
+        fractions = replace(
+            fractions, marks=[Mark("text", [0], [0.5], text="exp(z) has overflowed")]
+        )
+    counts = [("2", "2 classes"), ("3", "3 classes")]
+    labels = [(str(k), f"class {k}") for k in classes]
     loss = "no answer" if row.overflowed else look.number(row.loss)
     return Scene(
-        [replace(scores, handles=handles), shares, _table(row, view.mend)],
-        whole=True,
+        [replace(scores, handles=handles), fractions, _table(row, display.mend)],
+        fills_screen=True,
         hint="Drag each class's score, and follow it to its probability. Then add 1,000 to all.",
         controls=[
             Control("switch", "count", "Classes", "How many.", str(len(z)), options=counts),
@@ -77,24 +77,23 @@ def scene(experiment: Experiment) -> Scene:
         ],
         readouts=[Readout("loss", loss, "The row's cross-entropy.")],
         losses=np.array([row.loss]),
-        actions={f"score_{k}": partial(_moved, k, view.lift) for k in classes}
+        actions={f"score_{k}": partial(_moved, k, display.lift) for k in classes}
         | {"count": _with_count},
     )
 
 
 def _moved(k: int, lift: float, now: Scenario, text: str) -> Mapping[str, Any]:
     score = round(float(np.clip(ONE.read(text) - lift, -MAX_SCORE, MAX_SCORE)), 1)
-    return {"scores": tuple(score if j == k else z for j, z in enumerate(now.view.scores))}
+    return {"scores": tuple(score if j == k else z for j, z in enumerate(now.display.scores))}
 
 
 def _with_count(now: Scenario, text: str) -> Mapping[str, Any]:
-    scores = now.view.scores + DEFAULT.view.scores[len(now.view.scores) :]
+    scores = now.display.scores + DEFAULT.display.scores[len(now.display.scores) :]
     return {"scores": scores[: Whole(2, 3).read(text)]}
 
 
 def _bars(key: str, title: str, height: str, values: Array, limits: Any, base: float = 0) -> Chart:
     """A bar for each class, from `base`. The last letter of `height` is its symbol in formulas."""
-    places = list(range(len(values)))
     marks: list[Mark] = [
         look.bar(k, 0.5, value, base, color=look.COLORS[k], terms=[height[-1]])
         for k, value in enumerate(np.nan_to_num(values))
@@ -104,10 +103,7 @@ def _bars(key: str, title: str, height: str, values: Array, limits: Any, base: f
         f"class {k}<br>{value:.{digits}g}".replace("-", "−").replace("nan", "?")
         for k, value in enumerate(values)
     ]
-    across = look.axis(
-        "", (-0.6, places[-1] + 0.6), tickvals=places, ticktext=names, showgrid=False
-    )
-    figure = look.flat(across, look.axis(height, limits))
+    figure = look.flat(look.class_axis(names), look.axis(height, limits))
     return Chart(key, title, f"A bar for each class's {height}.", figure, marks)
 
 
@@ -121,10 +117,8 @@ def _table(row: Scored, mended: bool) -> Board:
         f"The loss is the cross-entropy, $−log p_{row.label}$ for the row's own label.",
     ]
     if len(row.scores) == 2:
-        sigmoid, formula = (
-            FAMILIES["logistic"].mean(np.diff(row.scores)),
-            formulas.TWO_CLASS_SOFTMAX,
-        )
+        sigmoid = FAMILIES["logistic"].mean(np.diff(row.scores))
+        formula = formulas.TWO_CLASS_SOFTMAX
         lines.append(
             f"With two classes, $p₁ = {formula}$ = {look.number(sigmoid[0])}. {meanings(formula)}"
         )
@@ -132,9 +126,9 @@ def _table(row: Scored, mended: bool) -> Board:
         odds = [look.number(each) for each in (*row.exponentials, row.exponentials.sum())]
     if row.overflowed:
         failed = ["∞ / ∞: no answer" if np.isnan(p) else "over ∞: a false 0" for p in row.computed]
-        shares = [*failed, "not 1"]
+        fractions = [*failed, "not 1"]
     else:
-        shares = [look.number(p) for p in (*row.computed, row.computed.sum())]
+        fractions = [look.number(p) for p in (*row.computed, row.computed.sum())]
     names = [*(f"class {k}" for k in range(len(row.scores))), "sum"]
     scores = [*(f"{z:g}".replace("-", "−") for z in row.scores), ""]
     return Board(
@@ -142,5 +136,5 @@ def _table(row: Scored, mended: bool) -> Board:
         "From scores to probabilities",
         [typeset(line) for line in lines],
         columns=["", "score z", f"exp(z{largest})", "probability p"],
-        rows=[list(cells) for cells in zip(names, scores, odds, shares, strict=True)],
+        rows=[list(cells) for cells in zip(names, scores, odds, fractions, strict=True)],
     )

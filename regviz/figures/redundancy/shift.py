@@ -13,9 +13,10 @@ from regviz.core.arrays import Array
 from regviz.core.problem.data import subscript
 from regviz.experiment import Experiment
 from regviz.figures import look
+from regviz.figures.controls import button, slider
 from regviz.figures.data_chart import data_chart
 from regviz.figures.maths import typeset
-from regviz.figures.scene import Board, Chart, Control, Handle, Mark, Readout, Scene
+from regviz.figures.scene import Board, Chart, Handle, Mark, Readout, Scene
 from regviz.scenario import Scenario
 from regviz.scenario.forms import PAIR
 from regviz.scenario.settings import WEIGHTS
@@ -24,42 +25,34 @@ from regviz.scenario.settings import WEIGHTS
 def scene(experiment: Experiment) -> Scene:
     """Everything on screen is computed afresh from the shifted weights."""
     problem, objective = experiment.problem, experiment.objective
-    fitted = experiment.settled
-    psi, notes = experiment.weights("psi", experiment.scenario.view.psi, np.zeros(fitted.shape[1]))
+    fitted = experiment.shown_weights
+    psi, notes = experiment.weights("psi", experiment.display.psi, np.zeros(fitted.shape[1]))
     shifted = redundancy.shift(fitted, psi)
     before, after = (problem.family.mean(objective.scores(w)) for w in (fitted, shifted))
     loss = objective.loss(shifted[None])
     columns = [1, 2] if len(psi) > 2 else [0, 1]
 
     def set_psi(now: Scenario, places: list[int], values: tuple[float, ...]) -> Mapping[str, Any]:
-        moved = experiment.weights("psi", now.view.psi, psi)[0].copy()
+        moved = experiment.weights("psi", now.display.psi, psi)[0].copy()
         moved[places] = values
         return {"psi": tuple(moved.tolist())}
 
+    change = look.number(float(np.abs(after - before).max()))
+    about = "Over all rows and classes. Anything near 10⁻¹⁶ is the computer's rounding."
     readouts = [
         Readout("loss", look.number(loss[0], 6), "The mean loss of the shifted weights."),
-        Readout(
-            "largest change in any probability",
-            look.number(float(np.abs(after - before).max())),
-            "Over all rows and classes. Anything near 10⁻¹⁶ is the computer's rounding.",
-        ),
+        Readout("largest change in any probability", change, about),
     ]
     if objective.has_penalty:
-        penalty = look.number(float(objective.value(shifted)), 6)
-        readouts.append(
-            Readout("objective", penalty, "The loss plus the penalty, which does move.")
-        )
+        value = look.number(float(objective.value(shifted)), 6)
+        readouts.append(Readout("objective", value, "The loss plus the penalty, which does move."))
+    title = "Predictions from the shifted weights"
     about = "The part of ψ that is subtracted from every class's intercept."
-    intercept = Control(
-        "slider", "psi_0", "ψ₀ (intercept)", about, psi[0], low=-5, high=5, step=0.05
-    )
+    intercept = slider("psi_0", "ψ₀ (intercept)", about, psi[0], -5, 5, step=0.05)
     return Scene(
         [
             _weights_chart(experiment, fitted, psi, columns),
-            replace(
-                data_chart(experiment.viewport, shifted[None]),
-                title="Predictions from the shifted weights",
-            ),
+            data_chart(experiment.viewport, shifted[None], title=title),
             _table(experiment, shifted, psi),
             _probabilities(experiment, objective.scores(shifted)[:, 0], before[:, 0], after[:, 0]),
         ],
@@ -83,48 +76,31 @@ def _weights_chart(experiment: Experiment, fitted: Array, psi: Array, columns: l
     old, new = fitted[:, columns], redundancy.shift(fitted, psi)[:, columns]
     around = np.argsort(np.arctan2(*(old - old.mean(axis=0)).T))
     loop, moved = np.r_[around, around[0]], -psi[columns]
+    before = look.shape("line", old[loop], color="muted", width=1, opacity=0.6)
     marks = [
-        look.shape(
-            "line", old[loop], color="muted", width=1, opacity=0.6, label="before the shift"
-        ),
+        replace(before, label="before the shift"),
         look.shape("area", new[loop], color="accent", opacity=0.1),
         look.shape("line", new[loop], color="accent"),
         Mark("arrow", [0, moved[0]], [0, moved[1]], terms=["ψ"]),
         Mark("text", moved[:1], moved[1:], text="−ψ", color="accent"),
     ]
-    for k, label in enumerate(problem.classes):
-        name = look.class_name(label)
-        marks.append(
-            look.point(*new[k], size=17, label=name, terms=["w"], **look.class_look(problem, k))
-        )
+    pins, about = [], "Make this class's weights zero."
+    for k, name in enumerate(look.class_names(problem.classes)):
+        style = look.class_look(problem, k)
+        marks.append(look.point(*new[k], size=17, label=name, terms=["w"], **style))
+        pins.append(button("psi", f"Pin {name}", about, WEIGHTS.write(tuple(fitted[k]))))
     ranges = Window.around(np.zeros(2), 1.2 * old).holding(1.08 * new).holding(moved[None]).ranges
     names = [f"w{subscript(j)} ({problem.design.columns[j]})" for j in columns]
-    buttons = [
-        Control(
-            "button",
-            "psi",
-            f"Pin {look.class_name(label)}",
-            "Make this class's weights zero.",
-            WEIGHTS.write(tuple(row)),
-        )
-        for label, row in zip(problem.classes, fitted, strict=True)
-    ]
+    axes = (look.axis(name, at, zerolinewidth=3) for name, at in zip(names, ranges, strict=True))
     mean = WEIGHTS.write(tuple(np.round(redundancy.mean_row(fitted), 12)))
-    return Chart(
-        "weights",
-        "Each class's weights",
-        "One point for each class. They move together as one rigid shape.",
-        look.same_scale(
-            *(look.axis(name, at, zerolinewidth=3) for name, at in zip(names, ranges, strict=True))
-        ),
-        marks,
-        handles=[Handle("psi_at", "Shift ψ", *moved, anywhere=True)],
-        controls=[
-            *buttons,
-            Control(
-                "button", "psi", "Sum to zero", "Make each column of weights sum to zero.", mean
-            ),
-        ],
+    buttons = [
+        *pins,
+        button("psi", "Sum to zero", "Make each column of weights sum to zero.", mean),
+    ]
+    alt = "One point for each class. They move together as one rigid shape."
+    chart = Chart("weights", "Each class's weights", alt, look.same_scale(*axes), marks)
+    return replace(
+        chart, handles=[Handle("psi_at", "Shift ψ", *moved, anywhere=True)], controls=buttons
     )
 
 
@@ -132,12 +108,9 @@ def _table(experiment: Experiment, shifted: Array, psi: Array) -> Board:
     problem = experiment.problem
     names = [*(look.class_name(label) for label in problem.classes), "sum", "ψ"]
     values = np.round([*shifted, shifted.sum(axis=0), psi], 3)
-    return Board(
-        "table",
-        "The weights",
-        columns=["weights of", *problem.design.columns],
-        rows=[[name, *map(look.number, row)] for name, row in zip(names, values, strict=True)],
-    )
+    columns = ["weights of", *problem.design.columns]
+    cells = [[name, *map(look.number, row)] for name, row in zip(names, values, strict=True)]
+    return Board("table", "The weights", columns=columns, rows=cells)
 
 
 def _probabilities(experiment: Experiment, scores: Array, before: Array, after: Array) -> Board:

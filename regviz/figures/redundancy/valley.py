@@ -14,13 +14,15 @@ from regviz.experiment.loss_slice import surface
 from regviz.experiment.runs import LETTERS, descend
 from regviz.figures import data_chart, look, surface_chart
 from regviz.figures.controls import control
-from regviz.figures.scene import Board, Chart, Handle, Live, Mark, Player, Readout, Scene
+from regviz.figures.scene import Board, Chart, Handle, Live, Mark, Player, Readout, Scene, Text
 from regviz.figures.surface_chart import lifted
 from regviz.scenario.settings import DescentSettings
 
 STEPS = 120
-STARTS = np.array([[-1.1, -0.75], [-0.35, 0.8], [0.45, -0.8], [1.15, 0.7]])  # within the window
-AGREED = 0.02  # in probability
+STARTS = np.array(
+    [[-1.1, -0.75], [-0.35, 0.8], [0.45, -0.8], [1.15, 0.7]]
+)  # as fractions of the window
+AGREED = 0.02  # predictions count as the same if no probability differs by more
 
 
 def scene(experiment: Experiment) -> Scene:
@@ -39,7 +41,7 @@ def scene(experiment: Experiment) -> Scene:
         height = max(height, float(plane.project(plain.solution.weights)[1]) / 1.5)
     window = Window(0.0, 0.8 * height, 1.1 * height)
     starts = [window.x, window.y] + STARTS * window.reach
-    first, notes = free.given("valley", starts[0])
+    first, notes = free.array_setting("valley", starts[0])
     starts[0] = np.clip(first, *window.ranges.T)
 
     steps = budget.steps(objective, STEPS, GradientDescent(), runs=len(starts))
@@ -52,7 +54,7 @@ def scene(experiment: Experiment) -> Scene:
     paths = np.stack([run.working_weights for run in runs], axis=1)
     gaps = np.array([redundancy.largest_gap(objective, models) for models in paths])
 
-    raised = experiment.scenario.view.surface == "3d"
+    raised = experiment.display.surface == "3d"
     names = f"shift: every class's {w_j} together", f"spread of the classes' {w_j}"
     places = [lifted(objective, plane, path, raised) for path in paths.swapaxes(0, 1)]
     marks = []
@@ -84,24 +86,15 @@ def scene(experiment: Experiment) -> Scene:
     )
     slopes = paths[..., j]  # (steps, starts, classes)
     numbers = np.dstack([slopes, slopes.mean(axis=2), np.median(slopes, axis=2)]).round(2)
-    table = Board(
-        "ends",
-        f"Each start's {w_j}, by class",
-        columns=[
-            "start",
-            *map(str, free.problem.classes),
-            "mean",
-            "median",
-            objective.name,
-        ],
-        rows=[
-            [LETTERS[i], *(Live(w, 2) for w in numbers[:, i].T), Live(run.losses, 4)]
-            for i, run in enumerate(runs)
-        ],
-    )
+    columns = ["start", *map(str, free.problem.classes), "mean", "median", objective.name]
+    cells: list[list[Text]] = [
+        [LETTERS[i], *(Live(w, 2) for w in numbers[:, i].T), Live(run.losses, 4)]
+        for i, run in enumerate(runs)
+    ]
+    table = Board("ends", f"Each start's {w_j}, by class", columns=columns, rows=cells)
     return Scene(
         [trough, _boundaries(free, paths), _penalties(free, j), table],
-        whole=not raised,
+        fills_screen=not raised,
         hint=f"Press Play. {_outcome(free, paths[-1], gaps[-1], steps)}",
         controls=[control(free, "l2"), control(free, "l1")],
         readouts=[
@@ -122,7 +115,7 @@ def _has_flat_stretch(experiment: Experiment) -> bool:
 
 
 def _outcome(experiment: Experiment, ends: Array, gap: float, steps: int) -> str:
-    """Where the runs get to, in words that their last step bears out."""
+    """A sentence on where the runs end, chosen from the numbers of their last step."""
     if gap > AGREED:
         goal = "" if experiment.has_optimum else ", and no optimum was found"
         return (
@@ -140,7 +133,7 @@ def _outcome(experiment: Experiment, ends: Array, gap: float, steps: int) -> str
 
 def _penalties(experiment: Experiment, j: int) -> Chart:
     """Along the floor the loss is level, so only a penalty can tell the points apart."""
-    column = experiment.settled[:, [j]] - experiment.settled[:, j].mean()
+    column = experiment.shown_weights[:, [j]] - experiment.shown_weights[:, j].mean()
     reach = look.round_up(1.2 * np.abs(column).max() + 0.01)
     means, marks = np.union1d(np.linspace(-reach, reach, 61), -column), []
     for key, color, pick, where in (
@@ -152,7 +145,7 @@ def _penalties(experiment: Experiment, j: int) -> Chart:
         sizes = redundancy.penalty_along_floor(experiment.objective, column, at, **strengths)
         label = f"{key.upper()}: least where the {where} is 0"
         marks += [
-            Mark("line", means, sizes[:-1], color=color, width=3, label=label),
+            look.line(means, sizes[:-1], label, color, width=3),
             look.star(at[-1], sizes[-1], label="its pick"),
         ]
     top = look.round_up(max(float(np.max(mark.y)) for mark in marks))
@@ -165,11 +158,10 @@ def _penalties(experiment: Experiment, j: int) -> Chart:
 
 
 def _boundaries(experiment: Experiment, paths: Array) -> Chart:
-    view, step = experiment.viewport, experiment.scenario.view.step
-    rows, _ = look.drawn_rows(len(experiment.data.y))
-    marks = data_chart.points(view, rows)
+    viewport, step = experiment.viewport, experiment.display.step
+    marks = data_chart.points(viewport)
     for i in range(paths.shape[1]):
-        line = data_chart.moving_outline(view, paths[:, i], step, copies=paths.shape[1])
+        line = data_chart.moving_outline(viewport, paths[:, i], step, copies=paths.shape[1])
         marks.append(replace(line, color=look.RUN_COLORS[i], width=8 - 2 * i))
     alt = "The four models' predictions, drawn over each other."
-    return data_chart.chart(view, "Their predictions", alt, marks)
+    return data_chart.chart(viewport, "Their predictions", alt, marks)

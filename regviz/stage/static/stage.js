@@ -66,7 +66,7 @@ export class Stage {
     return this.rows.flatMap((row) => [...row]);
   }
 
-  /** Show what Python sent: a scene, where it stands in the conversation, and perhaps a sweep. */
+  /** Show what Python sent: a scene, the id of the report that it answers, and perhaps a sweep. */
   show(json, packed) {
     const { scene, step, epoch, answers, offers, sweep } = parseScene(json);
     this.channel.acknowledge(answers);
@@ -81,7 +81,7 @@ export class Stage {
     this.scene = scene;
     this.root.classList.toggle("rv-presenting", scene.presenting);
     this.root.classList.toggle("rv-teaching", Boolean(scene.banner));
-    const whole = scene.whole && !scene.presenting && !scene.banner;
+    const whole = scene.fills_screen && !scene.presenting && !scene.banner;
     this.root.classList.toggle("rv-whole", whole);
     const home = whole ? this.screen : this.root;
     if (this.rows[1].parent.parentNode !== home) home.append(this.rows[1].parent);

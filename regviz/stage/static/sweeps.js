@@ -1,12 +1,12 @@
-// A slider, or a handle that moves along one axis, is a second playhead. Python sends a scene for
-// each of its stops, and hears only where it comes to rest.
+// A slider, or a handle that moves along one axis, is swept: Python sends a scene for each of its
+// stops beforehand, and is told only where it comes to rest.
 
 import { gunzipped, pooledScene } from "./numbers.js";
 
 export class Sweeps {
   offers = {}; // for each such control's key, the name of the sweep that suits the scene at rest
   loaded = null;
-  key = null; // of the control in hand, until the scene at rest has caught up with it
+  key = null; // of the control that is held, until the scene at rest has caught up with it
   held = false;
   wanted = undefined;
 

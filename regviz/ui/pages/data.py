@@ -23,8 +23,8 @@ def downloads() -> None:
 
 state = session.visit()
 tabs.show(choosing.source)
-if not state.scenario.view.lesson:
+if not state.scenario.display.lesson:
     choosing.show()
 if state.scenario.data.source != "upload" or state.upload is not None:
-    is_report = state.scenario.tab_key("data") == "report" and not state.scenario.view.lesson
+    is_report = state.scenario.tab_key("data") == "report" and not state.scenario.display.lesson
     staging.show(downloads if is_report else None)
