@@ -232,14 +232,16 @@ def test_kept_runs_race_under_one_playhead_and_travel_in_the_link(tab):
     tab.click("Keep run")
     tab.slide("Learning rate", 0.5)
     tab.reload()
-    (kept, _), label = tab.experiment.race[0], "A: Momentum, rate 0.05"
+    (kept, _), label = tab.experiment.runs.kept[0], "A: Momentum, rate 0.05"
     assert (
         (kept.optimizer, kept.lr) == ("momentum", 0.05) != ("momentum", tab.experiment.descent.lr)
     )
     before = [tab.path(panel, label) for panel in ("surface", "loss")]
     tab.click("Step forward")
     assert not {tab.path(panel, label) for panel in ("surface", "loss")} & {*before}
-    assert tab.number("loss of A") == pytest.approx(tab.experiment.race[0][1].losses[1], abs=1e-4)
+    assert tab.number("loss of A") == pytest.approx(
+        tab.experiment.runs.kept[0][1].losses[1], abs=1e-4
+    )
     tab.click("Keep run")
     tab.click("Remove A")
-    assert [kept.lr for kept, _ in tab.experiment.race] == [tab.experiment.descent.lr]
+    assert [run[1] for run in tab.experiment.scenario["race"]] == [tab.experiment.scenario.rate]

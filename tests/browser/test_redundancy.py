@@ -43,6 +43,5 @@ def test_the_valleys_starts_end_apart_with_equal_predictions(tab):
     tab.settle()
     assert tab.number("largest gap in probability") < 0.02
     assert len({tuple(row[1:]) for row in tab.table("ends")}) > 2
-    trough = tab.pixels("valley")
     tab.slide("L2 penalty", 0.6)
-    assert np.abs(tab.pixels("valley") - trough).mean() > 2
+    assert tab.text("valley").startswith("A bowl")

@@ -70,12 +70,12 @@ def test_on_a_phone_a_lesson_with_no_player_leaves_its_slider_under_the_chart(ph
 
 
 def test_a_phones_tabs_lie_in_one_row(phone):
-    for link in ("noise", "likelihood?tab=squares", "redundancy?tab=binary"):
+    for link in ("likelihood", "redundancy"):
         phone.open(link)
         boxes = [
-            each.bounding_box() for each in phone.page.locator(".st-key-tabs button:visible").all()
+            each.bounding_box() for each in phone.page.locator(".st-key-tab button:visible").all()
         ]
-        assert len(boxes) == 4
+        assert len(boxes) == 5
         assert np.ptp([box["y"] for box in boxes]) < 3
         assert max(box["x"] + box["width"] for box in boxes) <= 390
 

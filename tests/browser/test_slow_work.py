@@ -13,7 +13,7 @@ import os, time
 from pathlib import Path
 from regviz.core import progress
 from regviz.core.solve.solvers import solve
-from regviz.experiment import task
+from regviz import experiment
 from regviz.ui.shell import main
 
 def endless(problem):
@@ -27,8 +27,8 @@ def endless(problem):
         with open(os.environ["STOPS"], "a") as stops:
             stops.write("x")
 
-if task.solve is solve:
-    task.solve = endless
+if experiment.solve is solve:
+    experiment.solve = endless
 main()
 """
 

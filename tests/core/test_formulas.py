@@ -3,6 +3,8 @@
 `test_<name>` checks the formula of that name in `formulas`.
 """
 
+import re
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -72,10 +74,11 @@ def test_an_optimizers_rule_is_its_step(key, sample):
         regviz.descend(data, "linear", key, 0.1, 4),
         Problem.of(data, "linear").objective,
     )
-    values = {"w": run.weights[0, 0], "v": 0, "rate": 0.1}
+    assigned = re.findall(r"(\w) ←", OPTIMIZERS[key].rule)
+    values = dict.fromkeys(assigned, 0) | {"w": run.weights[0, 0], "rate": 0.1}
     for step, gradient in enumerate(run.gradients[:-1, 0]):
         so_far, ages = run.gradients[: step + 1, 0], np.arange(step + 1)[::-1]
-        values |= {
+        given = {
             "gradient": gradient,
             "m": 0.1 * 0.9**ages @ so_far,
             "s": 0.001 * 0.999**ages @ so_far**2,
@@ -83,6 +86,7 @@ def test_an_optimizers_rule_is_its_step(key, sample):
             "0.999ᵗ": 0.999 ** (step + 1),
             "Hessian⁺ × gradient": np.linalg.solve(objective.hessian(run.weights[step]), gradient),
         }
+        values |= {name: value for name, value in given.items() if name not in assigned}
         values = carry_out(OPTIMIZERS[key].rule, values)
         assert_allclose(values["w"], run.weights[step + 1, 0], rtol=1e-6)
 

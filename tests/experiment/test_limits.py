@@ -64,7 +64,7 @@ def test_a_degree_past_the_limit_on_columns_is_refused_with_the_highest():
 def test_work_past_the_ceiling_is_refused_before_any_is_done_and_each_offer_is_within_it(
     monkeypatch,
 ):
-    monkeypatch.delattr("regviz.experiment.solve")
+    monkeypatch.setattr("regviz.experiment.solve", pytest.fail)
     seen = uploaded(grades(100_000), model="softmax", degree=10, holdout=0.2)
     with pytest.raises(Refusal, match=r"80,000 rows may take .* the app's limit is 30") as refusal:
         scene_of("data", seen)

@@ -118,10 +118,9 @@ def random_event(shown, random):
     return random.choice(events) if events else Event("step", "1")
 
 
-@pytest.mark.parametrize("seed", range(7))
-def test_after_any_events_the_address_reopens_the_same_scenario(seed, monkeypatch):
+def test_after_any_events_the_address_reopens_the_same_scenario(model, monkeypatch):
     monkeypatch.setattr("regviz.experiment.budget.REPEATS", 10)
-    random, model = Random(seed), list(regviz.core.models.FAMILIES)[seed]
+    random = Random(model)
     (visit, shown), drawn = opened(f"?model={model}&n=40&steps=20"), 0
     for _ in range(25):
         if random.random() < 0.3:
