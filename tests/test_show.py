@@ -28,7 +28,7 @@ def test_results_print_as_a_few_lines(data):
 
 def test_a_cell_holds_the_saved_page_and_names_stay_text(model, tmp_path):
     name = '"></iframe></script><b>'
-    rows = regviz.Dataset([1, 2, 3, 4, 5], [0, 1, 0, 1, 1], feature_names=[name])
+    rows = regviz.Dataset([1, 2, 3, 4, 5], [1, 2, 1, 2, 2], feature_names=[name])
     runs = [
         regviz.descend(rows, model, optimizer, 0.01, 7, degree=2, standardize=True)
         for optimizer in ("gd", "adam")

@@ -46,7 +46,7 @@ def _weights(manual: ManualModel) -> Readout:
 def _noise_densities(manual: ManualModel) -> list[Mark]:
     """The assumed noise, drawn sideways at a few places on a line."""
     viewport, problem = manual.experiment.viewport, manual.experiment.problem
-    if problem.family.discrete or len(viewport.shown) > 1:
+    if not problem.family.adds_noise or problem.classes or len(viewport.shown) > 1:
         return []
     xs, errors = viewport.ticks(7)[[2, 3, 4]], np.linspace(-3.5, 3.5, 41)
     widths = latent(problem.family).noise.density(errors) * np.ptp(viewport.ranges) * 0.2
@@ -62,10 +62,10 @@ def _rows(manual: ManualModel, word: str) -> Chart:
     rows, caption = look.drawn_rows(len(objective.X))
     x = manual.experiment.data.X[:, viewport.shown[0]]
     chances = np.exp(likelihood.by_row(objective, manual.weights, manual.scale))
-    top = 1.0
-    if not objective.family.discrete:
-        narrowest = min(manual.scale, manual.best_scale)
-        top = look.round_up(latent(objective.family).noise.density(np.zeros(1), narrowest).item())
+    top = 1.0 if objective.family.discrete else look.round_up(chances.max())
+    if objective.family.straight:  # the density's peak, so that the axis holds still in a drag
+        zero, narrowest = np.zeros((1, 1)), min(manual.scale, manual.best_scale)
+        top = look.round_up(np.exp(objective.family.log_likelihood(zero, zero, narrowest)).item())
     stems = look.stems(x[rows], 0, chances[rows], color="muted", width=1, opacity=0.4)
     across = look.axis(manual.experiment.data.feature_names[viewport.shown[0]], viewport.ranges[0])
     return Chart(

@@ -99,7 +99,9 @@ SLIPS = [
 def test_a_right_gradient_passes_and_takes_the_same_steps(model):
     rows = data(model)
     family = FAMILIES[model]
-    right = RIGHT.get(model, lambda w, X, y: X.T @ (family.mean(X @ w) - y) / len(y))
+    right = RIGHT.get(
+        model, lambda w, X, y: family.gradient((X @ w)[None], y[None])[0] @ X / len(y)
+    )
     report = regviz.check_gradient(right, rows, model)
     assert (report.ok, report.notes) == (True, [])
     for more in ({}, {"l2": 0.1, "batch_size": 7, "standardize": True}, {"l1": 0.05, "degree": 2}):

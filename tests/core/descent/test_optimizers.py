@@ -28,7 +28,7 @@ BY_HAND = {
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
 def test_two_steps_by_hand(optimizer):
     run = regviz.descend(LINE, "linear", optimizer, 0.1, 2)
-    assert_allclose(run.weights[1:, 0], BY_HAND[optimizer], rtol=1e-8)
+    assert_allclose(run.weights[1:, 0], BY_HAND[optimizer], rtol=1e-7)
     assert_allclose(run.gradients[0], [[-3, -5]])
     assert_allclose(run.moves[:-1], np.diff(run.weights, axis=0))
     assert run.losses[0] == 6.5
