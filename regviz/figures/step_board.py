@@ -90,7 +90,7 @@ def _working(runs: Runs, place: int, pulls: Pulls) -> list[Text]:
 
 def _live(values: Array, result: bool) -> Live:
     """With enough decimals to work with in the first steps, such as for Adam's small squares."""
-    size = np.median(np.abs(values[:10])) or 1.0
+    size = np.median(np.abs(values[:10]).clip(max=1e100)) or 1.0
     return Live(values, int(np.clip(3 - np.floor(np.log10(size)), 3, 7)), brackets=not result)
 
 

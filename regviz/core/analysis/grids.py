@@ -123,6 +123,7 @@ def surface(objective: Objective, plane: Plane, window: Window, rows: int) -> Su
     return Surface(x, y, heights)
 
 
+@np.errstate(over="ignore", invalid="ignore")  # a trial step may overflow the loss
 def lowest(objective: Objective, start: Array, places: tuple[int, ...]) -> Array:
     """The best weights that differ from `start` only at a few places among the flattened ones."""
     from scipy.optimize import minimize
