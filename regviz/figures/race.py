@@ -65,10 +65,10 @@ def buttons(experiment: Experiment) -> list[Control]:
         f"Keep this run on the charts, then change a setting to race against it. Up to {MAX_RACE}."
     )
     keep = button("keep", "Keep run", about, disabled=sum(map(bool, kept)) == MAX_RACE)
+    # A removed run's button stays, or the next one would slide under a second click.
     removals = [
-        button("remove", f"Remove {letter}", "Take this run off the charts.", letter)
+        button("remove", f"Remove {letter}", "Take this run off the charts.", letter, not run)
         for letter, run in zip(LETTERS, kept, strict=False)
-        if run
     ]
     return [keep, *removals]
 

@@ -54,7 +54,7 @@ def with_lesson(scene: Scene, experiment: Experiment) -> Scene:
         button("try", label, "Change the scenario.", query)
         for label, query in lesson.buttons.items()
     ]
-    scene = _without(scene, ["keep", "race", *lesson.omit])
+    scene = _without(scene, ["keep", "remove", *lesson.omit])
     return replace(
         scene if display.reveal else _without_spoilers(scene, lesson.hide),
         question="",

@@ -63,8 +63,8 @@ PAGES: dict[str, dict[str, Tab]] = {
         "derivation": Tab("Derivation", "likelihood.derivation", "Why this loss?", PLAIN_FIT),
         "entropy": Tab("Cross-entropy", "likelihood.entropy", "Why cross-entropy?", frozenset()),
         "outlier": Tab(
-            "Outlier", "likelihood.outlier", "What if the noise is wilder?", SIMULATION,
-            needs="linear", needs_noise=True,
+            "Outlier", "likelihood.outlier", "What if the noise is wilder?",
+            SIMULATION - {"model"}, needs="linear", needs_noise=True,
         ),
         "prior": Tab("Prior", "likelihood.prior", "What is a penalty?", FIT, staged=("l2", "l1")),
     },

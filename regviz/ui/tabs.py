@@ -39,10 +39,17 @@ def _model(page: str) -> None:
     scenario = session.visit().scenario
     # The first family of each kind stands for it.
     usual = {family.kind: family for family in reversed(FAMILIES.values())}
-    shown = {kind: usual[kind] for kind in Kind} | {scenario.family.kind: scenario.family}
-    titles, fixed = {each.key: each.title for each in shown.values()}, bool(scenario.needs(page))
+    shown = [usual[kind] for kind in Kind]
+    shown = shown if scenario.family in shown else [scenario.family, *shown]
+    titles, fixed = {each.key: each.title for each in shown}, bool(scenario.needs(page))
     controls.choice(
-        "Model", "model", titles, disabled=fixed, label_visibility="collapsed", width="content"
+        "Model",
+        "model",
+        titles,
+        disabled=fixed,
+        label_visibility="collapsed",
+        width="content",
+        wrap=False,
     )
 
 

@@ -76,8 +76,8 @@ class Visit:
         elif self.page is None or turned or (query != self.address and not late):
             scenario, notices = read_link(query, page, self.course, self.shared_cache)
             self._jump(scenario)
-            self.notices = notices
             self.memory.read_set_aside(query, self.course)
+            self.notices = notices + self._table_notice()
             if self.page is None:  # after a restart, a stage that is already playing plays on
                 self.epoch, self.awaits_file = "", scenario.data.source == "upload"
         self.page, self.address, self.turned = page, query, turned
@@ -109,8 +109,13 @@ class Visit:
     def turn(self, page: str, tab: str | None = None) -> None:
         """Go to another view."""
         self._jump(self.memory.turn(self.scenario, self.page or "", page, tab))
-        if self.memory.set_aside.get("source") not in (None, self.scenario.data.source):
-            self.notices = [f"{links.SIMULATED_INSTEAD} Yours comes back when you leave it."]
+        self.notices = self._table_notice()
+
+    def _table_notice(self) -> list[str]:
+        replaced = self.memory.set_aside.get("source") not in (None, self.scenario.data.source)
+        return (
+            [f"{links.SIMULATED_INSTEAD} Yours comes back when you leave it."] if replaced else []
+        )
 
     def open_lesson(self, key: str) -> None:
         """Go to a lesson's scenario. The host then turns to its page."""

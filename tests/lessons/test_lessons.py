@@ -112,6 +112,7 @@ def test_conditioning():
     )
     assert plain > 2 * momentum > newton == 1
     assert FACTS["condition"](seen) > 50
+    assert [each.key for each in staged(seen).controls] == ["try", "try", "lr"]
     scaled = pressed(seen, "Standardize")
     assert needed(scaled, scaled.run) < plain / 10
 

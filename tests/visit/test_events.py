@@ -53,6 +53,16 @@ def test_two_quick_removals_both_count():
     visit, shown = opened("?race=gd:0.1:0:;momentum:0.1:0:;adam:0.1:0:")
     after(visit, click(shown, "Remove A"), click(shown, "Remove B"))
     assert visit.new_address() == {"race": ";;adam:0.1:0:"}
+    assert [each.label for each in scene(visit).controls] == [each.label for each in shown.controls]
+
+
+def test_a_count_is_drawn_as_a_whole_number_and_a_refusal_offers_a_way_back():
+    visit, _ = opened("data?source=drawn&model=poisson&points=")
+    after(visit, *(Event("draw", text) for text in ("-2,-0.7", "0,1.3", "2,3.6")))
+    assert visit.experiment().data.y.tolist() == [0, 1, 4]
+    with pytest.raises(regviz.InputError, match="must hold counts") as refusal:
+        opened("?source=tips&model=poisson")
+    assert list(refusal.value.offers.values()) == [{"model": "linear"}]
 
 
 def test_a_double_click_keeps_one_run_at_the_rate_that_was_just_set():

@@ -46,9 +46,10 @@ def _keeps_rising(losses: Array, quadratic: bool) -> bool:
 
 
 def why_diverged(objective: Objective, method: Optimizer, rate: float, stochastic: bool) -> str:
+    scaled = "features" if np.isfinite(objective.max_curvature) else "data"
     cause = (
         f"The run diverged: the learning rate {rate:.3g} is too large for the scale of the "
-        f"features{' and the penalty' if objective.l2 else ''}, so each step overshoots by more "
+        f"{scaled}{' and the penalty' if objective.l2 else ''}, so each step overshoots by more "
         "than the last."
     )
     return f"{cause} {_advice(objective, method, stochastic)}"

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from regviz.core.arrays import Array
-from regviz.core.checks import InputError
+from regviz.core.checks import Refusal
 from regviz.core.models.labels import Label, Labels, as_numbers, sorted_classes
 from regviz.core.models.noise import Noise, RandomDraws
 
@@ -47,7 +47,8 @@ class Family(ABC):
 
     mean_formula: str
     loss_formula: str
-    label_formula: str = ""  # the probability of a label y at the score z, if no noise is added
+    loss_note = ""  # what a reader needs to know to use that formula
+    label_formula = ""  # the probability of a label y at the score z, if no noise is added
     slope_formula = "prediction − label"  # ∂loss/∂z, which for most models is the error
 
     # What the views may show.
@@ -116,7 +117,10 @@ class Family(ABC):
     def targets(self, labels: Labels, classes: Sequence[Label], name: str) -> Array:
         """The labels as `y`. Raises InputError for labels that the model cannot have made."""
         if not self.is_valid(y := as_numbers(labels, name, self.title)):
-            raise InputError(f"For {self.title} regression, {name} must hold {self.valid_labels}.")
+            raise Refusal(
+                f"For {self.title} regression, {name} must hold {self.valid_labels}.",
+                {"Use linear regression": {"model": "linear"}},
+            )
         return y[None]
 
     def usual_weights(self, outputs: int, columns: int) -> Array:

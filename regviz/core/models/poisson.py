@@ -48,6 +48,7 @@ class Poisson(Family):
 
     key, title, rate = "poisson", "Poisson", 0.1
     mean_formula, loss_formula = "exp(z)", "exp(z) − y z + y log(y) − y"
+    loss_note = "The terms with no z make its least value 0, and 0 log 0 counts as 0."
     label_formula = "exp(y z − exp(z)) / y!"
     discrete, mean_range, log_of = True, (0, np.inf), "prediction"
     valid_labels = "counts: whole numbers from 0, and not all 0"

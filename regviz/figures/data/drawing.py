@@ -79,7 +79,7 @@ def _stroke(scenario: Scenario, text: str) -> dict[str, Any]:
     if pen == "erase":
         return {"points": _without(text, points)}
     numbers = scenario.family.kind is Kind.NUMBER
-    points = (*points, (*_place(text), 0 if numbers else int(pen)))[:MAX_POINTS]
+    points = (*points, (*_place(scenario, text), 0 if numbers else int(pen)))[:MAX_POINTS]
     if not numbers and len({point[2] for point in points}) > 2:
         return {"points": points, "model": "softmax"}  # two classes no longer cover it
     return {"points": points}
@@ -94,13 +94,14 @@ def _bare(points: Points, numbers: bool) -> Chart:
     return Chart("data", "", "The points that you have drawn.", {}, marks or [invitation])
 
 
-def _place(text: str) -> tuple[float, float]:
+def _place(now: Scenario, text: str) -> tuple[float, float]:
     x, y = np.round(np.clip(PAIR.read(text), -CANVAS, CANVAS), 2).tolist()
-    return x, y
+    is_count = now.family.kind is Kind.NUMBER and now.family.discrete
+    return x, float(max(0, round(y))) if is_count else y
 
 
 def _without(text: str, points: Points) -> Points:
-    x, y = _place(text)
+    x, y = PAIR.read(text)
     distances = [np.hypot(x - point[0], y - point[1]) for point in points]
     if not points or min(distances) > 0.8:
         return points
@@ -112,4 +113,4 @@ def _moving(shown: Points, i: int, now: Scenario, text: str) -> Mapping[str, Any
     """Move the point that the scene showed i-th. Erasing others has changed its place."""
     points = now.data.points
     at = i if shown[i] not in points and len(points) >= len(shown) else points.index(shown[i])
-    return {"points": (*points[:at], (*_place(text), points[at][2]), *points[at + 1 :])}
+    return {"points": (*points[:at], (*_place(now, text), points[at][2]), *points[at + 1 :])}

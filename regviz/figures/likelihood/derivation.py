@@ -111,7 +111,7 @@ def _argument(manual: ManualModel) -> list[tuple[str, Text]]:
             f"Change the sign: {name}",
             f"{loss}{family.loss_formula}$",
             f": here {number(family.loss(scores, targets)[i])}. The mean over rows is "
-            f"{number(manual.loss[0])}.",
+            f"{number(manual.loss[0])}. {family.loss_note}".strip(),
         ),
         ("Differentiate in the score", f"{whose}$∂loss/∂{z} = {error}$", f" = {number(slope)}."),
         (

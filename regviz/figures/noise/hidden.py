@@ -71,7 +71,7 @@ def true_weights(experiment: Experiment) -> Array:
     if experiment.data.true_weights is None:
         raise InputError(
             "This view needs the true model, and only simulated data has one. "
-            "Choose Simulated on the Data page."
+            "Choose simulated data in the sidebar."
         )
     return experiment.data.true_weights
 
