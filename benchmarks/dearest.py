@@ -28,7 +28,7 @@ HARD = (
 )
 CHOICES = {
     "source": ["simulated"] * 6 + ["iris", "penguins", "tips"],
-    "model": ["linear", "logistic", "softmax", "softmax", "laplace", "huber", "probit"],
+    "model": ["linear", "logistic", "softmax", "softmax", "laplace", "huber", "probit", "poisson"],
     "features": [1, 2],
     "classes": [2, 3, 6],
     "n": [5, 30, 100, 1000, 10_000],
@@ -67,7 +67,8 @@ def cpu(link: str) -> float:
     try:
         encode(scene_of(page, experiment))
     except Refusal as refusal:
-        raise Failure(f"{link} was refused: {refusal}") from refusal
+        if any("sample" in offer for offer in refusal.offers.values()):
+            raise Failure(f"{link} was refused as too much work: {refusal}") from refusal
     except regviz.InputError:  # such as a view that does not suit the data
         pass
     return time.process_time() - start

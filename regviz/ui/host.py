@@ -15,6 +15,8 @@ from pathlib import Path
 from secrets import token_hex
 
 import streamlit as st
+from starlette.responses import FileResponse
+from starlette.types import Receive, Scope, Send
 from streamlit.components.v1 import declare_component
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.scriptrunner_utils.script_requests import ScriptRequestType
@@ -27,6 +29,7 @@ from regviz.visit.upload_quota import GLIBC
 HERE = Path(__file__).parent
 STYLES = HERE / "host.css"
 LOADER = (HERE / "loader.js").read_text(encoding="utf-8")
+STARLETTES_OWN = FileResponse.__call__
 MALLOC = {-8: 1, -3: 4_000_000, -1: 16_000_000}  # M_ARENA_MAX, M_MMAP_THRESHOLD, M_TRIM_THRESHOLD
 WATCH = (HERE / "watch.js").read_text(encoding="utf-8")
 
@@ -38,9 +41,24 @@ def tune() -> None:
     threadpool_limits(1)
     # The modules stay for good, and a full collection would stop every visitor to walk them.
     gc.freeze()
+    FileResponse.__call__ = _send_at_once  # type: ignore[method-assign]
     # glibc would keep freed tables' memory: apart for each thread, and in blocks of up to 32 MB.
     for option, value in MALLOC.items() if GLIBC else ():
         ctypes.CDLL(None).mallopt(option, value)
+
+
+async def _send_at_once(self: FileResponse, scope: Scope, receive: Receive, send: Send) -> None:
+    """Send a static file in one piece. requirements.txt pins the Starlette that this suits.
+
+    Starlette takes three or more trips to a worker thread for each of Streamlit's scripts. That
+    doubles the CPU of a new visitor, and a class that arrives at once then waits for seconds.
+    """
+    if scope["method"] != "GET" or self.stat_result is None or b"range" in dict(scope["headers"]):
+        return await STARLETTES_OWN(self, scope, receive, send)
+    await send(
+        {"type": "http.response.start", "status": self.status_code, "headers": self.raw_headers}
+    )
+    return await send({"type": "http.response.body", "body": Path(self.path).read_bytes()})
 
 
 def literal(words: str) -> str:
