@@ -56,6 +56,7 @@ class Cache:
         self.size = 0
         self._entries: OrderedDict[Hashable, tuple[Any, Parts]] = OrderedDict()
         self._holders: Counter[int] = Counter()  # entries share arrays, which count once
+        self._room_for_large: dict[Hashable, int] = {}
         self._making: dict[Hashable, _Making] = {}
         self._lock = threading.Lock()
 
@@ -67,7 +68,8 @@ class Cache:
         """Forget entries until no more than this size is left, or so few of them."""
         with self._lock:
             while self.size > size and len(self._entries) > keep:
-                _, (_, dropped) = self._entries.popitem(last=False)
+                key, (_, dropped) = self._entries.popitem(last=False)
+                self._room_for_large.pop(key, None)
                 self._holders.subtract(dropped.keys())
                 freed = [at for at in dropped if not self._holders[at]]
                 self.size -= OVERHEAD + sum(dropped[at] for at in freed)
@@ -102,11 +104,10 @@ class Cache:
             self._entries[key] = result, parts
             self.size += OVERHEAD + sum(size for at, size in parts.items() if not self._holders[at])
             self._holders.update(parts.keys())
-            room = self.limit
-            if self.size > room:  # a fit that is larger than the limit must not be made on each run
-                room = max(
-                    room, 5 * max(sum(each.values()) for _, each in self._entries.values()) // 4
-                )
+            # A fit that is larger than the limit gets room, or it would be made again on each run.
+            if (needed := 5 * sum(parts.values()) // 4) > self.limit:
+                self._room_for_large[key] = needed
+            room = max(self._room_for_large.values(), default=self.limit)
         self.shrink(room, keep=1)
         return result
 

@@ -33,6 +33,7 @@ class Job(Generic[T]):
 
     def __init__(self, work: Callable[[], T]) -> None:
         self.outcome, self.fraction, self._deadline = Future[T](), 0.0, math.inf
+        self.started = threading.Event()
         threading.Thread(target=self._run, args=(work,), name="regviz work", daemon=True).start()
 
     def abandon(self) -> None:
@@ -45,6 +46,7 @@ class Job(Generic[T]):
             before, until = Job._latest
             before.wait(until - time.monotonic())
             Job._latest = ended, time.monotonic() + TURN
+        self.started.set()
         try:
             with progress.listening(self._hear):
                 self.outcome.set_result(work())
@@ -64,6 +66,7 @@ def result_of(work: Callable[[], T]) -> T:
     """`work()`, which must not call Streamlit."""
     place, started, job, shown = st.empty(), time.monotonic(), Job(work), None
     try:
+        job.started.wait()  # a queue of visitors who all polled would slow the job that is running
         while not wait([job.outcome], progress.POLL).done:
             host.give_way()
             if time.monotonic() - started > BAR_AFTER and shown != int(100 * job.fraction):

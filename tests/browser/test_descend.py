@@ -233,9 +233,8 @@ def test_kept_runs_race_under_one_playhead_and_travel_in_the_link(tab):
     tab.slide("Learning rate", 0.5)
     tab.reload()
     (kept, _), label = tab.experiment.runs.kept[0], "A: Momentum, rate 0.05"
-    assert (
-        (kept.optimizer, kept.lr) == ("momentum", 0.05) != ("momentum", tab.experiment.descent.lr)
-    )
+    assert (kept.optimizer, kept.lr) == ("momentum", 0.05)
+    assert tab.experiment.scenario["lr"] != 0.05
     before = [tab.path(panel, label) for panel in ("surface", "loss")]
     tab.click("Step forward")
     assert not {tab.path(panel, label) for panel in ("surface", "loss")} & {*before}
@@ -244,4 +243,5 @@ def test_kept_runs_race_under_one_playhead_and_travel_in_the_link(tab):
     )
     tab.click("Keep run")
     tab.click("Remove A")
-    assert [run[1] for run in tab.experiment.scenario["race"]] == [tab.experiment.scenario.rate]
+    removed, run_b = tab.experiment.scenario["race"]  # A's place stays empty, so B keeps its letter
+    assert (removed, run_b[1]) == (None, tab.experiment.scenario.rate)

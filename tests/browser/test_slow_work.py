@@ -29,7 +29,7 @@ def endless(problem):
 
 if experiment.solve is solve:
     experiment.solve = endless
-main()
+main(Path(__file__).parent)
 """
 
 
