@@ -165,8 +165,8 @@ class Experiment:
 
     @property
     def shown_weights(self) -> Array:
-        """Weights to show at rest: the optimum or, with none, a lightly penalised fit."""
-        return (self if self.has_optimum else self.variant(l2=0.003)).solution.weights
+        """Weights to show at rest: the optimum or, with none, the fit under a light L2 alone."""
+        return (self if self.has_optimum else self.variant(l2=0.003, l1=0.0)).solution.weights
 
     @lazy
     def fit(self) -> Fit:

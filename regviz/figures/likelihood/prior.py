@@ -22,6 +22,7 @@ def scene(experiment: Experiment) -> Scene:
     manual, objective = ManualModel.of(experiment), experiment.objective
     best = experiment.shown_weights
     plain, fit = manual.experiment, "the penalised fit" if objective.has_penalty else "the fit"
+    fit = fit if experiment.has_optimum else "a lightly penalised fit"
     plane = Plane.of_weights(best, *manual.axes)
     names = surface_chart.axis_names(experiment, manual.axes)
     here, far = plane.project(best), plane.project(plain.shown_weights)
