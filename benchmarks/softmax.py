@@ -4,9 +4,10 @@ import time
 import warnings
 from collections.abc import Iterator
 from functools import partial
-from unittest.mock import patch
 
 import numpy as np
+from scipy.ndimage import affine_transform
+from sklearn.datasets import load_digits
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 from threadpoolctl import threadpool_limits
@@ -35,9 +36,24 @@ def images(rows: int, pixels: int) -> tuple[Array, Array]:
     return np.clip(0.3 * draws.random((10, pixels))[labels] + 0.2 * noise, 0, 1), labels
 
 
+def digits() -> tuple[Array, Array]:
+    pixels, labels = load_digits(return_X_y=True)
+    return pixels / 16, labels
+
+
+def enlarged_digits(rows: int) -> tuple[Array, Array]:
+    """The digits at MNIST's size, 28 × 28, each slanted and moved at random."""
+    draws, (small, labels) = np.random.default_rng(0), digits()
+    chosen, large = draws.integers(len(labels), size=rows), np.empty((rows, 28, 28))
+    for image, source in zip(large, small[chosen].reshape(-1, 8, 8), strict=True):
+        slant = (np.eye(2) + draws.normal(0, 0.1, (2, 2))) / 2.5
+        offset = draws.normal(3.5, 0.4, 2) - slant @ [13.5, 13.5]
+        affine_transform(source, slant, offset, output=image, order=1, mode="grid-constant")
+    return large.reshape(rows, -1), labels[chosen]
+
+
 def ours(X: Array, y: Array, l2: float) -> float:
-    with patch("regviz.core.problem.design.MAX_FEATURES", X.shape[1]):
-        fit = regviz.fit(regviz.Dataset(X, y), "softmax", l2=l2)
+    fit = regviz.fit(regviz.Dataset(X, y), "softmax", l2=l2)
     if fit.status != "optimum":
         raise Failure(f"the fit ended as {fit.status}")
     return fit.loss
@@ -73,12 +89,15 @@ def quickest(X: Array, y: Array, l2: float, objective: float) -> tuple[str, floa
 def run(options: Options) -> Iterator[Row]:
     cases = {
         "ten ordered grades": (*grades(options.count(60_000, 6000)), 0.0, 1),
-        "small images": (*images(1797, 64), 1e-3, None),
-        "large images": (*images(options.count(10_000, 500), 784), 1e-3, None),
+        "the digits": (*digits(), 1e-3, 1),
+        "enlarged digits": (*enlarged_digits(options.count(10_000, 500)), 1e-3, 1),
+        "noisy templates": (*images(options.count(10_000, 500), 784), 1e-3, 1),
     }
     with threadpool_limits(1):  # as in the server
         for name, (X, y, l2, target) in cases.items():
             solver, tolerance = quickest(X, y, l2, ours(X, y, l2))
             calls = partial(ours, X, y, l2), partial(theirs, X, y, l2, solver, tolerance)
             what = f"Softmax on {name}, {len(y):,} × {X.shape[1]}, against {solver}"
-            yield within(what, *medians(options.count(3, 1), *calls), target)
+            yield within(
+                what, *medians(options.count(3 if X.size > 200_000 else 9, 1), *calls), target
+            )

@@ -80,7 +80,7 @@ def test_a_dataset_is_a_frozen_copy():
         (lambda: fit(BINARY, "linear", l2=10**400), "l2 must be a finite"),
         (lambda: fit(BINARY, "linear", l2=1e-300), "too small.*Use 0"),
         (lambda: fit(BINARY, "linear", degree=0), "degree must be a whole number from 1"),
-        (lambda: fit(simulate("linear", [1] * 4), "linear", degree=10), "lower degree"),
+        (lambda: fit(simulate("linear", [1] * 6), "linear", degree=10), "lower degree"),
         (lambda: fit(BINARY, "logistic", reference=0), "Only softmax"),
         (lambda: fit(THREE, "softmax", reference=7), "classes 0, 1 and 2"),
         (lambda: fit(THREE, "softmax", reference=np.arange(2)), "classes 0, 1 and 2"),

@@ -11,7 +11,10 @@ from numpy.typing import ArrayLike
 
 from regviz.core.arrays import Array
 
-MAX_FEATURES = 65  # after expansion: enough for two features at the highest degree
+MAX_FEATURES = 1024  # after expansion: a 32 × 32 image
+MAX_APP_FEATURES = 100  # the same in the app, which a class shares
+MAX_LEVELS = 101  # of a category
+MAX_HESSIAN = 2000  # weights. Beyond it, no Hessian is formed.
 MAX_CLASSES = 10
 MAX_DEGREE = 10
 # Sums of squares of numbers up to this size still fit in a float.

@@ -27,7 +27,7 @@ def fit(scenario: Scenario, n: int, outputs: int, columns: int) -> float:
     """The work of one fit. How many steps it takes is a guess from the model, on the high side."""
     family, model, size = scenario.family, scenario.model, outputs * columns
     factoring = 10 * CALL + n * columns * (4 + columns / 20)
-    algebra = CALL + size**3 / 1500
+    algebra = CALL + size**3 / 1500 + (3 * size**2 if model.l1 and outputs > 1 else 0)
     if isinstance(family, Regression):
         if family.quadratic:
             return factoring + (30 * algebra if model.l1 else 0)

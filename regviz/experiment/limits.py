@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from regviz.core.checks import MAX_FEATURES, Refusal, plural
+from regviz.core.checks import MAX_APP_FEATURES, Refusal, plural
 from regviz.core.problem.data import Dataset
 from regviz.core.problem.design import column_count, highest_degree
 from regviz.experiment import budget
@@ -14,11 +14,11 @@ ROUND_COUNTS: list[int] = [digit * 10**power for power in range(2, 5) for digit 
 
 def check_columns(data: Dataset, degree: int) -> None:
     """The limit on the columns of the design."""
-    if (count := column_count(data, degree)) > MAX_FEATURES and degree > 1:
+    if (count := column_count(data, degree)) > MAX_APP_FEATURES and degree > 1:
         highest = highest_degree(data)
         raise Refusal(
             f"{plural(data.X.shape[1], 'feature')} at degree {degree} make {count:,} columns, and "
-            f"the limit is {MAX_FEATURES}. Choose fewer features, or a lower degree.",
+            f"the limit is {MAX_APP_FEATURES}. Choose fewer features, or a lower degree.",
             {f"Use degree {highest}": {"degree": highest}},
         )
 

@@ -11,7 +11,7 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from regviz.core.checks import MAX_FEATURES, InputError, Refusal
+from regviz.core.checks import MAX_APP_FEATURES, InputError, Refusal
 from regviz.core.problem import Problem
 from regviz.core.problem.design import highest_degree
 from regviz.experiment.cache import Cache
@@ -50,7 +50,7 @@ def with_possible_degree(
             if scenario.model.degree > highest:
                 return scenario.set(degree=highest), [
                     f"The link's “degree” must be at most {highest} for these features, to keep to "
-                    f"{MAX_FEATURES} columns, so it is set to {highest}."
+                    f"{MAX_APP_FEATURES} columns, so it is set to {highest}."
                 ]
     return scenario, []
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from regviz import tables
-from regviz.core.checks import MAX_CLASSES, InputError
+from regviz.core.checks import MAX_APP_FEATURES, MAX_CLASSES, InputError
 from regviz.core.columns import reader
 from regviz.core.lazy import lazy
 from regviz.core.problem.data import Dataset
@@ -65,6 +65,7 @@ class Selection:
             said.trials,
             baseline,
             self.unasked,
+            MAX_APP_FEATURES,
         )
 
     @lazy

@@ -10,7 +10,7 @@ from enum import Enum
 from functools import cache
 from typing import Any, TypeVar
 
-from regviz.core.checks import MAX_CLASSES, MAX_DEGREE, MAX_FEATURES
+from regviz.core.checks import MAX_APP_FEATURES, MAX_CLASSES, MAX_DEGREE
 from regviz.core.descent.optimizers import OPTIMIZERS, Optimizer
 from regviz.core.models import FAMILIES
 from regviz.core.models.noise import NOISES
@@ -34,7 +34,7 @@ from regviz.tables.delimited import CODE_PAGES, SEPARATORS
 
 MAX_N = 10_000
 MAX_STEPS = 2_000
-MAX_WEIGHTS = MAX_CLASSES * (1 + MAX_FEATURES)
+MAX_WEIGHTS = MAX_CLASSES * (1 + MAX_APP_FEATURES)
 WEIGHTS = Several(ONE, MAX_WEIGHTS)
 RATE, BATCH = Number(1e-12, 1000), Whole(0, 512)
 TRUE_WEIGHT = Number(-1000.0, 1000.0)
@@ -115,7 +115,7 @@ class DataSettings:
     source: str = setting("simulated", OneOf(()))  # `Course.forms` has its values
     # A column's name or, if no column has that name, those of several, written as `columns` are.
     target: str | None = setting(None, Name(1, 2500), OF_A_TABLE)
-    columns: tuple[str, ...] | None = setting(None, Names(MAX_FEATURES, 1), OF_A_TABLE)
+    columns: tuple[str, ...] | None = setting(None, Names(MAX_APP_FEATURES, 1), OF_A_TABLE)
     counts: str | None = setting(None, Name(0), OF_A_TABLE)  # "": each row is one case
     trials: str | None = setting(None, Name(), OF_A_TABLE)
     categorical: tuple[str, ...] = setting((), Names(100), OF_A_TABLE)
@@ -312,10 +312,10 @@ class DisplaySettings:
         0.0, Number(0, 1000), label="Add to all", help="Of the scores.", stops=(0, 1000), step=10
     )
     mend: bool = switch("Formula", "Textbook", "Subtract the largest", "How it is computed.")
-    show_x: int = setting(0, Whole(0, MAX_FEATURES - 1), SHAPED)
-    show_y: int = setting(1, Whole(0, MAX_FEATURES - 1), SHAPED)
+    show_x: int = setting(0, Whole(0, MAX_APP_FEATURES - 1), SHAPED)
+    show_y: int = setting(1, Whole(0, MAX_APP_FEATURES - 1), SHAPED)
     pen: str = setting("0", OneOf(PENS))
-    case: tuple[float, ...] | None = setting(None, Several(ONE, MAX_FEATURES), SHAPED)
+    case: tuple[float, ...] | None = setting(None, Several(ONE, MAX_APP_FEATURES), SHAPED)
     threshold: float = setting(
         0.5, Number(0.001, 0.999),
         label="Cut-off", help="The second class is decided when its probability is at least this.",

@@ -23,18 +23,19 @@ def to_dataset(
     trials: str | None = None,
     baseline: Mapping[str, object] | None = None,
     unasked: Collection[str] = (),
+    most: int = MAX_FEATURES,
 ) -> Dataset:
     """The complete rows of these columns. The arguments are those of `read_table`.
 
     `counts` is "" if the user has said that no column holds them. `unasked` are columns that were
-    not chosen when the user said what is missing.
+    not chosen when the user said what is missing. `most` is the limit on features.
     """
     targets = [table.find(name) for name in ([target] if isinstance(target, str) else target)]
     counts, trials = (name and table.find(name) for name in (counts, trials))
     tallies, notes = [name for name in (counts, trials) if name], list(table.notes)
     if len({*targets, *tallies}) < len(targets) + len(tallies):
         raise InputError("The target, the counts and the trials must be different columns.")
-    names = _features(table, targets, features, tallies, notes)
+    names = _features(table, targets, features, tallies, notes, most)
     layout.check_summaries(table)
     if counts is None and not trials and len(targets) == 1:
         frequencies.check(table, targets[0], names, features is None)
@@ -52,13 +53,10 @@ def to_dataset(
     for given, first in (baseline or {}).items():
         if (name := table.find(given)) in variables:
             variables[name] = variables[name].with_baseline(first)
-    if (
-        len(titles := [name for each in variables.values() for name in each.features])
-        > MAX_FEATURES
-    ):
+    if len(titles := [name for each in variables.values() for name in each.features]) > most:
         raise InputError(
             f"With text as indicator columns there are {len(titles)} features, and the limit is "
-            f"{MAX_FEATURES}. Choose fewer."
+            f"{most:,}. Choose fewer."
         )
     dated = [Variable.of(targets[0], y)] if y.dtype.kind == "M" else []
     return Dataset(
@@ -79,6 +77,7 @@ def _features(
     features: Sequence[str] | None,
     tallies: list[str],
     notes: list[str],
+    most: int,
 ) -> list[str]:
     if features is None:
         others = [name for name in table.columns if name not in (*targets, *tallies)]
@@ -92,9 +91,9 @@ def _features(
         raise InputError(
             f"Choose at least one feature, and not the target, {listing(targets)}, itself."
         )
-    if len(names) > MAX_FEATURES:
+    if len(names) > most:
         raise InputError(
-            f"There are {len(names):,} features, and the limit is {MAX_FEATURES}. Choose fewer."
+            f"There are {len(names):,} features, and the limit is {most:,}. Choose fewer."
         )
     return names
 

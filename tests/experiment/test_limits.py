@@ -53,12 +53,12 @@ def test_two_features_take_the_highest_degree_and_every_row(model):
 
 
 def test_a_degree_past_the_limit_on_columns_is_refused_with_the_highest():
-    data = regviz.simulate("linear", [1] * 12)
-    with pytest.raises(Refusal, match="11 features at degree 2 make 77 columns") as refusal:
+    data = regviz.simulate("linear", [1] * 14)
+    with pytest.raises(Refusal, match="13 features at degree 2 make 104 columns") as refusal:
         scene_of("data", uploaded(data, degree=2))
     assert refusal.value.offers == {"Use degree 1": {"degree": 1}}
     slider, _ = scene_of("data", uploaded(regviz.simulate("linear", [1] * 5))).controls
-    assert (slider.key, slider.high) == ("degree", 3)
+    assert (slider.key, slider.high) == ("degree", 4)
 
 
 def test_work_past_the_ceiling_is_refused_before_any_is_done_and_each_offer_is_within_it(

@@ -14,8 +14,8 @@ from tests.opening import open_link
 def test_a_degree_that_the_table_cannot_have_opens_at_the_highest_that_it_can():
     columns = "bill_length_mm,bill_depth_mm,flipper_length_mm,body_mass_g"
     seen = regviz.from_link(f"/data?source=penguins&columns={columns}&degree=9&l2=0.1")
-    assert seen.fit.names[-1] == "body_mass_g³"
-    assert "“degree” must be at most 3" in seen.notes[0]
+    assert seen.fit.names[-1] == "body_mass_g⁴"
+    assert "“degree” must be at most 4" in seen.notes[0]
 
 
 @pytest.mark.parametrize(

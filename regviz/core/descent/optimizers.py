@@ -7,7 +7,7 @@ from itertools import accumulate
 import numpy as np
 
 from regviz.core.arrays import Array
-from regviz.core.checks import InputError
+from regviz.core.checks import MAX_HESSIAN, InputError
 from regviz.core.descent import newton_step
 from regviz.core.problem.objective import Objective
 
@@ -38,6 +38,11 @@ class Optimizer(ABC):
         if self.uses_hessian and stochastic:
             raise InputError(
                 f"{self.title}'s method needs all the rows at each step: use the full batch."
+            )
+        if self.uses_hessian and (count := objective.free.size) > MAX_HESSIAN:
+            raise InputError(
+                f"{self.title}'s method needs the Hessian of all {count:,} weights, and the limit "
+                f"on that is {MAX_HESSIAN:,}. Use gradient descent, momentum or Adam."
             )
         if self.uses_hessian and not objective.family.smooth:
             raise InputError(

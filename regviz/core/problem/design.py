@@ -9,9 +9,10 @@ import numpy as np
 
 from regviz.core import checks
 from regviz.core.arrays import Array, tiles
-from regviz.core.checks import MAX_DEGREE, MAX_FEATURES, MAX_MAGNITUDE, InputError
+from regviz.core.checks import MAX_APP_FEATURES, MAX_DEGREE, MAX_FEATURES, MAX_MAGNITUDE, InputError
 from regviz.core.problem.data import Dataset
 
+WIDE = 200  # columns
 _POWERS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -47,7 +48,7 @@ class Design:
         if (count := column_count(data, degree)) > MAX_FEATURES:
             cause = f"{d} features at degree {degree} make" if degree > 1 else "The data has"
             raise InputError(
-                f"{cause} {count:,} columns, and the limit is {MAX_FEATURES}. "
+                f"{cause} {count:,} columns, and the limit is {MAX_FEATURES:,}. "
                 f"Choose fewer features{' or a lower degree' if degree > 1 else ''}."
             )
         terms = _terms(data, degree)
@@ -84,15 +85,17 @@ class Design:
         return [self.names[0], *(f"standardized {name}" for name in self.names[1:])]
 
     def matrix(self, X: Array) -> Array:
-        """The `(n, d + 1)` design matrix, stored by column: scores are sums of columns."""
-        result = np.empty((len(X), len(self.terms)), order="F")
-        counts = [Counter(term).items() for term in self.terms]  # of each feature: its power
+        """The `(n, d + 1)` design matrix. A narrow one is stored by column, for quick scores."""
+        plain = 1 + X.shape[1]  # the ones, and the features themselves
+        result = np.empty((len(X), len(self.terms)), order="F" if plain < WIDE else "C")
+        counts = [Counter(term).items() for term in self.terms[plain:]]  # each feature's power
         for rows in tiles(len(X), min(X.shape[1], 32)):
             part = X[rows] if self.origin is None else X[rows] - self.origin
+            result[rows, 0], result[rows, 1:plain] = 1, part
             factors = {
                 (i, k): part[:, i] if k == 1 else part[:, i] ** k for i, k in set().union(*counts)
             }
-            for j, count in enumerate(counts):
+            for j, count in enumerate(counts, plain):
                 result[rows, j] = math.prod(factors[each] for each in count)
         if self.standardized:
             result -= self.center
@@ -148,9 +151,9 @@ def column_count(data: Dataset, degree: int) -> int:
 
 
 def highest_degree(data: Dataset) -> int:
-    """The highest that keeps to the limit on columns."""
+    """The highest that keeps to the app's limit on columns."""
     allowed = (
-        each for each in range(MAX_DEGREE, 1, -1) if column_count(data, each) <= MAX_FEATURES
+        each for each in range(MAX_DEGREE, 1, -1) if column_count(data, each) <= MAX_APP_FEATURES
     )
     return next(allowed, 1)
 

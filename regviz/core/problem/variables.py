@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from regviz.core import checks
 from regviz.core.arrays import Array, Indices
-from regviz.core.checks import MAX_FEATURES, InputError, listing
+from regviz.core.checks import MAX_LEVELS, InputError, listing
 from regviz.core.columns import dates, kinds, measures, missing, numerals, quantities, reader
 from regviz.core.columns.categories import plainest
 from regviz.core.columns.column import Column
@@ -49,18 +49,19 @@ class Variable:
             return cls(name, origin=values.min(), span=float(np.ptp(values) / DAY))
         if values.dtype.kind in "biufm" and not coded:
             binary = values.dtype.kind != "m" and len(values) > 1 and values[0] in (0, 1)
+            binary = binary and {*values[:: 1 + len(values) // 100].tolist()} <= {0, 1}
             ones = int(np.count_nonzero(values == 1)) if binary else 0
             return cls(name, zero_or_one=0 < ones == int(np.count_nonzero(values)) < len(values))
         distinct = sorted(
             set(values.tolist()), key=lambda v: (v.casefold(), v) if isinstance(v, str) else v
         )
-        if len(distinct) > MAX_FEATURES + 1 or (len(distinct) == len(values) > 3 and not coded):
+        if len(distinct) > MAX_LEVELS or (len(distinct) == len(values) > 3 and not coded):
             word = next(
                 (each for each in distinct if any(map(str.isalpha, level(each)))), distinct[0]
             )
             cause = "no two rows share one"
-            if len(distinct) > MAX_FEATURES + 1:
-                cause = f"the limit is {MAX_FEATURES}"
+            if len(distinct) > MAX_LEVELS:
+                cause = f"the limit is {MAX_LEVELS} values"
             raise InputError(
                 f"{name} has {len(distinct):,} different values that are not read as numbers, such "
                 f"as “{level(word)[:40]}”. Each would be a feature, and {cause}. Leave it out or, "

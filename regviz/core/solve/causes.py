@@ -92,6 +92,12 @@ def separation(problem: Problem, direction: Array, complete: bool) -> str:
     )
 
 
+def has_one_sided_column(problem: Problem) -> bool:
+    """Whether one column or level alone separates some rows, which needs no fit to see."""
+    members = np.array([problem.data.y == label for label in problem.classes])
+    return bool(_one_sided_levels(problem, members) or _splitting(problem, members, False))
+
+
 def _one_sided_levels(problem: Problem, members: Mask) -> dict[str, str]:
     """Each level of a category in which some class never occurs, the baseline too, and which."""
     data, found, first = problem.data, {}, 0
@@ -115,10 +121,11 @@ def _splitting(problem: Problem, members: Mask, complete: bool) -> dict[int, lis
     # A level that does so is named by `_one_sided_levels`, and its products add nothing.
     eligible = [complete or not any(levelled[i] for i in term) for term in design.terms]
     found = {}
+    lows, highs = np.stack([((own := X[rows]).min(0), own.max(0)) for rows in members], axis=1)
     for k in range(len(members) if len(members) > 2 else 1):
-        inside, outside = X[members[k]], X[~members[k]]
-        gap = np.maximum(inside.min(0) - outside.max(0), outside.min(0) - inside.max(0))
-        splits = (gap > 0 if complete else (gap >= 0) & (np.ptp(X, axis=0) > 0)) & eligible
+        low, high = np.delete(lows, k, 0).min(0), np.delete(highs, k, 0).max(0)  # of the rest
+        gap = np.maximum(lows[k] - high, low - highs[k])
+        splits = (gap > 0 if complete else (gap >= 0) & (highs.max(0) > lows.min(0))) & eligible
         if splits.any():
             found[k] = [design.names[j] for j in np.flatnonzero(splits)]
     return found

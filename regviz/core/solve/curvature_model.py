@@ -12,7 +12,6 @@ from regviz.core.solve.loss_hessian import Factors, KeptSums
 SLACK = 0.3  # how far kept sums may be out
 NEAR = 1e-6  # once a step gains less than this fraction of the objective, steps must be exact
 MANY_WEIGHTS = 250  # from here on, conjugate gradients are tried before the Hessian is formed
-MOST_WEIGHTS = 2000  # beyond this, only L1 makes it be formed
 
 
 class CurvatureModel:
@@ -34,9 +33,9 @@ class CurvatureModel:
             # The preconditioner is the Hessian that equal curvature in every row would give.
             times, usual = self._product(scores)
             rough = Hessian(usual * self.gram + self.ridge).inverse()
-            most = 500 if here.size > MOST_WEIGHTS else here.size // 16  # as dear as the Hessian
+            most = here.size // 16  # as dear as the Hessian
             step[moving], done = conjugate_gradients(times, rough, slope, tolerance, most)
-            if done or here.size > MOST_WEIGHTS:
+            if done:
                 return step
             self.gram = None
         hessian = self.hessian(here, scores, 1.0)

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.special import expit, logsumexp, ndtri, softmax, stdtrit
 
 from regviz.core.arrays import Array, Indices, freeze
-from regviz.core.checks import InputError, plural
+from regviz.core.checks import MAX_HESSIAN, InputError, plural
 from regviz.core.models.family import Regression
 from regviz.core.models.labels import Label, predicted_classes, true_classes
 from regviz.core.problem import Problem
@@ -117,7 +117,13 @@ def report(solution: Solution) -> Fit:
     if not scale:
         notes.append("The fit is perfect, so the noise's scale is 0 and the likelihood infinite.")
 
-    if solution.status == "optimum" and T is not None and spare > 0:
+    defined = solution.status == "optimum" and spare > 0
+    if defined and T is not None and weights.size > MAX_HESSIAN:
+        notes.append(
+            f"Standard errors are left out. They need the Hessian of all {weights.size:,} weights, "
+            f"and the limit on that is {MAX_HESSIAN:,}."
+        )
+    elif defined and T is not None:
         # cov = S Sᵀ, and own units are linear in the working weights.
         roots = covariance_root(problem, working, T)
         errors = np.hypot.reduce(problem.design.own_units(roots), axis=0)

@@ -12,7 +12,7 @@ from regviz.core.arrays import Array
 from regviz.core.models.family import Kind, LogSumExp
 from regviz.core.solve import kinks, nearly_separable
 from regviz.core.solve.basis_objective import BasisObjective, usual_size
-from regviz.core.solve.curvature_model import MOST_WEIGHTS, CurvatureModel
+from regviz.core.solve.curvature_model import CurvatureModel
 from regviz.core.solve.linear_systems import Hessian
 from regviz.core.solve.optimality import RESOLUTION, Result
 from regviz.core.solve.separation import splits
@@ -29,7 +29,7 @@ MANY_ROWS = 16_000  # from here on, a fit to some of the rows gives the start
 def minimize(objective: BasisObjective, guess: Array | None = None) -> Result:
     """Step until rounding hides any further gain or, with no penalty, the classes are split."""
     start = _start(objective, guess)
-    if not isinstance(objective.loss.family, LogSumExp) or start.size > MOST_WEIGHTS:
+    if not isinstance(objective.loss.family, LogSumExp):
         return _steps(objective, start)
     result = _steps(objective, start, MAX_SHORT_STEPS, FEW_STEPS)
     if result.finished:
@@ -85,7 +85,7 @@ def _steps(
             return _ended(objective, here, step, result)
         change = loss.scores(step)
         along = partial(_value_along, objective, here, step, scores, change)
-        length, lower = _search(along, value, gain, min(1.0, 2 * length))
+        length, lower = line_search(along, value, gain, min(1.0, 2 * length))
         if max(before, closeness) < NOISE and (length < SHORT or not lower < value):
             return _ended(objective, here, step, result)
         if lower < value:
@@ -149,7 +149,7 @@ def _value_along(
     return float(loss) + objective.penalty(here + length * step)
 
 
-def _search(
+def line_search(
     value_at: Callable[[float], float], value: float, gain: float, length: float
 ) -> tuple[float, float]:
     """A length of step within a factor of about two of the best, and the objective there.

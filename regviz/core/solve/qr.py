@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import solve_triangular
 
-from regviz.core.arrays import Array, tiles
+from regviz.core import progress
+from regviz.core.arrays import TILE_CELLS, Array, tiles
 
 # Columns of unit length are dependent when some mix of them is shorter than this.
 DEPENDENT = 1e-13
@@ -35,7 +36,8 @@ class Columns:
         n, count = X.shape
         scale = np.ldexp(1.0, -np.frexp(np.maximum(X.max(axis=0), -X.min(axis=0)))[1])
         R = np.zeros((count + 1, count + 1))
-        for rows in tiles(n, count + 1):  # the R factor of [R; more rows] is that of all so far
+        # The R factor of [R; more rows] is that of all so far. A tile has more rows than R.
+        for rows in tiles(n, min(count + 1, TILE_CELLS // (3 * count))):
             part = X[rows]
             stack = np.zeros((count + 1 + len(part), count + 1), order="F")
             stack[: count + 1], stack[count + 1 :, :count] = R, part * scale
@@ -50,15 +52,13 @@ class Columns:
         unit /= np.where(lengths > 0, lengths, 1.0)
         kept, follows = list(range(count)), {}
         if not _independent(unit):
-            kept = []
-            for j in range(count):
-                if len(kept) < n and _independent(unit[:, [*kept, j]]):
-                    kept.append(j)
-                else:
-                    mix = np.abs(np.linalg.lstsq(unit[:, kept], unit[:, j], rcond=None)[0])
-                    follows[j] = [
-                        i for i, fraction in zip(kept, mix, strict=True) if fraction > 1e-7
-                    ]
+            kept = _kept(unit, n)
+            others = sorted(set(range(count)) - set(kept))
+            factor = np.asarray(np.linalg.qr(unit[:, [*kept, *others]], mode="r"))
+            for place, j in enumerate(others, len(kept)):
+                earlier = int(np.searchsorted(kept, j))
+                mix = solve_triangular(factor[:earlier, :earlier], factor[:earlier, place])
+                follows[j] = [kept[i] for i in np.flatnonzero(np.abs(mix) > 1e-7)]
             R = np.asarray(np.linalg.qr(R[:, [*kept, count, *follows]], mode="r"))
         rank, places = len(kept), np.argsort([*kept, count, *follows])[:count]
         return cls(
@@ -88,6 +88,29 @@ class Columns:
         weights = np.zeros(X.shape[1])
         weights[self.kept] = w * self.scale
         return weights
+
+
+def _kept(unit: Array, most: int) -> list[int]:
+    """The columns that are independent of earlier ones.
+
+    Gram-Schmidt finds those that plainly are not. Only if the rest are still dependent does each
+    get a test of its own, which costs far more.
+    """
+    kept: list[int] = []
+    spanned = np.zeros((0, len(unit)))
+    for j, column in enumerate(unit.T):
+        progress.checkpoint()
+        rest = column - spanned @ column @ spanned
+        rest -= spanned @ rest @ spanned
+        if len(kept) < most and (length := np.linalg.norm(rest)) > DEPENDENT:
+            kept, spanned = [*kept, j], np.vstack([spanned, rest / length])
+    if _independent(unit[:, kept]):
+        return kept
+    kept = []
+    for j in range(unit.shape[1]):
+        if len(kept) < most and _independent(unit[:, [*kept, j]]):
+            kept.append(j)
+    return kept
 
 
 def _independent(unit: Array) -> bool:

@@ -71,6 +71,23 @@ def find(loss: Objective, weights: Array) -> Separation | None:
     return None if direction is None else Separation(direction, complete=False)
 
 
+def ruled_out(loss: Objective, scores: Array, whitening: Array) -> bool:
+    """A proof with no Hessian that softmax's optimum at these scores exists. False proves nothing.
+
+    Two classes cannot part if the rows with a firm margin between them span every direction.
+    """
+    own, groups = loss.targets > 0, np.arange(len(scores))
+    firm = loss.family.mean(scores) > FIRM_PULL
+    for k, other in zip(*np.triu_indices(len(scores), 1), strict=True):
+        rows = np.flatnonzero(own[k] & firm[other] | own[other] & firm[k])
+        if groups[k] != groups[other] and len(rows) >= whitening.shape[1]:
+            gram = sum((X := loss.X[rows[tile]]).T @ X for tile in tiles(len(rows), 32))
+            values = np.linalg.eigvalsh(whitening.T @ gram @ whitening)
+            if values[0] > 1e-4 * values[-1]:  # a row on the edge of a split spans too little
+                groups[groups == groups[other]] = groups[k]
+    return len(set(groups)) == 1
+
+
 def plainly_separable(loss: Objective) -> bool:
     """A quick proof for a few rows, with no fit. False proves nothing."""
     sizes = np.abs(loss.X).max(axis=0, initial=1e-300)

@@ -9,14 +9,16 @@ from threadpoolctl import ThreadpoolController
 
 from regviz.core import progress
 from regviz.core.arrays import Array, freeze
+from regviz.core.checks import MAX_HESSIAN, InputError
 from regviz.core.models.huber import Huber
 from regviz.core.models.laplace import Laplace
 from regviz.core.problem import Problem
-from regviz.core.problem.design import Design
+from regviz.core.problem.design import WIDE, Design
 from regviz.core.problem.objective import Objective
-from regviz.core.solve import causes, newton, optimality, robust, separation, ties
+from regviz.core.solve import causes, many_weights, newton, optimality, robust, separation, ties
 from regviz.core.solve.basis import Basis
 from regviz.core.solve.basis_objective import BasisObjective
+from regviz.core.solve.curvature_model import MANY_WEIGHTS
 from regviz.core.solve.linear_systems import MAX_ROOT_SIZE
 from regviz.core.solve.optimality import Result
 
@@ -24,7 +26,7 @@ Status = Literal["optimum", "not_unique", "no_optimum", "not_converged"]
 # Beyond these, classes so nearly separate that only the rows near a boundary count.
 LARGE_COORDINATE, SMALL_OBJECTIVE = 1000, 1e-4
 MANY_ROWS = 1000
-WIDE = 200  # columns
+FEW_STEPS, MANY_STEPS = 15, 100  # of `many_weights`
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +51,11 @@ class Solution:
 
 def solve(problem: Problem, start: Solution | None = None) -> Solution:
     """Minimise the problem's objective. The solution of a like problem, as `start`, saves steps."""
+    if problem.objective.l1 and (count := problem.objective.free.size) > MAX_HESSIAN:
+        raise InputError(
+            f"This model has {count:,} weights, and with L1 the limit is {MAX_HESSIAN:,}. "
+            "Use L2, or fewer features."
+        )
     # On narrow matrices more threads gain nothing, and on a busy machine they lose eighty-fold.
     with _blas().limit(limits=1 if problem.objective.shape[1] < WIDE else None):
         return _solve(problem, start)
@@ -96,11 +103,21 @@ def _solve(problem: Problem, start: Solution | None) -> Solution:
 
 def _iterate(basis: Basis, start: Solution | None) -> tuple[Basis, Result, str | None]:
     """A solver's result, the basis that it is in, and why the loss falls for ever if it does."""
-    problem, objective = basis.problem, basis.objective()
+    problem = basis.problem
     if isinstance(problem.family, Laplace | Huber):
-        return basis, robust.minimize(objective), None
+        return basis, robust.minimize(basis.objective()), None
+    if problem.objective.free.size > MAX_HESSIAN:
+        return basis, *_without_hessian(basis)
+    if (result := _by_products(basis, start)) and result.finished:
+        return basis, result, None
+    return _by_newton(basis, start)
+
+
+def _by_newton(basis: Basis, start: Solution | None) -> tuple[Basis, Result, str | None]:
+    problem = basis.problem
     if start is None and problem.design.degree > 2 and len(problem.data.y) >= MANY_ROWS:
         start = _straight_fit(problem)
+    objective = basis.objective()
     result = newton.minimize(objective, _guess(basis, objective.loss, start))
     if not result.finished and np.count_nonzero(objective.loss.free) > MAX_ROOT_SIZE:
         return basis, result, None  # what follows needs more digits than so large a fit has left
@@ -120,6 +137,34 @@ def _iterate(basis: Basis, start: Solution | None) -> tuple[Basis, Result, str |
     return last, refined, runaway
 
 
+def _by_products(basis: Basis, start: Solution | None) -> Result | None:
+    """A try with no Hessian, for softmax with many weights that L2 keeps well conditioned."""
+    problem, own = basis.problem, basis.problem.objective
+    many = own.shape[0] > 1 and own.free.size >= MANY_WEIGHTS
+    if not many or basis.columns or problem.design.degree > 1:
+        return None
+    guess: Array | None = None
+    if start is not None:
+        guess = np.array(np.linalg.solve(basis.to_working, _working(problem, start).T).T, float)
+        guess -= guess.mean(axis=0) if own.reference is None else guess[own.reference]
+    return many_weights.minimize(basis, guess, FEW_STEPS)
+
+
+def _without_hessian(basis: Basis) -> tuple[Result, str | None]:
+    """For softmax with so many weights that their Hessian would be larger than the data."""
+    problem = basis.centered
+    if basis.problem.objective.has_penalty:
+        return many_weights.minimize(basis, None, MANY_STEPS), None
+    one_sided = causes.has_one_sided_column(problem)
+    result = many_weights.minimize(basis, None, FEW_STEPS if one_sided else MANY_STEPS)
+    weights = result.coordinates @ basis.to_scores.T
+    scores = problem.objective.scores(weights)
+    if (complete := separation.splits(scores, problem.objective.targets)) or one_sided:
+        return result, causes.separation(problem, weights, complete)
+    held = result.finished and separation.ruled_out(problem.objective, scores, basis.to_scores)
+    return replace(result, finished=held), None
+
+
 def _straight_fit(problem: Problem) -> Solution | None:
     """The optimum at degree 1. It is quick, and a fit that starts from it can be no worse."""
     if problem.family.quadratic:
@@ -135,10 +180,15 @@ def _guess(basis: Basis, loss: Objective, start: Solution | None) -> Array | Non
     problem = basis.problem
     if start is None or problem.family.quadratic:
         return None
+    scores = start.centered.scores(start.centered_weights, problem.data.X)
+    return basis.nearest(loss, scores, _working(problem, start))
+
+
+def _working(problem: Problem, start: Solution) -> Array:
+    """A like problem's solution, as working weights of this one."""
     own = np.zeros(problem.objective.shape)  # a lower degree's columns come first
     own[:, : start.weights.shape[1]] = start.problem.design.own_units(start.weights)
-    scores = start.centered.scores(start.centered_weights, problem.data.X)
-    return basis.nearest(loss, scores, problem.design.working(own))
+    return problem.design.working(own)
 
 
 def _refined(basis: Basis, objective: BasisObjective, result: Result) -> tuple[Basis, Result]:

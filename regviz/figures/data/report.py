@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from regviz.core.analysis.geometry import span
-from regviz.core.checks import MAX_DEGREE, MAX_FEATURES
+from regviz.core.checks import MAX_APP_FEATURES, MAX_DEGREE
 from regviz.core.problem.design import highest_degree
 from regviz.core.solve.fitting import Fit
 from regviz.experiment import Experiment
@@ -56,7 +56,7 @@ def scene(experiment: Experiment) -> Scene:
 def degree_slider(experiment: Experiment, highest: int = MAX_DEGREE) -> Control:
     """The polynomial degree."""
     slider = control(experiment, "degree", high=highest, disabled=highest == 1)
-    limit = f" Above degree {highest}, these features would make over {MAX_FEATURES} columns."
+    limit = f" Above degree {highest}, these features would make over {MAX_APP_FEATURES} columns."
     return replace(slider, help=slider.help + limit) if highest < MAX_DEGREE else slider
 
 

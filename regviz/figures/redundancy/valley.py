@@ -36,9 +36,7 @@ def scene(experiment: Experiment) -> Scene:
     w_j = f"w{subscript(j)}"
     found = free.has_optimum
     plane = Plane.through(best if found else typical, *redundancy.valley_directions(typical, j))
-    height = max(0.5, float(plane.project(typical)[1]))
-    if (plain := free.variant(l2=0.0, l1=0.0)).has_optimum:
-        height = max(height, float(plane.project(plain.solution.weights)[1]) / 1.5)
+    height = max(0.5, float(plane.project(typical)[1]), found * float(plane.project(best)[1]) / 1.5)
     window = Window(0.0, 0.8 * height, 1.1 * height)
     starts = [window.x, window.y] + STARTS * window.reach
     first, notes = free.array_setting("valley", starts[0])

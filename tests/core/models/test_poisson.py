@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose
+from scipy import stats
 
 import regviz
+from regviz.core.models.poisson import quantile
 
 
 @pytest.fixture
@@ -46,3 +48,10 @@ def test_what_it_cannot_take_is_refused():
         regviz.fit(regviz.Dataset([1, 2, 3], [1, 2.5, 3]), "poisson")
     with pytest.raises(regviz.InputError, match="adds no noise"):
         regviz.simulate("poisson", [0, 1], noise=2)
+
+
+def test_the_quantiles_are_scipys():
+    draws = np.random.RandomState(0)
+    fractions, means = draws.random_sample(5000), np.exp(draws.uniform(-12, 14, 5000))
+    fractions[:50], fractions[50:100] = 1e-9, 1 - 1e-9
+    assert np.array_equal(quantile(fractions, means), stats.poisson.ppf(fractions, means))

@@ -1,5 +1,7 @@
 """The short cuts for many rows or many weights lead to the same fits."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 from scipy.linalg import eigvalsh
@@ -48,7 +50,6 @@ def test_a_fit_by_kept_sums_is_that_of_scikit_learn(l2):
 
 @pytest.mark.parametrize(("features", "n"), [(64, 900), (784, 400)])
 def test_as_many_features_as_an_image_has_need_no_hessian(features, n, monkeypatch):
-    monkeypatch.setattr("regviz.core.problem.design.MAX_FEATURES", features)
     monkeypatch.delattr(Objective, "hessian")
     monkeypatch.delattr(KeptSums, "hessian")
     draws = np.random.default_rng(0)
@@ -78,3 +79,58 @@ def test_sixty_thousand_ordered_grades_have_an_optimum():
     errors = fit.predict(marks) - np.eye(10)[grades]
     assert fit.status == "optimum"
     assert np.abs(errors.T @ np.c_[np.ones(60_000), marks - 65]).max() < 1e-5
+
+
+def images(n, features, signal=0.2):
+    draws = np.random.default_rng(0)
+    y = draws.integers(10, size=n)
+    return signal * draws.random((10, features))[y] + draws.normal(0, 0.3, (n, features)), y
+
+
+@pytest.mark.parametrize("settings", [{"reference": 3}, {"penalize_intercept": True}, {}])
+@pytest.mark.parametrize("offset", [0, 5000])
+def test_the_gradient_is_zero_at_a_fit_of_many_weights(settings, offset):
+    X, y = images(600, 210)
+    data = regviz.Dataset(X + offset * (np.arange(210) == 5), y)
+    fit = regviz.fit(data, "softmax", l2=0.01, **settings)
+    objective = Problem.of(data, "softmax", l2=0.01, **settings).objective
+    assert fit.status == "optimum"
+    assert np.abs(objective.gradient(fit.weights) * objective.units[:211]).max() < 1e-6
+
+
+def test_a_thousand_features_take_at_most_three_times_their_memory():
+    X, y = images(10_000, 1000)
+    tracemalloc.start()
+    status = regviz.fit(regviz.Dataset(X, y), "softmax", l2=1e-3).status
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert status == "optimum"
+    assert peak < 3 * X.nbytes
+
+
+def test_with_no_penalty_many_weights_are_checked_without_a_hessian(monkeypatch):
+    monkeypatch.delattr(Objective, "hessian")
+    X, y = images(4000, 205, signal=0.03)
+    fit = regviz.fit(regviz.Dataset(X, y), "softmax")
+    assert (fit.status, fit.standard_errors) == ("optimum", None)
+    assert fit.notes[0].startswith("Standard errors are left out")
+    theirs = scikit_learn(X, y, 0, "newton-cg")
+    assert fit.predict(X) == pytest.approx(theirs.predict_proba(X), abs=1e-5)
+
+    X[:, 0], X[:, 1] = 0, X[:, 1].clip(0) * (y != 4)  # a blank pixel, and one that no 4 touches
+    fit = regviz.fit(regviz.Dataset(X, y), "softmax")
+    assert fit.status == "no_optimum"
+    assert "x₂" in fit.notes[0]
+    assert "x₁ is constant" in fit.notes[1]
+
+    X[:, 1] += X[:, 2]  # the same separation, along no one column
+    assert regviz.fit(regviz.Dataset(X, y), "softmax").status == "not_converged"
+    assert "complete" in regviz.fit(regviz.Dataset(*images(300, 205)), "softmax").notes[0]
+
+
+def test_what_needs_too_large_a_hessian_is_refused():
+    data = regviz.Dataset(*images(50, 205))
+    with pytest.raises(regviz.InputError, match="2,060 weights, and with L1 the limit is 2,000"):
+        regviz.fit(data, "softmax", l1=0.1)
+    with pytest.raises(regviz.InputError, match="Hessian of all 2,060 weights"):
+        regviz.descend(data, "softmax", "newton")
