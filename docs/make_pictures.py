@@ -20,10 +20,10 @@ def screenshot(tab: Tab) -> Image.Image:
     return Image.open(BytesIO(tab.page.screenshot())).convert("RGB")
 
 
-def descent(tab: Tab) -> Iterator[Frame]:
-    tab.open("?model=logistic&start=-1.2,-0.5&steps=100")
+def descent(tab: Tab, link: str, count: int) -> Iterator[Frame]:
+    tab.open(f"{link}&steps=100&step=100")
     yield screenshot(tab), 900
-    for step in np.unique(np.geomspace(1, 100, 28).round().astype(int)):
+    for step in np.unique(np.geomspace(1, 100, count).round().astype(int)):
         tab.slider("Step").fill(str(step))
         tab.settle()
         yield screenshot(tab), 1200 if step == 100 else 130
@@ -44,7 +44,12 @@ def main() -> None:
     FOLDER.mkdir(exist_ok=True)
     with serving() as address, chromium() as browser:
         tab = Tab(browser.new_page(viewport=SCREEN), address)
-        (first, *others), durations = zip(*descent(tab), *shift(tab), strict=True)
+        (first, *others), durations = zip(
+            *descent(tab, "?source=digits", 14),
+            *descent(tab, "?model=logistic&start=-1.2,-0.5", 24),
+            *shift(tab),
+            strict=True,
+        )
         first.save(
             FOLDER / "tour.webp",
             save_all=True,
@@ -55,7 +60,7 @@ def main() -> None:
         )
         size = {"width": 390, "height": 844}
         phone = Tab(browser.new_page(viewport=size, has_touch=True, is_mobile=True), address)
-        phone.open("?model=softmax&step=30")
+        phone.open("?source=digits&step=200")
         screenshot(phone).quantize(128).save(FOLDER / "phone.png", optimize=True)
         tab.open("?lesson=shift&present=1&psi=0,1,0.5&reveal=1")
         screenshot(tab).quantize(128).save(FOLDER / "lesson.png", optimize=True)

@@ -18,6 +18,7 @@ from regviz.core.problem import Problem
 from regviz.core.problem.data import Dataset
 from regviz.core.problem.design import column_count, origins
 from regviz.core.problem.objective import Objective
+from regviz.core.problem.variables import columns_of
 from regviz.core.solve.fitting import Fit, report
 from regviz.core.solve.solvers import Solution, solve
 from regviz.experiment import budget, limits, old_links
@@ -28,6 +29,7 @@ from regviz.scenario.course import BUILT_IN, Course
 from regviz.scenario.settings import CANVAS, DisplaySettings
 
 T = TypeVar("T")
+LIGHT_L2 = 0.003
 MAX_CANCELLATION = 1e9  # above this, centre a feature before taking its powers
 
 
@@ -136,12 +138,20 @@ class Experiment:
     @lazy
     def viewport(self) -> Viewport:
         """The features that charts of the data draw."""
-        count, asked = self.data.X.shape[1], self.display
-        wanted = [asked.show_x, asked.show_y, 0, 1] if count > 2 else [0, 1]
-        shown = tuple(dict.fromkeys(j for j in wanted if j < count))[:2]
+        inputs, asked = self.data.inputs, self.display
+        places = zip(inputs.variables, columns_of(inputs.variables).values(), strict=True)
+        numbers = [columns.start for each, columns in places if not each.is_indicator]
+        categories = [each for each in inputs.variables if each.is_indicator]
         if self.scenario.data.source == "drawn":
-            return Viewport(self.problem, shown, np.tile([-CANVAS, CANVAS], (count, 1)))
+            count = inputs.X.shape[1]
+            return Viewport(self.problem, (0, 1)[:count], np.tile([-CANVAS, CANVAS], (count, 1)))
+        axes = 1 if categories and not self.problem.classes else 2  # 3D has no room for panels
+        wanted = [asked.show_x, asked.show_y, *numbers] if len(numbers) > axes else numbers
+        shown = tuple(dict.fromkeys(j for j in wanted if j in numbers))[:axes] or (0,)
         viewport, truth = Viewport.of(self.problem, shown, self.held_out), self.data.true_weights
+        if categories:
+            chosen = categories[min(asked.panels, len(categories) - 1)]
+            viewport = viewport.by([chosen] if numbers else categories)
         heights = (
             []
             if self.held_out is None or self.problem.classes
@@ -164,9 +174,14 @@ class Experiment:
         return self.solution.found
 
     @property
+    def with_optimum(self) -> Self:
+        """This experiment or, if it has no optimum, the same under a light L2 alone."""
+        return self if self.has_optimum else self.variant(l2=LIGHT_L2, l1=0.0)
+
+    @property
     def shown_weights(self) -> Array:
-        """Weights to show at rest: the optimum or, with none, the fit under a light L2 alone."""
-        return (self if self.has_optimum else self.variant(l2=0.003, l1=0.0)).solution.weights
+        """Weights to show at rest."""
+        return self.with_optimum.solution.weights
 
     @lazy
     def fit(self) -> Fit:

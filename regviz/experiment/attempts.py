@@ -13,9 +13,11 @@ from regviz import tables
 from regviz.core.checks import InputError, Refusal, listing
 from regviz.core.models import FAMILIES
 from regviz.core.problem import Problem
+from regviz.core.problem.terms import Term
 from regviz.experiment.cache import Cache
 from regviz.experiment.selection import (
     Selection,
+    columns_in,
     of_a_table,
     reading_of,
     renamed,
@@ -83,7 +85,7 @@ def of_set(course: Course, settings: DataSettings, model: str, cache: Cache) -> 
         chosen = selected(course, settings, cache)
     except InputError:
         chosen = selected(course, DataSettings(settings.source), cache)
-    used = frozenset((*chosen.targets, *chosen.features))
+    used = frozenset(chosen.used)
     attempt = Attempt(None, chosen.settings, model, chosen, suggested=chosen.usual_model)
     return replace(attempt, covered=used, real=course.tables[settings.source])
 
@@ -131,6 +133,12 @@ def corrected(before: Attempt, model: str, **changes: Any) -> Attempt:
     settings = replace(before.settings, **changes)
     if before.selection and changes.keys() & {"target", "counts", "trials"}:
         settings = _without_overlap(settings, before.selection, changes)
+    if before.selection and "columns" in changes:
+        try:
+            for term in changes["columns"]:
+                Term.read(term, before.selection.table.find)
+        except InputError as error:
+            return replace(before, error=refusal(error))
     covered = None if "missing" in changes else before.covered
     attempt = replace(before, settings=settings, model=model, covered=covered)
     return _tried(attempt, by_place="sheet" not in changes)
@@ -143,7 +151,9 @@ def _without_overlap(settings: DataSettings, last: Selection, changes: Any) -> D
         counts = None if settings.counts in targets else settings.counts
         settings = replace(settings, counts=counts, trials=changes.get("trials"))
     taken = (*targets, settings.counts, settings.trials)
-    features = tuple(name for name in settings.columns or () if name not in taken)
+    features = tuple(
+        term for term in settings.columns or () if not {*taken} & {*columns_in(term, last.table)}
+    )
     return replace(settings, columns=features or tuple(n for n in last.targets if n not in taken))
 
 
@@ -171,7 +181,7 @@ def _tried(attempt: Attempt, by_place: bool = False) -> Attempt:
         model=model,
         error=None,
         suggested=chosen.usual_model,
-        covered=frozenset((*(covered or ()), *chosen.targets, *chosen.features)),
+        covered=frozenset((*(covered or ()), *chosen.used)),
         earlier={**dict(list(attempt.earlier.items())[-9:]), table.columns: settings},
     )
 
@@ -212,7 +222,8 @@ def _for_table(
         features = [name for name in guess.features if name not in taken]
         spare = (guess.target,) if guess.target not in taken else ()
         kept = replace(kept, target=target, columns=tuple(features) or spare)
-    lost = [name for name in settings.columns or () if name not in names]
+    asked = (name for term in settings.columns or () for name in columns_in(term, old) or [term])
+    lost = list(dict.fromkeys(name for name in asked if name not in names))
     if lost and kept.target == settings.target:
         return kept, (f"{new.name} has no {listing(lost)}, so the features have changed.",)
     return kept, ()

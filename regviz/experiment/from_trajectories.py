@@ -1,6 +1,7 @@
 """Runs that were made in Python, as the parts of an experiment."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +9,6 @@ import numpy as np
 from regviz.core.checks import InputError
 from regviz.core.descent.trajectory import Recipe, Trajectory
 from regviz.core.problem import Problem
-from regviz.core.problem.data import Dataset
 from regviz.experiment import Experiment
 from regviz.experiment.runs import Runs
 from regviz.scenario import DEFAULT
@@ -33,16 +33,8 @@ def runs_of(given: Sequence[Trajectory]) -> Runs:
             "standardizing differs. Show them one at a time."
         )
     # A data set does not keep its noise's scale, without which its true model cannot be drawn.
-    known = problem.data
-    data = Dataset(
-        known.X,
-        known.y,
-        feature_names=known.feature_names,
-        target_name=known.target_name,
-        row_numbers=known.row_numbers,
-        variables=known.variables,
-        class_order=known.class_order,
-    )
+    data = copy(problem.data)
+    data.true_weights = data.y_star = None
     penalty = {key: getattr(problem.objective, key) for key in ("l2", "l1", "penalize_intercept")}
     scenario = DEFAULT.set(
         source="upload",

@@ -32,7 +32,7 @@ class Rows:
         if settings.source == "upload" and upload is not None:
             table = upload
         else:
-            table = cache(sources.rows, replace(settings, holdout=0.0, sample=None), model, course)
+            table = cache(sources.rows, replace(settings, holdout=None, sample=None), model, course)
         used, n = table, len(table.y)
         if settings.sample is not None and settings.sample < n:
             used = cache(sampled, table, settings.sample)
@@ -40,7 +40,13 @@ class Rows:
             labels = cache(classes, table, model)
             if lost := [label for label in labels if not np.any(used.y == label)]:
                 notes.append(f"They include no row of class {listing(lost)}.")
-        fitted, held_out = cache(split, used, settings.holdout, settings.seed)
+        if table.set_apart is None:
+            fitted, held_out = cache(split, used, scenario.holdout, settings.seed)
+        else:
+            fitted, held_out = cache(_split_by_name, used, table)
+            notes.append(
+                f"The rows with {str(settings.split).replace(':', ' = ', 1)} are held out."
+            )
         return cls(table, fitted, held_out, used is not table, notes)
 
 
@@ -61,3 +67,11 @@ def split(data: Dataset, fraction: float, seed: int) -> tuple[Dataset, Dataset |
         return data, None
     held_out = random_rows(n, count, seed)
     return data.rows(np.delete(np.arange(n), held_out)), data.rows(held_out)
+
+
+def _split_by_name(used: Dataset, table: Dataset) -> tuple[Dataset, Dataset | None]:
+    assert table.set_apart is not None
+    apart = np.isin(used.row_numbers, table.set_apart)
+    if not apart.any():
+        return used, None
+    return used.rows(np.flatnonzero(~apart)), used.rows(np.flatnonzero(apart))

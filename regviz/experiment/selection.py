@@ -1,20 +1,24 @@
 """A table, and the settings that make rows of it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
+from itertools import combinations
 from typing import Any
+
+import numpy as np
 
 from regviz import tables
 from regviz.core.checks import MAX_APP_FEATURES, MAX_CLASSES, InputError
 from regviz.core.columns import reader
 from regviz.core.lazy import lazy
 from regviz.core.problem.data import Dataset
+from regviz.core.problem.terms import Term
 from regviz.experiment.cache import Cache
 from regviz.scenario.course import Course
 from regviz.scenario.forms import Names
 from regviz.scenario.settings import OF_A_TABLE, DataSettings, keys
-from regviz.tables import Reading, Table
+from regviz.tables import Reading, Table, splitting
 from regviz.tables.sets import RealSet
 
 TARGETS = Names(MAX_CLASSES, 1)
@@ -36,7 +40,7 @@ class Selection:
         features = settings.columns or tuple(name for name in real.features if name not in taken)
         selection = cls(table, replace(settings, target=target, columns=features))
         for name in (*selection.targets, *features):
-            if name not in table.columns:
+            if not (columns_in(name, table) if name in features else name in table.columns):
                 raise InputError(
                     f"The link's “{'columns' if name in features else 'target'}” names {name}, "
                     f"which is not a column of {real.title}. Choose the columns on the Data page."
@@ -50,14 +54,25 @@ class Selection:
 
     @property
     def features(self) -> tuple[str, ...]:
-        """The columns that predict."""
+        """The terms that predict."""
         return self.settings.columns or ()
+
+    @property
+    def used(self) -> tuple[str, ...]:
+        """The columns that the targets and the terms are made from."""
+        made_from = (name for term in self.features for name in columns_in(term, self.table))
+        return tuple(dict.fromkeys((*self.targets, *made_from)))
+
+    @property
+    def split(self) -> tuple[str, str] | None:
+        """The column and the value by which rows are held out."""
+        return _paired(self.settings.split, self.table.columns) if self.settings.split else None
 
     @lazy
     def data(self) -> Dataset:
         """The rows, ready to fit."""
         said, baseline = self.settings, baselines_of(self.settings, self.table.columns)
-        return tables.to_dataset(
+        data = tables.to_dataset(
             self.table,
             self.targets,
             self.features,
@@ -67,20 +82,37 @@ class Selection:
             self.unasked,
             MAX_APP_FEATURES,
         )
+        if self.split:
+            data.set_apart = splitting.row_numbers(self.table, *self.split)
+            if not 0 < np.isin(data.row_numbers, data.set_apart).sum() < len(data.y) - 1:
+                raise InputError(
+                    f"Holding out {' = '.join(self.split)} leaves no rows to test on, or too few "
+                    "to fit. Choose another value."
+                )
+        return data
 
     @lazy
     def levels(self) -> dict[str, tuple[str, ...]]:
         """Of each feature that is a category, the baseline first. Empty if the rows are refused."""
         try:
-            return {each.name: each.levels for each in self.data.variables if each.levels}
+            return {each.name: each.levels for each in self.data.inputs.variables if each.levels}
         except InputError:
             return {}
+
+    @lazy
+    def new_terms(self) -> list[str]:
+        """Products, squares and logarithms of the first few columns, to offer."""
+        names = self.used[len(self.targets) :][:8]
+        numbers = [name for name in names if name not in self.levels]
+        terms = [":".join(pair) for pair in combinations(names, 2)]
+        terms += [form.format(name) for form in ("{}^2", "log({})") for name in numbers]
+        return [term for term in terms if term not in self.features]
 
     @lazy
     def marks(self) -> dict[str, bool]:
         """What may stand for a missing value in these columns, and whether each is taken to."""
         listed, found = self.settings.missing, dict[str, bool]()
-        for name in (*self.targets, *self.features):
+        for name in self.used:
             with suppress(InputError):  # `data` says what is wrong
                 marks = reader.read(self.table, name).marks
                 found |= {mark.text: listed is None and not mark.doubt for mark in marks}
@@ -116,6 +148,14 @@ def targets_of(target: str, table: Table) -> tuple[str, ...]:
         return (target,)
 
 
+def columns_in(term: str, table: Table) -> list[str]:
+    """The columns that a term is made from. None if it is no term of this table."""
+    try:
+        return Term.read(term, table.find).columns
+    except InputError:
+        return []
+
+
 def target_setting(names: str | tuple[str, ...]) -> str:
     """The setting `target` that names one column or several."""
     if isinstance(names, str):
@@ -124,13 +164,15 @@ def target_setting(names: str | tuple[str, ...]) -> str:
 
 
 def baselines_of(settings: DataSettings, columns: Collection[str]) -> dict[str, str]:
-    """Each column's baseline level. A name or a level may hold a colon of its own."""
-    found = {}
-    for pair in settings.baseline:
-        owners = (name for name in columns if pair.startswith(f"{name}:"))
-        name = max(owners, key=len, default=pair.partition(":")[0])
-        found[name] = pair[len(name) + 1 :]
-    return found
+    """Each column's baseline level."""
+    return dict(_paired(pair, columns) for pair in settings.baseline)
+
+
+def _paired(pair: str, columns: Collection[str]) -> tuple[str, str]:
+    """The parts of column:value. Either may hold a colon of its own."""
+    owners = (name for name in columns if pair.startswith(f"{name}:"))
+    name = max(owners, key=len, default=pair.partition(":")[0])
+    return name, pair[len(name) + 1 :]
 
 
 def renamed(settings: DataSettings, old: Table, names: Mapping[str, str]) -> DataSettings:
@@ -139,12 +181,20 @@ def renamed(settings: DataSettings, old: Table, names: Mapping[str, str]) -> Dat
     def each(given: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(names[name] for name in given if name in names)
 
+    def terms() -> Iterator[str]:
+        for text in settings.columns or ():
+            with suppress(InputError, KeyError):
+                factors = Term.read(text, old.find).factors
+                yield ":".join(factor.written(names[factor.column]) for factor in factors)
+
     targets = targets_of(settings.target or "", old)
+    by, value = _paired(settings.split or "", old.columns)
     levels = baselines_of(settings, old.columns).items()
     return replace(
         settings,
         target=target_setting(each(targets)) if len(each(targets)) == len(targets) else None,
-        columns=each(settings.columns or ()) or None,
+        columns=tuple(terms()) or None,
+        split=f"{names[by]}:{value}" if by in names else None,
         counts=settings.counts and names.get(settings.counts),
         trials=settings.trials and names.get(settings.trials),
         categorical=each(settings.categorical),

@@ -12,7 +12,8 @@ from regviz.core.problem.simulation import simulate
 from regviz.experiment.selection import Selection
 from regviz.scenario import Scenario
 from regviz.scenario.course import Course
-from regviz.scenario.settings import DataSettings, ModelSettings, Point
+from regviz.scenario.settings import DIGITS, DataSettings, ModelSettings, Point
+from regviz.tables import digits
 
 MISSING = (
     "This view needs the file that it was made from. A link never holds one, and the server "
@@ -26,6 +27,8 @@ def rows(data: DataSettings, model: str, course: Course) -> Dataset:
         return simulated(data, model)
     if data.source == "drawn":
         return _drawn(data.points, FAMILIES[model].kind)
+    if data.source == DIGITS:
+        return digits.load()
     if data.source == "upload":
         raise InputError(f"{MISSING} Upload it on the Data page, or choose other data there.")
     return Selection.of_set(course.tables[data.source], data).data

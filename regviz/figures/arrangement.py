@@ -26,7 +26,7 @@ def arranged(scene: Scene, scenario: Scenario) -> Scene:
 def without_server(scene: Scene) -> Scene:
     """The scene without the controls that need a new scene: only its panels and player."""
     panels = [
-        replace(panel, controls=(), handles=(), tap="")
+        replace(panel, controls=(), handles=(), tap="", pen="")
         if isinstance(panel, Chart)
         else replace(panel, controls=())
         for panel in scene.panels

@@ -7,19 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from regviz.core.analysis.geometry import Viewport, span
+from regviz.core.analysis.geometry import Viewport
 from regviz.core.arrays import Array, Indices
-from regviz.core.checks import listing
 from regviz.core.models.family import Kind
 from regviz.core.models.labels import true_classes
 from regviz.experiment import Experiment
-from regviz.figures import look
-from regviz.figures.scene import Chart, Control, Figure, Mark
+from regviz.figures import data_axes, look
+from regviz.figures.data_axes import LANE
+from regviz.figures.scene import Chart, Mark
 
 Frames = Callable[[int], Indices]  # floats in each step of a mark → the steps to send of it
 CURVE_POINTS = 64
 ODDS = np.array([1.0, 3.0, 9.0])  # of a class against the next, at which its shade deepens
-LANE = 0.055  # with many classes and one feature, each class's rows lie in a lane below zero
 
 
 def data_chart(
@@ -40,6 +39,8 @@ def data_chart(
         what, model = "curve", _curves(modelled, path, frames, rows)
         if kind is Kind.MANY_CLASSES:
             caption += "Each class's rows lie in a lane below 0. "
+        if not viewport.has_numbers:
+            what, model = "value for each group", [*model, *_observed(viewport)]
     elif kind is Kind.NUMBER:
         what, model = "plane", _sheet(viewport, path, frames, rows)
         caption += "Drag to turn it. "
@@ -70,50 +71,18 @@ def chart(
     viewport: Viewport, title: str, alt: str, marks: Sequence[Mark], caption: str = ""
 ) -> Chart:
     """Marks on the data's axes. Its caption says which rows and features are not drawn."""
-    names, menus = viewport.problem.data.feature_names, []
-    caption = look.drawn_rows(len(viewport.problem.data.y))[1] + caption
-    if viewport.held:
-        held = listing((f"{at:.4g} for {names[j]}" for j, at in viewport.held.items()), 4)
-        where = f"at their means: {held}" if viewport.case is None else "as they are in the case"
-        caption += f"The model is drawn with the other features {where}."
-        options = [(str(j), name) for j, name in enumerate(names)]
-        menus = [
-            Control("menu", key, label, "A feature to draw.", str(j), options=options)
-            for key, label, j in zip(
-                ("show_x", "show_y"), ("Draw", "against"), viewport.shown, strict=True
-            )
-        ]
-    return Chart(
-        "data", title, alt, figure(viewport), marks, caption=caption.strip(), controls=menus
+    figure = data_axes.figure(viewport)
+    caption = (
+        look.drawn_rows(len(viewport.problem.data.y))[1] + caption + data_axes.caption(viewport)
     )
-
-
-def figure(viewport: Viewport) -> Figure:
-    """The data chart's axes, as a Plotly figure."""
-    data, kind = viewport.problem.data, viewport.problem.family.kind
-    axes = [
-        look.axis(data.feature_names[j], at)
-        for j, at in zip(viewport.shown, viewport.ranges, strict=True)
-    ]
-    if kind is Kind.NUMBER:
-        axes.append(
-            look.axis(
-                data.target_name,
-                span(np.r_[viewport.problem.objective.targets[0], viewport.heights], 0.09),
-            )
-        )
-    elif len(axes) == 1:
-        many, classes = kind is Kind.MANY_CLASSES, viewport.problem.classes
-        title = "probability" + ("" if many else f" of {look.class_name(classes[1])}")
-        low = -LANE * (len(classes) + 1) if many else -0.08
-        axes.append(look.axis(title, (low, 1.12), tickvals=[0, 0.25, 0.5, 0.75, 1]))
-    return look.flat(*axes) if len(axes) == 2 else look.solid(*axes)
+    marks, menus = [*marks, *data_axes.dividers(viewport, figure)], data_axes.menus(viewport)
+    return Chart("data", title, alt, figure, marks, caption=caption.strip(), controls=menus)
 
 
 def places(viewport: Viewport) -> Array:
     """Where each row is drawn: `(2, n)`, or `(3, n)` for a number over two features."""
     problem, kind = viewport.problem, viewport.problem.family.kind
-    features, targets = problem.data.X[:, viewport.shown].T, problem.objective.targets
+    features, targets = viewport.points_of(problem.data.inputs.X), problem.objective.targets
     if kind is not Kind.NUMBER and len(features) == 2:
         return features
     heights = -LANE * (1 + true_classes(targets)) if kind is Kind.MANY_CLASSES else targets[0]
@@ -161,7 +130,7 @@ def outline(viewport: Viewport, weights: Array, **style: Any) -> list[Mark]:
     """One model as lines alone, to lay over another."""
     viewport = _with_classes_of(viewport, weights)
     if len(viewport.shown) == 1 and len(weights) > 1 and "color" not in style:
-        x = viewport.ticks(CURVE_POINTS * 2)
+        x = _along(viewport, CURVE_POINTS * 2)
         colors = [look.class_look(viewport.problem, k)["color"] for k in range(len(weights))]
         return [
             look.line(x, y, color=c, **style)
@@ -170,7 +139,7 @@ def outline(viewport: Viewport, weights: Array, **style: Any) -> list[Mark]:
     if len(viewport.shown) == 1 or viewport.problem.classes:
         return [look.shape("line", _lines(viewport, weights[None], CURVE_POINTS * 2)[0], **style)]
     rim = viewport.grid(2)[[0, 1, 3, 2, 0]]
-    if not viewport.problem.family.straight:
+    if not (viewport.problem.family.straight and viewport.plain):
         rim = np.concatenate(list(np.linspace(rim[:-1], rim[1:], 20, axis=1)))
     return [Mark("line", rim[:, 0], rim[:, 1], viewport.means(weights, rim)[0], **style)]
 
@@ -187,15 +156,39 @@ def _lines(viewport: Viewport, path: Array, count: int) -> Array:
     """`(steps, points, 2)`: every output's curve over one feature, or the boundaries over two."""
     if len(viewport.shown) == 2:
         return viewport.boundaries(path)
-    x = viewport.ticks(count)
+    x = _along(viewport, count)
     y = np.pad(viewport.means(path, x), ((0, 0), (0, 0), (0, 1)), constant_values=np.nan)
     return np.stack(np.broadcast_arrays(np.r_[x, np.nan], y), axis=-1).reshape(len(path), -1, 2)
 
 
+def _straight(viewport: Viewport) -> bool:
+    problem = viewport.problem
+    return problem.family.straight and problem.design.degree == 1 and viewport.plain
+
+
+def _along(viewport: Viewport, count: int) -> Array:
+    """Places for a curve. With panels, its jump from one to the next must fall in their gap."""
+    return viewport.ticks(max(count, 20 * len(viewport.panels.values) if viewport.panels else 0))
+
+
+def _observed(viewport: Viewport) -> list[Mark]:
+    """With categories alone: each group's mean label, or its share of each class."""
+    assert viewport.panels
+    problem, groups = viewport.problem, viewport.panels.of_rows(viewport.problem.data.inputs.X)
+    seen = [k for k in range(len(viewport.panels.values)) if (groups == k).any()]
+    shares = np.array([problem.objective.targets[:, groups == k].mean(axis=1) for k in seen]).T
+    label = "group's share" if problem.classes else "group's mean"
+    places = np.add(seen, np.linspace(0.2, 0.8, len(shares) + 2)[1:-1, None])
+    marks = [look.dots(places.ravel(), shares.ravel(), label, size=12, symbol="diamond")]
+    for k in range(len(shares)) if len(shares) > 1 else ():
+        color = look.class_look(problem, k)["color"]
+        marks.append(look.dots(places[k], shares[k], size=8, symbol="diamond", color=color))
+    return marks
+
+
 def _curves(viewport: Viewport, path: Array, choose: Frames, rows: Indices) -> list[Mark]:
     problem = viewport.problem
-    straight = problem.family.straight and problem.design.degree == 1
-    x = viewport.ticks(2 if straight else CURVE_POINTS * (1 if len(path) > 1 else 4))
+    x = _along(viewport, 2 if _straight(viewport) else CURVE_POINTS * (1 if len(path) > 1 else 4))
     frames = choose(len(x) * path.shape[1])
     means = viewport.means(path[frames], x)
     if path.shape[1] > 1:
@@ -212,12 +205,12 @@ def _curves(viewport: Viewport, path: Array, choose: Frames, rows: Indices) -> l
         opacity=0.2 if problem.classes else 0.4,
         text="model",
     )
-    return [replace(drops, label="errors"), model]
+    return [replace(drops, label="errors"), model] if viewport.has_numbers else [model]
 
 
 def _sheet(viewport: Viewport, path: Array, choose: Frames, rows: Indices) -> list[Mark]:
     problem = viewport.problem
-    grid = viewport.grid(2 if problem.family.straight and problem.design.degree == 1 else 14)
+    grid = viewport.grid(2 if _straight(viewport) else 14)
     frames = choose(len(grid) + 3 * len(rows))
     style: dict[str, Any] = {"color": "accent", "keyframes": frames}
     heights = viewport.means(path[frames], grid)[:, 0]

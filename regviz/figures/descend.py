@@ -38,7 +38,7 @@ def of_runs(runs: Runs) -> Scene:
     viewport = experiment.viewport
     pulls = experiment.cache(_pulls, problem.objective, run, loss_slice.axes.up)
     extra = [pinned(viewport, pulls.rows, "pull hardest"), *held_out(experiment)]
-    path, test_losses, readouts = run.working_weights, None, _values(runs)
+    path, test_losses, readouts = run.working_weights, None, value_readouts(runs)
     if experiment.held_out is not None:
         test_losses = problem.loss_on(experiment.held_out).loss(path)
         about = "The mean loss of the held-out rows, which descent never sees."
@@ -59,7 +59,7 @@ def of_runs(runs: Runs) -> Scene:
         fills_screen=not runs.kept and display.surface != "3d",  # those need a large surface
         hint=f"Press Play. Then move the start{lever}.",
         alert=" ".join(ending) if alarming else "",
-        controls=[_rate_slider(runs), *race.buttons(experiment)],
+        controls=[rate_slider(runs), *race.buttons(experiment)],
         readouts=[*readouts, *_curvature_readouts(runs)],
         notes=[
             *experiment.solution.notes,
@@ -103,7 +103,7 @@ def _unfinished(loss_slice: LossSlice) -> list[str]:
     ]
 
 
-def _values(runs: Runs) -> list[Readout]:
+def value_readouts(runs: Runs) -> list[Readout]:
     """A readout of each run's loss or objective."""
     objective, run = runs.experiment.objective, runs.run
     losses = objective.loss(run.working_weights) if objective.has_penalty else run.losses
@@ -116,7 +116,7 @@ def _values(runs: Runs) -> list[Readout]:
     ]
 
 
-def _rate_slider(runs: Runs) -> Control:
+def rate_slider(runs: Runs) -> Control:
     """The learning rate's slider, whose range holds both safe and unsafe rates."""
     experiment = runs.experiment
     safe = min(experiment.objective.safe_rate or 1.0, 1.0)

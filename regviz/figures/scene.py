@@ -24,10 +24,13 @@ class Mark:
     - `line`, `area`, `points`: as named. `arrow`: from each even point to the next.
     - `drops`: a vertical line from each point to the line whose `label` is `text`.
     - `text`: the words in `text`, beside the point.
+    - `label`: the same, centred on it. They may be live.
     - `sheet`: in 3D, a square grid of points.
+    - `images`: one centred on each point, a unit wide. `z` has all their pixels, row by row, from
+      −1 to 1, and `size` is how many make a row.
     """
 
-    kind: Literal["line", "area", "points", "arrow", "drops", "text", "sheet"]
+    kind: Literal["line", "area", "points", "arrow", "drops", "text", "label", "sheet", "images"]
     x: ArrayLike
     y: ArrayLike
     z: ArrayLike | None = None
@@ -39,7 +42,7 @@ class Mark:
     dashed: bool = False
     symbol: str = "circle"  # never a ring: that is a handle
     label: str = ""  # its entry in the legend. Off the chart, it also gets an arrow at the edge.
-    text: str = ""
+    text: "Text" = ""
     trail: bool = False  # point t appears at step t
     head: bool = False  # only point t shows at step t
     keyframes: Indices | None = None  # the steps that the rows stand for, if not all of them
@@ -134,7 +137,9 @@ class Chart:
     handles: Sequence[Handle] = ()
     controls: Sequence[Control] = ()
     tap: str = ""  # the key under which a click reports "x,y"
+    pen: str = ""  # the key under which a stroke reports "x,y,x,y…"
     short: bool = False
+    bare: bool = False  # it has no axes, keeps its proportions, and is as high as its width needs
     wide: bool = False
 
 

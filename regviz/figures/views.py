@@ -7,13 +7,13 @@ from functools import partial
 from importlib import import_module
 from typing import Any
 
-from regviz.core.checks import InputError
+from regviz.core.checks import InputError, Refusal
 from regviz.experiment import Experiment
 from regviz.figures.controls import button
 from regviz.figures.scene import Action, Chart, Control, Handle, Scene
 from regviz.scenario import DEFAULT, Scenario
-from regviz.scenario.pages import MODEL
-from regviz.scenario.settings import FORMS
+from regviz.scenario.pages import MODEL, Tab
+from regviz.scenario.settings import DIGITS, FORMS
 
 
 def scene_of(page: str, experiment: Experiment) -> Scene:
@@ -23,7 +23,8 @@ def scene_of(page: str, experiment: Experiment) -> Scene:
     # The sidebar does not show these here, so they must have no effect.
     unused = (MODEL | {"holdout"}) - tab.uses - {"model"}
     experiment = experiment.variant(**{key: DEFAULT[key] for key in unused})
-    scene: Scene = import_module(f"regviz.figures.{tab.module}").scene(experiment)
+    module = _module(tab, experiment.scenario)
+    scene: Scene = import_module(f"regviz.figures.{module}").scene(experiment)
     notes, controls = list(scene.notes), list(scene.controls)
     with suppress(InputError):  # a view that is drawn without a problem
         notes = [*experiment.notes, *notes]
@@ -32,6 +33,19 @@ def scene_of(page: str, experiment: Experiment) -> Scene:
             controls.append(button("sample", label, "Stop using a random sample.", ""))
     notes = list(dict.fromkeys(notes))
     return _sliders_for_3d(replace(scene, question=tab.question, notes=notes, controls=controls))
+
+
+def _module(tab: Tab, scenario: Scenario) -> str:
+    if scenario.data.source != DIGITS or not tab.uses:
+        return tab.module
+    if not tab.images:
+        raise InputError(
+            f"{tab.title} has nothing to show for images. Descend, Shift, Fit and Predict do."
+        )
+    if (scenario.model.model, scenario.model.degree) != ("softmax", 1):
+        usual = {"model": "softmax", "degree": 1}
+        raise Refusal("The digits are fitted by softmax on their pixels.", {"Use that": usual})
+    return f"images.{tab.images}"
 
 
 def settings_for(now: Scenario, key: str, text: str, action: Action | None) -> Mapping[str, Any]:

@@ -22,6 +22,7 @@ from regviz.figures import look, race
 from regviz.figures.data import complexity
 from regviz.figures.data.evaluation import Evaluation
 from regviz.figures.data.threshold import Decisions
+from regviz.figures.images import shift as image_shift
 from regviz.figures.likelihood import outlier
 from regviz.figures.likelihood.entropy import Row
 from regviz.figures.likelihood.manual_model import ManualModel
@@ -125,6 +126,8 @@ def _prediction(e: Experiment) -> list[Part]:
 
 
 def _psi(e: Experiment) -> Array:
+    if e.data.image_shape:
+        return image_shift.psi(e)
     return e.weights("psi", e.display.psi, np.zeros(e.objective.shape[1]))[0]
 
 

@@ -12,6 +12,7 @@ from regviz.core.models.family import Family, Kind, latent
 from regviz.core.models.noise import NOISES, Noise
 from regviz.scenario.pages import OPENING_TABS, PAGES, Tab
 from regviz.scenario.settings import (
+    DIGITS,
     OF_A_TABLE,
     PARTS,
     SETTINGS,
@@ -110,6 +111,10 @@ class Scenario:
             Trait.TWO_FEATURES: self.true_shape[1] > 2,
         }
         wanted = tab.uses - set(tab.staged) if tab else frozenset()
+        if self.data.split:
+            wanted -= {"holdout"}
+        if self.data.source == DIGITS:
+            wanted -= {"degree", "standardize"}
         return [
             key
             for key, setting in SETTINGS.items()
@@ -122,7 +127,8 @@ class Scenario:
             return self.true_shape[1] - 1
         if key == "errors" and self.family.adds_noise:
             return self.errors.key
-        return {"lr": self.rate, "standardize": self.standardize}.get(key, self[key])
+        usual = {"lr": self.rate, "standardize": self.standardize, "holdout": self.holdout}
+        return usual.get(key, self[key])
 
     @property
     def shape(self) -> Hashable:
@@ -160,13 +166,19 @@ class Scenario:
     @property
     def standardize(self) -> bool:
         """Whether descent and the penalty work on standardized features."""
-        usual = self.data.source not in ("simulated", "drawn") or self.model.degree > 1
+        usual = self.data.source not in ("simulated", "drawn", DIGITS) or self.model.degree > 1
         return usual if self.model.standardize is None else self.model.standardize
+
+    @property
+    def holdout(self) -> float:
+        """The fraction of the rows that is held out at random."""
+        usual = 0.2 if self.data.source == DIGITS else 0.0
+        return usual if self.data.holdout is None else self.data.holdout
 
     @property
     def rate(self) -> float:
         """The learning rate."""
-        return self.descent.lr or self.family.rate
+        return self.descent.lr or (2.0 if self.data.source == DIGITS else self.family.rate)
 
 
 DEFAULT = Scenario()

@@ -7,9 +7,12 @@ from importlib.resources import files
 
 from regviz.core.lazy import lazy
 from regviz.scenario.forms import Form, OneOf
-from regviz.scenario.settings import FORMS
+from regviz.scenario.settings import DIGITS, FORMS
 from regviz.tables.sets import SETS, RealSet
 
+OWN_DIGITS = (
+    "digits.csv"  # the key of a course's table of that name, which source=digits then means
+)
 Clause = str | dict[str, str]  # always said, or "say" with "when" and perhaps "otherwise"
 
 
@@ -61,12 +64,15 @@ class Course:
     def sources(self) -> dict[str, str]:
         """The title of each value of the setting `source`."""
         tables = {key: table.title for key, table in self.tables.items()}
-        return {"simulated": "Simulated", **tables, "drawn": "Draw", "upload": "Your table"}
+        last = {"drawn": "Draw", "upload": "Your table"}
+        digits = {} if OWN_DIGITS in tables else {DIGITS: "Digits"}
+        return {"simulated": "Simulated"} | digits | tables | last
 
     @lazy
     def forms(self) -> dict[str, Form]:
         """The form of every setting, in a link to this course."""
-        return FORMS | {"source": OneOf(self.sources), "lesson": OneOf(self.lessons)}
+        source = OneOf(self.sources, {DIGITS: OWN_DIGITS} if OWN_DIGITS in self.tables else {})
+        return FORMS | {"source": source, "lesson": OneOf(self.lessons)}
 
     def track(self, key: str) -> list[str]:
         """The keys of a track's lessons, in order."""

@@ -4,7 +4,7 @@ import math
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 
@@ -61,13 +61,15 @@ class Whole(Form):
 @dataclass(frozen=True)
 class OneOf(Form):
     keys: Collection[str]
+    aliases: Mapping[str, str] = field(default_factory=dict)  # other names for some of them
 
     @property
     def expected(self) -> str:
         return f"one of {', '.join(self.keys)}"
 
     def read(self, text: str) -> str:
-        if (key := text.strip().lower()) not in self.keys:
+        key = text.strip().lower()
+        if (key := self.aliases.get(key, key)) not in self.keys:
             raise ValueError(text)
         return key
 

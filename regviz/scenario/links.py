@@ -10,7 +10,7 @@ import numpy as np
 from regviz.core.arrays import Array
 from regviz.scenario import DEFAULT, Scenario
 from regviz.scenario.course import BUILT_IN, Course
-from regviz.scenario.settings import FORMS, DataSettings
+from regviz.scenario.settings import DIGITS, FORMS, DataSettings
 
 SIMULATED_INSTEAD = "This view needs another kind of target, so it shows simulated data."
 # The tabs of format 1 that were merged into others, and the settings that show the same idea.
@@ -67,6 +67,8 @@ def values_of(query: Mapping[str, str], course: Course) -> tuple[dict[str, Any],
 
 def _usual_model(data: DataSettings, tab: str | None, course: Course) -> str:
     """The model that a link means if it names none, and its view needs none."""
+    if data.source == DIGITS:
+        return "softmax"
     if data.source in course.tables and data.target is None:
         return course.tables[data.source].model
     return "logistic" if tab in ("entropy", "signs") else DEFAULT.model.model

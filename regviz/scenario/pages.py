@@ -18,6 +18,7 @@ class Tab:
     needs: str | None = None  # a model with the kind of label that it needs
     needs_noise: bool = False  # it is offered only for models that add noise to their score
     keeps: tuple[str, ...] = ()  # settings of which it has its own values, apart from other views
+    images: str = ""  # the module in regviz.figures.images that draws it for images, if any
     draws: int = 1  # how many draws of the data it shows, all of which "New labels" replaces
 
 
@@ -70,7 +71,8 @@ PAGES: dict[str, dict[str, Tab]] = {
     },
     "": {
         "descend": Tab(
-            "Descend", "descend", "How does gradient descent find the fit?", FIT | DESCENT
+            "Descend", "descend", "How does gradient descent find the fit?", FIT | DESCENT,
+            images="descend",
         )
     },
     "redundancy": {
@@ -80,7 +82,7 @@ PAGES: dict[str, dict[str, Tab]] = {
         ),
         "shift": Tab(
             "Shift", "redundancy.shift", "Why has softmax many equally good answers?", FIT,
-            needs="softmax",
+            needs="softmax", images="shift",
         ),
         "valley": _softmax("Valley", "Where do different starts end?", "reference", "l2", "l1"),
         "hessian": _softmax("Hessian", "In how many directions is it flat?", "l1", *PENALTY),
@@ -90,9 +92,13 @@ PAGES: dict[str, dict[str, Tab]] = {
     },
     "data": {
         "report": Tab(
-            "Fit", "data", "What does this table give?", FIT, staged=("degree", "holdout")
+            "Fit", "data", "What does this table give?", FIT, staged=("degree", "holdout"),
+            images="report",
         ),
-        "predict": Tab("Predict", "data.predict", "What does the model say of a new case?", FIT),
+        "predict": Tab(
+            "Predict", "data.predict", "What does the model say of a new case?", FIT,
+            images="predict",
+        ),
         "threshold": Tab(
             "Threshold", "data.threshold", "Where should the cut-off be?", FIT, needs="logistic"
         ),

@@ -32,6 +32,7 @@ from regviz.scenario.forms import (
 )
 from regviz.tables.delimited import CODE_PAGES, SEPARATORS
 
+DIGITS = "digits"  # the source whose rows are images
 MAX_N = 10_000
 MAX_STEPS = 2_000
 MAX_WEIGHTS = MAX_CLASSES * (1 + MAX_APP_FEATURES)
@@ -41,6 +42,7 @@ TRUE_WEIGHT = Number(-1000.0, 1000.0)
 MAX_RACE = 4
 MAX_CHOICES = 4
 MAX_SCORE = 5
+MAX_STROKES = 12
 KEPT_RUN = Record(
     {
         "optimizer": OneOf(OPTIMIZERS),
@@ -121,6 +123,7 @@ class DataSettings:
     categorical: tuple[str, ...] = setting((), Names(100), OF_A_TABLE)
     numeric: tuple[str, ...] = setting((), Names(100), OF_A_TABLE)
     baseline: tuple[str, ...] = setting((), Names(100), OF_A_TABLE)  # each as column:level
+    split: str | None = setting(None, Name(1, 1000), OF_A_TABLE)  # column:value, to hold out
     missing: tuple[str, ...] | None = setting(None, Names(100), OF_A_TABLE)
     decimal: str | None = setting(None, Character(".,"), OF_A_TABLE)
     dayfirst: bool | None = setting(None, Flag(), OF_A_TABLE)
@@ -150,8 +153,8 @@ class DataSettings:
         label="Noise level", help="The noise that is added to each score is multiplied by this.",
         stops=(0.0, 0.1, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 5.0), step=0.05, sidebar="Data",
     )
-    holdout: float = setting(
-        0.0, Number(0, 0.9),
+    holdout: float | None = setting(
+        None, Number(0, 0.9),
         label="Held-out rows",
         help="This fraction of the rows is not fitted, and gives the test loss.",
         stops=(0.0, 0.1, 0.2, 0.3, 0.5), step=0.05, sidebar="Data/More",
@@ -292,6 +295,14 @@ class DisplaySettings:
     up: int | None = setting(None, Whole(0, MAX_WEIGHTS - 1), SHAPED)
     psi: tuple[float, ...] | None = setting(None, WEIGHTS, SHAPED, WORKING)
     probe: tuple[float, ...] | None = setting(None, Several(ONE, 2), SHAPED)
+    picture: str = setting("smile", Name(), SHAPED)  # of ψ, for images
+    strength: float = setting(
+        0.0, Number(-3, 3), SHAPED,
+        label="Strength", help="ψ is the picture times this.", stops=(-3, 3), step=0.05,
+    )
+    strokes: tuple[tuple[float, ...], ...] | None = setting(
+        None, Several(Several(Whole(0, 400), 130, 2), MAX_STROKES, 0, ";"), SHAPED
+    )
     repeat: str = setting(
         "labels", OneOf(("labels", "sample")),
         label="Repeat with", help="What is drawn again for each repeat.",
@@ -314,6 +325,7 @@ class DisplaySettings:
     mend: bool = switch("Formula", "Textbook", "Subtract the largest", "How it is computed.")
     show_x: int = setting(0, Whole(0, MAX_APP_FEATURES - 1), SHAPED)
     show_y: int = setting(1, Whole(0, MAX_APP_FEATURES - 1), SHAPED)
+    panels: int = setting(0, Whole(0, MAX_APP_FEATURES - 1), SHAPED)
     pen: str = setting("0", OneOf(PENS))
     case: tuple[float, ...] | None = setting(None, Several(ONE, MAX_APP_FEATURES), SHAPED)
     threshold: float = setting(

@@ -8,7 +8,8 @@ from pathlib import Path
 from regviz.core.checks import plural
 from regviz.core.descent.trajectory import Trajectory
 from regviz.experiment.from_trajectories import runs_of
-from regviz.figures.descend import of_runs
+from regviz.figures import descend
+from regviz.figures.images import descend as on_images
 from regviz.stage import offline
 
 
@@ -39,6 +40,10 @@ class Playback:
 def show(*runs: Trajectory | list[Trajectory] | tuple[Trajectory, ...]) -> Playback:
     """Play up to five runs on the same data, model and penalty. The first is drawn on the data."""
     given = [run for each in runs for run in (each if isinstance(each, list | tuple) else [each])]
-    return Playback(
-        offline.page(replace(of_runs(runs_of(given)), hint="Press Play."), 0), len(given)
+    shown = runs_of(given)
+    problem = shown.experiment.problem
+    images = (
+        problem.data.image_shape and problem.design.degree == 1 and problem.objective.shape[0] > 1
     )
+    scene = (on_images if images else descend).of_runs(shown)
+    return Playback(offline.page(replace(scene, hint="Press Play."), 0), len(given))

@@ -64,9 +64,7 @@ def _plain(value: Any, steps: Indices | None = None) -> Any:
         fields["digest"] = zlib.crc32(_dumps(value.figure["data"]).encode())
     elif isinstance(value, Scene):
         del fields["actions"], fields["models"]
-        fields["losses"] = (
-            None if value.losses is None else _packed(value.losses, steps, exact=True)
-        )
+        fields["losses"] = None if value.losses is None else _packed(value.losses, steps, "f8")
     return fields
 
 
@@ -76,7 +74,11 @@ def _coordinates(mark: Mark, steps: Indices | None) -> dict[str, Any]:
         rows, fields["keyframes"] = np.searchsorted(mark.keyframes, steps, "right") - 1, None
     for name in "xyz":
         if (values := getattr(mark, name)) is not None:
-            fields[name] = _packed(values, rows if np.ndim(values) == 2 else None)
+            pixels = mark.kind == "images" and name == "z"
+            values = np.round(127 * np.clip(values, -1, 1)) if pixels else values
+            fields[name] = _packed(
+                values, rows if np.ndim(values) == 2 else None, "i1" if pixels else ""
+            )
     return fields
 
 
@@ -84,15 +86,15 @@ def _dumps(value: Any, default: Any = _plain) -> str:
     return json.dumps(value, default=default, allow_nan=False, separators=(",", ":"))
 
 
-def _packed(values: Any, rows: Indices | None = None, exact: bool = False) -> dict[str, Any]:
+def _packed(values: Any, rows: Indices | None = None, dtype: str = "") -> dict[str, Any]:
     array = np.asarray(values, dtype=float)
-    dtype = "f8"
-    if array.size > 32 and not exact:
+    if array.size > 32 and not dtype:
         # Single precision halves the size, unless the values lie far from zero or far out.
         low, high = np.fmin.reduce(array, axis=None), np.fmax.reduce(array, axis=None)
         size = max(-low, high)
         if not size > 0 or (1e-20 < size < 1e20 and (high == low or size < 1000 * (high - low))):
             dtype = "f4"
+    dtype = dtype or "f8"
     packed: dict[str, Any] = {"dtype": dtype, "columns": array.shape[1] if array.ndim == 2 else 0}
     if rows is not None and len(array) > 1:
         array, packed["thinned"] = array[np.minimum(rows, len(array) - 1)], True

@@ -11,7 +11,8 @@ from regviz.core.columns import missing, reader
 from regviz.core.columns.column import Column
 from regviz.core.columns.table import Table, quoted
 from regviz.core.problem.data import Dataset
-from regviz.core.problem.variables import Variable, encoded
+from regviz.core.problem.terms import Term, no_log
+from regviz.core.problem.variables import Variable, columns_of, encoded
 from regviz.tables import cases, frequencies, guess, layout
 
 
@@ -35,7 +36,8 @@ def to_dataset(
     tallies, notes = [name for name in (counts, trials) if name], list(table.notes)
     if len({*targets, *tallies}) < len(targets) + len(tallies):
         raise InputError("The target, the counts and the trials must be different columns.")
-    names = _features(table, targets, features, tallies, notes, most)
+    terms = _terms(table, targets, features, tallies, notes, most)
+    names = list(dict.fromkeys(name for term in terms for name in term.columns))
     layout.check_summaries(table)
     if counts is None and not trials and len(targets) == 1:
         frequencies.check(table, targets[0], names, features is None)
@@ -43,7 +45,7 @@ def to_dataset(
     read |= {name: reader.read_target(table, name) for name in targets}
     missing.settle(table, read, unasked)
     notes += [*(note for each in read.values() for note in each.notes), *missing.notes(table, read)]
-    rows, order = _complete(table, read, names, unasked, notes), read[targets[0]].order
+    rows, order = _complete(table, read, terms, unasked, notes), read[targets[0]].order
     if tallies or len(targets) > 1:
         rows, y = cases.written_out(table, read, rows, targets, counts, trials, notes)
         order = () if trials or len(targets) > 1 else order
@@ -53,32 +55,37 @@ def to_dataset(
     for given, first in (baseline or {}).items():
         if (name := table.find(given)) in variables:
             variables[name] = variables[name].with_baseline(first)
-    if len(titles := [name for each in variables.values() for name in each.features]) > most:
+    made = (each for term in terms for each in term.variables(list(variables.values())))
+    if (count := sum(len(each.features) for each in made)) > most:
         raise InputError(
-            f"With text as indicator columns there are {len(titles)} features, and the limit is "
+            f"With text as indicator columns there are {count:,} features, and the limit is "
             f"{most:,}. Choose fewer."
         )
     dated = [Variable.of(targets[0], y)] if y.dtype.kind == "M" else []
-    return Dataset(
+    inputs = Dataset(
         encoded(list(variables.values()), [read[name].values[rows] for name in names]),
         y,
-        feature_names=titles,
+        feature_names=[name for each in variables.values() for name in each.features],
         target_name=" or ".join(targets),
         notes=[*notes, *(note for each in (*variables.values(), *dated) for note in each.notes)],
         row_numbers=rows + 1,
         variables=list(variables.values()),
         class_order=order,
     )
+    if all(term.plain for term in terms):
+        return inputs
+    _check_logs(table, terms, inputs)
+    return inputs.with_terms(terms)
 
 
-def _features(
+def _terms(
     table: Table,
     targets: list[str],
     features: Sequence[str] | None,
     tallies: list[str],
     notes: list[str],
     most: int,
-) -> list[str]:
+) -> list[Term]:
     if features is None:
         others = [name for name in table.columns if name not in (*targets, *tallies)]
         indexes = [name for name in others if guess.is_saved_index(table, name)]
@@ -86,22 +93,31 @@ def _features(
         notes += [
             f"{name} looks like a saved row index, so it is not a feature." for name in indexes
         ]
-    names = list(dict.fromkeys(table.find(name) for name in features))
-    if not names or set(targets) & set(names):
+    terms = list(dict.fromkeys(Term.read(str(name), table.find) for name in features))
+    if not terms or any(name in targets for term in terms for name in term.columns):
         raise InputError(
             f"Choose at least one feature, and not the target, {listing(targets)}, itself."
         )
-    if len(names) > most:
+    if len(terms) > most:
         raise InputError(
-            f"There are {len(names):,} features, and the limit is {most:,}. Choose fewer."
+            f"There are {len(terms):,} features, and the limit is {most:,}. Choose fewer."
         )
-    return names
+    return terms
+
+
+def _check_logs(table: Table, terms: list[Term], inputs: Dataset) -> None:
+    places = columns_of(inputs.variables)
+    for name in (each.column for term in terms for each in term.factors if each.log):
+        if (bad := inputs.row_numbers[inputs.X[:, places[name].start] <= 0] - 1).size:
+            cell = table.text(name, slice(bad[0], bad[0] + 1))[0]
+            lines = cases.lines(np.unique(table.lines[bad]).tolist())
+            raise InputError(no_log(name, f"has values such as {quoted(cell)} ({lines})"))
 
 
 def _complete(
     table: Table,
     read: dict[str, Column],
-    features: list[str],
+    terms: list[Term],
     unasked: Collection[str],
     notes: list[str],
 ) -> Indices:
@@ -120,8 +136,9 @@ def _complete(
     if unsaid and 2 * kept < len(complete):
         worst = min(gappy, key=lambda name: read[name].present.sum())
         offers: dict[str, dict[str, Any]] = {}
-        if worst in features and len(features) > 1:
-            offers[f"Leave out {worst}"] = {"columns": tuple(n for n in features if n != worst)}
+        others = tuple(str(term) for term in terms if worst not in term.columns)
+        if 0 < len(others) < len(terms):
+            offers[f"Leave out {worst}"] = {"columns": others}
         offers[go_on := f"Fit those {plural(kept, 'row')}"] = {"missing": marks}
         raise Refusal.with_arguments(
             f"Only {kept:,} of the {len(complete):,} rows have every value, since {worst} has none "

@@ -47,9 +47,10 @@ def read_table(
 ) -> Dataset:
     """Read delimited text or a workbook, from a path, an open file or bytes; or a DataFrame.
 
-    `features` are all the other columns by default, but for a saved row index. Text, and the
-    numbers in `categorical`, become indicator columns, for each level but the `baseline`. Dates
-    become days, unless they are `numeric`. `notes` counts every line that is left out.
+    `features` are all the other columns by default, but for a saved row index. Each is a column,
+    or a term: `a:b`, `log(a)` or `a^2`. Text, and the numbers in `categorical`, become indicator
+    columns, for each level but the `baseline`. Dates become days, unless they are `numeric`.
+    `notes` counts every line that is left out.
 
     `header` is a line's number, or False for none, and `skip` lists the lines under it that are not
     data. `separator` is one character; a space stands for any run of them. `decimal`, "." or ",",

@@ -1,5 +1,6 @@
 """The Data page's controls: where the rows come from, and which columns are used."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -7,6 +8,7 @@ import streamlit as st
 from regviz.core.models import FAMILIES
 from regviz.experiment import attempts
 from regviz.experiment.attempts import Attempt
+from regviz.experiment.selection import Selection
 from regviz.scenario.course_folder import FILE
 from regviz.tables import frequencies
 from regviz.ui import controls, corrections, host, session, upload_form
@@ -116,7 +118,7 @@ def _columns(
     if (chosen := attempt.selection) is None:
         return
     change, names = partial(tables.correct, session.visit(), attempt), chosen.table.columns
-    left, right = st.columns([1, 2], gap="xsmall")
+    left, right, last = st.columns([3, 6, 3], gap="xsmall")
     with left:
         target = chosen.settings.target or ""
         controls.menu(
@@ -129,12 +131,32 @@ def _columns(
         )
     right.multiselect(
         labels[1],
-        [name for name in names if name not in chosen.targets],
+        list(dict.fromkeys([*(n for n in names if n not in chosen.targets), *chosen.features])),
         help="The columns to predict it from. A category becomes one indicator column for each "
         "value but the first.",
         **controls.bound(
             f"{prefix}columns", list(chosen.features), lambda new: change(columns=tuple(new))
         ),
+    )
+    with last:
+        _add_term(chosen, f"{prefix}term", change)
+
+
+def _add_term(chosen: Selection, key: str, change: Callable[..., None]) -> None:
+    def add() -> None:
+        term, st.session_state[key] = st.session_state[key], None
+        if term and term.strip():
+            change(columns=(*chosen.features, term.strip()[:500]))
+
+    st.selectbox(
+        "Add a term",
+        chosen.new_terms,
+        None,
+        key=key,
+        help="A product a:b, a power a^2 or a logarithm log(a). Choose one, or type it.",
+        on_change=add,
+        placeholder="a:b, a^2, log(a)",
+        accept_new_options=True,
     )
 
 

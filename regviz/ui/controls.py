@@ -52,7 +52,7 @@ def widget(key: str) -> None:
         menu(label, key, setting.options, about, value)
     elif setting.stops:
         stops = sorted({*setting.stops, value})  # a link may have set a value between them
-        st.select_slider(label, stops, format_func="{:,g}".format, help=about, **bound(key))
+        st.select_slider(label, stops, format_func="{:,g}".format, help=about, **bound(key, value))
     else:
         assert isinstance(form, Whole | Number)
         number(label, key, form.low, form.high, help=about)

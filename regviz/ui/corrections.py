@@ -11,7 +11,7 @@ from regviz.core.columns import kinds
 from regviz.core.columns.table import tidy
 from regviz.experiment.attempts import Attempt
 from regviz.experiment.selection import Selection, baselines_of
-from regviz.tables import layout
+from regviz.tables import layout, splitting
 from regviz.tables.delimited import CODE_PAGES, SEPARATORS
 from regviz.ui import controls, session
 from regviz.ui.preview import SHOWN_ROWS, preview
@@ -76,6 +76,7 @@ def show(attempt: Attempt, prefix: str = "") -> None:
             names = {name: name for name in chosen.table.columns}
             form.menu("Counts of cases", "counts", NONE | names, said.counts)
             form.menu("Trials of the target", "trials", NONE | names, said.trials)
+            _split(form, chosen)
         _lists(form, chosen)
 
 
@@ -125,6 +126,22 @@ def _of_a_column(form: Form, chosen: Selection) -> None:
     form.menu("Read it as", "kind", titles, kinds.kind(table, name), declare)
     if levels := chosen.levels.get(name):
         form.menu("Baseline", "baseline", {each: each for each in levels}, levels[0], rebase)
+
+
+def _split(form: Form, chosen: Selection) -> None:
+    table, (column, value) = chosen.table, chosen.split or ("", "")
+
+    def by(name: str) -> None:
+        last = splitting.values(table, name)[-1:] if name else []
+        form.change(split=f"{name}:{last[0]}"[:1000] if last else None)
+
+    names = {"": "Chance"} | {name: name for name in (*table.columns, column) if name}
+    form.menu("Hold out rows by", "split", names, column, by)
+    if column in table.columns:
+        known = {each: each for each in (*splitting.values(table, column)[-200:], value)}
+        form.menu(
+            "Its value", "split_value", known, value, lambda v: form.change(split=f"{column}:{v}")
+        )
 
 
 def _lists(form: Form, chosen: Selection) -> None:

@@ -9,6 +9,7 @@ from regviz.core.models import FAMILIES
 from regviz.core.models.family import Kind
 from regviz.scenario import links
 from regviz.scenario.pages import PAGES
+from regviz.scenario.settings import DIGITS
 from regviz.ui import controls, host, session
 
 
@@ -42,6 +43,7 @@ def _model(page: str) -> None:
     shown = [usual[kind] for kind in Kind]
     shown = shown if scenario.family in shown else [scenario.family, *shown]
     titles, fixed = {each.key: each.title for each in shown}, bool(scenario.needs(page))
+    fixed = fixed or (scenario.data.source == DIGITS and scenario.model.model == "softmax")
     controls.choice(
         "Model",
         "model",

@@ -9,7 +9,7 @@ from regviz.experiment import attempts
 from regviz.experiment.attempts import Attempt, File
 from regviz.experiment.selection import of_a_table, selected
 from regviz.scenario.course import BUILT_IN
-from regviz.scenario.settings import DataSettings
+from regviz.scenario.settings import DIGITS, DataSettings
 from regviz.visit import Visit
 from regviz.visit.upload_quota import release_memory
 
@@ -20,6 +20,8 @@ def choose_source(visit: Visit, source: str) -> None:
         visit.failed = None
     if source in visit.memory.sources or source in ("simulated", "upload"):
         visit.change(source=source)
+    elif source == DIGITS:
+        visit.change(source=source, model="softmax", degree=1, standardize=None, lr=None)
     elif source == "drawn":
         classes = {point[2] for point in visit.scenario.data.points}
         visit.change(source=source, model="softmax" if len(classes) > 2 else "logistic", tab=None)

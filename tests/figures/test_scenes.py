@@ -40,7 +40,7 @@ def check(scene):
             steps = scene.player.last + 1 if scene.player else 1
             rows = steps if mark.keyframes is None else len(mark.keyframes)
             shapes = [np.shape(part) for part in (mark.x, mark.y, mark.z) if part is not None]
-            assert len({shape[-1] for shape in shapes}) == 1
+            assert len({shape[-1] for shape in shapes[: 2 if mark.kind == "images" else 3]}) == 1
             assert all(len(shape) == 1 or shape[0] <= rows for shape in shapes)
     return charts
 

@@ -171,7 +171,8 @@ def test_a_typed_case_is_worked_from_score_to_decision(exam):
         "day runs only from 2024-03-01 to 2024-03-20"
         in shown(acted(seen, "case_3", "2025-01-01"))[0].notes[0]
     )
-    assert acted(seen, "case_at", "2,0.9").scenario.display.case == (2, 1, 28_000, 10)
+    dragged = acted(seen, "case_at", "1.5,31000").scenario.display.case  # into the second panel
+    assert dragged[1:] == (1, 31_000, 10)
 
 
 @pytest.mark.parametrize(

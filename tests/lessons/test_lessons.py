@@ -172,6 +172,13 @@ def test_shift():
     assert FACTS["shift_change"](seen) < 1e-14
 
 
+def test_digits():
+    seen = opened("digits", strength=2.0)
+    assert FACTS["shift_size"](seen) > 5
+    assert FACTS["shift_change"](seen) < 1e-14
+    assert FACTS["accuracy"](seen) > 95
+
+
 def test_singular():
     assert FACTS["zero_count"](opened("singular")) == 3  # d + 1
 

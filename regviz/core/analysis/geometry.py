@@ -3,16 +3,21 @@
 Shapes are `(..., points, 2)` arrays for many models at once. NaN makes a gap in a line.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
 import contourpy
 import numpy as np
 
+from regviz.core.analysis import panels
+from regviz.core.analysis.panels import Panels
 from regviz.core.arrays import Array
+from regviz.core.lazy import lazy
 from regviz.core.problem import Problem
 from regviz.core.problem.data import Dataset
+from regviz.core.problem.variables import Variable, columns_of
 
 # Straight shapes run this far past the viewport, so that their clipped edges stay out of sight.
 FAR = 8.0
@@ -21,48 +26,111 @@ GRID = 56  # points a side, for curved shapes
 
 @dataclass(frozen=True, eq=False)
 class Viewport:
-    """The features that are drawn and their ranges. The others are held at their means."""
+    """The columns that are drawn and their ranges. These are the data's inputs, before any terms.
+
+    With `panels`, the first axis is cut into those. Other numbers are held at their means, and
+    other categories at their commonest levels.
+    """
 
     problem: Problem
-    shown: tuple[int, ...]
+    shown: tuple[int, ...]  # with categories alone, one of their columns stands for the one axis
     ranges: Array  # (shown, 2)
     heights: tuple[float, ...] = ()  # values besides the labels that the label's axis must hold
-    case: Array | None = None  # a row of features, at which the others are held instead
+    case: Array | None = None  # a row of inputs, at which the others are held instead
+    panels: Panels | None = None
 
     @classmethod
     def of(
         cls, problem: Problem, shown: tuple[int, ...], more: Dataset | None = None
     ) -> "Viewport":
         """The viewport that holds every row, and any `more`."""
-        tables = [problem.data.X] + ([] if more is None else [more.X])
-        return cls(
-            problem,
-            shown,
-            np.array([span(np.concatenate([X[:, j] for X in tables])) for j in shown]),
-        )
+        tables = [problem.data.inputs.X] + ([] if more is None else [more.inputs.X])
+        values = [np.concatenate([X[:, j] for X in tables]) for j in shown]
+        return cls(problem, shown, np.empty(0)).holding(values)
+
+    def holding(self, values: Sequence[Array], margin: float = 0.06) -> "Viewport":
+        """With ranges around these values of each axis. A logarithm's column stays above 0."""
+        ranges, data = np.array([span(each, margin) for each in values]), self.problem.data
+        logged = {each.column for term in data.terms for each in term.factors if each.log}
+        for limits, j, each in zip(ranges, self.shown, values, strict=True):
+            if data.inputs.feature_names[j] in logged and limits[0] <= 0:
+                limits[0] = 0.8 * each.min()
+        return replace(self, ranges=ranges)
+
+    def by(self, categories: list[Variable]) -> "Viewport":
+        """With a panel for each level."""
+        most = panels.MOST_PANELS if self.has_numbers else panels.MOST_GROUPS
+        made = Panels.of(self.problem.data.inputs, categories, most, self.case)
+        return replace(self, panels=made)
 
     @property
-    def held(self) -> dict[int, float]:
-        """The value of each feature that is not drawn."""
-        X = self.problem.data.X
-        return {
-            j: float(X[:, j].mean() if self.case is None else self.case[j])
-            for j in range(X.shape[1])
-            if j not in self.shown
-        }
+    def has_numbers(self) -> bool:
+        """False if the data has categories alone."""
+        return not all(each.is_indicator for each in self.problem.data.inputs.variables)
+
+    @property
+    def plain(self) -> bool:
+        """Whether each axis is one of the features themselves."""
+        return not (self.panels or self.problem.data.terms)
+
+    @property
+    def extent(self) -> Array:
+        """The ranges of the chart's own axes."""
+        if self.panels is None:
+            return self.ranges
+        return np.array([[panels.GAP, len(self.panels.values) - panels.GAP], *self.ranges[1:]])
+
+    @property
+    def held(self) -> list[tuple[Variable, Array]]:
+        """Each variable that is not drawn, and the values of its features."""
+        drawn, found = self.panels.variables if self.panels else [], []
+        variables = self.problem.data.inputs.variables
+        for each, columns in zip(variables, columns_of(variables).values(), strict=True):
+            if each not in drawn and columns.start not in self.shown:
+                found.append((each, self._usual_row[columns]))
+        return found
+
+    @lazy
+    def _usual_row(self) -> Array:
+        if self.case is not None:
+            return self.case
+        inputs = self.problem.data.inputs
+        row = inputs.X.mean(axis=0)
+        for each, columns in zip(
+            inputs.variables, columns_of(inputs.variables).values(), strict=True
+        ):
+            if each.is_indicator:
+                row[columns] = panels.commonest(inputs.X[:, columns])
+        return np.asarray(row)
 
     def ticks(self, count: int, axis: int = 0) -> Array:
-        """Evenly spaced values along one drawn feature."""
-        low, high = self.ranges[axis]
+        """Evenly spaced places along one axis."""
+        low, high = self.extent[axis]
         return np.linspace(float(low), float(high), count)
 
-    def rows(self, points: Array) -> Array:
-        """`(count, shown)` points as whole rows of features."""
-        X = np.empty((len(points), self.problem.data.X.shape[1]))
-        X[:, self.shown] = points.reshape(len(points), -1)
-        for j, value in self.held.items():
-            X[:, j] = value
+    def inputs_at(self, points: Array) -> Array:
+        """`(count, shown)` points on the chart as whole rows of inputs."""
+        X, points = np.tile(self._usual_row, (len(points), 1)), points.reshape(len(points), -1)
+        X[:, self.shown] = points
+        if self.panels:
+            panel, fraction = self.panels.at(points[:, 0])
+            X[:, self.shown[0]] = np.interp(fraction, [0, 1], self.ranges[0])
+            X[:, self.panels.columns] = self.panels.values[panel]
         return X
+
+    def points_of(self, X: Array) -> Array:
+        """The inverse, as `(shown, count)`. A row with no panel is at NaN."""
+        points = X[:, self.shown].T
+        if self.panels:
+            fraction = (points[0] - self.ranges[0, 0]) / np.ptp(self.ranges[0])
+            if not self.has_numbers:  # spread out, so that rows do not hide each other
+                fraction = 0.1 + 0.8 * ((0.5 + np.arange(len(X)) * 0.618034) % 1)
+            points[0] = panels.place(self.panels.of_rows(X), fraction)
+        return points
+
+    def rows(self, points: Array) -> Array:
+        """Points on the chart as rows of features."""
+        return self.problem.data.expanded(self.inputs_at(points))
 
     def scores(self, weights: Array, points: Array) -> Array:
         """`(..., outputs, count)` at these points."""
@@ -109,8 +177,8 @@ class Viewport:
         return self._in_data_units(np.concatenate(pieces, axis=1))
 
     def curved(self, weights: Array) -> bool:
-        """Whether any product of features has a weight."""
-        return bool(weights[..., 1 + self.problem.data.X.shape[1] :].any())
+        """Whether the scores may be anything but flat planes."""
+        return not self.plain or bool(weights[..., 1 + self.problem.data.X.shape[1] :].any())
 
     def _leads(self, weights: Array) -> Array:
         """On the grid, each class's score less the best of the others'."""

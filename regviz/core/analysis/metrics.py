@@ -67,3 +67,10 @@ def hardest_pulls(
         x[rows] + blank,
         mean,
     )
+
+
+def worst_rows(objective: Objective, weights: Array, count: int) -> tuple[Indices, Array]:
+    """The rows whose own class softmax finds least probable, and `(classes, count)` chances."""
+    chances = objective.family.mean(objective.scores(weights))
+    rows = np.argsort((chances * objective.targets).sum(axis=0), kind="stable")[:count]
+    return rows, chances[:, rows]

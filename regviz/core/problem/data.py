@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from copy import copy
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from regviz.core.arrays import Array, Indices, freeze
 from regviz.core.checks import InputError, listing, plural
 from regviz.core.columns import frames, missing, reader
 from regviz.core.columns.table import tidy
+from regviz.core.problem.terms import Term
 from regviz.core.problem.variables import Variable, complete, encoded
 
 if TYPE_CHECKING:
@@ -29,7 +31,13 @@ class Dataset:
     A DataFrame is read as `read_table` reads it, and its rows are matched to a Series by their
     index. Its text becomes indicator columns and its dates become days, as `variables` records.
     `class_order` holds the labels from first to last, if they have an order of their own.
+
+    Images, `(n, height, width)`, have a feature for each pixel, and keep their `image_shape`.
     """
+
+    terms: tuple[Term, ...] = ()  # that the features were made by, unless they are plain columns
+    set_apart: Indices | None = None  # the numbers of the rows that the user holds out by name
+    _inputs: "Dataset | None" = None
 
     def __init__(
         self,
@@ -56,7 +64,13 @@ class Dataset:
         if hasattr(y, "iloc") or hasattr(y, "categories"):
             y, class_order, found = _from_series(y, target_name)
             notes = [*notes, *found]
-        self.X = as_features(X)
+        X = checks.numbers(X, "X")
+        self.image_shape: tuple[int, ...] = X.shape[1:] if X.ndim == 3 else ()
+        if self.image_shape:
+            places = np.ndindex(self.image_shape)
+            feature_names = feature_names or [f"pixel {i + 1}.{j + 1}" for i, j in places]
+            variables = variables or [Variable(str(name)) for name in feature_names]
+        self.X = _as_rows(X.reshape(len(X), math.prod(X.shape[1:])) if self.image_shape else X)
         self.y = _as_labels(y, target_name)
         n, d = self.X.shape
         if n != len(self.y):
@@ -82,8 +96,10 @@ class Dataset:
 
     def rows(self, chosen: Indices) -> "Dataset":
         """The same data set with only these rows."""
+        if self.terms:
+            return self.inputs.rows(chosen).with_terms(self.terms)
         return Dataset(
-            self.X[chosen],
+            self.X[chosen].reshape(-1, *self.image_shape or self.X.shape[1:]),
             self.y[chosen],
             feature_names=self.feature_names,
             target_name=self.target_name,
@@ -95,6 +111,27 @@ class Dataset:
             class_order=self.class_order,
         )
 
+    def with_terms(self, terms: Sequence[Term]) -> "Dataset":
+        """The same rows, with these terms of its columns as the features."""
+        result = copy(self)
+        result.terms, result._inputs = tuple(terms), self
+        result.variables = [each for term in terms for each in term.variables(self.variables)]
+        result.feature_names = [name for each in result.variables for name in each.features]
+        result.X = result.expanded(self.X)
+        freeze(result.X)
+        return result
+
+    @property
+    def inputs(self) -> "Dataset":
+        """The columns that the terms are made from. With no terms, the data set itself."""
+        return self._inputs or self
+
+    def expanded(self, X: Array) -> Array:
+        """Rows of the inputs as rows of the features."""
+        if not self.terms:
+            return X
+        return np.hstack([term.values(self.inputs.variables, X) for term in self.terms])
+
     def to_frame(self) -> "DataFrame":
         """The features and the label."""
         from pandas import DataFrame
@@ -105,6 +142,16 @@ class Dataset:
 
     def features_of(self, X: Any) -> Array:
         """Other rows as features. Named columns are matched by name, and the rest by place."""
+        if self.terms:
+            given = set(getattr(X, "columns", ()))
+            if given >= set(self.feature_names) and not given >= set(self.inputs.feature_names):
+                return as_features(X[self.feature_names])
+            return self.expanded(self.inputs.features_of(X))
+        if self.image_shape and np.shape(X)[-2:] == self.image_shape:
+            X = np.reshape(X, (-1, self.X.shape[1]))
+        return self._read_like(X)
+
+    def _read_like(self, X: Any) -> Array:
         names, d = [each.name for each in self.variables], self.X.shape[1]
         if getattr(X, "ndim", 0) == 1 and hasattr(X, "iloc") and (d > 1 or names[0] in X.index):
             X = X.to_dict() if isinstance(X.index[0], str) else X.to_numpy()  # it is one row
@@ -183,7 +230,10 @@ def subscript(number: int) -> str:
 
 def as_features(X: ArrayLike, columns: int | None = None) -> Array:
     """`X` as an `(n, d)` array. A flat one is one column, or one row of `columns` values."""
-    array = checks.numbers(X, "X")
+    return _as_rows(checks.numbers(X, "X"), columns)
+
+
+def _as_rows(array: Array, columns: int | None = None) -> Array:
     if array.ndim < 2:
         array = array.reshape(-1, columns if array.size == columns else 1)
     if array.ndim != 2:

@@ -172,3 +172,12 @@ def encoded(variables: Sequence[Variable], columns: Sequence[Values]) -> Array:
     return np.hstack(
         [each.encoded(values) for each, values in zip(variables, columns, strict=True)]
     )
+
+
+def columns_of(variables: Sequence[Variable]) -> dict[str, slice]:
+    """Where each variable's features are in a row."""
+    ends = np.cumsum([len(each.features) for each in variables]).tolist()
+    return {
+        each.name: slice(end - len(each.features), end)
+        for each, end in zip(variables, ends, strict=True)
+    }

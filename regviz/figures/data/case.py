@@ -7,9 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from regviz.core.analysis.geometry import Viewport
 from regviz.core.arrays import Array
 from regviz.core.checks import listing
 from regviz.core.problem.data import Dataset
+from regviz.core.problem.terms import Factor, no_log
 from regviz.core.problem.variables import DAY, Variable
 from regviz.experiment import Experiment
 from regviz.figures.scene import Action, Control
@@ -23,25 +25,33 @@ MOST_DAYS = 3_000_000  # so that a date's year has four digits or so
 class Case:
     """A category's value is the place of its level, and a date's is its days since the earliest."""
 
-    data: Dataset
+    data: Dataset  # the inputs, before any terms
     values: Array
     notes: list[str]
 
     @classmethod
     def of(cls, experiment: Experiment) -> "Case":
         """The scenario's case or, by default, the median or commonest value of each column."""
-        values, notes = experiment.array_setting("case", experiment.cache(_usual, experiment.data))
+        inputs, factors = (
+            experiment.data.inputs,
+            [f for t in experiment.data.terms for f in t.factors],
+        )
+        usual = experiment.cache(_usual, inputs)
+        values, notes = experiment.array_setting("case", usual)
         values = values.copy()
-        for place, variable in enumerate(experiment.data.variables):
-            if variable.levels:
-                values[place] = np.clip(round(values[place]), 0, len(variable.levels) - 1)
+        for place, variable in enumerate(inputs.variables):
+            if variable.is_indicator:
+                values[place] = np.clip(round(values[place]), 0, len(variable.levels or "01") - 1)
+            elif values[place] <= 0 and Factor(variable.name, log=True) in factors:
+                cause = f"was given as {values[place]:g}, so {usual[place]:g} is used"
+                values[place], notes = usual[place], [*notes, no_log(variable.name, cause)]
             elif variable.origin is not None:
                 values[place] = np.clip(values[place], -MOST_DAYS, MOST_DAYS)
-        return cls(experiment.data, values, notes)
+        return cls(inputs, values, notes)
 
     @property
     def row(self) -> Array:
-        """The case as a row of features, with indicators for its categories."""
+        """The case as a row of inputs, with indicators for its categories."""
         return np.concatenate(
             [
                 np.eye(len(each.levels))[int(value), -len(each.features) :]
@@ -58,8 +68,8 @@ class Case:
             zip(self.data.variables, self.values, strict=True)
         ):
             key, name, about = f"case_{place}", variable.name, "Its value in the new case."
-            if variable.levels:
-                options = [(str(k), level) for k, level in enumerate(variable.levels)]
+            if variable.is_indicator:
+                options = [(str(k), level) for k, level in enumerate(variable.levels or "01")]
                 controls.append(Control("menu", key, name, about, str(int(value)), options=options))
             elif variable.origin is not None:
                 controls.append(Control("date", key, name, about, _written(variable, value)))
@@ -76,16 +86,20 @@ class Case:
             now, {place: ONE.read(text) if origin is None else (np.datetime64(text) - origin) / DAY}
         )
 
-    def dragged(self, features: tuple[int, ...], now: Scenario, text: str) -> Mapping[str, Any]:
-        """The settings once these features are at a point. An indicator goes to 0 or 1."""
-        owners, changes = _owners(self.data), dict[int, float]()
-        for j, value in zip(features, Several(ONE, 2).read(text), strict=False):
-            place = int(owners[j])
-            variable, level = self.data.variables[place], 1 + j - int(np.argmax(owners == place))
-            if not variable.levels:
-                changes[place] = value if variable.origin is None else round(value)
-            elif value > 0.5 or changes.get(place, self.values[place]) == level:
-                changes[place] = level if value > 0.5 else 0
+    def dragged(self, viewport: Viewport, now: Scenario, text: str) -> Mapping[str, Any]:
+        """The settings once the case is at a point of the chart, which may be in another panel."""
+        point = np.resize(Several(ONE, 2).read(text), len(viewport.shown))
+        row, owners, changes = viewport.inputs_at(point[None])[0], _owners(self.data), {}
+        drawn = [*viewport.shown, *(viewport.panels.columns if viewport.panels else ())]
+        for place in np.unique(owners[drawn]).tolist():
+            variable, values = self.data.variables[place], row[owners == place]
+            if variable.levels:
+                changes[place] = float(values @ np.arange(1, len(values) + 1))
+            elif variable.origin is not None:
+                changes[place] = round(values[0])
+            else:  # to what a pixel can tell apart
+                size = np.ptp(viewport.ranges, axis=1).min()
+                changes[place] = round(values[0], 3 - int(np.log10(size) // 1))
         return self._with(now, changes)
 
     def _with(self, now: Scenario, changes: dict[int, float]) -> Mapping[str, Any]:
@@ -135,7 +149,7 @@ def _usual(data: Dataset) -> Array:
             values.append(float(np.r_[len(X) - X.sum(), X.sum(axis=0)].argmax()))
         else:
             middle, spread = np.quantile(X, 0.5, method="lower"), np.ptp(X)
-            values.append(round(middle, 2 - int(np.log10(spread) // 1)) if spread else middle)
+            values.append((spread and round(middle, 2 - int(np.log10(spread) // 1))) or middle)
     return np.clip(values, ONE.low, ONE.high)
 
 

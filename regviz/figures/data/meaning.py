@@ -1,12 +1,14 @@
 """A sentence on what each weight means, in the data's own units."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
 
 from regviz.core.arrays import Array
 from regviz.core.checks import listing
+from regviz.core.problem.variables import columns_of
 from regviz.experiment import Experiment
 from regviz.figures import look
 from regviz.figures.scene import Board
@@ -44,20 +46,34 @@ def board(experiment: Experiment) -> Board:
 
 
 def _sentences(experiment: Experiment) -> Iterator[str]:
-    data, weights, column = experiment.data, experiment.fit.weights, 1
-    for variable in data.variables:
-        for level in variable.levels[1:] or [""]:
-            step = 1.0 if variable.levels else _step(data.X[:, column - 1])
+    data, weights, places = (
+        experiment.data,
+        experiment.fit.weights,
+        columns_of(experiment.data.variables),
+    )
+    uses = Counter(name for term in data.terms for name in term.columns)
+    tied = [term for term in data.terms if any(uses[name] > 1 for name in term.columns)]
+    unread = {each.name for term in tied for each in term.variables(data.inputs.variables)}
+    logs = {str(t): t.columns[0] for t in data.terms if len(t.factors) == 1 and t.factors[0].log}
+    for variable in (each for each in data.variables if each.name not in unread):
+        for j, level in enumerate(variable.levels[1:] or [""], places[variable.name].start):
+            step = 1.0 if variable.levels else _step(data.X[:, j])
             if level:
                 change = f"{variable.name} = {level}, against the baseline {variable.levels[0]},"
+            elif variable.name in logs:
+                change, step = f"Each doubling of {logs[variable.name]}", math.log(2)
             elif variable.origin is not None:
                 change = (
                     f"Each {'day' if step == 1 else f'{step:,g} days'} later in {variable.name}"
                 )
             else:
                 change = f"Each extra {step:,g} in {variable.name}"
-            yield f"{change} {_effect(experiment, step * weights[:, column])}."
-            column += 1
+            yield f"{change} {_effect(experiment, step * weights[:, 1 + j])}."
+    if tied:
+        yield (
+            f"{listing(map(str, tied), 5)} move together, so none of their weights can be read "
+            "alone. Try cases under Predict."
+        )
     low, high = data.X.min(axis=0), data.X.max(axis=0)
     if (far := np.maximum(low, -high) > (high - low) / 2).any():
         names = listing(np.compress(far, data.feature_names), 3)
@@ -66,7 +82,7 @@ def _sentences(experiment: Experiment) -> Iterator[str]:
     origins = dict.fromkeys(
         "each category at its baseline"
         if each.levels
-        else "each number at 0"
+        else f"each {'term' if data.terms else 'number'} at 0"
         if each.origin is None
         else "each date at its earliest"
         for each in data.variables

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from regviz.core.analysis.geometry import Viewport, span
+from regviz.core.analysis.geometry import Viewport
 from regviz.core.arrays import Array
 from regviz.core.checks import InputError, listing
 from regviz.core.problem.design import Design
@@ -21,14 +21,15 @@ MOST_TERMS = 8
 def scene(experiment: Experiment) -> Scene:
     """The case on the data, and the arithmetic beside it."""
     case, (viewport, weights) = Case.of(experiment), experiment.drawn_optimum
-    controls, actions = case.controls()
+    (controls, actions), row = case.controls(), experiment.data.expanded(case.row[None])[0]
     with np.errstate(all="ignore"):
-        scores = viewport.problem.scores(weights, case.row[None])
+        scores = viewport.problem.scores(weights, row[None])
         means = viewport.problem.family.mean(scores)
     if not np.abs([scores, means]).max() < 1e100:
         raise InputError("This case is too far from the data to compute with.")
-    board, readouts = _working(experiment, case.row, scores[:, 0], means[:, 0])
-    chart = _chart(experiment, case.row, means[:, 0])
+    board, readouts = _working(experiment, row, scores[:, 0], means[:, 0])
+    viewport = _around(viewport, case.row)
+    chart = _chart(experiment, viewport, weights, means[:, 0])
     return Scene(
         [chart, board],
         hint="Type its values, or drag it." if chart.handles else "Type its values.",
@@ -40,7 +41,7 @@ def scene(experiment: Experiment) -> Scene:
             *experiment.fit.notes,
             *experiment.data.notes,
         ],
-        actions={**actions, "case_at": partial(case.dragged, viewport.shown)},
+        actions={**actions, "case_at": partial(case.dragged, viewport)},
     )
 
 
@@ -113,17 +114,22 @@ def _factor(value: float) -> str:
     return f"{value:.6g}" if value >= 0 else f"(−{-value:.6g})"
 
 
-def _chart(experiment: Experiment, row: Array, means: Array) -> Chart:
-    viewport, weights = experiment.drawn_optimum
-    place, numbers = row[list(viewport.shown)], not viewport.problem.classes
-    # Room to drag the case out of the data.
-    ranges = np.array([span(each, 0.12) for each in viewport.ranges])
-    for limits, at in zip(ranges, place, strict=True):
-        limits[:] = limits if limits[0] <= at <= limits[1] else span(np.r_[limits, at])
-    viewport = replace(viewport, ranges=ranges, case=row)
+def _around(viewport: Viewport, row: Array) -> Viewport:
+    """The viewport through the case, with room to drag it out of the data."""
+    roomy = viewport.holding(list(viewport.ranges), 0.12)
+    places = row[list(viewport.shown)]
+    if ((places < roomy.ranges[:, 0]) | (places > roomy.ranges[:, 1])).any():
+        roomy = roomy.holding(list(np.c_[roomy.ranges, places]))
+    roomy = replace(roomy, case=row)
+    return roomy.by(viewport.panels.variables) if viewport.panels else roomy
+
+
+def _chart(experiment: Experiment, viewport: Viewport, weights: Array, means: Array) -> Chart:
+    assert viewport.case is not None
+    place, numbers = viewport.points_of(viewport.case[None])[:, 0], not viewport.problem.classes
     if numbers:
         ends = (
-            viewport.means(weights, ranges[0])[0]
+            viewport.means(weights, viewport.extent[0])[0]
             if len(place) == 1 and viewport.problem.design.degree == 1
             else []
         )
@@ -138,11 +144,12 @@ def _chart(experiment: Experiment, row: Array, means: Array) -> Chart:
         "case_at", "New case", *at[:2], moves="x" if len(place) == 1 else "xy", anywhere=True
     )
     # In 3D it would become two sliders, which a table of many columns has no room for.
-    return replace(chart, marks=marks, handles=[] if numbers and viewport.held else [handle])
+    crowded = len(at) == 3 and viewport.held
+    return replace(chart, marks=marks, handles=[] if crowded else [handle])
 
 
 def _bands(experiment: Experiment, viewport: Viewport) -> list[Mark]:
-    x = viewport.ticks(96)
+    x = viewport.ticks(160 if viewport.panels else 96)
     ends = mean_intervals(experiment.fit, viewport.rows(x))
     return (
         [

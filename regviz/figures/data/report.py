@@ -45,7 +45,7 @@ def scene(experiment: Experiment) -> Scene:
         else "Hold out rows to see how well the fit predicts new ones.",
         controls=[
             degree_slider(experiment, highest_degree(experiment.data)),
-            control(experiment, "holdout"),
+            *([] if experiment.scenario.data.split else [control(experiment, "holdout")]),
         ],
         readouts=[*readouts, *scores],
         notes=[*fit.notes, *experiment.data.notes],

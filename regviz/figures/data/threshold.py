@@ -111,6 +111,8 @@ def _boundary(experiment: Experiment, decisions: Decisions) -> Chart:
             look.line(x, viewport.means(weights, x)[0], "model", "accent", width=2, opacity=0.6),
             look.line(x[[0, -1]], [threshold] * 2, "cut-off", width=1.5),
         ]
+        if viewport.panels:  # a jump from one panel to the next is no boundary
+            crossings = crossings[viewport.panels.at(crossings)[1] % 1 > 0]
         if crossings.size:
             lines.append(look.stems(crossings, -1, 2, **style))
         at = x[-1] - 0.08 * np.ptp(x)

@@ -7,7 +7,7 @@ import numpy as np
 from regviz.core.analysis import likelihood
 from regviz.core.models.family import latent
 from regviz.experiment import Experiment
-from regviz.figures import data_chart, look
+from regviz.figures import data_axes, data_chart, look
 from regviz.figures.likelihood.manual_model import ManualModel
 from regviz.figures.likelihood.peak_and_pit import surfaces
 from regviz.figures.likelihood.weight_handles import movable
@@ -46,7 +46,12 @@ def _weights(manual: ManualModel) -> Readout:
 def _noise_densities(manual: ManualModel) -> list[Mark]:
     """The assumed noise, drawn sideways at a few places on a line."""
     viewport, problem = manual.experiment.viewport, manual.experiment.problem
-    if not problem.family.adds_noise or problem.classes or len(viewport.shown) > 1:
+    if (
+        not problem.family.adds_noise
+        or problem.classes
+        or len(viewport.shown) > 1
+        or viewport.panels
+    ):
         return []
     xs, errors = viewport.ticks(7)[[2, 3, 4]], np.linspace(-3.5, 3.5, 41)
     widths = latent(problem.family).noise.density(errors) * np.ptp(viewport.ranges) * 0.2
@@ -60,19 +65,26 @@ def _noise_densities(manual: ManualModel) -> list[Mark]:
 def _rows(manual: ManualModel, word: str) -> Chart:
     viewport, objective = manual.experiment.viewport, manual.experiment.objective
     rows, caption = look.drawn_rows(len(objective.X))
-    x = manual.experiment.data.X[:, viewport.shown[0]]
+    x = viewport.points_of(manual.experiment.data.inputs.X)[0]
     chances = np.exp(likelihood.by_row(objective, manual.weights, manual.scale))
     top = 1.0 if objective.family.discrete else look.round_up(chances.max())
     if objective.family.straight:  # the density's peak, so that the axis holds still in a drag
         zero, narrowest = np.zeros((1, 1)), min(manual.scale, manual.best_scale)
         top = look.round_up(np.exp(objective.family.log_likelihood(zero, zero, narrowest)).item())
     stems = look.stems(x[rows], 0, chances[rows], color="muted", width=1, opacity=0.4)
-    across = look.axis(manual.experiment.data.feature_names[viewport.shown[0]], viewport.ranges[0])
+    up = look.axis(
+        f"{word} of its own label", (-0.04 * top, (1.15 if viewport.panels else 1.05) * top)
+    )
+    figure = look.flat(data_axes.across(viewport), up)
     return Chart(
         "rows",
         f"Each row's {word}",
         f"The {word} of each row's own label under your model.",
-        look.flat(across, look.axis(f"{word} of its own label", (-0.04 * top, 1.05 * top))),
-        [stems, *data_chart.points(viewport, np.array([x, chances]))],
+        figure,
+        [
+            stems,
+            *data_chart.points(viewport, np.array([x, chances])),
+            *data_axes.dividers(viewport, figure),
+        ],
         caption=caption + "One row near zero pulls the whole product down.",
     )

@@ -60,7 +60,7 @@ def _nearest_row(manual: ManualModel, chart: Chart, _now: Scenario, text: str) -
     drawn, _ = look.drawn_rows(len(manual.experiment.data.y))
     sizes = [[np.ptp(chart.figure["layout"][axis]["range"])] for axis in ("xaxis", "yaxis")]
     gaps = (places(manual.experiment.viewport)[:2, drawn] - np.c_[list(PAIR.read(text))]) / sizes
-    return {"row": 1 + int(drawn[np.hypot(*gaps).argmin()])}
+    return {"row": 1 + int(drawn[np.nan_to_num(np.hypot(*gaps), nan=np.inf).argmin()])}
 
 
 def _argument(manual: ManualModel) -> list[tuple[str, Text]]:

@@ -23,7 +23,7 @@ WIDTHS = (4.0, 5.5, 2.5, 2.0)  # a later line stays visible on top of an earlier
 
 def rows_and_outlier(experiment: Experiment) -> tuple[Array, Array, Array, list[str]]:
     """The ordinary rows `(count, 2)`, the outlier, the chart's ranges, and any note."""
-    x = experiment.data.X[:ROWS, experiment.viewport.shown[0]]
+    x = experiment.data.inputs.X[:ROWS, experiment.viewport.shown[0]]
     y = experiment.objective.targets[0, :ROWS]
     # A Laplace line gives way once the outlier's leverage passes that of all the rest.
     ranges = np.array(
@@ -53,7 +53,7 @@ def scene(experiment: Experiment) -> Scene:
         readouts.append(Readout(f"{line.label} slope", look.number(w[1], 2), "Of its fitted line."))
     marks.append(look.shape("points", rows, color=look.ROWS, size=9))
     marks.append(look.point(*outlier, color="accent", size=12, label="outlier"))
-    feature = experiment.data.feature_names[experiment.viewport.shown[0]]
+    feature = experiment.data.inputs.feature_names[experiment.viewport.shown[0]]
     figure = look.flat(*map(look.axis, (feature, experiment.data.target_name), ranges))
     alt = "A fitted line for each kind of noise. The Gaussian one is least squares."
     drag = Chart("outlier", f"The first {len(rows)} rows, and an outlier", alt, figure, marks)

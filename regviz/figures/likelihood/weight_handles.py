@@ -24,7 +24,10 @@ def movable(manual: ManualModel, *extra: Mark) -> tuple[Chart, dict[str, Action]
     for k in range(len(manual.weights)):
         if k == problem.objective.reference:
             continue
-        if len(viewport.shown) == 1:
+        if not viewport.plain:  # no one weight is the slope of what is drawn
+            for column in range(min(manual.weights.shape[1], 4 if len(manual.weights) > 1 else 8)):
+                handles.add_slider(k, column)
+        elif len(viewport.shown) == 1:
             handles.add_ends(k)
         elif problem.classes:
             handles.add_arrow(k)

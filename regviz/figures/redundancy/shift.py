@@ -28,8 +28,6 @@ def scene(experiment: Experiment) -> Scene:
     fitted = experiment.shown_weights
     psi, notes = experiment.weights("psi", experiment.display.psi, np.zeros(fitted.shape[1]))
     shifted = redundancy.shift(fitted, psi)
-    before, after = (problem.family.mean(objective.scores(w)) for w in (fitted, shifted))
-    loss = objective.loss(shifted[None])
     columns = [1, 2] if len(psi) > 2 else [0, 1]
 
     def set_psi(now: Scenario, places: list[int], values: tuple[float, ...]) -> Mapping[str, Any]:
@@ -37,15 +35,6 @@ def scene(experiment: Experiment) -> Scene:
         moved[places] = values
         return {"psi": tuple(moved.tolist())}
 
-    change = look.number(float(np.abs(after - before).max()))
-    about = "Over all rows and classes. Anything near 10⁻¹⁶ is the computer's rounding."
-    readouts = [
-        Readout("loss", look.number(loss[0], 6), "The mean loss of the shifted weights."),
-        Readout("largest change in any probability", change, about),
-    ]
-    if objective.has_penalty:
-        value = look.number(float(objective.value(shifted)), 6)
-        readouts.append(Readout("objective", value, "The loss plus the penalty, which does move."))
     title = "Predictions from the shifted weights"
     about = "The part of ψ that is subtracted from every class's intercept."
     intercept = slider("psi_0", "ψ₀ (intercept)", about, psi[0], -5, 5, step=0.05)
@@ -54,21 +43,37 @@ def scene(experiment: Experiment) -> Scene:
             _weights_chart(experiment, fitted, psi, columns),
             data_chart(experiment.viewport, shifted[None], title=title),
             _table(experiment, shifted, psi),
-            _probabilities(experiment, objective.scores(shifted)[:, 0], before[:, 0], after[:, 0]),
+            probabilities(experiment, fitted, shifted),
         ],
         hint=typeset(
             "Drag the ring to subtract one vector $ψ$ from the weights $wₖ$ of every class $k$: "
             f"${formulas.SHIFT}$."
         ),
         controls=[intercept] if 0 not in columns else [],
-        readouts=readouts,
+        readouts=readouts(experiment, fitted, shifted),
         notes=[*notes, *experiment.solution.notes, *problem.data.notes],
-        losses=loss,
+        losses=objective.loss(shifted[None]),
         actions={
             "psi_0": lambda now, text: set_psi(now, [0], WEIGHTS.read(text)[:1]),
             "psi_at": lambda now, text: set_psi(now, columns, tuple(-at for at in PAIR.read(text))),
         },
     )
+
+
+def readouts(experiment: Experiment, fitted: Array, shifted: Array) -> list[Readout]:
+    """What the shift leaves alone, and what it does not."""
+    objective = experiment.objective
+    change = look.number(float(redundancy.largest_gap(objective, np.array([fitted, shifted]))))
+    loss = look.number(float(objective.loss(shifted)), 6)
+    about = "Over all rows and classes. Anything near 10⁻¹⁶ is the computer's rounding."
+    found = [
+        Readout("loss", loss, "The mean loss of the shifted weights."),
+        Readout("largest change in any probability", change, about),
+    ]
+    if objective.has_penalty:
+        value = look.number(float(objective.value(shifted)), 6)
+        found.append(Readout("objective", value, "The loss plus the penalty, which does move."))
+    return found
 
 
 def _weights_chart(experiment: Experiment, fitted: Array, psi: Array, columns: list[int]) -> Chart:
@@ -113,8 +118,11 @@ def _table(experiment: Experiment, shifted: Array, psi: Array) -> Board:
     return Board("table", "The weights", columns=columns, rows=cells)
 
 
-def _probabilities(experiment: Experiment, scores: Array, before: Array, after: Array) -> Board:
+def probabilities(experiment: Experiment, fitted: Array, shifted: Array) -> Board:
+    """One row's, before the shift and after."""
     problem = experiment.problem
+    both = problem.scores(np.array([fitted, shifted]), problem.data.X[:1])
+    scores, (before, after) = both[1, :, 0], problem.family.mean(both)[..., 0]
     return Board(
         "probabilities",
         f"The probabilities of row {problem.data.row_numbers[0]}",

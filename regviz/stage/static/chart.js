@@ -4,6 +4,7 @@ import { Controls } from "./controls.js";
 import { html, setChildren, setText } from "./dom.js";
 import { Handles } from "./handles.js";
 import { Layer, swatch } from "./layer.js";
+import { Pen } from "./pen.js";
 import { drawn } from "./private.js";
 import { save } from "./save.js";
 import { traceAt } from "./solid.js";
@@ -26,7 +27,9 @@ export class Chart {
       stage.showWords();
       this.refresh();
     });
-    this.frame = html("div", { class: "rv-frame" }, this.plot, this.layer.node, this.handles.parent);
+    this.pen = new Pen(stage.channel, this.handles);
+    this.pen.show("");
+    this.frame = html("div", { class: "rv-frame" }, this.plot, this.layer.node, this.handles.parent, this.pen.node);
     this.legend = html("ul", { class: "rv-legend" });
     this.caption = html("p", { class: "rv-caption" });
     const header = html("div", { class: "rv-header" }, this.title, this.switches.parent, this.menu());
@@ -72,6 +75,9 @@ export class Chart {
     this.node.dataset.panel = spec.key;
     this.node.classList.toggle("rv-short", spec.short);
     this.node.classList.toggle("rv-wide", spec.wide);
+    const length = (name) => Math.abs(spec.figure.layout[name].range[1] - spec.figure.layout[name].range[0]);
+    this.node.classList.toggle("rv-bare", spec.bare);
+    if (spec.bare) this.frame.style.setProperty("--rv-shape", length("xaxis") / length("yaxis"));
     this.plot.setAttribute("aria-label", spec.alt);
     setText(this.title, spec.title);
     setText(this.caption, spec.caption);
@@ -130,6 +136,7 @@ export class Chart {
       this.layer.draw(player.step);
     }
     this.handles.show(spec.handles, spec.tap);
+    this.pen.show(spec.pen);
   }
 
   draw(step) {

@@ -1,15 +1,17 @@
 // The marks of a flat chart: an SVG layer aligned to Plotly's axes.
 // Plotly takes tens of milliseconds to redraw; changing a path takes a fraction of one.
 
-import { html, svg } from "./dom.js";
+import { html, setText, svg } from "./dom.js";
+import { drawImages, imagesNode } from "./images.js";
 import { markAt, moves } from "./numbers.js";
 import { PATHS, STROKED, pointers } from "./paths.js";
 import { axisScale } from "./private.js";
+import { textAt } from "./text.js";
 
 function paint(mark, theme) {
   const color = theme.color(mark.color);
   const width = mark.width * theme.scale;
-  if (mark.kind === "text") {
+  if (mark.kind === "text" || mark.kind === "label") {
     const halo = { stroke: theme.paper, "stroke-width": 3 * theme.scale, "stroke-linejoin": "round", "paint-order": "stroke" };
     return { fill: color, "font-size": 14 * theme.scale, "font-weight": 600, "font-family": theme.font, ...halo };
   }
@@ -67,8 +69,12 @@ export class Layer {
     const before = this.items;
     this.items = marks.map((mark, i) => {
       const attributes = { ...paint(mark, theme), "data-mark": mark.label || undefined, "data-terms": mark.terms.join(" ") || undefined };
-      const look = JSON.stringify([attributes, mark.text]);
-      const make = () => (mark.kind === "text" ? svg("text", attributes, mark.text) : svg("path", attributes));
+      const look = JSON.stringify([attributes, mark.kind, mark.kind === "text" && mark.text]);
+      const make = () => {
+        if (mark.kind === "images") return imagesNode(theme.color(mark.color), theme);
+        if (mark.kind === "label") return svg("text", { ...attributes, "text-anchor": "middle", dy: "0.35em" });
+        return mark.kind === "text" ? svg("text", attributes, mark.text) : svg("path", attributes);
+      };
       const node = before[i]?.look === look ? before[i].node : make();
       const style = { symbol: mark.symbol, size: mark.size * theme.scale, width: mark.width * theme.scale };
       const target = mark.kind === "drops" && marks.find((other) => other.label === mark.text);
@@ -92,6 +98,8 @@ export class Layer {
       const { mark, node, pointer, style, target } = item;
       const place = this.pixels(mark, step);
       if (mark.kind === "text") this.write(item, place);
+      else if (mark.kind === "images") drawImages(node, place, markAt(mark, step).z, mark.size, this.x.toPixel(1) - this.x.toPixel(0));
+      else if (mark.kind === "label") this.label(item, place, step);
       else {
         const d = place ? PATHS[mark.kind](place.x, place.y, style, target && this.pixels(target, step)) : "";
         if (d !== node.getAttribute("d")) node.setAttribute("d", d);
@@ -100,6 +108,11 @@ export class Layer {
       const arrows = few ? pointers(mark.kind, place.x, place.y, this.x.length, this.y.length, 13 * this.scale) : "";
       if (pointer && arrows !== (pointer.getAttribute("d") ?? "")) pointer.setAttribute("d", arrows);
     }
+  }
+
+  label({ node, mark }, place, step) {
+    setText(node, textAt(mark.text, step));
+    for (const name of ["x", "y"]) if (node.getAttribute(name) !== String(place[name][0])) node.setAttribute(name, place[name][0]);
   }
 
   // Words go on the side of their point that has more room, and beyond any words that are there.

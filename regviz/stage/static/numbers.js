@@ -29,7 +29,7 @@ export const gunzipped = (bytes) => new Response(new Blob([bytes]).stream().pipe
 /** A typed array, or a list of them for an array with one row for each step. */
 function unpack({ dtype, bdata, columns }) {
   const bytes = bytesOf(bdata);
-  const flat = dtype === "f4" ? new Float32Array(bytes.buffer) : new Float64Array(bytes.buffer);
+  const flat = new { i1: Int8Array, f4: Float32Array, f8: Float64Array }[dtype](bytes.buffer);
   if (!columns) return flat;
   return Array.from({ length: flat.length / columns }, (_, row) =>
     flat.subarray(row * columns, (row + 1) * columns),
@@ -75,5 +75,5 @@ export function markAt(mark, step) {
 }
 
 export const moves = (mark) =>
-  Boolean(mark.trail || mark.head || mark.during || mark.kind === "drops") ||
+  Boolean(mark.trail || mark.head || mark.during || mark.kind === "drops" || mark.kind === "label") ||
   [mark.x, mark.y, mark.z].some(Array.isArray);

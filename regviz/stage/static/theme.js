@@ -71,6 +71,7 @@ export function dress(layout, theme, width, height) {
     };
     return { ...common, scene, margin: { l: 0, r: 0, t: 0, b: 0 } };
   }
+  if (layout.xaxis.visible === false) return { ...common, margin: { l: 0, r: 0, t: 0, b: 0 }, xaxis: axis(layout.xaxis), yaxis: axis(layout.yaxis) };
   const more = { showline: true, mirror: true, linecolor: theme.grid, ticks: "", nticks: 8, tickfont: { color: theme.muted } };
   const margin = { l: (layout.yaxis.type === "log" ? 72 : 54) * scale, r: 6, t: 4, b: 46 * scale };
   const [xaxis, yaxis] = [axis(layout.xaxis, more), axis(layout.yaxis, more)];

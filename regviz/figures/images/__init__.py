@@ -1,0 +1,1 @@
+"""The views of rows that are images, whose weights are images too."""

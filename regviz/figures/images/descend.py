@@ -1,0 +1,102 @@
+"""Descend on images: the templates grow out of nothing."""
+
+from functools import partial
+
+import numpy as np
+
+from regviz.core.analysis import metrics
+from regviz.core.arrays import Array, Indices
+from regviz.core.descent.trajectory import Trajectory
+from regviz.core.problem import Problem
+from regviz.core.problem.data import Dataset
+from regviz.experiment import Experiment
+from regviz.experiment.runs import Runs
+from regviz.figures import look, race
+from regviz.figures.descend import rate_slider, value_readouts
+from regviz.figures.images import gallery
+from regviz.figures.loss_chart import loss_chart
+from regviz.figures.scene import Chart, Live, Player, Readout, Scene
+
+
+def scene(experiment: Experiment) -> Scene:
+    """The scene of the scenario's runs."""
+    return of_runs(Runs.of(experiment))
+
+
+def of_runs(runs: Runs) -> Scene:
+    """The templates and the worst mistakes, over the loss and the accuracy."""
+    experiment, run = runs.experiment, runs.run
+    path, held_out = run.working_weights, experiment.held_out
+    tested, which = (held_out, "held-out") if held_out else (experiment.data, "training")
+    losses, accuracy = experiment.cache(_tested, experiment.problem, tested, run)
+    # A pixel travels as one byte, a quarter of a float.
+    frames = look.keyframes(len(path), path[0].size // 4, experiment.display.step, experiment.draft)
+    scale = gallery.full_shade(path[min(3, len(path) - 1) if run.status == "diverged" else -1])
+    start = "" if path[0].any() else "At step 0 every weight is 0."
+    readouts = value_readouts(runs)
+    if held_out:
+        about = "The mean loss of the held-out images, which descent never sees."
+        readouts.append(Readout("test loss", Live(losses, 4), about))
+    about = f"The fraction of the {which} images whose most probable class is their own."
+    readouts.append(Readout(f"{which} accuracy", [Live(100 * accuracy, 1), "%"], about))
+    ending = [note for note in run.notes if note not in experiment.solution.notes]
+    alarming = experiment.has_optimum or run.status == "diverged"
+    return Scene(
+        [
+            gallery.templates(experiment, path[frames], scale, start, frames),
+            _mistakes(experiment.problem, tested, which, path, frames),
+            loss_chart(runs, losses if held_out else None),
+            _accuracy_chart(accuracy, which),
+        ],
+        hint="Press Play, and watch the weights become pictures.",
+        alert=" ".join(ending) if alarming else "",
+        controls=[rate_slider(runs), *race.buttons(experiment)],
+        readouts=readouts,
+        notes=[*gallery.fit_notes(experiment), *([] if alarming else ending), *runs.notes],
+        player=Player(max(len(each.losses) for each in runs.every) - 1),
+        losses=run.losses,
+        actions={"keep": partial(race.keep, experiment), "remove": race.remove},
+    )
+
+
+def _tested(problem: Problem, rows: Dataset, run: Trajectory) -> tuple[Array, Array]:
+    objective = problem.loss_on(rows)
+    return objective.loss(run.working_weights), metrics.accuracy(objective, run.working_weights)
+
+
+def _mistakes(problem: Problem, rows: Dataset, which: str, path: Array, frames: Indices) -> Chart:
+    objective, names = problem.loss_on(rows), [str(label) for label in problem.classes]
+    found = [metrics.worst_rows(objective, weights, gallery.ACROSS) for weights in path[frames]]
+    worst, chances = (np.array(each) for each in zip(*found, strict=True))
+    shown = np.searchsorted(frames, np.arange(len(path)), "right") - 1  # the keyframe of each step
+    own, said = objective.targets.argmax(axis=0)[worst][shown], chances.argmax(axis=1)[shown]
+    sure = 100 * chances.max(axis=1)[shown]
+    figure, marks = gallery.gallery(
+        rows.image_shape,
+        rows.X[worst] / (np.abs(rows.X).max() or 1),
+        [["is ", Live(each, names=names)] for each in own.T],
+        [
+            [Live(k, names=names), ": ", Live(p, 0), "%"]
+            for k, p in zip(said.T, sure.T, strict=True)
+        ],
+        keyframes=frames,
+    )
+    caption = (
+        f"The {which} images whose own class gets the least probability. Under each is the class "
+        "that the model prefers, and its probability."
+    )
+    alt = "Five images, each with its own class and the model's."
+    return Chart("mistakes", "Most wrong", alt, figure, marks, caption=caption, bare=True)
+
+
+def _accuracy_chart(accuracy: Array, which: str) -> Chart:
+    place, last = np.array([np.arange(len(accuracy)), 100 * accuracy]), max(1, len(accuracy) - 1)
+    marks = [
+        look.shape("line", place.T, color="accent", opacity=0.25, ahead=True),
+        *look.travelled(place, color="accent"),
+    ]
+    figure = look.flat(
+        look.axis("step", (-0.02 * last, 1.03 * last)), look.axis("% right", (0, 104))
+    )
+    alt = f"The accuracy runs from {accuracy[0]:.0%} to {accuracy[-1]:.0%}."
+    return Chart("accuracy", f"{which.capitalize()} accuracy", alt, figure, marks, short=True)
