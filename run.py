@@ -1,6 +1,7 @@
 """Set up regviz in .venv and run it. Needs only Python 3.11 or later.
 
 python3 run.py [streamlit flags]    start the app
+python3 run.py publish FOLDER       write the lessons as static pages
 python3 run.py test [pytest args]   run the tests
 python3 run.py lint                 check style, types and imports
 python3 run.py bench [args]         run the benchmarks
@@ -57,10 +58,10 @@ def plan(args: list[str]) -> tuple[str, list[list[str]]]:
         # Of a repeated option pytest takes the last, so the caller's own -n or --dist wins.
         workers = [] if "--pdb" in rest else ["-n", "2", "--dist", "loadfile"]
         return "test", [[*module, "pytest", *workers, *rest]]
-    if task == "bench":
-        return "test", [[*module, "benchmarks", *rest]]
-    if task == "pictures":
-        return "test", [[*module, "docs.make_pictures", *rest]]
+    if task in {"bench", "pictures"}:
+        return "test", [[*module, "benchmarks" if task == "bench" else "docs.make_pictures", *rest]]
+    if task == "publish":
+        return "", [[*module, "regviz.cli", task, *rest]]
     if task == "lint":
         return "lint", [
             [*module, "ruff", "check"],

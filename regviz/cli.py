@@ -1,9 +1,7 @@
-"""The `regviz` command: `streamlit run` on the app, wherever it is installed."""
+"""The `regviz` command: `streamlit run` on the app, wherever it is installed, or `publish`."""
 
 import sys
 from pathlib import Path
-
-from streamlit.web import cli as streamlit_cli
 
 
 def app_script() -> Path:
@@ -18,4 +16,14 @@ def app_script() -> Path:
 
 def main() -> None:
     """Start the app, passing the command's flags on to `streamlit run`."""
+    if sys.argv[1:2] == ["publish"]:
+        from regviz.publish import command
+
+        sys.exit(command.main(sys.argv[2:], app_script().parent))
+    from streamlit.web import cli as streamlit_cli
+
     streamlit_cli.main(["run", str(app_script()), *sys.argv[1:]], prog_name="streamlit")
+
+
+if __name__ == "__main__":
+    main()

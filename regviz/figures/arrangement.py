@@ -21,24 +21,3 @@ def arranged(scene: Scene, scenario: Scenario) -> Scene:
         about = "The panel to show on the left."
         controls.append(Control("menu", "focus", "Left", about, panels[0].key, options=options))
     return replace(scene, panels=panels, controls=controls, presenting=display.present)
-
-
-def without_server(scene: Scene) -> Scene:
-    """The scene without the controls that need a new scene: only its panels and player."""
-    panels = [
-        replace(panel, controls=(), handles=(), tap="", pen="")
-        if isinstance(panel, Chart)
-        else replace(panel, controls=())
-        for panel in scene.panels
-    ]
-    marks = [mark for panel in panels if isinstance(panel, Chart) for mark in panel.marks]
-    sparse = any(
-        mark.keyframes is not None and len(mark.keyframes) <= mark.keyframes[-1] for mark in marks
-    )
-    notes = list(scene.notes)
-    if sparse:
-        notes.append(
-            "This run is long, so the model on the data chart is drawn at only some of its steps."
-        )
-    banner = scene.banner and replace(scene.banner, controls=())
-    return replace(scene, panels=panels, banner=banner, controls=(), notes=notes)

@@ -177,9 +177,10 @@ class Banner:
     place: str  # in its track
     predict: Text
     choices: Sequence[Text]
-    choice: int | None  # counted from 1
     move: Text
     answer: Sequence[Text]  # paragraphs. There are none until it is revealed.
+    replies: Sequence[Sequence[Text]]  # those that come first: after no choice, and after each
+    answered: bool  # `answer` is the lesson's own, and not a reason why it cannot be given
     controls: Sequence[Control]
 
 

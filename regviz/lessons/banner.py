@@ -10,11 +10,10 @@ from regviz.experiment import Experiment
 from regviz.figures.controls import button
 from regviz.figures.scene import Banner, Board, Chart, Control, Scene, Text
 from regviz.lessons import wording
-from regviz.lessons.facts import FACTS
+from regviz.lessons.facts import fact
 from regviz.scenario import Scenario, links
-from regviz.scenario.course import BUILT_IN, TRACKS, Course, Lesson
-from regviz.scenario.course_folder import FILE
-from regviz.scenario.settings import FORMS, PARTS
+from regviz.scenario.course import Course, Lesson
+from regviz.scenario.settings import FORMS, PARTS, DisplaySettings
 
 ALWAYS_FREE = ("seed", "labels", "n", "lr", "start", "steps")
 
@@ -24,31 +23,30 @@ def with_lesson(scene: Scene, experiment: Experiment) -> Scene:
     display, course = experiment.display, experiment.course
     if display.lesson is None:
         return scene
-    if mistake := _mistake(course, display.lesson):
-        return replace(scene, alert=mistake)
-    lesson = course.lessons[display.lesson]
-    keys, facts = usable_lessons(course, lesson.track), cache(lambda name: FACTS[name](experiment))
-    place = keys.index(display.lesson)
-    choice = display.choice if (display.choice or 0) <= len(lesson.choices) else None
-    navigation = _navigation(keys, place, display.reveal)
-    answer: list[Text] = []
+    lesson, facts = course.lessons[display.lesson], _facts(experiment)
+    keys = course.track(lesson.track)
+    place, answer, replies, answered = (
+        keys.index(display.lesson),
+        list[Text](),
+        list[list[Text]](),
+        False,
+    )
     if display.reveal:
         try:
-            _require_its_settings(course, display.lesson, experiment.scenario)
-            answer = [*_reply(lesson, choice, facts), wording.answer(lesson, facts)]
+            (answer, replies), answered = answer_and_replies(experiment), True
         except InputError as error:
             answer = [f"{error} Start again to see the answer."]
-            navigation.append(button("lesson", "Start again", "Reset it.", display.lesson))
     banner = Banner(
         display.lesson,
         lesson.title,
-        f"{TRACKS[lesson.track].title} · lesson {place + 1} of {len(keys)}",
+        f"{course.tracks[lesson.track].title} · lesson {place + 1} of {len(keys)}",
         wording.filled(lesson.predict, facts),
         [wording.filled(each, facts) for each in lesson.choices],
-        choice,
         wording.filled(lesson.move, facts),
         answer,
-        navigation,
+        replies,
+        answered,
+        _navigation(keys, place, display),
     )
     buttons = [
         button("try", label, "Change the scenario.", query)
@@ -65,40 +63,39 @@ def with_lesson(scene: Scene, experiment: Experiment) -> Scene:
     )
 
 
-def mistakes(course: Course) -> list[str]:
-    """All that is wrong with the course."""
-    return [*course.mistakes, *filter(None, (_mistake(course, key) for key in course.lessons))]
+def answer_and_replies(experiment: Experiment) -> tuple[list[Text], list[list[Text]]]:
+    """What Reveal says to everyone, and what it says first after no choice and after each."""
+    key, facts = experiment.display.lesson or "", _facts(experiment)
+    lesson = experiment.course.lessons[key]
+    _require_its_settings(experiment.course, key, experiment.scenario)
+    replies = [_reply(lesson, choice, facts) for choice in range(1 + len(lesson.choices))]
+    return [wording.answer(lesson, facts)], replies
 
 
-def usable_lessons(course: Course, track: str) -> list[str]:
-    """The lessons of a track that have no mistake."""
-    return [key for key in course.track(track) if not _mistake(course, key)]
+def _facts(experiment: Experiment) -> wording.Facts:
+    return cache(lambda name: fact(name)(experiment))
 
 
-def _mistake(course: Course, key: str) -> str:
-    try:
-        if key not in BUILT_IN.lessons:
-            wording.check(course.lessons[key])
-    except InputError as error:
-        return f"{FILE}: the entry [{key}] is left out. {error}"
-    return ""
-
-
-def _navigation(keys: list[str], place: int, revealed: bool) -> list[Control]:
-    """Reveal, Previous, Next and Close. banner.js relies on this order for the clicker."""
-    last, reveal = place == len(keys) - 1, "Hide" if revealed else "Reveal"
-    before = keys[place - 1]
+def _navigation(keys: list[str], place: int, display: DisplaySettings) -> list[Control]:
+    """Only a presenter can hide the answer again. A student's choice is fixed by it."""
+    reveal = button(
+        "reveal", "Reveal", "Choose a prediction, and then see the answer.", "1", display.reveal
+    )
+    if display.reveal and display.present:
+        reveal = button("reveal", "Hide", "Hide the answer.", "0")
+    again = button("lesson", "Start again", "Reset the lesson, and your choice.", keys[place])
     return [
-        button("reveal", reveal, "Show or hide the answer.", str(int(not revealed))),
-        button("lesson", "Previous", "The lesson before.", before, disabled=not place),
+        reveal,
+        button("lesson", "Previous", "The lesson before.", keys[place - 1], disabled=not place),
         button("finish", "Finish", "Go back to the tracks.", "")
-        if last
+        if place == len(keys) - 1
         else button("lesson", "Next", "The next lesson.", keys[place + 1]),
         button("lesson", "Close", "Leave the lessons, and keep exploring from here.", ""),
+        *([again] if display.reveal else []),
     ]
 
 
-def _reply(lesson: Lesson, choice: int | None, facts: wording.Facts) -> list[Text]:
+def _reply(lesson: Lesson, choice: int, facts: wording.Facts) -> list[Text]:
     """The reply to the choice and, if it was wrong, the right one with its reply."""
     choices, lines = list(lesson.choices.items()), []
     if choice:

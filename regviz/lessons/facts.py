@@ -4,6 +4,7 @@ One that is an array has a value for each step.
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -170,6 +171,25 @@ def _lowest(e: Experiment, loss: str) -> float:
     return tried.values[int(np.nanargmin([getattr(each, loss) for each in tried.trials]))]
 
 
+def _weight(name: str, e: Experiment) -> float:
+    """By its name in the fit's report, whatever the letter case and the spaces."""
+    names = e.problem.weight_names
+    plain = ["".join(each.casefold().split()) for each in (*names, name)]
+    if (place := plain.index(plain[-1])) == len(names):
+        raise InputError(f"No weight is called {name}. They are {listing(names, 12)}.")
+    return float(e.fit.weights.flat[place])
+
+
+def fact(name: str) -> Callable[[Experiment], Any]:
+    """The live number of this name: one of `FACTS`, or any weight, as in "weight:hours"."""
+    if name.startswith(WEIGHT):
+        return partial(_weight, name.removeprefix(WEIGHT))
+    if name not in FACTS:
+        raise InputError(f"It names {{{name}}}, which is not a live number.")
+    return FACTS[name]
+
+
+WEIGHT = "weight:"
 FACTS: dict[str, Callable[[Experiment], Any]] = {
     # The settings.
     "n": lambda e: len(e.data.y),
@@ -184,6 +204,7 @@ FACTS: dict[str, Callable[[Experiment], Any]] = {
     # The fit.
     "optimum": lambda e: e.has_optimum,
     "slope": lambda e: float(e.fit.weights[-1, 1]),
+    "intercept": lambda e: float(e.fit.weights[-1, 0]),
     "true_slope": lambda e: float(hidden.true_weights(e)[-1, 1]),
     "slope_error": _slope_error,
     "best_size": lambda e: float(np.linalg.norm(e.fit.weights)),
@@ -265,7 +286,7 @@ DIGITS = {
         0: "angle first_angle",
         1: "condition accuracy guess_accuracy",
         2: "slope true_slope slope_error best_size early_size final_size score probe_score "
-        "shift_size sd",
+        "shift_size sd intercept",
         3: "training_loss test_loss line_test_loss largest_eigenvalue mean_pull gradient own "
         "probe_area probe_sigmoid row_loss entropy_pull squared_pull softmax_loss shift_change "
         "reference_gap gaussian_turn robust_turn least_turn",

@@ -14,11 +14,11 @@ from regviz.core.checks import InputError
 from regviz.figures import look
 from regviz.figures.maths import typeset
 from regviz.figures.scene import Live, Only, Part
-from regviz.lessons.facts import DIGITS, FACTS
+from regviz.lessons.facts import DIGITS, WEIGHT, fact
 from regviz.scenario.course import Clause, Lesson
 
 Facts = Callable[[str], Any]
-NAME = re.compile(r"\{(\w+)\}")
+NAME = re.compile(r"\{(\w+|weight:[^{}]+)\}")
 OPERATORS: Mapping[type, Callable[..., Any]] = {
     ast.And: np.logical_and,
     ast.Or: np.logical_or,
@@ -61,8 +61,7 @@ def check(lesson: Lesson) -> None:
     """Raise InputError for a name, a condition or a formula that no scenario could make work."""
 
     def anything(name: str) -> float:
-        if name not in FACTS:
-            raise InputError(f"It names {{{name}}}, which is not a live number.")
+        fact(name)
         return 0.0
 
     texts = [lesson.predict, lesson.move, *lesson.choices, *lesson.choices.values()]
@@ -78,6 +77,8 @@ def _shown(name: str, value: Any) -> list[Part]:
         return value
     if isinstance(value, str):
         return [value]
+    if name.startswith(WEIGHT):
+        return [look.significant(value, 3)]
     if name not in DIGITS:
         return [f"{value:g}".replace("-", "−")]
     return [Live(value, DIGITS[name]) if np.ndim(value) else look.number(value, DIGITS[name])]
@@ -100,17 +101,19 @@ def _parsed(condition: str) -> ast.expr:
         raise InputError(f"The condition “{condition}” cannot be read.") from error
 
 
-def _value(node: ast.expr, facts: Facts) -> Any:
+def _value(node: ast.expr, facts: Facts) -> Any:  # noqa: PLR0911 - one for each kind of node
     """Conditions compare facts and numbers. Nothing in them is run as code."""
     match node:
-        case ast.Constant(value=int() | float() as number):
-            return number
+        case ast.Constant(value=int() | float() as constant):
+            return constant
         case ast.UnaryOp(op=ast.USub(), operand=operand):
             return -_value(operand, facts)
         case ast.UnaryOp(op=ast.Not(), operand=operand):
             return np.logical_not(_value(operand, facts))
-        case ast.Name(id=name) if not isinstance(fact := facts(name), str | list):
-            return fact
+        case ast.Name(id=name) if not isinstance(number := facts(name), str | list):
+            return number
+        case ast.Call(ast.Name("weight"), [ast.Constant(str() as name)], []):
+            return facts(WEIGHT + name)
         case ast.BoolOp(op=op, values=terms):
             return reduce(OPERATORS[type(op)], (_value(term, facts) for term in terms))
         case ast.BinOp(left, op, right) | ast.Compare(left, [op], [right]) if type(op) in OPERATORS:

@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.resources import files
 
 from regviz.core.lazy import lazy
@@ -32,7 +32,7 @@ class Lesson:
     free: list[str] | None = None  # if given, the answer holds only while no other setting changes
     hide: list[str] = field(default_factory=list)  # until Reveal: "notes", "captions", readouts
     omit: list[str] = field(default_factory=list)  # panels, controls, readouts and marks
-    track: str = "course"
+    track: str = ""
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,8 @@ class Track:
     about: str
 
 
+OWN = "course"  # begins the key of each track of a lecturer's
 TRACKS = {
-    "course": Track("Your course", "From your lecturer."),
     "loss": Track("Why this loss?", "Assumes probabilities and logarithms."),
     "descent": Track("How descent works", "Assumes derivatives."),
     "softmax": Track("Softmax and its spare weights", "Assumes the first track, and vectors."),
@@ -73,6 +73,25 @@ class Course:
         """The form of every setting, in a link to this course."""
         source = OneOf(self.sources, {DIGITS: OWN_DIGITS} if OWN_DIGITS in self.tables else {})
         return FORMS | {"source": source, "lesson": OneOf(self.lessons)}
+
+    @lazy
+    def tracks(self) -> dict[str, Track]:
+        """Those that have lessons: the lecturer's first, in the order of the file."""
+        used = dict.fromkeys(lesson.track for lesson in self.lessons.values())
+        own = {
+            key: Track(key.removeprefix(OWN).strip() or "Your course", "From your lecturer.")
+            for key in used
+            if key not in TRACKS
+        }
+        return own | {key: track for key, track in TRACKS.items() if key in used}
+
+    def without(self, key: str) -> "Course":
+        """The course without one of its lessons."""
+        return replace(self, lessons={k: each for k, each in self.lessons.items() if k != key})
+
+    def with_mistake(self, mistake: str) -> "Course":
+        """The course, with one more thing to tell its author."""
+        return replace(self, mistakes=(*self.mistakes, mistake))
 
     def track(self, key: str) -> list[str]:
         """The keys of a track's lessons, in order."""

@@ -1,6 +1,8 @@
 """Read a lecturer's folder of tables and lessons. A mistake loses only the entry at fault."""
 
+import json
 import os
+import re
 import tomllib
 import zlib
 from contextlib import suppress
@@ -12,12 +14,17 @@ from typing import Any
 from regviz import tables
 from regviz.core.checks import InputError, Refusal, listing
 from regviz.scenario import Scenario, links
-from regviz.scenario.course import BUILT_IN, Course, Lesson
+from regviz.scenario.course import BUILT_IN, OWN, OWN_DIGITS, Course, Lesson
 from regviz.scenario.pages import PAGES
-from regviz.scenario.settings import FORMS, MAX_CHOICES
+from regviz.scenario.settings import DIGITS, FORMS, MAX_CHOICES
 from regviz.tables.sets import RealSet
 
 FILE = "lessons.toml"
+TABLE_SUFFIXES = ".csv", ".tsv", ".xlsx", ".xls", ".ods"
+UNREAD = "cannot be read"
+QUOTES = "Put text that holds LaTeX between ''' and ''', and not in double quotes."
+ESCAPED = re.compile(r"[\t\f\r\x08](?=[a-z])|\n(?=(u|abla|e|eq|ot|otin)(?![a-z]))")
+_LAST_GOOD: dict[Path, bytes] = {}  # the content of each file when it was last read whole
 # The types of an entry's value and of the items in it, and how to say that.
 TEXT = str, str, "text in quotes"
 SHAPES: dict[str, tuple[Any, Any, str]] = {
@@ -31,55 +38,62 @@ SHAPES: dict[str, tuple[Any, Any, str]] = {
 }
 
 
-def load(home: Path = Path(__file__).parents[2]) -> Course:
+def load(home: Path = Path(__file__).parents[2], named: str | None = None) -> Course:
     """The course as its folder is now. `home` is the folder of app.py."""
-    named = os.environ.get("REGVIZ_COURSE")
+    named = named or os.environ.get("REGVIZ_COURSE")
     folder = Path(named) if named else home / "course"
     if named and not folder.is_dir():
-        mistake = f"REGVIZ_COURSE names {folder.name}, which is not a folder."
-        return replace(BUILT_IN, mistakes=(mistake,))
-    paths = sorted(path for path in folder.glob("[!.]*") if path.is_file())
+        return BUILT_IN.with_mistake(f"The course {folder.name} {UNREAD}: it is not a folder.")
+    paths = sorted(path for path in folder.glob("[!.~]*") if path.is_file())
     return _read(tuple((path, path.stat().st_mtime_ns, path.stat().st_size) for path in paths))
 
 
 @lru_cache(1)  # visits share one course, and so its cached results, until a file changes
 def _read(files: tuple[tuple[Path, int, int], ...]) -> Course:
-    course = BUILT_IN
-    for path, *_ in sorted(files, key=lambda file: file[0].name == FILE):  # lessons name tables
-        try:
-            if path.suffix.lower() == ".csv":
-                course = _with_table(course, path)
-            elif path.name == FILE:
-                course = _with_lessons(course, tomllib.loads(path.read_text("utf-8-sig")))
-        except (OSError, ValueError) as error:
-            course = _with_mistake(course, f"{path.name} is left out of the course. {error}")
+    course, paths = BUILT_IN, [path for path, *_ in files]
+    for suffix in (*TABLE_SUFFIXES, ".toml"):  # lessons name tables, so they come last
+        for path in (each for each in paths if each.suffix.lower() == suffix):
+            course = _with_file(course, path)
+    return course
+
+
+def _with_file(course: Course, path: Path) -> Course:
+    add = _with_table if path.suffix.lower() in TABLE_SUFFIXES else _with_lessons
+    try:
+        course = add(course, path, content := path.read_bytes())
+    except (OSError, ValueError) as error:
+        kept = ""
+        with suppress(KeyError, ValueError):
+            course, kept = add(course, path, _LAST_GOOD[path]), " Its last good version is in use."
+        return course.with_mistake(f"{path.name} {UNREAD}. {error}{kept}")
+    _LAST_GOOD[path] = content
     return course
 
 
 def entry(page: str, scenario: Scenario) -> str:
-    """An entry of lessons.toml that opens this view."""
+    """An entry of lessons.toml that opens this view. In its single quotes, LaTeX stays as typed."""
     view = scenario.set(lesson=None, choice=None, reveal=False, present=False)
     link = links.query_string(view)
-    return f"""[lesson-{zlib.crc32(f"{page}?{link}".encode()) % 10_000}]
-title = "Your question?"
+    key = f"lesson-{zlib.crc32(f'{page}?{link}'.encode()) % 10_000}"
+    return f"""[{key}]
+title = '''Your question?'''
+track = '''Your course'''
 page = "{page}"
 link = "{link}"
-predict = "What should they predict?"
-move = "What should they move?"
-answer = "What do they find?"
-choices = {{ "One prediction" = "Why it is right.", "Another" = "Why it is not." }}
+predict = '''What should they predict?'''
+move = '''What should they move?'''
+answer = '''What do they find? Type a formula as it is: $\\sigma(z)$.'''
+choices = {{ 'One prediction' = '''Why it is right.''', 'Another' = '''Why it is not.''' }}
 right = 1
 """
 
 
-def _with_mistake(course: Course, mistake: str) -> Course:
-    return replace(course, mistakes=(*course.mistakes, mistake))
-
-
-def _with_table(course: Course, path: Path) -> Course:
-    if (key := path.stem.strip().lower()) in course.sources:
-        raise InputError(f"The name {key} is taken. Rename the file.")
-    table = tables.load(content := path.read_bytes(), path.name)
+def _with_table(course: Course, path: Path, content: bytes) -> Course:
+    if (key := path.stem.strip().lower()) == DIGITS:
+        key, course = OWN_DIGITS, course.without(DIGITS)
+    if key in course.sources:
+        raise InputError(f"The name {path.stem} is taken. Rename the file.")
+    table = tables.load(content, path.name)
     target, features = tables.suggest(table)
     with suppress(Refusal):  # a link can settle it, and the Data page asks
         tables.to_dataset(table, target, features)
@@ -88,15 +102,44 @@ def _with_table(course: Course, path: Path) -> Course:
     return replace(course, tables={**course.tables, key: added})
 
 
-def _with_lessons(course: Course, entries: dict[str, Any]) -> Course:
-    for name, entry in entries.items():
+def _with_lessons(course: Course, path: Path, content: bytes) -> Course:
+    if path.name != FILE:
+        raise InputError(f"Lessons must be in a file called {FILE}.")
+    try:
+        entries = tomllib.loads(content.decode("utf-8-sig"))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{error}. {QUOTES}" if b"\\" in content else f"{error}.") from error
+    for name, given in entries.items():
         try:
-            if (key := name.strip().lower()) in course.lessons:
+            if (key := name.strip().lower()) == DIGITS:
+                course = course.without(DIGITS)
+            if key in course.lessons:
                 raise InputError("Another lesson has this key. Rename it.")
+            if (entry := _with_backslashes(given)) != given:
+                lost = f"A formula had lost a backslash, which is put back. {QUOTES}"
+                course = course.with_mistake(mistake(name, lost, left_out=False))
             course = replace(course, lessons={**course.lessons, key: _checked(entry, course)})
         except InputError as error:
-            course = _with_mistake(course, f"{FILE}: the entry [{name}] is left out. {error}")
+            course = course.with_mistake(mistake(name, str(error)))
     return course
+
+
+def mistake(key: str, cause: str, left_out: bool = True) -> str:
+    """What the author is told of one entry."""
+    return f"{FILE}: the entry [{key}] {'is left out' if left_out else 'needs a look'}. {cause}"
+
+
+def _with_backslashes(value: Any) -> Any:
+    r"""In double quotes, TOML reads the start of \theta as a tab, and of \frac as a form feed."""
+    if isinstance(value, dict):
+        return {_with_backslashes(key): _with_backslashes(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return list(map(_with_backslashes, value))
+    if not isinstance(value, str):
+        return value
+    pieces = value.split("$")
+    pieces[1:-1:2] = [ESCAPED.sub(lambda c: json.dumps(c[0])[1:-1], f) for f in pieces[1:-1:2]]
+    return "$".join(pieces)
 
 
 def _check_form(entry: Any) -> None:
@@ -117,7 +160,8 @@ def _check_form(entry: Any) -> None:
 
 def _checked(entry: Any, course: Course) -> Lesson:
     _check_form(entry)
-    lesson = replace(Lesson(**entry), track="course", page=entry["page"].strip("/"))
+    track = f"{OWN} {entry.get('track', '').strip()}".removesuffix("Your course").strip()
+    lesson = replace(Lesson(**entry), track=track, page=entry["page"].strip("/"))
     if lesson.page not in PAGES:
         raise InputError(f"Its “page” must be {listing(map(repr, PAGES))}.")
     if len(lesson.choices) not in (0, *range(2, MAX_CHOICES + 1)):

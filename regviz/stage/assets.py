@@ -13,10 +13,15 @@ STATIC = HERE / "static"
 IMPORT = re.compile(r'^import \{[^}]*\} from "\./(.+)";$', re.MULTILINE)
 
 
+def plotly() -> bytes:
+    """plotly.js, from the installed plotly package."""
+    return files("plotly").joinpath("package_data/plotly.min.js").read_bytes()
+
+
 @cache
 def packed_plotly() -> bytes:
-    """plotly.js, from the installed plotly package, gzipped to a third of its size."""
-    return packed(files("plotly").joinpath("package_data/plotly.min.js").read_bytes())
+    """The same, gzipped to a third of its size."""
+    return packed(plotly())
 
 
 def packed(content: bytes) -> bytes:

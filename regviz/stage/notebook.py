@@ -1,7 +1,7 @@
 """Runs from Python on the stage, in a notebook's cell."""
 
 import html
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
@@ -46,4 +46,4 @@ def show(*runs: Trajectory | list[Trajectory] | tuple[Trajectory, ...]) -> Playb
         problem.data.image_shape and problem.design.degree == 1 and problem.objective.shape[0] > 1
     )
     scene = (on_images if images else descend).of_runs(shown)
-    return Playback(offline.page(replace(scene, hint="Press Play."), 0), len(given))
+    return Playback(offline.page(scene, 0), len(given))

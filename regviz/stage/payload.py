@@ -15,28 +15,39 @@ from regviz.figures.scene import Banner, Board, Chart, Live, Mark, Math, Only, S
 
 def encode(scene: Scene, **envelope: Any) -> str:
     """The scene, inside whatever else the stage needs to know."""
-    return _dumps({"scene": scene, **envelope})
+    return enclosed(to_json(scene), **envelope)
+
+
+def to_json(scene: Scene) -> str:
+    """The scene alone."""
+    return _dumps(scene)
+
+
+def enclosed(scene: str, **envelope: Any) -> str:
+    """`encode`, for a scene that is JSON already."""
+    return f"{_dumps(envelope | {'scene': 0})[:-2]}{scene}}}"
 
 
 class Pool:
-    """Many scenes, each at a few of its steps. A part that they share is written once."""
+    """Many scenes, each whole or at a few of its steps. A part that they share is written once."""
 
     def __init__(self) -> None:
         self.parts: dict[str, int] = {}
 
-    def add(self, scene: Scene, steps: Indices) -> int:
+    def add(self, scene: Scene, steps: Indices | None = None) -> int:
         """The scene's place in the pool."""
-        return self._placed({**_plain(scene, steps), "steps": steps.tolist()}, steps)["ref"]
+        thinned = {} if steps is None else {"steps": steps.tolist()}
+        return self._placed(_plain(scene, steps) | thinned, steps)["ref"]
 
     def encode(self) -> str:
         """A list of the parts, in which {"ref": place} stands for another."""
         return f"[{','.join(self.parts)}]"
 
-    def _placed(self, fields: Any, steps: Indices) -> dict[str, int]:
+    def _placed(self, fields: Any, steps: Indices | None) -> dict[str, int]:
         text = _dumps(fields, partial(self._part, steps))
         return {"ref": self.parts.setdefault(text, len(self.parts))}
 
-    def _part(self, steps: Indices, value: Any) -> Any:
+    def _part(self, steps: Indices | None, value: Any) -> Any:
         fields = _plain(value, steps)
         if isinstance(value, Chart):
             fields["figure"] = self._placed(value.figure, steps)

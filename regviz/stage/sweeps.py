@@ -83,9 +83,7 @@ def swept_controls(scene: Scene, experiment: Experiment) -> dict[str, SweptContr
             step = 10.0 ** math.floor(math.log10((high - low) / MOST_STOPS))
             ends: dict[str, Any] = {"low": math.ceil(low / step) * step, "high": high, "step": step}
             controls.insert(0, Control("slider", handle.key, "", "", **ends))
-    # A prediction changes nothing until it is answered, and classmates make different ones.
-    scenario = experiment.scenario
-    scenario = scenario if scenario.display.reveal else scenario.set(choice=None)
+    scenario = experiment.scenario.set(choice=None)  # no scene depends on it
     found, origin = {}, (id(experiment.course), id(experiment.upload))
     for each in controls:
         if each.kind == "slider" and not each.disabled and each.low < each.high:
@@ -108,7 +106,7 @@ def sweep(
     stops, pool, places = control.stops, Pool(), dict[float, int]()
     at_rest = replace(source, scenario=control.scenario)
     order = [stops[place] for place in _spread(len(stops))][: None if fine else FEWEST_STOPS]
-    work = np.cumsum(_work(compose(at_rest), at_rest, [control.at(value) for value in order]))
+    work = np.cumsum(stop_work(compose(at_rest), at_rest, [control.at(value) for value in order]))
     order = order[: np.searchsorted(work, budget.SWEEP_WORK // (1 if fine else 4), "right")]
     if len(order) * (1 if fine else 4) < min(len(stops), FEWEST_STOPS):
         return Sweep([], [], True, b"")
@@ -131,7 +129,7 @@ def _few_steps(scene: Scene, scenario: Scenario) -> Indices:
     return look.keyframes(count, 1, scenario.display.step, few=True)
 
 
-def _work(scene: Scene, experiment: Experiment, stops: list[Scenario]) -> list[float]:
+def stop_work(scene: Scene, experiment: Experiment, stops: list[Scenario]) -> list[float]:
     """The estimated work of each stop's scene, given the scene at rest."""
     (pool := Pool()).add(scene, _few_steps(scene, experiment.scenario))
     drawing, rest = 150_000 + 4 * len(pool.encode()), experiment.scenario

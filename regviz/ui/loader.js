@@ -20,6 +20,18 @@ history.pushState = (state, title, address) => {
   History.prototype[stays ? "replaceState" : "pushState"].call(history, state, title, address);
 };
 
+// Share is Streamlit's button, and knows only the step that was last reported. So play stops first.
+addEventListener("click", (event) => {
+  const button = event.target.closest?.(".st-key-share button");
+  const stage = document.querySelector("[data-stage]")?.parentNode.regviz;
+  if (!button || !stage || !event.isTrusted || (!stage.player.playing && stage.channel.caughtUp("step"))) return;
+  event.stopPropagation();
+  stage.player.seek(stage.player.step);
+  const idle = () => stage.channel.caughtUp("step") && document.querySelector("[data-test-script-state=notRunning]");
+  const retry = () => (idle() || !stage.root.isConnected ? button.click() : setTimeout(retry, 30));
+  retry();
+}, true);
+
 export default function ({ data, parentElement: parent, setTriggerValue }) {
   window.regvizLoading ??= Promise.all([
     unpacked("stage.js", "text/javascript").then((url) => import(url)),

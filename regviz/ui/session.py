@@ -9,8 +9,10 @@ from regviz.experiment.cache import Cache
 from regviz.scenario.settings import STAGE_ONLY, keys
 from regviz.ui import host
 from regviz.visit import Visit
+from regviz.visit.polls import Polls
 
 SHARED_CACHE = Cache()
+POLLS = Polls()
 STAGE_FRAGMENT = "view"
 
 

@@ -1,18 +1,16 @@
 """The buttons in the header: present, and share or download this view."""
 
-from dataclasses import replace
 from functools import partial
 
 import segno
 import streamlit as st
 
-from regviz.experiment import Experiment
 from regviz.exports.script import exercise, script
+from regviz.publish import pages
 from regviz.scenario import course_folder, links
 from regviz.scenario.pages import PAGES
-from regviz.stage import offline
 from regviz.ui import controls, host, session
-from regviz.visit.scenes import composed
+from regviz.visit.poll_panel import qr_code
 
 
 def buttons() -> None:
@@ -25,25 +23,26 @@ def buttons() -> None:
             kwargs={"present": not presenting},
             key="exit" if presenting else "present",
         )
-        sharing = st.button("Share")
+        sharing = st.button("Share", key="share")
     if sharing:
         _dialog()
 
 
-def address() -> str:
+def address(with_answer: bool) -> str:
     """The link to this view, as a student is to see it."""
-    query = links.query_string(session.visit().scenario.set(present=False))
+    scenario = session.visit().scenario.set(present=False)
+    query = links.query_string(scenario if with_answer else scenario.set(choice=None, reveal=False))
     return f"{host.page_address()}?{query}" if query else host.page_address()
 
 
 @st.dialog("Share this view", width="large")
 def _dialog() -> None:
-    state, link = session.visit(), address()
-    left, right = st.columns([3, 2])
+    state, (left, right) = session.visit(), st.columns([3, 2])
+    display = state.scenario.display
+    has_answer = display.lesson and (display.choice or display.reveal)
+    link = address(bool(has_answer) and right.checkbox("Include my choice and any open answer"))
     try:
-        code = segno.make(link, error="l", micro=False).svg_data_uri(
-            scale=8, border=4, light="white"
-        )
+        code = qr_code(link)
         left.html(f'<img class="rv-code" alt="QR code of the link to this view" src="{code}">')
     except segno.DataOverflowError:
         left.info("This link is too long for a QR code. Copy it instead.")
@@ -55,8 +54,13 @@ def _dialog() -> None:
             )
         if state.page not in PAGES:
             return
-        about = "One HTML file that plays and scrubs with no server and no network."
-        controls.download("Save as a web page", "regviz.html", partial(_saved, state.page), about)
+        lesson = state.scenario.display.lesson
+        about = (
+            "One HTML file that needs no server and no network. It holds the rows that it draws."
+        )
+        about += " A lesson is saved whole, from its start, which takes a while." if lesson else ""
+        name = f"{pages.stem(lesson) if lesson else 'regviz'}.html"
+        controls.download("Save as a web page", name, partial(pages.saved, state.page), about)
         about = "A short NumPy script, with the data in it, that reproduces the run on Descend."
         controls.download("Take it home", "regviz_run.py", script, about)
         about = "The same script with its gradient left blank, and a check at the end."
@@ -67,9 +71,3 @@ def _dialog() -> None:
                 st.warning("Save your table in that folder as NAME.csv, and write source=NAME.")
             st.code(course_folder.entry(state.page, state.scenario), "toml", wrap_lines=True)
         st.caption("To save one chart as PNG or SVG, open the ⋯ above it.")
-
-
-def _saved(page: str, experiment: Experiment) -> bytes:
-    scene = composed(page, experiment.variant(present=False))
-    notes = [*scene.notes, "Saved from regviz. Dragging and the other controls need the app."]
-    return offline.page(replace(scene, notes=notes), experiment.display.step)

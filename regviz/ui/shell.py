@@ -1,13 +1,15 @@
 """What every page has: the bar, the sidebar and the address."""
 
 from pathlib import Path
+from urllib.parse import urlencode
 
 import streamlit as st
 
-from regviz.scenario import course_folder, links
+from regviz.lessons.checking import checked
+from regviz.scenario import course_folder
 from regviz.scenario.pages import TITLES
-from regviz.ui import host, session, share_dialog, sidebar
-from regviz.visit import Visit, tables
+from regviz.ui import host, session, share_dialog, sidebar, staging
+from regviz.visit import Visit, lecture, tables
 
 HERE = Path(__file__).parent
 
@@ -16,7 +18,9 @@ def main(home: Path) -> None:
     """Run the app once. `home` is the folder of app.py."""
     host.tune()
     if "visit" not in st.session_state:
-        st.session_state["visit"] = Visit(course_folder.load(home), session.SHARED_CACHE)
+        st.session_state["visit"] = Visit(
+            checked(course_folder.load(home)), session.SHARED_CACHE, polls=session.POLLS
+        )
     visit, st.session_state["page_drawn"] = session.visit(), False
     st.set_page_config("regviz", "📉", layout="wide")
     pages = {
@@ -27,28 +31,35 @@ def main(home: Path) -> None:
     clicked = visit.edited
     visit.arrive(page.url_path, st.query_params.to_dict(), host.moved_in_history())
     tables.follow_address(visit)
-    scenario = visit.scenario
+    visit.home = host.page_address().rstrip("/").removesuffix(page.url_path).rstrip("/") + "/"
+    lecture.keep_in_step(visit)
+    scenario, visit.outdated = visit.scenario, False
     if (
         scenario.display.lesson
+        and not visit.follows
         and (there := visit.course.lessons[scenario.display.lesson].page) != page.url_path
     ):
-        host.go(there, links.query_string(scenario), replace=not clicked)
+        host.go(there, urlencode(visit.query(), safe=",:;"), replace=not clicked)
     if visit.finished:
         visit.finished = False
         host.go("lessons", "", replace=False)
     st.html(host.STYLES)
     host.watch()
-    if not scenario.display.present and page.url_path != "lessons":
+    if not (scenario.display.present or visit.follows) and page.url_path != "lessons":
         sidebar.show()
     with st.container(key="bar", horizontal=True):
         with st.container(key="pages", horizontal=True, gap=None):
             st.html('<h1 class="rv-name">regviz</h1>', width="content")
             for each in pages.values():
                 st.page_link(each)
-        share_dialog.buttons()
+        if not visit.follows:
+            share_dialog.buttons()
     with st.container(key="notices"):
-        for notice in visit.notices:
+        for notice in filter(None, (visit.poll_notice, *visit.notices)):
             st.warning(host.literal(notice))
-    page.run()
+    if visit.follows:  # the stage alone, so that the next lesson needs no other page
+        staging.show()
+    else:
+        page.run()
     session.write_address()
     st.session_state["page_drawn"] = True  # so this run was not cut short

@@ -6,8 +6,8 @@ from typing import Any
 import streamlit as st
 
 from regviz.core.checks import InputError, Refusal
-from regviz.ui import controls, host, session, waiting
-from regviz.visit import events, scenes
+from regviz.ui import controls, host, session, waiting, waking
+from regviz.visit import events, lecture, scenes
 
 KEY = "stage"
 
@@ -16,6 +16,9 @@ KEY = "stage"
 def show(below: Callable[[], None] | None = None) -> None:
     """Put the visit's scene on the stage. A drag reruns only this."""
     visit = session.visit()
+    if visit.seat:  # first, so that no change can fall between this run and the next
+        visit.seat.wake = visit.seat.wake or waking.waker()
+    lecture.keep_in_step(visit)
     if visit.outdated:
         st.rerun()
     try:

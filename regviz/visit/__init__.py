@@ -17,9 +17,18 @@ from regviz.scenario import DEFAULT, Scenario, links
 from regviz.scenario.course import BUILT_IN, Course
 from regviz.scenario.settings import Point
 from regviz.visit.memory import Memory
+from regviz.visit.polls import Listener, Poll, Polls
 from regviz.visit.upload_quota import UploadQuota
 
 Query = dict[str, str]
+
+
+@dataclass(eq=False, kw_only=True)
+class Seat(Listener):
+    """A visit's place in a poll. `lecture.py` keeps the two in step."""
+
+    poll: Poll
+    last: tuple[str | None, bool]  # the lesson, and whether it was revealed, when they last were
 
 
 @dataclass
@@ -29,11 +38,12 @@ class Visit:
     course: Course = BUILT_IN  # as it was when the visit began
     shared_cache: Cache = field(default_factory=Cache)
     scenario: Scenario = DEFAULT
-    page: str | None = None
+    page: str | None = None  # whose view is shown
     memory: Memory = field(default_factory=Memory)
     notices: list[str] = field(default_factory=list)  # about the link that was opened
 
     # The address.
+    path: str | None = None  # the browser's page. A student in a poll stays on one for all lessons.
     address: Query | None = None  # the query that the browser should have
     earlier_addresses: deque[Query | None] = field(default_factory=lambda: deque(maxlen=10))
     edited: bool = False  # the scenario is newer than the address
@@ -49,11 +59,25 @@ class Visit:
     outdated: bool = False  # an event has changed something that is drawn outside the stage
     drawings: list[tuple[Point, ...]] = field(default_factory=list)  # earlier ones, for Undo
 
+    # Polls.
+    polls: Polls = field(default_factory=Polls)
+    asked_poll: str = ""  # a code that was typed or came in an address, until it is looked up
+    seat: Seat | None = None
+    browser: str = ""  # a random token that it keeps, which the stage gives only for a poll
+    home: str = ""  # the app's address, as others reach it
+    poll_notice: str = ""
+    closed_poll: Poll | None = None  # the presenter's last, to download
+
     # Tables.
     upload: Attempt | None = None  # the last file that could be fitted, and all that was chosen
     failed: Attempt | None = None  # a later file or correction that could not
     awaits_file: bool = False  # the visit began with an address that needs one
     quota: UploadQuota = field(default_factory=UploadQuota)
+
+    @property
+    def follows(self) -> bool:
+        """Whether this is a student in a poll."""
+        return self.seat is not None and not self.scenario.display.present
 
     def experiment(self) -> Experiment:
         """The numbers for the scenario. An upload's never enter the cache that visitors share."""
@@ -68,24 +92,32 @@ class Visit:
 
     def arrive(self, page: str, query: Query, moved_in_history: bool = False) -> None:
         """Take in the browser's address, if it is new: on a first visit, or after Back."""
-        turned = self.page is not None and page != self.page
+        turned = self.path is not None and page != self.path
+        if self.follows and (turned or "poll" not in query) and not self.edited:
+            self.seat = None
         # A request that left before the browser heard of the last change has an earlier address.
         late = self.edited or (query in self.earlier_addresses and not moved_in_history)
         if turned and not query:  # the navigation bar's links have no query
             self.turn(page)
+            self.poll_notice = ""
         elif self.page is None or turned or (query != self.address and not late):
             scenario, notices = read_link(query, page, self.course, self.shared_cache)
             self._jump(scenario)
             self.memory.read_set_aside(query, self.course)
-            self.notices = notices + self._table_notice()
+            self.notices, self.asked_poll = notices + self._table_notice(), query.get("poll", "")
             if self.page is None:  # after a restart, a stage that is already playing plays on
                 self.epoch, self.awaits_file = "", scenario.data.source == "upload"
-        self.page, self.address, self.turned = page, query, turned
+        self.page, self.path, self.address, self.turned = page, page, query, turned
         self.edited = self.dragging = self.outdated = False
+
+    def query(self) -> Query:
+        """The query that describes the screen."""
+        poll = {"poll": self.seat.poll.code} if self.seat else {}
+        return links.write(self.scenario) | self.memory.write_set_aside() | poll
 
     def new_address(self) -> Query | None:
         """The query that describes the screen, if the browser's does not. A drag keeps the old."""
-        self.edited, query = False, links.write(self.scenario) | self.memory.write_set_aside()
+        self.edited, query = False, self.query()
         if self.dragging or query == self.address:
             return None
         self.earlier_addresses.append(self.address)

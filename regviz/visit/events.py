@@ -5,9 +5,10 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from regviz.figures.views import settings_for
-from regviz.visit import Visit
+from regviz.visit import Visit, lecture
 
 MOST_UNDOS = 50
+LEADING = "reveal", "lesson", "finish", "clicker", "choice"
 
 
 class Event(NamedTuple):
@@ -16,6 +17,7 @@ class Event(NamedTuple):
     key: str  # of the control or the handle
     text: str  # its value, as a link would write it
     click: bool = True  # or else it is one position of a drag
+    round: int = 0  # of the poll that was on screen
 
 
 def receive(visit: Visit, report: Mapping[str, Any] | None) -> None:
@@ -24,10 +26,13 @@ def receive(visit: Visit, report: Mapping[str, Any] | None) -> None:
         return
     receive(visit, report.get("overtakes"))
     visit.answered, visit.edited, dragging = report["id"], True, visit.dragging
+    if not visit.browser and (browser := str(report.get("browser", ""))[:64]):
+        visit.browser = browser
+    lecture.keep_in_step(visit)
     for name, text in report["changes"].items():
         key, _, number = name.partition(" ")  # clicks are numbered, so that none replaces another
         visit.dragging = dragging
-        apply(visit, Event(key, text, click=bool(number)))
+        apply(visit, Event(key, text, bool(number), report.get("round", 0)))
     visit.dragging = not report["final"]
 
 
@@ -35,15 +40,22 @@ def apply(visit: Visit, event: Event) -> None:
     """An event is ignored if its value is out of range, or its control has since gone."""
     before, continues_drag = visit.scenario, visit.dragging and not event.click
     with suppress(KeyError, ValueError):
-        _carry_out(visit, event)
+        if visit.follows and visit.seat and visit.browser and event.key == "choice":
+            visit.seat.poll.vote(visit.browser, event.round, int(event.text))
+        elif _is_allowed(visit, event.key):
+            _carry_out(visit, event)
+    lecture.keep_in_step(visit)
     if (
         visit.scenario.data.points != before.data.points
         and event.key != "undo"
         and not continues_drag
     ):
         visit.drawings = [*visit.drawings, before.data.points][-MOST_UNDOS:]
+    if visit.follows:  # who sees only the stage
+        return
     # These can change the sidebar, the tabs or the page.
     visit.outdated |= event.key in ("lesson", "try", "finish")
+    visit.outdated |= visit.scenario.display.lesson != before.display.lesson
     visit.outdated |= visit.scenario.family is not before.family
 
 
@@ -56,9 +68,37 @@ def _carry_out(visit: Visit, event: Event) -> None:
             visit.change(lesson=None, choice=None, reveal=False)
         case Event("lesson", key):
             visit.open_lesson(visit.course.forms["lesson"].read(key))
+        case Event("poll", name):
+            lecture.command(visit, name)
+        case Event("clicker", way):
+            _click(visit, forward=way == "1")
         case Event("finish"):
             visit.finished = True
         case Event("sweep", request):
             visit.sweep = request
         case Event(key, text):
             visit.change(**settings_for(visit.scenario, key, text, visit.actions.get(key)))
+
+
+def _is_allowed(visit: Visit, key: str) -> bool:
+    """A student chooses before the answer and not after, and only a poll's presenter moves it on."""
+    display = visit.scenario.display
+    if visit.seat and not visit.seat.leads and key in LEADING:
+        return False
+    if key == "reveal" and not display.present:
+        return display.choice is not None or not visit.course.lessons[display.lesson or ""].choices
+    return {"choice": not display.reveal, "clicker": display.present, "present": False}.get(
+        key, True
+    )
+
+
+def _click(visit: Visit, forward: bool) -> None:
+    """A clicker goes from question to answer to the next question, or back."""
+    if lecture.clicked(visit, forward):
+        return
+    display = visit.scenario.display
+    keys = visit.course.track(visit.course.lessons[display.lesson or ""].track)
+    if forward != display.reveal:
+        visit.change(reveal=forward)
+    elif 0 <= (place := keys.index(display.lesson or "") + (1 if forward else -1)) < len(keys):
+        visit.open_lesson(keys[place])

@@ -11,10 +11,14 @@ from regviz.figures.arrangement import arranged
 from regviz.figures.scene import Action, Board, Scene
 from regviz.figures.views import scene_of
 from regviz.lessons.banner import with_lesson
+from regviz.scenario import Scenario
 from regviz.scenario.course import Course
 from regviz.stage import sweeps
-from regviz.stage.payload import encode
+from regviz.stage.payload import enclosed, to_json
 from regviz.visit import Visit
+from regviz.visit.poll_panel import poll_panel
+
+Encoded = tuple[str, Mapping[str, Action], dict[str, sweeps.SweptControl]]
 
 
 def scene(visit: Visit) -> Scene:
@@ -45,23 +49,42 @@ def message_job(visit: Visit) -> Callable[[], tuple[bytes, Mapping[str, Action]]
     page, experiment, working = visit.page or "", visit.experiment(), visit.working()
     envelope = {
         "step": visit.scenario.display.step,
+        "choice": visit.scenario.display.choice,
         "epoch": visit.epoch,
         "answers": visit.answered,
+        "poll": poll_panel(visit),
     }
+    # Classmates in a poll are sent to the same scene at the same moment.
+    shares = visit.follows and not visit.dragging and visit.scenario.data.source != "upload"
     (key, _, detail), visit.sweep = visit.sweep.partition(" "), ""
 
     def job() -> tuple[bytes, Mapping[str, Action]]:
         with working:
-            shown, swept, pool = composed(page, experiment), None, b""
-            controls = sweeps.swept_controls(shown, experiment)
+            if shares:
+                scenario = experiment.scenario.set(choice=None)
+                parts = experiment.cache(
+                    _shared, page, scenario, experiment.cache, experiment.course
+                )
+            else:
+                parts = _encoded(page, experiment)
+            (shown, actions, controls), swept, pool = parts, None, b""
             if key in controls:
                 sweep = _shared_sweep(page, controls[key], experiment, detail == "fine")
                 swept, pool = vars(sweep) | {"name": controls[key].name, "pool": None}, sweep.pool
         offers = {key: control.name for key, control in controls.items()}
-        json = encode(shown, **envelope, offers=offers, sweep=swept)
-        return json.encode() + b"\n" + pool, shown.actions
+        json = enclosed(shown, **envelope, offers=offers, sweep=swept)
+        return json.encode() + b"\n" + pool, actions
 
     return job
+
+
+def _encoded(page: str, experiment: Experiment) -> Encoded:
+    shown = composed(page, experiment)
+    return to_json(shown), shown.actions, sweeps.swept_controls(shown, experiment)
+
+
+def _shared(page: str, scenario: Scenario, cache: Cache, course: Course) -> Encoded:
+    return _encoded(page, Experiment(scenario, cache, course))
 
 
 def _shared_sweep(

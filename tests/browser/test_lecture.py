@@ -49,6 +49,7 @@ def test_a_student_walks_a_track_on_a_phone_and_finds_it_finished(phone, name):
 
 def test_back_leaves_a_lesson(tab):
     front_door(tab, "new-labels")
+    tab.stage.get_by_role("radio").first.check()
     tab.click("Reveal")
     tab.button("Next").click()
     assert_in_lesson(tab, "gaussian")

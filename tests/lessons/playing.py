@@ -23,6 +23,6 @@ def staged(experiment):
 
 
 def answer(experiment, step=0):
-    return " ".join(
-        spoken(part, step) for part in staged(experiment.variant(reveal=True)).banner.answer
-    )
+    banner, choice = staged(experiment.variant(reveal=True)).banner, experiment.display.choice
+    replies = banner.replies[choice or 0] if banner.answered else []
+    return " ".join(spoken(part, step) for part in (*replies, *banner.answer))

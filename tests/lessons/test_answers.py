@@ -93,7 +93,8 @@ def rank(seen):
 
 
 def arrow_length(seen, step):
-    arrow = next(mark for mark in staged(seen).panels[1].marks if mark.label == "−gradient")
+    (surface,) = (each for each in staged(seen).panels if each.key == "surface")
+    arrow = next(mark for mark in surface.marks if mark.label == "−gradient")
     return (
         np.hypot(np.diff(arrow.x), np.diff(arrow.y))[min(step, len(arrow.x) - 1), 0]
         / seen.loss_slice.window.reach

@@ -2,12 +2,16 @@ import math
 import shutil
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import regviz
+from regviz.experiment.cache import Cache
 from regviz.figures.views import scene_of
 from regviz.lessons import banner
-from regviz.scenario import course_folder
+from regviz.lessons.checking import checked, tried
+from regviz.scenario import DEFAULT, course_folder
+from regviz.scenario.course import BUILT_IN
 from tests.notation import spoken
 from tests.opening import open_link
 
@@ -29,6 +33,10 @@ def folder(tmp_path, monkeypatch):
     return tmp_path / "course"
 
 
+def loaded():
+    return checked(course_folder.load())
+
+
 def append(folder, text):
     with (folder / "lessons.toml").open("a", encoding="utf-8") as file:
         file.write(text)
@@ -38,12 +46,12 @@ def test_a_link_opens_a_table_and_a_lesson_of_the_course(folder):
     expected = regviz.fit(regviz.read_table(folder / "exam.csv", "passed"), "logistic")
     assert open_link("?source=Exam").fit.weights == pytest.approx(expected.weights)
     seen = open_link("?lesson=hours&reveal=1")
-    _, said = banner.with_lesson(scene_of("data", seen), seen).banner.answer
+    (said,) = banner.with_lesson(scene_of("data", seen), seen).banner.answer
     assert f"rises by {seen.fit.weights[0, 1]:.2f} for each hour" in spoken(said)
     assert (
-        banner.usable_lessons(course_folder.load(), "course"),
-        banner.mistakes(course_folder.load()),
-    ) == (["hours"], [])
+        loaded().track("course"),
+        loaded().mistakes,
+    ) == (["hours"], ())
 
 
 @pytest.mark.parametrize(
@@ -65,22 +73,92 @@ def test_a_link_opens_a_table_and_a_lesson_of_the_course(folder):
         ({"answer": '[{ when = "open(1)", say = "S" }]'}, "not a comparison"),
         ({"answer": '[{ when = "n >" , say = "S" }]'}, "cannot be read"),
         ({"answer": '[{ when = "n > 1" }]'}, "A clause has"),
+        ({"link": '"source=exam&columns=huors"'}, "names huors, which is not a column"),
+        ({"link": '"source=exam&target=pased"'}, "names pased"),
+        ({"answer": '"{test_loss}"'}, "No rows are held out"),
+        ({"predict": '"{weight:age}"'}, "No weight is called age. They are intercept and x"),
+        ({"buttons": '{ "B" = "source=exam&columns=z" }'}, "After its button “B”"),
     ],
 )
 def test_a_mistake_names_its_file_and_entry_and_the_rest_works(folder, change, cause):
     lines = [f"{name} = {value}" for name, value in (ENTRY | change).items() if value]
     append(folder, "\n".join(["[bad]", *lines]))
-    (mistake,) = banner.mistakes(course_folder.load())
+    (mistake,) = loaded().mistakes
     assert mistake.startswith("lessons.toml: the entry [bad]")
     assert cause in mistake
-    assert banner.usable_lessons(course_folder.load(), "course") == ["hours"]
+    assert loaded().track("course") == ["hours"]
+
+
+@pytest.mark.parametrize(
+    ("field", "name"), [("free", "nosie"), ("hide", "safe rat"), ("omit", "surfase")]
+)
+def test_an_unknown_name_is_reported_and_the_lesson_stays(folder, field, name):
+    lines = [f"{key} = {value}" for key, value in ENTRY.items()]
+    append(folder, "\n".join(["[odd]", *lines, f'{field} = ["{name}"]']))
+    (mistake,) = loaded().mistakes
+    assert f"[odd] needs a look. Its “{field}” names {name}, which is not" in mistake
+    assert loaded().track("course") == ["hours", "odd"]
+
+
+@pytest.mark.parametrize("key", BUILT_IN.lessons)
+def test_the_built_in_lessons_pass_the_same_check(key):
+    assert tried(BUILT_IN, key, Cache()) == []
+
+
+def test_latex_is_typed_into_the_template_as_it_is(folder):
+    words = r"It's $\theta + \frac{1}{n} \sigma \nu$."
+    append(folder, course_folder.entry("", DEFAULT).replace("What should they predict?", words))
+    assert loaded().mistakes == ()
+    assert list(loaded().lessons.values())[-1].predict == words
+
+
+def test_latex_in_double_quotes_gets_its_backslashes_back_or_is_explained(folder):
+    entry = ENTRY | {"predict": r'"$\theta + \frac{1}{n} \beta \rho \nu$"'}
+    append(folder, "\n".join(["[tex]", *(f"{key} = {value}" for key, value in entry.items())]))
+    assert loaded().lessons["tex"].predict == entry["predict"].strip('"')
+    assert "not in double quotes" in loaded().mistakes[0]
+    append(folder, '\ntrack = "$\\sigma$"')
+    assert "not in double quotes. Its last good version is in use." in loaded().mistakes[-1]
+    assert loaded().track("course") == ["hours", "tex"]
+
+
+def test_tracks_workbooks_and_named_weights(folder):
+    exam = pd.read_csv(folder / "exam.csv")
+    exam.to_excel(folder / "Marks.xlsx", index=False)
+    entry = ENTRY | {
+        "link": '"source=marks&model=logistic&target=passed&columns=hours,log(sleep)"',
+        "track": '"Week 2"',
+        "answer": """[{ when = "weight('hours') > 0", say = "{intercept},{weight:log(sleep)}" }]""",
+    }
+    append(folder, "\n".join(["[w]", *(f"{key} = {value}" for key, value in entry.items())]))
+    assert loaded().mistakes == ()
+    assert [each.title for each in loaded().tracks.values()][:3] == [
+        "Your course",
+        "Week 2",
+        "Why this loss?",
+    ]
+    seen = open_link("?lesson=w&reveal=1")
+    (said,) = banner.with_lesson(scene_of("", seen), seen).banner.answer
+    w = regviz.fit(regviz.read_table(exam, "passed", ["hours", "log(sleep)"]), "logistic").weights[
+        0
+    ]
+    numbers = [float(each) for each in spoken(said).replace("−", "-").split(",")]
+    assert numbers == pytest.approx(w[[0, 2]], rel=0.005)
+
+
+def test_a_courses_own_digits_keep_their_name(folder):
+    shutil.copy(folder / "exam.csv", folder / "digits.csv")
+    entry = ENTRY | {"link": '"source=digits"'}
+    append(folder, "\n".join(["[digits]", *(f"{key} = {value}" for key, value in entry.items())]))
+    assert loaded().mistakes == ()
+    assert len(open_link("?lesson=digits").data.y) == 40
 
 
 def test_a_broken_file_is_named_and_the_others_work(folder):
     (folder / "empty.csv").write_text("")
     (folder / "iris.csv").write_text("x,y\n1,2\n2,3\n3,5\n")
     append(folder, "[unclosed")
-    assert [each.split()[0] for each in banner.mistakes(course_folder.load())] == [
+    assert [each.split()[0] for each in loaded().mistakes] == [
         "empty.csv",
         "iris.csv",
         "lessons.toml",
@@ -95,7 +173,7 @@ def test_make_this_a_lesson_gives_an_entry_that_opens_the_same_view(folder):
     link = "redundancy?model=softmax&classes=4&tab=reference&reference=2&l2=0.1&present=1"
     scenario = open_link(link).scenario
     append(folder, course_folder.entry("redundancy", scenario))
-    key = banner.usable_lessons(course_folder.load(), "course")[-1]
+    key = loaded().track("course")[-1]
     assert open_link(f"lesson={key}").scenario == scenario.set(lesson=key, present=False)
 
 

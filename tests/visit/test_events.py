@@ -184,7 +184,7 @@ def test_a_track_is_walked_to_its_end_and_the_visitors_own_scenario_returns(trac
         visit.arrive(BUILT_IN.lessons[key].page, visit.new_address())
         choice = Event("choice", str(BUILT_IN.lessons[key].right))
         shown = after(visit, choice, click(scene(visit), "Reveal"))
-        assert "”. Right." in spoken(shown.banner.answer[0])
+        assert "”. Right." in spoken(shown.banner.replies[visit.scenario["choice"]][0])
         apply(visit, click(shown, "Finish" if key == keys[-1] else "Next"))
     assert visit.finished
     visit.arrive("lessons", {})
@@ -199,7 +199,7 @@ def test_a_visit_keeps_the_course_that_it_started_with(tmp_path, monkeypatch):
     (folder / "lessons.toml").write_text("[typo", "utf-8")
     later = visit_at("data?lesson=hours")
     assert ("“lesson”" in later.notices[0], len(later.course.mistakes)) == (True, 1)
-    assert after(visit, click(shown, "Reveal")).banner.answer
+    assert after(visit, Event("choice", "1"), click(shown, "Reveal")).banner.answer
     assert len(visit.experiment().data.y) == 40
 
 

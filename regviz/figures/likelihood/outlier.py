@@ -1,6 +1,7 @@
 """Other noise, other loss: one outlier, and three fitted lines."""
 
 from dataclasses import replace
+from functools import lru_cache
 from itertools import cycle
 
 import numpy as np
@@ -36,7 +37,12 @@ def rows_and_outlier(experiment: Experiment) -> tuple[Array, Array, Array, list[
 
 def lines(points: Array) -> Array:
     """Each model's intercept and slope on these `(count, 2)` points."""
-    data = Dataset(points[:, 0], points[:, 1])
+    return _lines(*map(tuple, points.T.tolist())).copy()
+
+
+@lru_cache(8)  # the view and its lesson ask for the same fits several times
+def _lines(x: tuple[float, ...], y: tuple[float, ...]) -> Array:
+    data = Dataset(x, y)
     return np.array([solve(Problem.of(data, family.key)).weights[0] for family in MODELS])
 
 

@@ -2,36 +2,29 @@
 
 import { Controls } from "./controls.js";
 import { html, setText } from "./dom.js";
+import { markFinished } from "./storage.js";
 import { LiveTexts } from "./text.js";
-
-const FINISHED = "regviz-finished"; // the front page reads it
-
-function markFinished(key) {
-  try {
-    const keys = new Set(JSON.parse(localStorage.getItem(FINISHED))).add(key);
-    localStorage.setItem(FINISHED, JSON.stringify([...keys]));
-  } catch {
-    // A browser may forbid storage, and the lesson works without it.
-  }
-}
 
 export class Banner {
   constructor(stage) {
     this.stage = stage;
     this.title = html("h2");
     this.place = html("p", { class: "rv-caption" });
+    this.status = html("p", { class: "rv-status", role: "status" });
     this.controls = new Controls(stage);
     this.before = new LiveTexts(html("div"));
     this.answer = new LiveTexts(html("div", { class: "rv-answer", "aria-live": "polite" }));
     this.node = html(
       "section",
       { class: "rv-banner", "aria-label": "Lesson" },
-      html("div", { class: "rv-before" }, this.place, this.title, this.before.parent),
+      html("div", { class: "rv-before" }, this.place, this.title, this.before.parent, this.status),
       html("div", { class: "rv-after" }, this.controls.parent, this.answer.parent),
     );
   }
 
-  update(spec) {
+  /** `choice` counts from 1. A student's `poll` has buttons in place of the lesson's. */
+  update(spec, choice, poll) {
+    if (spec?.key !== this.key) this.choice = null;
     // The button that led here has the focus, and Space would press it again.
     if (spec?.key !== this.key && this.node.contains(document.activeElement)) this.stage.focus();
     if (spec && this.key && spec.key !== this.key) requestAnimationFrame(() => this.title.scrollIntoView({ block: "center" }));
@@ -40,24 +33,40 @@ export class Banner {
     if (!spec) return;
     setText(this.title, spec.title);
     setText(this.place, spec.place);
-    this.controls.update(spec.controls);
     this.before.update((live) => {
       const line = (heading, text) => html("p", {}, html("b", {}, `${heading}: `), live(html("span"), text));
       const choices = spec.choices.map((text, i) => html("label", {}, this.radio(i + 1), live(html("span"), text)));
       const group = html("div", { class: "rv-choices", role: "radiogroup", "aria-label": "Your prediction" }, ...choices);
       return [line("Predict", spec.predict), ...(choices.length ? [group] : []), line("Try", spec.move)];
     });
-    if (this.stage.channel.caughtUp("choice")) {
-      this.node.querySelectorAll("input").forEach((radio, i) => (radio.checked = i + 1 === spec.choice));
-    }
-    this.answer.update((live) => spec.answer.map((text) => live(html("p"), text)));
-    if (spec.answer.length) markFinished(spec.key);
-    if (spec.answer.length && this.revealed === false) requestAnimationFrame(() => this.answer.parent.scrollIntoView({ block: "nearest" }));
-    this.revealed = spec.answer.length > 0;
+    const revealed = spec.answer.length > 0;
+    if (this.stage.channel.caughtUp("choice")) this.choice = choice <= spec.choices.length ? choice : null;
+    const own = poll?.student ? poll : null;
+    this.spec = { ...spec, controls: own?.controls ?? spec.controls, fixed: revealed || Boolean(own?.fixed) };
+    setText(this.status, own?.status ?? "");
+    this.showChoice();
+    this.answer.update((live) => [...(spec.replies[this.choice ?? 0] ?? []), ...spec.answer].map((text) => live(html("p"), text)));
+    if (spec.answered) markFinished(spec.key);
+    if (revealed && this.revealed === false) requestAnimationFrame(() => this.answer.parent.scrollIntoView({ block: "nearest" }));
+    this.revealed = revealed;
+  }
+
+  /** Reveal waits for a student's choice, which it then fixes. */
+  showChoice() {
+    const { choices, fixed, controls } = this.spec;
+    const waits = choices.length > 0 && !this.choice && !this.stage.scene.presenting;
+    const focused = this.node.contains(document.activeElement) && document.activeElement;
+    this.before.parent.querySelectorAll("input").forEach((radio, i) => Object.assign(radio, { checked: i + 1 === this.choice, disabled: fixed }));
+    this.controls.update(controls.map((control) => (control.key === "reveal" && waits ? { ...control, disabled: true } : control)));
+    if (focused?.disabled) this.stage.focus();
   }
 
   radio(number) {
-    const onchange = () => this.stage.channel.commit({ choice: String(number) });
+    const onchange = () => {
+      this.choice = number;
+      this.showChoice();
+      this.stage.channel.commit({ choice: String(number) });
+    };
     const onclick = (event) => event.pointerType && this.stage.focus(); // the arrow keys click too
     return html("input", { type: "radio", name: "rv-choice", onchange, onclick });
   }
@@ -65,12 +74,5 @@ export class Banner {
   draw(step) {
     this.before.draw(step);
     this.answer.draw(step);
-  }
-
-  /** A clicker goes from question to answer to the next question, or back. */
-  turn(forward) {
-    const [reveal, previous, next] = this.controls.parent.children;
-    const button = forward === this.revealed ? (forward ? next : previous) : reveal;
-    if (button.textContent !== "Finish") button.click(); // no clicker could come back from there
   }
 }

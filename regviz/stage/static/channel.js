@@ -17,7 +17,9 @@ export class Channel {
   due = null; // null, or whether the next report is final
   unsettled = false;
   held = false; // a pointer is down on a handle or a slider
-  send = null; // stays null in a saved page, which has no server
+  send = null; // stays null in a saved view, which has nothing to answer it
+  signature = {}; // what every report says of this browser, in a poll
+  snaps = false; // each answer comes at once, for the nearest value that was made beforehand
   serverWorks = () => false;
 
   constructor() {
@@ -89,7 +91,7 @@ export class Channel {
       }
     }
     const id = Math.random().toString(36).slice(2);
-    this.inFlight = { id, changes: this.pending, final: this.due, overtakes: this.inFlight ?? undefined };
+    this.inFlight = { id, ...this.signature, changes: this.pending, final: this.due, overtakes: this.inFlight ?? undefined };
     this.pending = {};
     this.due = null;
     this.transmit();

@@ -14,6 +14,15 @@ class Slider {
       type: "range",
       oninput: () => this.show(sweeps.move(this.spec.key, this.valueAt(this.input.valueAsNumber))),
       onpointerenter: (event) => (this.dwelling = !event.buttons && setTimeout(() => sweeps.ask(this.spec.key), DWELL_MS)),
+      onfocus: () => this.input.matches(":focus-visible") && sweeps.ask(this.spec.key),
+      onkeydown: (event) => {
+        const direction = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 }[event.key];
+        const value = direction && sweeps.step(this.spec.key, this.value, direction);
+        if (value === undefined) return;
+        event.preventDefault();
+        this.input.value = this.positionOf(value);
+        this.show(value);
+      },
       onpointerleave: () => clearTimeout(this.dwelling),
       onpointerdown: () => {
         if (this.input.disabled) return;
@@ -38,7 +47,12 @@ class Slider {
     return atZero ? 0 : Number((10 ** position).toPrecision(3));
   }
 
+  positionOf(value) {
+    return this.spec.log ? Math.log10(value || this.spec.low) : value;
+  }
+
   show(value) {
+    this.value = value;
     const tiny = value !== 0 && Math.abs(value) < 1e-4;
     const text = tiny ? formatNumber(value, 3) : String(Math.abs(value) < 100 ? Number(value.toPrecision(3)) : Math.round(value)).replace("-", "−");
     setText(this.output, text);
@@ -51,11 +65,11 @@ class Slider {
     this.input.disabled = spec.disabled;
     this.input.setAttribute("aria-label", spec.label);
     setText(this.name, spec.label);
+    if (this.held && this.channel.snaps) this.show(spec.value);
     if (this.held || !this.channel.caughtUp(spec.key)) return;
-    const place = (value) => (spec.log ? Math.log10(value || spec.low) : value);
-    const position = place(spec.value);
-    this.input.min = Math.min(place(spec.low), Math.floor(position / spec.step + 1e-6) * spec.step);
-    this.input.max = Math.max(place(spec.high), position);
+    const position = this.positionOf(spec.value);
+    this.input.min = Math.min(this.positionOf(spec.low), Math.floor(position / spec.step + 1e-6) * spec.step);
+    this.input.max = Math.max(this.positionOf(spec.high), position);
     this.input.step = spec.step;
     this.input.value = position;
     this.show(spec.value);

@@ -46,10 +46,10 @@ function unpackAll(value) {
 
 export const parseScene = (json) => unpackAll(JSON.parse(json));
 
-/** One scene of a sweep, from the pool of parts that its scenes share. It is true at its `steps` alone. */
+/** One scene, from the pool of parts that it shares with others. If it has `steps`, it is true at those alone. */
 export function pooledScene(pool, place) {
   const { steps } = pool[place];
-  const rows = Array.from({ length: steps.at(-1) + 1 }, (_, step) => steps.findLastIndex((each) => each <= step));
+  const rows = steps && Array.from({ length: steps.at(-1) + 1 }, (_, step) => steps.findLastIndex((each) => each <= step));
   const built = (value) => {
     if (value === null || typeof value !== "object") return value;
     if (Array.isArray(value)) return value.map(built);

@@ -110,12 +110,12 @@ export class Player {
   onKey = (event) => {
     const within = (selector) => event.target.closest?.(selector);
     if (event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
-    const { scene, banner } = this.stage;
+    const { scene, channel } = this.stage;
     // A clicker's keys are taken even from a menu, which would otherwise change its choice.
     const page = scene?.presenting && { PageUp: -1, PageDown: 1 }[event.key];
     if (page) {
       event.preventDefault();
-      if (scene.banner) banner.turn(page > 0);
+      if (scene.banner) channel.click("clicker", String(page));
       else if (this.spec) this.seek(this.step + page);
     }
     if (!this.spec || within(TYPING)) return;

@@ -8,6 +8,8 @@ import { Controls } from "./controls.js";
 import { Keyed, html, setChildren, setText } from "./dom.js";
 import { parseScene } from "./numbers.js";
 import { Player } from "./player.js";
+import { Poll } from "./poll.js";
+import { browserToken } from "./storage.js";
 import { Sweeps } from "./sweeps.js";
 import { Terms } from "./terms.js";
 import { Board, LiveTexts } from "./text.js";
@@ -30,6 +32,7 @@ export class Stage {
     this.player = new Player(this);
     this.controls = new Controls(this);
     this.banner = new Banner(this);
+    this.poll = new Poll(this);
     this.hint = new LiveTexts(html("p", { class: "rv-hint" }));
     this.alert = html("p", { class: "rv-alert", role: "status" });
     this.readouts = html("div", { class: "rv-readouts" });
@@ -40,7 +43,7 @@ export class Stage {
     this.rows = [0, 1].map(() => new Keyed(html("div", { class: "rv-panels" }), make, identity));
     const dock = html("div", { class: "rv-dock" }, this.alert, this.player.node);
     const bar = html("div", { class: "rv-bar" }, dock, this.controls.parent, this.readouts);
-    this.screen = html("div", { class: "rv-screen" }, this.banner.node, this.hint.parent, bar, this.rows[0].parent, this.notes);
+    this.screen = html("div", { class: "rv-screen" }, this.banner.node, this.poll.node, this.hint.parent, bar, this.rows[0].parent, this.notes);
     this.root = html("div", { class: "rv-stage", "data-stage": "", tabindex: -1 }, this.screen);
     this.terms = new Terms(this);
     parent.append(this.root);
@@ -68,12 +71,18 @@ export class Stage {
 
   /** Show what Python sent: a scene, the id of the report that it answers, and perhaps a sweep. */
   show(json, packed) {
-    const { scene, step, epoch, answers, offers, sweep } = parseScene(json);
+    return this.receive(parseScene(json), packed);
+  }
+
+  receive({ scene, step, choice, epoch, answers, offers, sweep, poll }, packed) {
+    this.channel.signature = poll ? { browser: browserToken(), round: poll.round } : {};
+    if (poll?.greet) this.channel.ask({ hello: "" });
+    this.poll.update(poll, scene.banner);
     this.channel.acknowledge(answers);
     const jumped = this.epoch === undefined || (epoch && epoch !== this.epoch);
     this.epoch = epoch;
-    this.choice = scene.banner?.choice;
-    if (!this.sweeps.update(offers ?? {}, sweep, packed)) this.present(scene, jumped ? step : undefined);
+    this.choice = choice;
+    if (!this.sweeps.update(offers ?? {}, sweep, packed)) return this.present(scene, jumped ? step : undefined);
   }
 
   /** Draw a scene at rest, or one stop of a sweep. Given a `step`, the playhead goes there. */
@@ -89,7 +98,7 @@ export class Stage {
       this.root.style.setProperty("--rv-top", `${topOf(this.root)}px`);
       this.theme = readTheme(this.root); // before the changes below, or it would wait for a layout
     }
-    this.banner.update(scene.banner && { ...scene.banner, choice: this.choice });
+    this.banner.update(scene.banner, this.choice, this.poll.spec);
     this.player.update(scene.player, step, scene.steps);
     this.showWords();
     this.controls.update(scene.controls);

@@ -3,6 +3,8 @@
 
 import { gunzipped, pooledScene } from "./numbers.js";
 
+const KEY_REST_MS = 400; // after the last press of an arrow key, before its value is reported
+
 export class Sweeps {
   offers = {}; // for each such control's key, the name of the sweep that suits the scene at rest
   loaded = null;
@@ -19,11 +21,11 @@ export class Sweeps {
     return key in this.offers && this.loaded?.name === this.offers[key] ? this.loaded : null;
   }
 
-  /** A quick, coarse sweep comes first. The fine one is fetched only for a control that is held. */
-  ask(key) {
+  /** A quick, coarse sweep comes first. The fine one is fetched only for a control that is in use. */
+  ask(key, fine = this.held) {
     const sweep = this.usable(key);
     if (!(key in this.offers) || this.unpacking || !this.channel.caughtUp("sweep")) return;
-    if (!sweep || (this.held && !sweep.final)) this.channel.ask({ sweep: `${key} ${sweep ? "fine" : "quick"}` });
+    if (!sweep || (fine && !sweep.final)) this.channel.ask({ sweep: `${key} ${sweep ? "fine" : "quick"}` });
   }
 
   /** `onStop` hears each value that is shown. */
@@ -42,6 +44,18 @@ export class Sweeps {
     }
     this.wanted = undefined;
     this.channel.drag({ [key]: String(value) });
+    return value;
+  }
+
+  /** An arrow key goes to the next stop, which it returns. Without the fine sweep it only asks for that. */
+  step(key, from, direction) {
+    const sweep = this.usable(key);
+    if (!sweep?.final) return this.ask(key, true);
+    const value = direction > 0 ? sweep.values.find((each) => each > from) : sweep.values.findLast((each) => each < from);
+    if (value === undefined || this.held) return;
+    Object.assign(this, { key, wanted: value, onStop: null });
+    this.showStop();
+    this.channel.hold({ [key]: String(value) }, KEY_REST_MS);
     return value;
   }
 

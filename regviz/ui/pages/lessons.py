@@ -1,37 +1,40 @@
 """The front door: what regviz is, and where to start."""
 
-from html import escape
-
 import streamlit as st
 
-from regviz.lessons import banner
-from regviz.lessons.pictures import chain, track_picture
-from regviz.scenario.course import TRACKS
+from regviz.lessons import contents
+from regviz.lessons.pictures import chain
 from regviz.ui import host, session
 
-MINUTES = 3  # for a lesson
-
 visit = session.visit()
-st.markdown(
-    "**regviz shows why regression uses the losses that it does, and how it finds the fit.** "
-    "In each lesson you predict, move something, and see the answer in live numbers."
-)
-st.html(chain())
-for mistake in banner.mistakes(visit.course):
+
+
+def join() -> None:
+    """The shell looks the code up."""
+    visit.change(present=False)
+    visit.asked_poll = st.session_state["code"].strip()
+
+
+st.html(contents.WELCOME + chain())
+with st.form("join", border=False), st.container(horizontal=True, vertical_alignment="center"):
+    label = "The code of your lecturer's poll"
+    st.text_input(
+        label,
+        max_chars=12,
+        key="code",
+        placeholder="Your lecturer's code",
+        label_visibility="collapsed",
+        width=190,
+    )
+    st.form_submit_button("Join the poll", on_click=join)
+for mistake in visit.course.mistakes:
     st.warning(host.literal(mistake))
 finished = host.stored("regviz-finished")
 with st.container(key="lessons"):
-    for name, track in TRACKS.items():
-        if not (keys := banner.usable_lessons(visit.course, name)):
-            continue
+    for name in visit.course.tracks:
         with st.container(gap="xxsmall"):
-            done = sum(key in finished for key in keys)
-            st.html(
-                f'<div class="rv-track">{track_picture(name)}<div><h2>{escape(track.title)}</h2>'
-                f"<p>About {MINUTES * len(keys)} minutes. {escape(track.about)}</p>"
-                f'<label><progress max="{len(keys)}" value="{done}"></progress>'
-                f"{done} of {len(keys)} finished</label></div></div>"
-            )
+            keys = visit.course.track(name)
+            st.html(contents.heading(visit.course, name, sum(key in finished for key in keys)))
             for number, key in enumerate(keys, 1):
                 label = host.literal(f"{number}. {visit.course.lessons[key].title}")
                 st.button(

@@ -1,0 +1,78 @@
+"""Check a course as a student would meet it: open each lesson, press its buttons, reveal it."""
+
+import threading
+from functools import lru_cache
+
+from regviz.core.checks import InputError, listing
+from regviz.experiment import Experiment
+from regviz.experiment.cache import Cache
+from regviz.experiment.from_link import read_link
+from regviz.figures.scene import Chart, Mark, Scene
+from regviz.figures.views import scene_of
+from regviz.lessons import banner, wording
+from regviz.scenario.course import TRACKS, Course
+from regviz.scenario.course_folder import mistake
+from regviz.scenario.settings import FORMS
+
+_ONE_AT_A_TIME = threading.Lock()
+
+
+def checked(course: Course) -> Course:
+    """The course without the lessons that would fail, and with a mistake for each."""
+    with _ONE_AT_A_TIME:
+        return _checked(course)
+
+
+@lru_cache(1)
+def _checked(given: Course) -> Course:
+    course, cache = given, Cache()
+    for key in (key for key, lesson in given.lessons.items() if lesson.track not in TRACKS):
+        try:
+            for doubt in tried(given, key, cache):
+                course = course.with_mistake(mistake(key, doubt, left_out=False))
+        except InputError as error:
+            course = course.without(key).with_mistake(mistake(key, str(error)))
+    return course
+
+
+def tried(course: Course, key: str, cache: Cache) -> list[str]:
+    """The mistakes that a student could live with. Any other raises InputError."""
+    lesson, shown, hidden = course.lessons[key], set[str](), {"notes", "captions"}
+    wording.check(lesson)
+    first = read_link({"lesson": key, "reveal": "1"}, lesson.page, course, cache)[0]
+    for label, query in {"": "", **lesson.buttons}.items():
+        try:
+            scenario = first.change(**banner.button_settings(course, first, query))
+            experiment = Experiment(scenario.on_page(lesson.page), cache, course)
+            scene = scene_of(lesson.page, experiment)
+            banner.answer_and_replies(experiment)
+            banner.with_lesson(scene, experiment)
+        except ValueError as error:
+            raise InputError(f"After its button “{label}”: {error}" if label else error) from error
+        shown |= _names(scene)
+        hidden |= {each.label for each in scene.readouts}
+        hidden |= {mark.label for mark in _marks(scene) if mark.ahead and mark.label}
+    known = {
+        "free": (lesson.free or [], FORMS.keys(), "a key of links"),
+        "omit": (lesson.omit, shown, f"on this view, which has {listing(sorted(shown), 40)}"),
+        "hide": (lesson.hide, hidden, f"one of {listing(sorted(hidden), 20)}"),
+    }
+    return [
+        f"Its “{field}” names {listing(unknown)}, which is not {expected}."
+        for field, (names, allowed, expected) in known.items()
+        if (unknown := [name for name in names if name not in allowed])
+    ]
+
+
+def _marks(scene: Scene) -> list[Mark]:
+    return [mark for panel in scene.panels if isinstance(panel, Chart) for mark in panel.marks]
+
+
+def _names(scene: Scene) -> set[str]:
+    """Of all that a lesson can omit."""
+    return {
+        *(panel.key for panel in scene.panels),
+        *(control.key for control in scene.controls),
+        *(readout.label for readout in scene.readouts),
+        *(mark.label for mark in _marks(scene) if mark.label),
+    }

@@ -1,0 +1,88 @@
+"""The files of a published course, and a view or a lesson as one file."""
+
+import re
+from dataclasses import replace
+from html import escape
+from pathlib import Path
+from string import Template
+
+from regviz.experiment import Experiment
+from regviz.experiment.cache import Cache
+from regviz.figures.serverless import settings_of
+from regviz.lessons import contents
+from regviz.lessons.pictures import chain
+from regviz.publish.plan import Walk
+from regviz.publish.states import States, states
+from regviz.scenario import DEFAULT
+from regviz.scenario.course import Course
+from regviz.scenario.settings import SETTINGS
+from regviz.stage import offline
+from regviz.stage.sweeps import MOST_STOPS
+from regviz.visit.scenes import composed
+
+INDEX, STATES = "index.html", ".states.js"
+
+
+def stem(key: str) -> str:
+    """A lesson's key as a file's name, which is safe in any address and differs for each key."""
+    safe = re.sub(r"[^a-z0-9_-]", lambda letter: f"~{ord(letter[0]):x}~", key)
+    return "index~" if safe == "index" else safe
+
+
+def lesson_files(
+    course: Course, key: str, finest: int = MOST_STOPS
+) -> tuple[dict[str, bytes], States]:
+    """A lesson's page and its states, by their names. No axis has over `finest` stops."""
+    lesson, walk = course.lessons[key], Walk(course, key, Cache())
+    pages = {each: f"{stem(each)}.html" for each in course.track(lesson.track) if each != key}
+    made = states(walk, pages := pages | {"": INDEX}, finest)
+    page = offline.lesson_page(lesson.title, made.first, made.step, pages, stem(key) + STATES)
+    return {f"{stem(key)}.html": page, stem(key) + STATES: offline.states_file(made.packed)}, made
+
+
+def index(course: Course, tracks: list[str]) -> bytes:
+    """The tracks and their lessons."""
+    sections = ""
+    for name in tracks:
+        links = "".join(
+            f'<a href="{stem(key)}.html" data-key="{escape(key)}">{number}. '
+            f"{escape(course.lessons[key].title)}</a>"
+            for number, key in enumerate(course.track(name), 1)
+        )
+        sections += f"<section>{contents.heading(course, name)}{links}</section>"
+    template = Template(Path(__file__).with_name(INDEX).read_text(encoding="utf-8"))
+    body = template.substitute(
+        welcome=contents.WELCOME + chain(), tracks=sections, stage=offline.SHARED[1]
+    )
+    return offline.document("regviz lessons", "", body)
+
+
+def saved(page: str, experiment: Experiment) -> bytes:
+    """One file. A lesson is saved from its start, whatever the visitor has done in it."""
+    if key := experiment.display.lesson:
+        return experiment.cache(_lesson_file, experiment.course, key)
+    experiment = experiment.variant(present=False)
+    scene, scenario = composed(page, experiment), experiment.scenario
+    settings = {
+        SETTINGS[key].label: _written(key, scenario[key])
+        for key in scenario.sidebar(page)
+        if SETTINGS[key].label and scenario[key] != DEFAULT[key] and key != "model"
+    } | settings_of(scene)
+    said = [f"{label}: {value}." for label, value in settings.items()]
+    if (tab := scenario.tab(page)) and tab.uses:
+        source = experiment.course.sources[scenario.data.source]
+        said.insert(0, f"Model: {scenario.family.title}. Data: {source}.")
+    notes = [*scene.notes, " ".join(["Saved from regviz.", *said])]
+    return offline.page(replace(scene, notes=notes), scenario.display.step, scene.question)
+
+
+def _lesson_file(course: Course, key: str) -> bytes:
+    walk = Walk(course, key, Cache(16_000_000))
+    made = states(walk, {})
+    return offline.lesson_file(walk.lesson.title, made.first, made.step, made.packed)
+
+
+def _written(key: str, value: object) -> str:
+    if isinstance(value, bool) and not SETTINGS[key].options:
+        return "on" if value else "off"
+    return (SETTINGS[key].options or {}).get(value) or SETTINGS[key].form.write(value)

@@ -1,0 +1,157 @@
+"""A presenter and her class's phones."""
+
+import re
+from contextlib import ExitStack
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from regviz.scenario import links
+from regviz.scenario.course import BUILT_IN
+from tests.browser.programs import needed
+from tests.browser.server import HOST, ROOT, free_port, running, serving
+from tests.browser.tab import Tab
+
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+
+
+@pytest.fixture
+def stack():
+    with ExitStack() as made:
+        yield made
+
+
+@pytest.fixture
+def new_browser(browser, stack):
+    def made(address, **kind):
+        return Tab(stack.enter_context(browser.new_context(**kind)).new_page(), address)
+
+    return made
+
+
+def choices(tab):
+    return tab.page.get_by_role("radiogroup", name="Your prediction").get_by_role("radio")
+
+
+def vote(tab, number):
+    choices(tab).nth(number - 1).check()
+    expect(tab.stage.get_by_text("Your vote is counted.")).to_be_visible()
+
+
+def counts(presenter):
+    return presenter.page.get_by_role("region", name="Class predictions")
+
+
+def split(presenter):
+    return counts(presenter).locator("td b")
+
+
+def ask(presenter):
+    presenter.click("Ask the class")
+    return presenter.stage.get_by_role("link").get_attribute("href")
+
+
+def in_lesson(tab, key):
+    expect(tab.page.get_by_role("heading", name=BUILT_IN.lessons[key].title)).to_be_visible()
+
+
+def test_a_class_does_two_lessons_through_reloads_a_late_arrival_and_a_restart(new_browser):
+    with serving() as address:
+        presenter = new_browser(address, viewport={"width": 1366, "height": 768})
+        first, second, late = (new_browser(address, **PHONE) for _ in range(3))
+        presenter.open("?lesson=new-labels&present=1")
+        link = ask(presenter)
+        first.page.goto(link)
+        second.page.goto(presenter.url)  # copied from the projector, with present=1
+        for phone, number in ((first, 1), (first, 2), (second, 2)):
+            expect(phone.button("Leave the poll")).to_be_visible()
+            vote(phone, number)
+        first.click("New labels")
+        first.reload()
+        expect(choices(first).nth(1)).to_be_checked()
+        expect(first.button("Reveal")).to_be_disabled()
+        presenter.reload()
+        expect(counts(presenter)).to_have_text("2 students have chosen.")
+
+        presenter.press("PageDown")
+        expect(split(presenter)).to_have_text(["0", "2", "0"])
+        expect(choices(first).first).to_be_disabled()
+        presenter.press("PageUp")
+        expect(split(presenter)).to_have_count(0)
+        expect(first.stage.get_by_text("Choose again")).to_be_visible()
+        expect(second.stage.get_by_text("Choose again")).to_be_visible()
+        vote(first, 3)
+        vote(second, 2)
+        presenter.press("PageDown")
+        expect(split(presenter)).to_have_text(["0", "0", "2", "1", "0", "1"])
+        presenter.press("PageDown")
+        expect(first.stage.get_by_text("draw by draw”. Not so.")).to_be_visible()
+        expect(second.stage.get_by_text("”. Right.")).to_be_visible()
+
+        presenter.page.keyboard.press("PageDown")  # to a lesson on another page
+        late.page.goto(f"{address}/lessons")
+        late.page.get_by_role("textbox").fill(links.split(link)[1]["poll"].lower())
+        late.button("Join the poll").click()
+        for tab in (presenter, first, second, late):
+            in_lesson(tab, "gaussian")
+        vote(late, 1)
+        vote(first, 3)
+        expect(counts(presenter)).to_have_text("2 students have chosen.")
+        presenter.click("Show the split")
+        saved = presenter.download(presenter.button("Download counts")).decode("utf-8-sig")
+        assert "".join(line[-1] for line in saved.splitlines()[1:]) == "020011101"
+        for tab in (presenter, first, second, late):
+            tab.settle()
+
+    with serving(port=urlsplit(address).port):
+        for tab in (presenter, first):
+            expect(tab.page.get_by_text("No poll has the code")).to_be_visible()
+            tab.errors.clear()  # the browser reports each failed attempt to connect
+            tab.settle()
+        first.click("Reveal")
+        expect(first.stage.get_by_text("”. Right.")).to_be_visible()
+        first.page.goto(again := ask(presenter))
+        assert again != link
+        vote(first, 1)
+        expect(counts(presenter)).to_have_text("1 student has chosen.")
+        presenter.click("Close the poll")
+        expect(first.page.get_by_text("The poll has ended.")).to_be_visible()
+        assert presenter.download(presenter.button("Download counts")).count(b"gaussian") == 3
+
+
+def test_the_manuals_caddyfile_sends_a_polls_students_to_its_process(new_browser, stack, tmp_path):
+    caddy, port = needed("caddy"), free_port()
+    site = re.findall(
+        r"(?s)regviz\.example\.edu (\{.*?\n\})\n```",
+        (ROOT / "docs/deployment.md").read_text("utf-8"),
+    )[1]
+    for path, usual in (("a", "127.0.0.1:8501"), ("b", "127.0.0.1:8502")):
+        own = stack.enter_context(serving(f"--server.baseUrlPath={path}"))
+        site = site.replace(usual, urlsplit(own).netloc)
+    (file := tmp_path / "Caddyfile").write_text(
+        f"{{\nadmin off\ndefault_bind {HOST}\n}}\nhttp://{HOST}:{port} {site}\n"
+    )
+    homes = dict.fromkeys(("XDG_DATA_HOME", "XDG_CONFIG_HOME"), str(tmp_path))
+    address = stack.enter_context(running([caddy, "run", "--config", file], port, **homes))
+    presenter, student = new_browser(address), new_browser(address, **PHONE)
+    presenter.open("b/?lesson=sigmoid&present=1")
+    assert (link := ask(presenter)).startswith(f"{address}/b/?poll=")
+    student.page.goto(link.replace("/b/", "/"))
+    expect(student.page.get_by_text("No poll has the code")).to_be_visible()
+    student.page.goto(link)
+    vote(student, 1)
+    expect(counts(presenter)).to_have_text("1 student has chosen.")
+
+
+def test_a_shared_link_has_the_step_on_screen_and_no_answer_unless_asked(tab):
+    tab.open("?lesson=surface&choice=2&reveal=1")
+    expect(choices(tab).first).to_be_disabled()
+    tab.button("Play").click()
+    tab.wait_past_step(3)
+    tab.button("Share").click()
+    dialog = tab.page.get_by_role("dialog")
+    query = links.split(dialog.locator("code").inner_text())[1]
+    assert (int(query["step"]), query.keys() & {"choice", "reveal"}) == (tab.step, set())
+    dialog.get_by_text("Include my choice").click()
+    expect(dialog.locator("code")).to_contain_text("choice=2&reveal=1")

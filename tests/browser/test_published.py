@@ -1,0 +1,221 @@
+"""The published folder, from files and with no server."""
+
+import os
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect
+
+from regviz.figures.scene import Live, Math, Only
+from regviz.scenario import links
+from regviz.scenario.course import BUILT_IN
+from regviz.visit import Visit, scenes
+from tests.browser.server import HOST, ROOT, free_port, running
+from tests.browser.tab import STAGE, Tab
+from tests.notation import spoken
+
+# What each lesson's instruction asks for: a button, a slider or ring and its place, or a menu.
+MOVES = {
+    "new-labels": ["New labels", "500 rows"],
+    "gaussian": [("Your model", 0.95, 0.05), ("Noise sd", 0.9)],
+    "outlier": [("Outlier", 0.95, 0.95)],
+    "sigmoid": [("Probe", 0.95, 0.5)],
+    "cross-entropy": [("p", 0.03)],
+    "squares": [("Score z", 0.02, 0.5)],
+    "surface": [("Start", 0.05, 0.05)],
+    "gradient": [("Start", 0.95, 0.95), "Uncorrelated"],
+    "cliff": [("Learning rate", 0.97)],
+    "conditioning": ["Standardize"],
+    "one-row": [("Learning rate", 0.1), "16 rows"],
+    "one-rule": ["Softmax"],
+    "separable": ["Add a penalty"],
+    "softmax": [("Score of class 2", 0.5, 0.02), "2 classes"],
+    "shift": [("Shift ψ", 0.95, 0.95), "Pin class 1"],
+    "digits": [("Strength", 0.95), {"Pin": "3"}],
+    "overflow": [("Add to all", 0.99), "Subtract the largest"],
+    "reference": [{"Reference": "class 2"}, ("L2 penalty", 0.95)],
+    "singular": ["New labels", {"Reference": "class 0"}],
+    "overfitting": [("Degree", 0.99), "Add a penalty"],
+    "complexity": [("Setting", 0.9, 0.5)],
+    "threshold": [("Cut-off", 0.02)],
+}
+
+
+class Published(Tab):
+    def settle(self):
+        self.page.wait_for_function(
+            f"""() => {{
+              const root = {STAGE};
+              if (!root?.dataset.step || !("loaded" in root.dataset)) return false;
+              const {{ channel, scenes }} = root.parentNode.regviz;
+              if (channel.inFlight || channel.unsettled) return false;
+              return Number(root.dataset.scenes) === scenes;
+            }}"""
+        )
+        assert self.faults() == []
+
+    @property
+    def link(self):
+        return self.stage.get_attribute("data-link")
+
+    def do(self, move):
+        match move:
+            case str():
+                self.click(move)
+            case (name, share):
+                self.slide(name, share)
+            case (name, across, down):
+                ring = self.slider(name).first
+                with self.holding(self.spot(ring)) as drag:
+                    drag(
+                        *self.spot(ring.locator("xpath=../../*[@class='rv-layer']"), across, down),
+                        steps=4,
+                    )
+            case dict():
+                self.choose(*next(iter(move.items())))
+                self.settle()
+
+
+@pytest.fixture(scope="module")
+def site(browser, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site") / "a course"
+    command = [sys.executable, "-m", "regviz.cli", "publish", folder, "--stops", "3"]
+    subprocess.run(command, cwd=ROOT, check=True, env=os.environ | {"REGVIZ_COURSE": ""})
+    return folder
+
+
+@contextmanager
+def opened(browser, **kind):
+    with browser.new_context(offline=True, **kind) as context:
+        yield Published(context.new_page(), "")
+
+
+def words(text, step):
+    """The pieces of a text that are no formulas, as they read at this step."""
+    for part in text if isinstance(text, list | tuple) else [text]:
+        if isinstance(part, Only):
+            yield from words(part.text, step) if part.steps[min(step, len(part.steps) - 1)] else ()
+        elif not isinstance(part, Math):
+            yield spoken(part, step) if isinstance(part, Live) else part
+
+
+def assert_as_in_the_app(tab, key, choice):
+    (visit := Visit()).arrive(BUILT_IN.lessons[key].page, links.split(f"?{tab.link}&reveal=1")[1])
+    scene = scenes.scene(visit)
+    assert scene.banner.answered
+    said = [
+        each
+        for text in (*scene.banner.replies[choice], *scene.banner.answer)
+        for each in words(text, tab.step)
+    ]
+    assert re.search(
+        ".*".join(map(re.escape, said)), tab.stage.locator(".rv-answer").text_content()
+    ), key
+    for readout in scene.readouts:
+        assert tab.readout(readout.label) == "".join(words(readout.value, tab.step)), key
+    if scene.losses is not None:
+        assert tab.loss == pytest.approx(
+            scene.losses[min(tab.step, len(scene.losses) - 1)], rel=1e-9
+        )
+
+
+@pytest.mark.parametrize("track", BUILT_IN.tracks)
+def test_every_lesson_is_done_as_worded_and_gives_the_apps_numbers(browser, site, track):
+    keys = BUILT_IN.track(track)
+    with opened(browser, viewport={"width": 1366, "height": 900}) as tab:
+        tab.page.goto((site / "index.html").as_uri())
+        tab.page.get_by_role("link", name=BUILT_IN.lessons[keys[0]].title).click()
+        for key in keys:
+            expect(tab.page).to_have_title(BUILT_IN.lessons[key].title)
+            tab.settle()
+            expect(tab.button("Reveal")).to_be_disabled()
+            tab.page.get_by_role("radiogroup", name="Your prediction").get_by_role("radio").nth(
+                1
+            ).check()
+            tab.settle()
+            for move in MOVES[key]:
+                before = tab.link
+                tab.do(move)
+                assert tab.link != before, (key, move)
+            if tab.button("Play").is_visible():
+                tab.click("Reset")
+                tab.button("Play").click()
+                tab.wait_past_step(0)
+                tab.click("Step forward")
+            tab.click("Reveal")
+            assert_as_in_the_app(tab, key, 2)
+            tab.button("Finish" if key == keys[-1] else "Next").click()
+        expect(tab.page.get_by_text("Track finished")).to_have_count(1)
+        expect(tab.page.get_by_role("link", name="finished")).to_have_count(len(keys))
+
+
+def test_a_finger_and_the_arrow_keys_move_from_stop_to_stop(browser, site):
+    with opened(
+        browser, viewport={"width": 390, "height": 844}, has_touch=True, is_mobile=True
+    ) as tab:
+        tab.page.goto((site / "outlier.html").as_uri())
+        tab.settle()
+        ring = tab.spot(tab.slider("Outlier"))
+        tab.swipe(ring, tab.spot("outlier", 0.06, 0.94))
+        corner = links.split(tab.link)[1]["outlier"].split(",")
+        for axis, key in enumerate(("ArrowRight", "ArrowUp")):
+            tab.slider("Outlier").press(key)
+            tab.settle()
+            assert (
+                float(
+                    tab.slider("Outlier")
+                    .get_attribute("aria-valuetext")
+                    .replace("−", "-")
+                    .split(",")[axis]
+                )
+                > float(corner[axis]) + 1
+            )
+        tab.page.goto((site / "threshold.html").as_uri())
+        tab.settle()
+        tab.slider("Cut-off").press("ArrowRight")
+        tab.settle()
+        assert "threshold=0.99" in tab.link
+
+
+def test_it_works_under_any_path_in_a_sandboxed_frame(browser, site):
+    port, frame = (
+        free_port(),
+        '<iframe sandbox="allow-scripts" width=1200 height=900 src="{}"></iframe>',
+    )
+    (site.parent / "host.html").write_text(
+        '<link rel="icon" href="data:,">' + frame.format("a%20course/index.html")
+    )
+    command = [sys.executable, "-m", "http.server", str(port), "-b", HOST, "-d", str(site.parent)]
+    with running(command, port) as address, browser.new_context() as context:
+        tab = Tab(context.new_page(), address)
+        tab.page.goto(f"{address}/host.html")
+        inside = tab.page.frame_locator("iframe")
+        inside.get_by_role("link", name=BUILT_IN.lessons["shift"].title).click()
+        inside.get_by_role("radio").last.check()
+        inside.get_by_role("button", name="Reveal").click()
+        expect(inside.get_by_text("”. Right.")).to_be_visible()
+        inside.get_by_role("button", name="Next").click()
+        expect(inside.get_by_role("heading", name=BUILT_IN.lessons["digits"].title)).to_be_visible()
+        assert tab.faults() == []
+
+
+def test_a_lesson_saved_after_reveal_starts_afresh_and_works(tab, browser, tmp_path):
+    tab.open("?lesson=overfitting&choice=1&reveal=1")
+    tab.button("Share").click()
+    with tab.page.expect_download() as saving:
+        tab.page.get_by_role("button", name="Save as a web page").click()
+    saving.value.save_as(path := tmp_path / saving.value.suggested_filename)
+    assert path.name == "overfitting.html"
+    with opened(browser) as saved:
+        saved.page.goto(path.as_uri())
+        saved.settle()
+        assert saved.page.title() == BUILT_IN.lessons["overfitting"].title
+        assert saved.stage.locator(".rv-banner button").all_inner_texts() == ["Reveal"]
+        assert not saved.stage.locator("input:checked, .rv-answer p").count()
+        saved.slide("Degree", 0.9)
+        saved.page.get_by_role("radio").last.check()
+        saved.click("Reveal")
+        assert_as_in_the_app(saved, "overfitting", 3)

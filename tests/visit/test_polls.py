@@ -1,0 +1,155 @@
+"""Predictions that count: for one student, and for a class."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+from secrets import token_hex
+
+import pytest
+
+from regviz.experiment.cache import Cache
+from regviz.scenario import links
+from regviz.scenario.course import BUILT_IN
+from regviz.visit import Visit, events, lecture, polls, scenes
+
+CACHE = Cache()
+
+
+class Browser:
+    """A tab, which does what the page and the stage would."""
+
+    def __init__(self, server, link, token=None):
+        self.visit, self.token = Visit(shared_cache=CACHE, polls=server), token or token_hex(8)
+        self.visit.arrive(*links.split(link))
+        if self.seen["poll"]:
+            self.send(hello="")
+
+    @property
+    def seen(self):
+        lecture.keep_in_step(self.visit)
+        if (lesson := self.visit.scenario["lesson"]) and not self.visit.follows:
+            self.visit.page = BUILT_IN.lessons[lesson].page
+        return json.loads(scenes.message_job(self.visit)()[0])
+
+    def send(self, round_number=None, **changes):
+        number = round_number or (self.seen["poll"] or {}).get("round", 0)
+        report = {"id": token_hex(4), "changes": changes, "final": True, "round": number}
+        events.receive(self.visit, report | {"browser": self.token})
+        return self.seen
+
+
+@pytest.fixture
+def server():
+    return polls.Polls()
+
+
+@pytest.fixture
+def presenter(server):
+    (made := Browser(server, "/?lesson=new-labels&present=1")).send(poll="open")
+    return made
+
+
+def student(presenter, token=None, more=""):
+    return Browser(presenter.visit.polls, f"/?poll={presenter.visit.seat.poll.code}{more}", token)
+
+
+def answer(seen):
+    return seen["scene"]["banner"]["answer"]
+
+
+def test_reveal_waits_for_a_choice_and_fixes_it_until_she_starts_again(server):
+    alone = Browser(server, "/?lesson=new-labels")
+    assert not answer(alone.send(reveal="1"))
+    assert answer(alone.send(choice="1", reveal="1"))
+    assert alone.send(choice="2")["choice"] == 1
+    seen = alone.send(lesson="new-labels")
+    assert (seen["choice"], answer(seen)) == (None, [])
+    assert answer(Browser(server, "/?lesson=new-labels&present=1").send(reveal="1"))
+
+
+def test_a_lesson_is_not_finished_by_an_answer_that_is_withheld(server):
+    seen = Browser(server, "/?lesson=new-labels&choice=1&reveal=1&degree=3").seen
+    assert (bool(answer(seen)), seen["scene"]["banner"]["answered"]) == (True, False)
+
+
+def test_a_browser_has_one_vote_in_a_round_and_the_split_waits(presenter):
+    one = student(presenter)
+    one.send(choice="1")
+    reloaded = student(presenter, one.token, "&lesson=new-labels&choice=3")
+    assert reloaded.seen["choice"] == 1
+    reloaded.send(choice="2")
+    panel = presenter.seen["poll"]
+    assert (panel["status"], panel["splits"], panel["csv"].count("\n")) == (
+        "1 student has chosen.",
+        [],
+        1,
+    )
+    assert presenter.send(poll="show")["poll"]["splits"] == [["Round 1", [0, 1, 0]]]
+    assert one.send(choice="3")["choice"] == 2
+    assert not any(one.seen["poll"][key] for key in ("splits", "csv", "link"))
+
+
+def test_a_vote_that_arrives_after_its_round_is_not_put_in_the_next(presenter):
+    slow = student(presenter)
+    presenter.send(lesson="gaussian")
+    seen = slow.send(1, choice="1")
+    assert (seen["scene"]["banner"]["key"], seen["choice"]) == ("gaussian", None)
+    assert presenter.visit.seat.poll.round.counts == [0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    "more", ["", "&present=1", "&lesson=new-labels&present=1&reveal=1&choice=1"]
+)
+def test_only_her_browser_leads(presenter, more):
+    other, poll = student(presenter, more=more), presenter.visit.seat.poll
+    other.send(choice="1")
+    for event in (
+        "reveal=1",
+        "lesson=gaussian",
+        "clicker=1",
+        "present=1",
+        "poll=show",
+        "poll=again",
+        "poll=close",
+        "poll=open",
+    ):
+        assert not answer(other.send(**dict([event.split("=")])))
+    assert (poll.is_open, poll.revealed, poll.round.shown, poll.round.number) == (
+        True,
+        False,
+        False,
+        1,
+    )
+    assert presenter.token not in json.dumps(presenter.seen) + str(presenter.visit.query())
+    again = student(presenter, presenter.token, "&lesson=new-labels&present=1")
+    again.send(reveal="1")
+    assert answer(other.seen)
+    assert answer(presenter.seen)  # her first tab follows her second
+
+
+def test_a_vote_wakes_the_presenter_alone_and_her_move_wakes_everyone(presenter):
+    woken, students = [], [student(presenter) for _ in range(3)]
+    for name, each in zip("Pabc", (presenter, *students), strict=True):
+        each.visit.seat.wake = lambda name=name: woken.append(name)
+    students[0].send(choice="1", step="3")
+    assert woken == ["P"]
+    presenter.send(reveal="1")
+    assert sorted(woken[1:]) == list("Pabc")
+
+
+def test_votes_from_many_threads_are_each_counted_once(presenter):
+    poll = presenter.visit.seat.poll
+    with ThreadPoolExecutor(8) as threads:
+        list(threads.map(lambda i: poll.vote(str(i % 3000), 1, 1 + i % 3), range(9000)))
+    assert sum(poll.round.counts) == polls.MOST_VOTERS
+
+
+def test_polls_are_bounded_in_number_and_age(server, presenter, monkeypatch):
+    monkeypatch.setattr(polls, "MOST_POLLS", 1)
+    (other := Browser(server, "/?lesson=cliff&present=1")).send(poll="open")
+    assert "which is its limit" in other.visit.poll_notice
+    waiting, poll = student(presenter), presenter.visit.seat.poll
+    poll.opened -= polls.OLDEST
+    assert "No poll has the code" in Browser(server, f"/?poll={poll.code}").visit.poll_notice
+    assert answer(waiting.send(choice="1", reveal="1"))
+    assert "has ended" in waiting.visit.poll_notice
+    assert other.send(poll="open")["poll"]["code"]
