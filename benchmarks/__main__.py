@@ -19,6 +19,8 @@ GROUPS = (
     "accuracy",
     "load",
     "classroom",
+    "poll",
+    "publishing",
     "uploads",
     "dearest",
     "limits",

@@ -103,6 +103,17 @@ def drags(page: Page, name: str, count: int, effect: str = "scene") -> Iterator[
     page.mouse.up()
 
 
+def arrow_keys(page: Page, name: str, count: int) -> Iterator[Sample]:
+    """The first two presses fetch the quick sweep and the fine one."""
+    page.locator("[data-stage]").get_by_role("slider", name=name, exact=True).focus()
+    press = partial(page.keyboard.press, "ArrowLeft")
+    for _ in range(2):
+        press()
+        page.wait_for_timeout(2500)
+    with changing(page):
+        yield from (timed(page, "keydown", press) for _ in range(count))
+
+
 def long_drag(page: Page, link: str, name: str) -> Iterator[Row]:
     """To and fro for five seconds, from the moment of reaching for the control."""
     before, start, first = page.evaluate("probe.sent()"), time.perf_counter(), math.inf
@@ -196,6 +207,9 @@ def run(options: Options) -> Iterator[Row]:
                     visit(page, ours, f"/?model={model}&seed={seed}")
                     samples = sidebar(page, control, count)
                     yield against(f"Sidebar, {control}, {model}", samples, target)
+            for link, name, target in SWEPT[: len(MODELS)]:
+                visit(page, ours, link)
+                yield against(f"Arrow key, {name}, `{link}`", arrow_keys(page, name, count), target)
             for link, name, target in SWEPT:
                 visit(page, ours, link, charts=1)
                 yield from long_drag(page, link, name)

@@ -63,6 +63,7 @@ class Visitor:
         self.widgets: dict[str, Any] = {}  # by label
         self.states: dict[str, WidgetState] = {}  # by label, since a widget's id can change
         self.stage: Any = None
+        self.message: Any = None  # the stage's last, with only the banner of its scene
         self.received = 0  # bytes
         self.script_wait = 0.0  # the part of opening that the websocket and the script took
 
@@ -138,16 +139,22 @@ class Visitor:
     @property
     def sweep(self) -> Any:
         """What the stage was last told of a sweep."""
-        return json.loads(self.stage.bytes.partition(b"\n")[0])["sweep"]
+        return self.message["sweep"]
 
     async def report(self, final: bool = True, **changes: str) -> float:
         """Report from the stage, by default as at the end of a drag."""
         report = {"id": f"{self.random.getrandbits(48):x}", "changes": changes, "final": final}
+        if poll := self.message["poll"]:
+            report |= {"browser": self.link, "round": poll["round"]}
         trigger = WidgetState(
             id=f"$$STREAMLIT_INTERNAL_KEY_{self.stage.id}__events",
             json_trigger_value=json.dumps([{"event": "report", "value": report}]),
         )
-        return await self._change(trigger, self.fragment, final and "sweep" not in changes)
+        start, settles = time.perf_counter(), final and not poll and "sweep" not in changes
+        await self._change(trigger, self.fragment, settles)
+        while self.message["answers"] != report["id"]:  # that run was one that a poll had started
+            await asyncio.wait_for(self.listen(), PATIENCE)
+        return time.perf_counter() - start
 
     async def _change(
         self, trigger: WidgetState | None = None, fragment: str = "", settles: bool = True
@@ -167,6 +174,11 @@ class Visitor:
         state.page_name, state.page_script_hash = self.page, self.page_hash
         state.widget_states.widgets.extend([*self.states.values(), *filter(None, [trigger])])
         await self.socket.send(request.SerializeToString())
+        await self.listen()
+
+    async def listen(self) -> None:
+        """Take in one run of the script."""
+        assert self.socket
         drawn = False
         while True:  # the caller's timeout bounds this
             frame = await self.socket.recv(decode=False)
@@ -203,6 +215,8 @@ class Visitor:
             return False
         if kind == "bidi_component":
             self.stage, self.fragment = element, delta.fragment_id
+            self.message = json.loads(element.bytes.partition(b"\n")[0])
+            self.message["scene"] = {"banner": self.message["scene"]["banner"]}
         if kind in ("button", "slider", "file_uploader"):
             self.widgets[element.label] = element
         if kind == "slider" and element.raw_value:

@@ -73,7 +73,7 @@ class Walk:
         return len({self.probed(self.first, each, later) for each in moved}) == 1
 
     def _cost(self, mode: Scenario, other: Scenario, *between: Scenario) -> float:
-        """The share of the bounds that one more state takes, once its mode and some others are in."""
+        """The share of the bounds that a state takes, once its mode and some others are in."""
         pool = Pool()
         for scenario in dict.fromkeys((mode, *between, other)):
             known = len(pool.parts)

@@ -22,6 +22,7 @@ def main(home: Path) -> None:
             checked(course_folder.load(home)), session.SHARED_CACHE, polls=session.POLLS
         )
     visit, st.session_state["page_drawn"] = session.visit(), False
+    st.session_state["stage_drawn"] = False
     st.set_page_config("regviz", "📉", layout="wide")
     pages = {
         path: st.Page(HERE / "pages" / f"{title.lower()}.py", title=title, default=not path)

@@ -21,6 +21,7 @@ def show(below: Callable[[], None] | None = None) -> None:
     lecture.keep_in_step(visit)
     if visit.outdated:
         st.rerun()
+    st.session_state["stage_drawn"] = True
     try:
         message, visit.actions = waiting.result_of(scenes.message_job(visit))
     except InputError as error:

@@ -65,6 +65,8 @@ class _Waker:
             self.loop.call_later(GATHER, self._queue)
             return
         self.due = False
+        if not own.session_state["stage_drawn"]:  # the browser is turning to another page
+            return
         with suppress(StreamlitAPIException):  # its page has no stage
             state = ClientState()
             state.CopyFrom(own._client_state)

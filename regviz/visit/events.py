@@ -81,7 +81,7 @@ def _carry_out(visit: Visit, event: Event) -> None:
 
 
 def _is_allowed(visit: Visit, key: str) -> bool:
-    """A student chooses before the answer and not after, and only a poll's presenter moves it on."""
+    """A student chooses before the answer and not after. Only a poll's presenter moves it on."""
     display = visit.scenario.display
     if visit.seat and not visit.seat.leads and key in LEADING:
         return False

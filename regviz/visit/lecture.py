@@ -12,12 +12,10 @@ def _join(visit: Visit, code: str) -> None:
     if visit.seat and visit.seat.poll.code == code:
         return
     if (poll := visit.polls.find(code)) is None:
-        visit.seat, visit.poll_notice = (
-            None,
-            (
-                f"No poll has the code “{code[:12]}”. Check it: a poll ends when it is closed, after six "
-                f"hours, or when the server restarts. {ALONE}"
-            ),
+        visit.seat = None
+        visit.poll_notice = (
+            f"No poll has the code “{code[:12]}”. Check it: a poll ends when it is closed, after "
+            f"six hours, or when the server restarts. {ALONE}"
         )
         return
     _sit(visit, poll)
@@ -41,7 +39,7 @@ def _place(visit: Visit) -> tuple[str | None, bool]:
 
 
 def keep_in_step(visit: Visit) -> None:
-    """Pass a move of the presenter's to the poll. Anyone else takes the poll's lesson and answer."""
+    """Pass the presenter's move to the poll. Anyone else takes the poll's lesson and answer."""
     if visit.asked_poll:
         _join(visit, visit.asked_poll)
         visit.asked_poll = ""

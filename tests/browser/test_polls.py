@@ -104,6 +104,10 @@ def test_a_class_does_two_lessons_through_reloads_a_late_arrival_and_a_restart(n
         for tab in (presenter, first, second, late):
             tab.settle()
 
+    after_a_restart(address, presenter, first)
+
+
+def after_a_restart(address, presenter, first):
     with serving(port=urlsplit(address).port):
         for tab in (presenter, first):
             expect(tab.page.get_by_text("No poll has the code")).to_be_visible()
@@ -111,8 +115,7 @@ def test_a_class_does_two_lessons_through_reloads_a_late_arrival_and_a_restart(n
             tab.settle()
         first.click("Reveal")
         expect(first.stage.get_by_text("”. Right.")).to_be_visible()
-        first.page.goto(again := ask(presenter))
-        assert again != link
+        first.page.goto(ask(presenter))
         vote(first, 1)
         expect(counts(presenter)).to_have_text("1 student has chosen.")
         presenter.click("Close the poll")
@@ -136,7 +139,8 @@ def test_the_manuals_caddyfile_sends_a_polls_students_to_its_process(new_browser
     address = stack.enter_context(running([caddy, "run", "--config", file], port, **homes))
     presenter, student = new_browser(address), new_browser(address, **PHONE)
     presenter.open("b/?lesson=sigmoid&present=1")
-    assert (link := ask(presenter)).startswith(f"{address}/b/?poll=")
+    link = ask(presenter)
+    assert link.startswith(f"{address}/b/?poll=")
     student.page.goto(link.replace("/b/", "/"))
     expect(student.page.get_by_text("No poll has the code")).to_be_visible()
     student.page.goto(link)

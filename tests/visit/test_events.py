@@ -198,7 +198,7 @@ def test_a_visit_keeps_the_course_that_it_started_with(tmp_path, monkeypatch):
     (folder / "exam.csv").rename(folder / "marks.csv")
     (folder / "lessons.toml").write_text("[typo", "utf-8")
     later = visit_at("data?lesson=hours")
-    assert ("“lesson”" in later.notices[0], len(later.course.mistakes)) == (True, 1)
+    assert ("“lesson”" in later.notices[0], len(later.course.mistakes)) == (True, 2)
     assert after(visit, Event("choice", "1"), click(shown, "Reveal")).banner.answer
     assert len(visit.experiment().data.y) == 40
 

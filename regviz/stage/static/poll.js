@@ -25,10 +25,9 @@ export class Poll {
   /** `banner` has the words of the choices. */
   update(spec, banner) {
     this.spec = spec;
-    this.node.hidden = !spec || !banner || spec.student || spec.greet;
+    this.node.hidden = !spec?.status || !banner || spec.student;
     if (this.node.hidden) return;
     this.scan.hidden = this.ways.hidden = !spec.code;
-    this.counts.hidden = !spec.status;
     this.download.hidden = spec.csv.trim().split("\n").length < 2;
     if (this.link.getAttribute("href") !== spec.link && spec.code) {
       this.picture.src = spec.picture;
@@ -37,15 +36,15 @@ export class Poll {
     setText(this.code, spec.code);
     setText(this.typedAt, ` at ${spec.typed_at}`);
     setText(this.status, spec.status);
-    this.controls.update(spec.controls);
+    this.controls.update(spec.code ? spec.controls : []); // the banner has the one that opens a poll
     this.splits.update((live) => {
       const cell = (counts, k) => {
         const share = Math.round((100 * counts[k]) / (counts.reduce((sum, count) => sum + count) || 1));
         return html("td", { style: `--rv-share: ${share}%` }, html("b", {}, String(counts[k])), ` (${share}%)`);
       };
-      const head = html("tr", {}, html("td"), ...spec.splits.map(([title]) => html("th", { scope: "col" }, title)));
+      const head = html("tr", {}, html("th", { scope: "col" }, "Prediction"), ...spec.splits.map(([title]) => html("th", { scope: "col" }, title)));
       const rows = banner.choices.map((text, k) => html("tr", {}, live(html("th", { scope: "row" }), text), ...spec.splits.map(([, counts]) => cell(counts, k))));
-      return spec.splits.length ? [html("table", {}, ...(spec.splits.length > 1 ? [head] : []), ...rows)] : [];
+      return spec.splits.length ? [html("table", {}, head, ...rows)] : [];
     });
     this.splits.draw(0);
   }
