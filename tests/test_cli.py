@@ -38,6 +38,7 @@ def test_importing_regviz_does_not_import_streamlit():
         ("test --pdb", "test", "pytest --pdb"),
         ("bench --quick", "test", "benchmarks --quick"),
         ("pictures", "test", "docs.make_pictures"),
+        ("publish site --track loss", "", "regviz.cli publish site --track loss"),
     ],
 )
 def test_run_passes_arguments_on(line, extra, command):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from regviz.lessons.facts import FACTS
 from regviz.scenario import DEFAULT, links
 from regviz.scenario.course import BUILT_IN
 from regviz.scenario.pages import PAGES
@@ -53,6 +54,12 @@ def test_every_lesson_is_listed():
     for key, lesson in BUILT_IN.lessons.items():
         number = BUILT_IN.track(lesson.track).index(key) + 1
         assert f"| {number} | `{key}` | {lesson.title} |" in read("docs/teaching.md")
+
+
+def test_every_live_number_is_listed():
+    section = read("docs/course.md").partition("## Live numbers")[2]
+    names = " ".join(re.findall(r"^\| (`.*?) \|", section, re.MULTILINE))
+    assert sorted(re.findall(r"`(\w+)`", names)) == sorted(FACTS)
 
 
 @pytest.mark.parametrize("page", MANUAL, ids=lambda page: page.name)

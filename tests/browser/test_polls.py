@@ -1,4 +1,4 @@
-"""A presenter and her class's phones."""
+"""A presenter and a class's phones."""
 
 import re
 from contextlib import ExitStack

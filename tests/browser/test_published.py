@@ -114,8 +114,8 @@ def assert_as_in_the_app(tab, key, choice):
     assert re.search(
         ".*".join(map(re.escape, said)), tab.stage.locator(".rv-answer").text_content()
     ), key
-    for readout in scene.readouts:
-        assert tab.readout(readout.label) == "".join(words(readout.value, tab.step)), key
+    readouts = ["".join(words(each.value, tab.step)) for each in scene.readouts]
+    assert tab.stage.locator(".rv-readouts b").all_inner_texts() == readouts, key
     if scene.losses is not None:
         assert tab.loss == pytest.approx(
             scene.losses[min(tab.step, len(scene.losses) - 1)], rel=1e-9

@@ -123,7 +123,7 @@ def test_only_her_browser_leads(presenter, more):
     again = student(presenter, presenter.token, "&lesson=new-labels&present=1")
     again.send(reveal="1")
     assert answer(other.seen)
-    assert answer(presenter.seen)  # her first tab follows her second
+    assert answer(presenter.seen)  # the first tab follows the second
 
 
 def test_a_vote_wakes_the_presenter_alone_and_her_move_wakes_everyone(presenter):
