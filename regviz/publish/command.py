@@ -54,8 +54,8 @@ def main(arguments: Sequence[str], home: Path) -> int:
     except (InputError, OSError) as error:
         print(f"{error} Nothing was published.", file=sys.stderr)
         return 1
-    size = sum(map(len, files.values())) / 1e6
-    print(f"{plural(len(keys), 'lesson')} in {size:.0f} MB. Open {args.folder / pages.INDEX}.")
+    size, index = sum(map(len, files.values())) / 1e6, args.folder.resolve() / pages.INDEX
+    print(f"{plural(len(keys), 'lesson')} in {size:.0f} MB. Open {index}")
     if tables := _own_tables(course, keys):
         print(f"The rows of {listing(tables, 50)} are public to anyone who opens the pages.")
     return int(bool(course.mistakes))

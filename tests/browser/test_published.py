@@ -24,7 +24,7 @@ MOVES = {
     "outlier": [("Outlier", 0.95, 0.95)],
     "sigmoid": [("Probe", 0.95, 0.5)],
     "cross-entropy": [("p", 0.03)],
-    "squares": [("Score z", 0.02, 0.5)],
+    "squares": [("Score", 0.02, 0.5)],
     "surface": [("Start", 0.05, 0.05)],
     "gradient": [("Start", 0.95, 0.95), "Uncorrelated"],
     "cliff": [("Learning rate", 0.97)],

@@ -17,8 +17,9 @@ def test_streamlit_still_has_every_element_that_the_styles_reach_for(tab, phone)
     hooks = set(re.findall(r'\[data-testid="\w+"\]|\.st[A-Z]\w+|\.st-key-\w+', styles))
     hooks |= {f"[{name}]" for name in re.findall(r"\[(data-test-[\w-]+)", styles)}
     assert len(hooks) > 5
-    # These show only in a slow run, a break, a host's frame or an upload, so look in the scripts.
+    # These show only in a slow run, a break, a host's frame, an upload or while typing.
     rare = {"stProgress", "stStatusWidget", "stConnectionStatus", "stToolbarAction", "stFileChip"}
+    rare.add("InputInstructions")
     hooks = {hook for hook in hooks if not any(name in hook for name in rare)}
     for link, ready in (
         ("likelihood?tab=entropy", ".st-key-tab button p"),
@@ -60,5 +61,7 @@ def test_plotlys_private_fields_still_say_where_it_drew_the_axes(tab):
 
 def test_no_other_script_touches_plotlys_private_fields():
     scripts = assets.STATIC.glob("*.js")
-    using = [path.name for path in scripts if re.search(r"\b_[a-z]", path.read_text("utf-8"))]
+    using = [
+        path.name for path in scripts if re.search(r"\b_(?!blank)[a-z]", path.read_text("utf-8"))
+    ]
     assert using == ["private.js"]

@@ -47,7 +47,7 @@ def test_a_link_opens_a_table_and_a_lesson_of_the_course(folder):
     assert open_link("?source=Exam").fit.weights == pytest.approx(expected.weights)
     seen = open_link("?lesson=hours&reveal=1")
     (said,) = banner.with_lesson(scene_of("data", seen), seen).banner.answer
-    assert f"rises by {seen.fit.weights[0, 1]:.2f} for each hour" in spoken(said)
+    assert f"rises by {seen.fit.weights[0, 1]:.3f} for each hour" in spoken(said)
     assert (
         loaded().track("course"),
         loaded().mistakes,

@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import pytest
@@ -7,8 +8,10 @@ ROOT = Path(__file__).resolve().parents[2]
 
 
 @pytest.fixture
-def open_app():
+def open_app(monkeypatch):
     """Run the app without a browser, on a page and with a link's settings."""
+    # Streamlit leaves app.py as the main module, which any process that is spawned would then run.
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
 
     def start(page="descend", **query):
         app = AppTest.from_file(ROOT / "app.py", default_timeout=120)

@@ -7,8 +7,7 @@ import { LiveTexts } from "./text.js";
 export class Poll {
   constructor(stage) {
     const enlarge = () => this.node.classList.toggle("rv-scanning");
-    this.picture = html("img", { alt: "QR code of the students' link" });
-    this.scan = html("button", { type: "button", class: "rv-scan", title: "Enlarge the code, or shrink it again.", onclick: enlarge }, this.picture);
+    this.scan = html("button", { type: "button", class: "rv-scan", title: "Enlarge the code, or shrink it again.", onclick: enlarge });
     this.link = html("a", { target: "_blank" });
     this.typedAt = html("span");
     this.code = html("b", { class: "rv-poll-code" });
@@ -30,7 +29,7 @@ export class Poll {
     this.scan.hidden = this.ways.hidden = !spec.code;
     this.download.hidden = spec.csv.trim().split("\n").length < 2;
     if (this.link.getAttribute("href") !== spec.link && spec.code) {
-      this.picture.src = spec.picture;
+      this.scan.replaceChildren(html("img", { src: spec.picture, alt: "QR code of the students' link" }));
       Object.assign(this.link, { href: spec.link, textContent: spec.link });
     }
     setText(this.code, spec.code);
