@@ -19,7 +19,7 @@ from regviz.core.solve.separation import splits
 
 BLOCK = 50_000  # numbers. BLAS multiplies a block this small without first copying it.
 NEAR = 1e-4  # once a step gains less than this fraction of the objective, gradients are exact
-ENOUGH = 1e-8  # and after a step that gains less than this, under 10⁻¹¹ is left
+LEFT = 1e-11  # and the last step leaves less than this fraction
 MOST_PRODUCTS = 200  # for one step
 SAMPLE, RANK = 1000, 64  # the rows and the directions of the preconditioner
 
@@ -117,6 +117,7 @@ def minimize(basis: Basis, guess: Array | None, steps: int) -> Result:
     value, closeness, preconditioner = value_at(0), 1.0, Preconditioner(rows, stiffness)
     if guess is not None and (lower := value_at(1)) < value:
         here, scores, value = guess, change.astype(float), lower
+    steepness = 0.0
     for turn in range(steps):
         progress.report(turn / (turn + 4))
         if not len(basis.ridge) and splits(scores, y):
@@ -128,11 +129,14 @@ def minimize(basis: Basis, guess: Array | None, steps: int) -> Result:
         pull = (p - y) @ own.X @ basis.to_scores / len(own.X) if exact else rows.mean_pull(p - y)
         gradient, rough_p = (pull + charged(here)) * moving, np.where(p < 1e-12, 0, p).astype("f4")
         rough = preconditioner.at((1 - np.einsum("ki,ki->i", p, p)).clip(0) / (len(p) - 1))
-        tolerance = min(0.3, max(closeness**0.25, 0.03))
+        # What is left to gain falls as the gradient's square does.
+        steepness, before = float(np.vdot(gradient, rough(gradient))), steepness
+        expected = closeness * steepness / before if before else 1.0
+        tolerance = min(0.3, max(closeness**0.25, 0.03, (LEFT / max(2 * expected, LEFT)) ** 0.5))
         step, solved = conjugate_gradients(times, rough, -gradient, tolerance, MOST_PRODUCTS)
         step -= step.mean(axis=0) * own.redundant
         gain = -float(np.vdot(gradient, step))
-        if (closeness := abs(gain) / value) < ENOUGH and solved and exact:
+        if (closeness := abs(gain) / value) * tolerance**2 < LEFT and solved and exact:
             return Result(here + step, True)
         change = rows.scores(step)
         length, value = line_search(value_at, value, gain, 1.0)
