@@ -16,6 +16,12 @@ from benchmarks.visitor import PATIENCE, Files, Visitor
 IDLE = 10.0  # seconds
 
 
+class Student(Visitor):
+    async def open(self) -> float:
+        """The stage says which browser it is in as soon as it is drawn."""
+        return await super().open() + await self.report(hello="")
+
+
 async def until(visitor: Visitor, holds: Callable[[Any], object]) -> float:
     """The time at which the server has sent such a message, unasked."""
     async with asyncio.timeout(PATIENCE):
@@ -30,7 +36,6 @@ def chosen(message: Any) -> int:
 
 async def take_part(student: Visitor, choice: int, tally: Tally, sent: list[float]) -> None:
     """Each changes the vote once, so that a double count would show."""
-    await tally.add(student.report(hello=""))
     await asyncio.sleep(student.random.uniform(0, WINDOW))
     sent.append(time.perf_counter())
     await tally.add(student.report(choice=str(1 + choice % 3)))
@@ -47,7 +52,9 @@ async def lecture(server: Server, files: Files, count: int) -> list[Row]:
     await presenter.open()
     await presenter.report(poll="open")
     code, tally = presenter.message["poll"]["code"], Tally()
-    students = [Visitor(server, files, f"/?poll={code}&student={i}") for i in range(count)]
+    students: list[Visitor] = [
+        Student(server, files, f"/?poll={code}&student={i}") for i in range(count)
+    ]
     choices, sent = [1 + i * i % 7 % 3 for i in range(count)], list[float]()
 
     async def counting() -> list[float]:
