@@ -33,7 +33,7 @@
 
   /** For each chart, the geometry of its marks: empty if it is blank or has lost its contours. */
   const picture = () =>
-    [...document.querySelectorAll(".js-plotly-plot")].map((plot) => {
+    [...document.querySelectorAll(".js-plotly-plot, .rv-axes + .rv-plot")].map((plot) => {
       const contoured = plot.data?.some((trace) => trace.type === "contour");
       if (contoured && !plot.querySelector(".contour path")) return [];
       const marks = (plot.closest(".rv-frame") ?? plot).querySelectorAll(MARKS);
@@ -98,6 +98,9 @@
 
     /** From the start of the navigation. */
     opened: (count) => painted(() => whole(picture(), count), "the charts were not drawn"),
+
+    /** A published page draws its axes and marks before plotly.js has come with the contours. */
+    firstAndWhole: async () => [await window.probe.opened(1), await painted(() => document.querySelector(".contour path"), "there were no contours")],
 
     /** Wait until the last input has had all its effects, the delayed report included. */
     quiet() {

@@ -55,18 +55,22 @@ def run(options: Options) -> Iterator[Row]:
         with running(command, port), serve(REGVIZ) as app, chromium() as browser:
             files = Server(Path(folder), port, 0)
 
-            def first_chart(server: Server, link: str) -> float:
+            def charts(server: Server, link: str) -> tuple[float, float]:
+                """When the first chart is painted, and when plotly.js has added the contours."""
                 with cold_page(browser) as page:
-                    wait = visit(page, server, link, charts=1)
+                    page.goto(server.url + link, wait_until="commit")
+                    first, whole = page.evaluate("probe.firstAndWhole()")
                     pixels(page)
-                return wait
+                return first / 1000, whole / 1000
 
             waits = [
-                (first_chart(files, "/cliff.html"), first_chart(app, "/?lesson=cliff"))
+                (*charts(files, "/cliff.html"), *charts(app, "/?lesson=cliff"))
                 for _ in range(options.count(5, 1))
             ]
-            what = "A published lesson's first chart on a cold browser, against the app's"
-            yield sooner(what, *map(median, zip(*waits, strict=True)), 2)
+            first, whole, apps_first, apps_whole = map(median, zip(*waits, strict=True))
+            what = "A published lesson on a cold browser, against the app"
+            yield sooner(f"{what}: the first chart", first, apps_first, 2)
+            yield sooner(f"{what}: the contours too", whole, apps_whole, None)
             with cold_page(browser) as page:
                 for key, name, move in MOVES:
                     visit(page, files, f"/{key}.html", charts=1)

@@ -30,14 +30,16 @@ def lesson_file(title: str, first: Scene, step: int, states: bytes) -> bytes:
 def lesson_page(
     title: str, first: Scene, step: int, pages: Mapping[str, str], states: str
 ) -> bytes:
-    """A lesson beside `shared_files`. The file `states` is fetched after the first chart."""
+    """A lesson beside `shared_files`. Its charts do not wait for plotly.js, or for `states`."""
     css, stage, plotly, font = SHARED
     script = f"""window.lookup = new Lookup(stage, {_data(json.dumps(pages))});
-await shown;
-document.head.append(html("script", {{ src: {json.dumps(states)} }}));
-document.head.append(html("link", {{ rel: "stylesheet", href: "{font}" }}));"""
+addEventListener("load", async () => {{
+  await stage.refresh();
+  document.head.append(html("script", {{ src: {json.dumps(states)} }}));
+  document.head.append(html("link", {{ rel: "stylesheet", href: "{font}" }}));
+}});"""
     head = f'<link rel="stylesheet" href="{css}">'
-    head += f'<script src="{stage}"></script><script src="{plotly}"></script>'
+    head += f'<script src="{stage}"></script><script async src="{plotly}"></script>'
     return document(title, head, _body(first, step, "", script))
 
 
@@ -80,7 +82,7 @@ def _body(scene: Scene, step: int, before: str, after: str) -> str:
 {before}
 const main = document.querySelector("main");
 const stage = (main.regviz = new Stage(main));
-const shown = stage.show(document.getElementById("scene").textContent);
+stage.show(document.getElementById("scene").textContent);
 {after}
 </script>"""
 

@@ -255,6 +255,7 @@ class Tab:
         yield self.page.mouse.move
         self.page.mouse.up()
         self.settle()
+        expect(self.stage.locator(".rv-axes")).to_have_count(0)  # Plotly has its axes back
 
     def drag(self, handle, right, down):
         """Drag a handle by so many pixels."""

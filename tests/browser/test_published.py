@@ -152,6 +152,24 @@ def test_every_lesson_is_done_as_worded_and_gives_the_apps_numbers(browser, site
         expect(tab.page.get_by_role("link", name="finished")).to_have_count(len(keys))
 
 
+@pytest.mark.parametrize("key", ["cliff", "softmax"])
+def test_charts_are_drawn_before_plotly_has_loaded_where_it_will_draw_them(browser, site, key):
+    def seen(ticks):
+        tab.page.goto((site / f"{key}.html").as_uri())
+        tab.settle()
+        boxes = [each.bounding_box() for each in tab.stage.locator(".rv-layer").all()]
+        texts = tab.stage.locator(".rv-frame").first.locator(ticks).all_text_contents()
+        return [side for box in boxes for side in box.values()], set(texts) - {""}
+
+    with opened(browser, viewport={"width": 1366, "height": 900}) as tab:
+        boxes, texts = seen(".rv-plot text:not(:has(tspan)), tspan")
+        tab.page.route("**/regviz-plotly.js", lambda route: route.fulfill(body=""))
+        early_boxes, early_texts = seen(".rv-axes text")
+    assert early_boxes == pytest.approx(boxes, abs=0.5)
+    assert early_texts == texts
+    assert len(texts) > 8
+
+
 def test_a_finger_and_the_arrow_keys_move_from_stop_to_stop(browser, site):
     with opened(
         browser, viewport={"width": 390, "height": 844}, has_touch=True, is_mobile=True

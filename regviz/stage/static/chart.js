@@ -1,5 +1,6 @@
 // One chart: a Plotly figure that stands still, and the marks and handles over it.
 
+import { plannedAxes, quickAxes } from "./axes.js";
 import { Controls } from "./controls.js";
 import { html, setChildren, setText } from "./dom.js";
 import { Handles } from "./handles.js";
@@ -11,6 +12,8 @@ import { traceAt } from "./solid.js";
 import { dress } from "./theme.js";
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false, scrollZoom: false };
+
+const rangesOf = ([x, y]) => ({ xaxis: x.range, yaxis: y.range });
 
 export class Chart {
   kept = {}; // the user's zoom or camera, which outlives a change of settings
@@ -117,7 +120,8 @@ export class Chart {
     else for (const [name, range] of Object.entries(this.handles.dragging ? this.ranges : this.kept)) layout[name].range = [...range];
 
     const look = JSON.stringify([spec.digest, layout]);
-    if (solid || look !== this.look) {
+    const quick = !window.Plotly || (this.stage.channel.held && look !== this.look && !solid && !spec.figure.data.length);
+    if (!quick && (solid || look !== this.look)) {
       const started = performance.now();
       const marks = solid ? spec.marks.map((mark) => traceAt(mark, player.step, theme, layout.scene)) : [];
       if (solid !== this.wasSolid) window.Plotly.purge(this.plot);
@@ -129,10 +133,13 @@ export class Chart {
       Object.assign(this, { look, wasSolid: solid });
     }
     if (this.gone) return;
+    this.quick?.remove();
     this.layer.update(solid ? [] : spec.marks, theme);
     if (!solid) {
-      this.ranges = drawn(this.plot).ranges;
-      this.layer.align(this.plot);
+      const axes = quick ? plannedAxes(layout) : drawn(this.plot).axes;
+      this.ranges = rangesOf(axes);
+      this.layer.align(axes);
+      if (quick) this.frame.prepend((this.quick = quickAxes(layout, this.layer.x, this.layer.y)));
       this.layer.draw(player.step);
     }
     this.handles.show(spec.handles, spec.tap);
@@ -149,7 +156,7 @@ export class Chart {
   onRelayout(change) {
     if (change["scene.camera"]) this.kept = { camera: change["scene.camera"] };
     if (this.solid) return;
-    this.kept = drawn(this.plot).ranges;
+    this.kept = rangesOf(drawn(this.plot).axes);
     this.refresh();
   }
 

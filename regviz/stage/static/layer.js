@@ -5,7 +5,6 @@ import { html, setText, svg } from "./dom.js";
 import { drawImages, imagesNode } from "./images.js";
 import { markAt, moves } from "./numbers.js";
 import { PATHS, STROKED, pointers } from "./paths.js";
-import { axisScale } from "./private.js";
 import { textAt } from "./text.js";
 
 function paint(mark, theme) {
@@ -54,13 +53,26 @@ export function swatch(mark, theme) {
   return html("li", {}, picture, html("span", {}, mark.label));
 }
 
+/** Data ↔ pixels from the top left corner of the plot area. */
+function axisScale({ type, range, length, offset }, upright) {
+  const log = type === "log";
+  const [from, to] = upright ? [range[1], range[0]] : range;
+  const perUnit = length / (to - from);
+  return {
+    offset,
+    length,
+    toPixel: (value) => ((log ? Math.log10(value) : value) - from) * perUnit,
+    toValue: (pixel) => (log ? 10 ** (from + pixel / perUnit) : from + pixel / perUnit),
+  };
+}
+
 export class Layer {
   node = svg("svg", { class: "rv-layer", "aria-hidden": true });
   items = [];
 
-  align(plot) {
-    this.x = axisScale(plot, "x");
-    this.y = axisScale(plot, "y");
+  align([across, up]) {
+    this.x = axisScale(across, false);
+    this.y = axisScale(up, true);
     const { x, y } = this;
     this.node.style.cssText = `left:${x.offset}px;top:${y.offset}px;width:${x.length}px;height:${y.length}px`;
   }

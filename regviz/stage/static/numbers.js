@@ -2,16 +2,16 @@
 
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
+export const timesTenTo = (mantissa, exponent) =>
+  `${mantissa}×10${exponent.replace("+", "").replace("-", "⁻").replace(/\d/g, (digit) => SUPERSCRIPTS[digit])}`;
+
 /** Fixed decimals, or a power of ten when tiny or huge. NaN is an empty place. As `look.number` does. */
 export function formatNumber(value, digits) {
   if (Number.isNaN(value)) return "";
   const size = Math.abs(value);
   const sign = value < 0 ? "−" : "";
   if (size === Infinity) return `${sign}∞`;
-  if (size >= (digits ? 1e6 : 1e9) || (digits && size > 0 && size < 10 ** -digits)) {
-    const [mantissa, exponent] = size.toExponential(1).replace("+", "").split("e");
-    return `${sign}${mantissa}×10${exponent.replace("-", "⁻").replace(/\d/g, (digit) => SUPERSCRIPTS[digit])}`;
-  }
+  if (size >= (digits ? 1e6 : 1e9) || (digits && size > 0 && size < 10 ** -digits)) return sign + timesTenTo(...size.toExponential(1).split("e"));
   const spare = Math.max(0, String(Math.floor(size)).length - 2);
   const fixed = size.toFixed(Math.max(0, digits - spare));
   return Number(fixed) ? sign + fixed : fixed;
