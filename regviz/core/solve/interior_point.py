@@ -16,6 +16,7 @@ from regviz.core.arrays import Array
 from regviz.core.solve.linear_systems import Hessian, Operator
 
 Changes = tuple[Array, Array]  # of a term's sizes, and of its multipliers
+MOST_CORRECTIONS = 3  # of one step. Each costs far less than a new Hessian.
 
 
 class Terms(ABC):
@@ -85,7 +86,7 @@ def iterates(
             each.weight * centering * gap / count - trust * sizes * multipliers
             for each, (sizes, multipliers) in zip(terms, changes, strict=True)
         ]
-        move, changes = _step(solve, pull, terms, aims)
+        move, changes = _lengthened(solve, pull, terms, aims, centering * gap / count)
         primal, dual = _longest(terms, changes, 1 - min(0.01, centering))
         x, unmet = x + primal * move, (1 - min(primal, dual)) * unmet
         for each, (sizes, multipliers) in zip(terms, changes, strict=True):
@@ -97,6 +98,31 @@ def _step(
 ) -> tuple[Array, list[Changes]]:
     move = -solve(sum((each.pull(aim) for each, aim in zip(terms, aims, strict=True)), pull))
     return move, [each.changes(move) for each in terms]
+
+
+def _lengthened(
+    solve: Operator, pull: Array, terms: Sequence[Terms], aims: list[Array], product: float
+) -> tuple[Array, list[Changes]]:
+    """The step with these aims, after Gondzio's corrections for the few pairs that cut it short.
+
+    Each tries a longer step, and aims every product that would stray back to near `product`.
+    """
+    move, changes = _step(solve, pull, terms, aims)
+    lengths = _longest(terms, changes)
+    for _ in range(MOST_CORRECTIONS):
+        if min(lengths) > 0.8:
+            break
+        primal, dual = (min(1.0, length + 0.3) for length in lengths)
+        for i, (each, (sizes, multipliers)) in enumerate(zip(terms, changes, strict=True)):
+            reached = (each.sizes + primal * sizes) * (each.multipliers + dual * multipliers)
+            low, high = each.weight * product / 10, each.weight * product * 10
+            aims[i] = aims[i] + np.maximum(reached.clip(low, high) - reached, -high)
+        corrected = _step(solve, pull, terms, aims)
+        longer = _longest(terms, corrected[1])
+        if sum(longer) < 1.01 * sum(lengths):
+            break
+        (move, changes), lengths = corrected, longer
+    return move, changes
 
 
 def _longest(

@@ -46,12 +46,12 @@ class Probabilities(Terms):
         self.stiffness = self.multipliers / (1 + self.sizes)
         self.fractions = self.stiffness / self.stiffness.sum(axis=0)
         # A pair of unlikely classes adds next to nothing to their pairs with the likeliest.
-        left, right, likely = len(self.X) * self.stiffness, self.fractions, self.fractions > 0.03
+        left, right, likely = len(self.X) * self.stiffness, self.fractions, self.fractions > 0.1
         factors = Factors(
             lambda k, other: left[k] * right[other] * (likely[k] | likely[other]),
             float(np.mean(left * (1 - right))),
         )
-        return self.objective.completed(self.kept.hessian(factors, slack=0.03))
+        return self.objective.completed(self.kept.hessian(factors, slack=0.1))
 
     def pull(self, products: Array | float) -> Array:
         self.aims = products / self.multipliers
