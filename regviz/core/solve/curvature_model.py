@@ -7,9 +7,8 @@ from regviz.core.models.family import LogSumExp
 from regviz.core.solve import loss_hessian
 from regviz.core.solve.basis_objective import BasisObjective
 from regviz.core.solve.linear_systems import Hessian, Operator, conjugate_gradients
-from regviz.core.solve.loss_hessian import Factors, KeptSums
+from regviz.core.solve.loss_hessian import SLACK, Factors, KeptSums
 
-SLACK = 0.3  # how far kept sums may be out
 NEAR = 1e-6  # once a step gains less than this fraction of the objective, steps must be exact
 MANY_WEIGHTS = 250  # from here on, conjugate gradients are tried before the Hessian is formed
 

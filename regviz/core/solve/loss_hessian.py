@@ -14,6 +14,7 @@ from regviz.core.models.family import LogSumExp
 from regviz.core.problem.objective import Objective
 from regviz.core.solve.linear_systems import MAX_ROOT_CELLS, Hessian, triangle
 
+SLACK = 0.3  # how far kept sums may be out, until a fit is near its end
 NEGLIGIBLE = 1e-14  # a row's part of the Hessian, as a fraction of a usual row's
 
 

@@ -14,7 +14,7 @@ from regviz.core.solve.basis_objective import BasisObjective
 from regviz.core.solve.interior_point import Changes, Terms
 from regviz.core.solve.kinks import Kinks
 from regviz.core.solve.linear_systems import MAX_ROOT_SIZE, Hessian
-from regviz.core.solve.loss_hessian import Factors, KeptSums
+from regviz.core.solve.loss_hessian import SLACK, Factors, KeptSums
 from regviz.core.solve.separation import leads, splits
 
 MAX_STEPS = 100
@@ -51,7 +51,7 @@ class Probabilities(Terms):
             lambda k, other: left[k] * right[other] * (likely[k] | likely[other]),
             float(np.mean(left * (1 - right))),
         )
-        return self.objective.completed(self.kept.hessian(factors, slack=0.1))
+        return self.objective.completed(self.kept.hessian(factors, SLACK))
 
     def pull(self, products: Array | float) -> Array:
         self.aims = products / self.multipliers
