@@ -7,7 +7,7 @@ def inked(tab, panel):
     return (pixels.max(axis=2) - pixels.min(axis=2) > 40).mean()
 
 
-def test_she_plays_the_digits_shifts_them_and_draws_her_own(phone):
+def test_a_student_plays_the_digits_shifts_them_and_draws_one(phone):
     phone.open("?source=digits")
     assert inked(phone, "templates") == 0
     sent = len(phone.frames)

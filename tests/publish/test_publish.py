@@ -51,7 +51,7 @@ def saved_scene(link):
     return json.loads(page.partition('id="scene">')[2].partition("</script>")[0])["scene"]
 
 
-def test_her_tracks_come_first_and_a_lesson_that_goes_takes_its_rows_along(course, capsys):
+def test_own_tracks_come_first_and_a_lesson_that_goes_takes_its_rows_along(course, capsys):
     append(
         course,
         ENTRY.format('"../Index 2"', "", "M") + ENTRY.format("bad", "source=exam&columns=z", "M"),

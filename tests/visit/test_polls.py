@@ -56,7 +56,7 @@ def answer(seen):
     return seen["scene"]["banner"]["answer"]
 
 
-def test_reveal_waits_for_a_choice_and_fixes_it_until_she_starts_again(server):
+def test_reveal_waits_for_a_choice_and_fixes_it_until_the_lesson_starts_again(server):
     alone = Browser(server, "/?lesson=new-labels")
     assert not answer(alone.send(reveal="1"))
     assert answer(alone.send(choice="1", reveal="1"))
@@ -99,7 +99,7 @@ def test_a_vote_that_arrives_after_its_round_is_not_put_in_the_next(presenter):
 @pytest.mark.parametrize(
     "more", ["", "&present=1", "&lesson=new-labels&present=1&reveal=1&choice=1"]
 )
-def test_only_her_browser_leads(presenter, more):
+def test_only_the_presenters_browser_leads(presenter, more):
     other, poll = student(presenter, more=more), presenter.visit.seat.poll
     other.send(choice="1")
     for event in (
@@ -126,7 +126,7 @@ def test_only_her_browser_leads(presenter, more):
     assert answer(presenter.seen)  # the first tab follows the second
 
 
-def test_a_vote_wakes_the_presenter_alone_and_her_move_wakes_everyone(presenter):
+def test_a_vote_wakes_the_presenter_alone_and_the_presenters_move_wakes_everyone(presenter):
     woken, students = [], [student(presenter) for _ in range(3)]
     for name, each in zip("Pabc", (presenter, *students), strict=True):
         each.visit.seat.wake = lambda name=name: woken.append(name)

@@ -121,7 +121,7 @@ def test_each_slip_is_named_and_no_other(model, mine, named, units):
     assert all(words in note for words, note in zip(named, notes, strict=True)), notes
 
 
-def test_her_function_cannot_spoil_the_data():
+def test_a_students_function_cannot_spoil_the_data():
     assert regviz.check_gradient(spoils_its_arguments, data("logistic"), "logistic").ok
 
 
