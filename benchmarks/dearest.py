@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from random import Random
 
 import regviz
-from benchmarks.report import Failure, Options, Row, seconds
+from benchmarks.report import Failure, Options, Row, seconds, size
 from regviz.core.checks import Refusal
 from regviz.experiment import Experiment
 from regviz.figures.views import scene_of
@@ -78,6 +78,10 @@ def run(options: Options) -> Iterator[Row]:
     host.tune()  # as in the server
     for link in ("data?source=penguins", "data?source=iris", "data?model=laplace&n=4"):
         cpu(link)  # imports
+    spent = cpu("?source=digits")
+    yield Row("CPU for `/?source=digits`", seconds(spent), target="≤ 1 s", met=spent <= 1)
+    sent = len(encode(scene_of("", Experiment(links.read({"source": "digits"})[0]))))
+    yield Row("Its scene", size(sent), target="< 1 MB", met=sent < 1e6)
     for link in HARD:
         spent = cpu(link)
         yield Row(f"CPU for `/{link}`", seconds(spent), target="≤ 3 s", met=spent <= TARGET)

@@ -13,7 +13,7 @@ from sklearn.metrics import log_loss
 from threadpoolctl import threadpool_limits
 
 import regviz
-from benchmarks.report import Failure, Options, Row, medians, within
+from benchmarks.report import Failure, Options, Row, medians, peak_memory, size, within
 from regviz.core.arrays import Array
 
 SOLVERS = ("newton-cholesky", "newton-cg", "lbfgs")
@@ -101,3 +101,6 @@ def run(options: Options) -> Iterator[Row]:
             yield within(
                 what, *medians(options.count(3 if X.size > 200_000 else 9, 1), *calls), target
             )
+    X, y = enlarged_digits(options.count(60_000, 5000))
+    what = f"Memory that softmax on {len(y):,} × 784 takes, against the data's"
+    yield within(what, peak_memory(partial(ours, X, y, 1e-3)), X.nbytes, 3, size)
