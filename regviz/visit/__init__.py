@@ -112,7 +112,9 @@ class Visit:
 
     def query(self) -> Query:
         """The query that describes the screen."""
-        poll = {"poll": self.seat.poll.code} if self.seat else {}
+        closed = self.closed_poll if self.scenario.display.present else None
+        named = self.seat.poll if self.seat else closed
+        poll = {"poll": named.code} if named else {}
         return links.write(self.scenario) | self.memory.write_set_aside() | poll
 
     def new_address(self) -> Query | None:

@@ -11,7 +11,8 @@ def _join(visit: Visit, code: str) -> None:
     """Take a seat in the poll that has this code, or say that there is none."""
     if visit.seat and visit.seat.poll.code == code:
         return
-    if (poll := visit.polls.find(code)) is None:
+    poll = visit.polls.find(code)
+    if poll is None or not (poll.is_open or visit.scenario.display.present):
         visit.seat = None
         visit.poll_notice = (
             f"No poll has the code “{code[:12]}”. Check it: a poll ends when it is closed, after "
@@ -46,10 +47,10 @@ def keep_in_step(visit: Visit) -> None:
     if (seat := visit.seat) is None:
         return
     poll, display, followed = seat.poll, visit.scenario.display, visit.follows
+    seat.leads = display.present and poll.is_owned_by(visit.browser)
     if not poll.is_open:
         _end(visit, seat)
         return
-    seat.leads = display.present and poll.is_owned_by(visit.browser)
     if display.present and visit.browser and not seat.leads:
         visit.change(present=False)
     if seat.leads and display.lesson and _place(visit) != seat.last:
@@ -78,6 +79,8 @@ def _follow(visit: Visit, poll: Poll) -> None:
 
 
 def _end(visit: Visit, seat: Seat) -> None:
+    if visit.scenario.display.present and not visit.browser:
+        return  # until the stage says whether this is the presenter's browser
     if seat.leads:
         visit.closed_poll = seat.poll
     else:
@@ -115,7 +118,7 @@ def clicked(visit: Visit, forward: bool) -> bool:
     """Whether the poll takes this press of the clicker, to show the split or to ask again."""
     if not (visit.seat and visit.seat.leads) or (poll := visit.seat.poll).revealed:
         return False
-    if not any(poll.round.counts) or forward == poll.round.shown:
+    if not poll.round.counts or forward == poll.round.shown:
         return False
     command(visit, "show" if forward else "again")
     return True

@@ -1,4 +1,4 @@
-"""The open polls of this process: a class's predictions, as counts, in memory."""
+"""The polls of this process: a class's predictions, as counts, in memory."""
 
 import secrets
 import threading
@@ -53,9 +53,14 @@ class Poll:
         return self.rounds[-1]
 
     @property
+    def is_old(self) -> bool:
+        """Whether it is past the age at which a poll is forgotten."""
+        return time.monotonic() - self.opened >= OLDEST
+
+    @property
     def is_open(self) -> bool:
         """Neither closed nor too old."""
-        return not self.ended and time.monotonic() - self.opened < OLDEST
+        return not (self.ended or self.is_old)
 
     def is_owned_by(self, browser: str) -> bool:
         """Whether this browser opened it."""
@@ -146,7 +151,7 @@ class Poll:
 
 @dataclass
 class Polls:
-    """All that are open, by their codes."""
+    """By their codes. A closed one stays for its presenter's download, while there is room."""
 
     _polls: dict[str, Poll] = field(default_factory=dict)
     _lock: threading.Lock = field(default_factory=threading.Lock)
@@ -154,19 +159,19 @@ class Polls:
     def find(self, code: str) -> Poll | None:
         """Letter case and spaces do not matter."""
         poll = self._polls.get("".join(code.upper().split()))
-        return poll if poll and poll.is_open else None
+        return poll if poll and not poll.is_old else None
 
     def open(self, owner: str, course: Course, lesson: str) -> Poll:
         """A browser has one poll. If that is still open and has this lesson, it goes on."""
         with self._lock:
-            self._polls = {code: each for code, each in self._polls.items() if each.is_open}
+            self._polls = {code: each for code, each in self._polls.items() if not each.is_old}
             for poll in (each for each in self._polls.values() if each.is_owned_by(owner)):
-                if lesson in poll.course.lessons:
+                if poll.is_open and lesson in poll.course.lessons:
                     return poll
                 poll.close()
             if len(self._polls) >= MOST_POLLS:
-                idlest = min(self._polls.values(), key=lambda each: each.used)
-                if time.monotonic() - idlest.used < IDLE:
+                idlest = min(self._polls.values(), key=lambda each: (each.is_open, each.used))
+                if idlest.is_open and time.monotonic() - idlest.used < IDLE:
                     raise InputError(
                         f"This server has {MOST_POLLS} open polls, which is its limit."
                     )

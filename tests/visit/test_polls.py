@@ -3,6 +3,7 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 from secrets import token_hex
+from urllib.parse import urlencode
 
 import pytest
 
@@ -134,6 +135,33 @@ def test_a_vote_wakes_the_presenter_alone_and_the_presenters_move_wakes_everyone
     assert woken == ["P"]
     presenter.send(reveal="1")
     assert sorted(woken[1:]) == list("Pabc")
+
+
+def test_a_second_click_of_the_clicker_does_not_give_the_answer_away(presenter):
+    waiting = student(presenter)
+    presenter.send(clicker="1")
+    assert not answer(waiting.seen)
+    assert waiting.send(choice="1")["choice"] == 1
+    presenter.send(clicker="1")
+    assert answer(waiting.seen)
+
+
+def test_a_closed_polls_counts_outlast_the_presenters_reload_and_nobody_elses(server, presenter):
+    student(presenter).send(choice="2")
+    code, counts = presenter.seen["poll"]["code"], presenter.send(poll="close")["poll"]["csv"]
+    address = f"/?{urlencode(presenter.visit.query())}"
+    assert counts.count("\n") == 4
+    assert not Browser(server, address).seen["poll"]["csv"]
+    assert "No poll has the code" in Browser(server, f"/?poll={code}").visit.poll_notice
+    reloaded = Browser(server, address, presenter.token)
+    assert reloaded.seen["poll"]["csv"] == counts
+    assert reloaded.send(poll="open")["poll"]["code"] not in ("", code)
+
+
+def test_a_closed_poll_makes_room_for_a_new_one(server, presenter, monkeypatch):
+    monkeypatch.setattr(polls, "MOST_POLLS", 1)
+    presenter.send(poll="close")
+    assert Browser(server, "/?lesson=cliff&present=1").send(poll="open")["poll"]["code"]
 
 
 def test_votes_from_many_threads_are_each_counted_once(presenter):
