@@ -16,6 +16,7 @@ from regviz.figures.scene import Math, Part
 
 # A dollar sign opens only before a non-space and closes only after one, so prices stay text.
 FORMULA = re.compile(r"\$(?=\S)([^$]*[^$\s])\$(?!\d)")
+DOUBLED = re.compile(r"\$\$\s*([^$]*[^$\s])\s*\$\$")  # read as $…$
 ATTRIBUTES = {"mathvariant", "stretchy", "width", "accent", "form", "linethickness"}
 SPELLINGS = [
     (r"λmax", r"λ_{\\text{max}}"),
@@ -37,7 +38,7 @@ SYMBOLS = str.maketrans(
 def typeset(text: str) -> list[Part]:
     """The text, with its formulas typeset. A user's words must not be part of it."""
     parts: list[Part] = []
-    for place, piece in enumerate(FORMULA.split(text)):
+    for place, piece in enumerate(FORMULA.split(DOUBLED.sub(r"$\1$", text))):
         if place % 2 == 0:
             parts.append(re.sub(r"^ = ", " =\N{NO-BREAK SPACE}", piece) if parts else piece)
             continue

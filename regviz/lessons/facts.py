@@ -280,13 +280,13 @@ FACTS: dict[str, Callable[[Experiment], Any]] = {
     "reference_gap": lambda e: float(redundancy.largest_gap(e.objective, reference.choices(e))),
 }
 # Decimals, as the screen has them. Any other number is written as it is.
+IN_OWN_UNITS = ("intercept", "slope", "true_slope", "slope_error")  # which may be of any size
 DIGITS = {
     name: digits
     for digits, names in {
         0: "angle first_angle",
         1: "condition accuracy guess_accuracy",
-        2: "slope true_slope slope_error best_size early_size final_size score probe_score "
-        "shift_size sd intercept",
+        2: "best_size early_size final_size score probe_score shift_size sd",
         3: "training_loss test_loss line_test_loss largest_eigenvalue mean_pull gradient own "
         "probe_area probe_sigmoid row_loss entropy_pull squared_pull softmax_loss shift_change "
         "reference_gap gaussian_turn robust_turn least_turn",

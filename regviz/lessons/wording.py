@@ -14,7 +14,7 @@ from regviz.core.checks import InputError
 from regviz.figures import look
 from regviz.figures.maths import typeset
 from regviz.figures.scene import Live, Only, Part
-from regviz.lessons.facts import DIGITS, WEIGHT, fact
+from regviz.lessons.facts import DIGITS, IN_OWN_UNITS, WEIGHT, fact
 from regviz.scenario.course import Clause, Lesson
 
 Facts = Callable[[str], Any]
@@ -77,7 +77,7 @@ def _shown(name: str, value: Any) -> list[Part]:
         return value
     if isinstance(value, str):
         return [value]
-    if name.startswith(WEIGHT):
+    if name.startswith(WEIGHT) or name in IN_OWN_UNITS:
         return [look.significant(value, 3)]
     if name not in DIGITS:
         return [f"{value:g}".replace("-", "−")]

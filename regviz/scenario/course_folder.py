@@ -163,7 +163,7 @@ def _checked(entry: Any, course: Course) -> Lesson:
     track = f"{OWN} {entry.get('track', '').strip()}".removesuffix("Your course").strip()
     lesson = replace(Lesson(**entry), track=track, page=entry["page"].strip("/"))
     if lesson.page not in PAGES:
-        raise InputError(f"Its “page” must be {listing(map(repr, PAGES))}.")
+        raise InputError(f"Its “page” must be one of {listing(map(repr, PAGES))}.")
     if len(lesson.choices) not in (0, *range(2, MAX_CHOICES + 1)):
         raise InputError(f"It needs 2 to {MAX_CHOICES} choices, or none.")
     if not 0 <= lesson.right <= len(lesson.choices):

@@ -40,6 +40,7 @@ def test_latex_is_read_and_prices_are_not():
     (part,) = typeset(r"$\frac{\sigma}{2} \log x$")
     assert isinstance(part, Math)
     assert spoken(part) == "((σ) / (2))log x"
+    assert typeset(r"$$ \frac{\sigma}{2} \log x $$") == [part]
     assert typeset("From $5 to $6.") == ["From $5 to $6."]
 
 
