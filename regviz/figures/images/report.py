@@ -27,7 +27,7 @@ def scene(experiment: Experiment) -> Scene:
             replace(table, columns=["is ↓ says →", *names], rows=rows),
         ],
         hint="Raise the penalty, and the templates look more like the digits.",
-        controls=[control(experiment, "l2"), control(experiment, "holdout")],
+        controls=[control(shown, "l2"), control(experiment, "holdout")],
         readouts=[
             Readout("training loss", look.number(loss), "The mean loss, without the penalty."),
             *evaluation.class_scores(evaluation.confusion),
