@@ -133,15 +133,20 @@ def corrected(before: Attempt, model: str, **changes: Any) -> Attempt:
     settings = replace(before.settings, **changes)
     if before.selection and changes.keys() & {"target", "counts", "trials"}:
         settings = _without_overlap(settings, before.selection, changes)
+    added = list[Term]()
     if before.selection and "columns" in changes:
+        new = (text for text in changes["columns"] if text not in before.selection.features)
         try:
-            for term in changes["columns"]:
-                Term.read(term, before.selection.table.find)
+            added = [Term.read(text, before.selection.table.find) for text in new]
         except InputError as error:
             return replace(before, error=refusal(error))
     covered = None if "missing" in changes else before.covered
     attempt = replace(before, settings=settings, model=model, covered=covered)
-    return _tried(attempt, by_place="sheet" not in changes)
+    tried = _tried(attempt, by_place="sheet" not in changes)
+    # A term that cannot be made is not kept, since it would stop every later change.
+    if tried.error and not tried.error.offers and any(not term.plain for term in added):
+        return replace(before, error=tried.error)
+    return tried
 
 
 def _without_overlap(settings: DataSettings, last: Selection, changes: Any) -> DataSettings:

@@ -193,7 +193,7 @@ def renamed(settings: DataSettings, old: Table, names: Mapping[str, str]) -> Dat
     return replace(
         settings,
         target=target_setting(each(targets)) if len(each(targets)) == len(targets) else None,
-        columns=tuple(terms()) or None,
+        columns=tuple(dict.fromkeys(terms())) or None,
         split=f"{names[by]}:{value}" if by in names else None,
         counts=settings.counts and names.get(settings.counts),
         trials=settings.trials and names.get(settings.trials),

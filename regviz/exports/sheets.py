@@ -12,8 +12,12 @@ from regviz.figures.data.report import weight_rows
 def data_csv(experiment: Experiment) -> bytes:
     """Every row, held out or not, with the features as the model sees them."""
     data = experiment.rows.table
-    rows = ([*x, y] for x, y in zip(data.X.tolist(), data.y.tolist(), strict=True))
-    return tables.to_csv([*data.feature_names, data.target_name], rows)
+    names, last = list(data.feature_names), [data.y.tolist()]
+    if data.set_apart is not None:  # the column that chose them may be no feature
+        names.append("held out")
+        last.insert(0, np.isin(data.row_numbers, data.set_apart).astype(int).tolist())
+    rows = ([*x.tolist(), *rest] for x, *rest in zip(data.X, *last, strict=True))
+    return tables.to_csv([*names, data.target_name], rows)
 
 
 def weights_csv(experiment: Experiment) -> bytes:

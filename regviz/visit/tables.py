@@ -5,9 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from regviz.core.checks import InputError
+from regviz.core.problem.variables import Variable
 from regviz.experiment import attempts
 from regviz.experiment.attempts import Attempt, File
 from regviz.experiment.selection import of_a_table, selected
+from regviz.figures.data.case import carried
 from regviz.scenario.course import BUILT_IN
 from regviz.scenario.settings import DIGITS, DataSettings
 from regviz.visit import Visit
@@ -48,10 +50,22 @@ def take_file(visit: Visit, content: bytes | str, name: str) -> None:
 def correct(visit: Visit, before: Attempt, **changes: Any) -> None:
     """Read the same table with other settings."""
     model = visit.scenario.model.model
+    case = visit.scenario.display.case
+    columns = _inputs(visit) if case else ()
     if before.file is None:
         _keep(visit, attempts.corrected(before, model, **changes))
     else:
         _attempt(visit, lambda: attempts.corrected(before, model, **changes))
+    if case and (same := carried(case, columns, _inputs(visit))):
+        visit.scenario = visit.scenario.set(case=same)
+
+
+def _inputs(visit: Visit) -> tuple[Variable, ...]:
+    """The columns that Predict asks for, if the table gives any rows."""
+    try:
+        return tuple(visit.experiment().rows.table.inputs.variables)
+    except InputError:
+        return ()
 
 
 def dismiss(visit: Visit) -> None:

@@ -1,11 +1,14 @@
 """Products, powers and logarithms, held-out values, and the charts of tables with categories."""
 
+import io
+
 import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 
 import regviz
+from regviz.exports import sheets
 from regviz.exports.script import script
 from regviz.scenario import links
 from regviz.scenario.pages import PAGES
@@ -54,6 +57,7 @@ def test_a_column_whose_name_looks_like_a_term_wins():
         ("kind:kind", "kind is a category"),
         ("a^0.5", "a whole number from 1 to 10"),
         ("a:c", "no column called “c”"),
+        ("a*kind", "Write a product as a:b"),
         ("a:y", "not the target"),
         ("__import__('os')", "no column called"),
     ],
@@ -95,6 +99,35 @@ def test_an_upload_keeps_its_terms_when_it_is_read_again_and_a_bad_one_loses_not
     tables.correct(visit, visit.upload, columns=("day", "log(bill)"))
     assert "no column called “bill”" in str(visit.failed.error)
     assert visit.scenario.data.columns == ("log(total_bill)", "day")
+
+
+def test_a_term_that_cannot_be_made_does_not_stop_the_next():
+    visit = opened("/data?source=upload&target=y&columns=a,b")
+    tables.take_file(visit, b"a,b,y\n1,2,2\n0,3,3\n2,7,5\n4,1,1\n5,9,2\n", "t.csv")
+    for term in ("log(a)", "log(b)", "LOG(B)"):
+        shown = visit.failed or visit.upload
+        tables.correct(visit, shown, columns=(*shown.selection.features, term))
+        assert bool(visit.failed) == (term == "log(a)")
+    assert visit.scenario.data.columns == ("a", "b", "log(b)")
+
+
+def test_another_baseline_changes_neither_the_case_nor_its_prediction(tips):
+    visit = opened("/data?source=upload&tab=predict&target=tip&columns=day,size&case=2,5")
+    tables.take_file(visit, SETS["tips"].content(), "tips.csv")
+    case = pd.DataFrame({"day": ["Sun"], "size": [5]})
+    right = smf.ols("tip ~ day + size", tips).fit().predict(case)[0]
+    for level in ("Thur", "Sun", "Fri"):
+        tables.correct(visit, visit.upload, baseline=(f"day:{level}",))
+        assert float(scenes.scene(visit).readouts[0].value) == pytest.approx(right, abs=1e-3)
+
+
+@pytest.mark.parametrize("day", ["Fri", "Sun"])
+def test_a_level_that_is_all_held_out_is_named_and_its_rows_are_marked(tips, day):
+    seen = opened(f"/data?source=tips&columns=day,size&split=day:{day}").experiment()
+    (note,) = seen.fit.notes
+    assert note.startswith(f"No fitted row has day = {day}, so the weights are not unique.")
+    saved = pd.read_csv(io.BytesIO(sheets.data_csv(seen)))
+    assert saved["held out"].tolist() == (tips.day == day).tolist()
 
 
 def test_each_level_has_a_panel_with_its_own_rows_and_curve(tips):

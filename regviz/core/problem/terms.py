@@ -122,6 +122,8 @@ def _factor(text: str, find: Callable[[str], str]) -> Factor:
         if found := _LOG.fullmatch(text):
             return Factor(find(found[1]), log=True)
         if not (found := _POWER.fullmatch(text)):
+            if "*" in text:
+                raise InputError(f"“{text}” is no column. Write a product as a:b.") from None
             raise
     column, power = find(found[1]), found[2] or str(2 + "²³".index(found[3]))
     if not (power.isdecimal() and 1 <= int(power) <= MAX_DEGREE):

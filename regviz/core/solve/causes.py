@@ -29,8 +29,15 @@ def dependence(problem: Problem, follows: dict[int, list[int]]) -> list[str]:
             f"{plural(n, 'row')} cannot determine {count} parameters ({listing(names)}), so the "
             "weights are not unique. Add rows, drop features, or add an L2 penalty."
         ]
+    notes, levels = [], _level_counts(problem, np.ones((1, n), dtype=bool))
+    if absent := [name for name, rows in levels.items() if not rows.any()]:
+        notes.append(
+            f"No fitted row has {' or '.join(absent[:3])}, so the weights are not unique. Fit some "
+            "such rows, or add an L2 penalty."
+        )
+        if len(absent) == len(follows):
+            return notes
     constant = [names[j] for j, others in follows.items() if not any(others)]
-    notes = []
     if constant:
         verb = "is" if len(constant) == 1 else "are"
         notes.append(
@@ -98,19 +105,25 @@ def has_one_sided_column(problem: Problem) -> bool:
     return bool(_one_sided_levels(problem, members) or _splitting(problem, members, False))
 
 
-def _one_sided_levels(problem: Problem, members: Mask) -> dict[str, str]:
-    """Each level of a category in which some class never occurs, the baseline too, and which."""
-    data, found, first = problem.data, {}, 0
+def _level_counts(problem: Problem, groups: Mask) -> dict[str, Array]:
+    """For each level of each category, the baseline too, how many rows of each group have it."""
+    data, found, first = problem.data, dict[str, Array](), 0
     for variable in data.variables:
         indicators = data.X[:, first : (first := first + len(variable.features))]
-        if len(variable.levels) < 2:
-            continue
-        counts = members @ np.column_stack([1 - indicators.sum(axis=1), indicators])
-        for level, count in zip(variable.levels, counts.T, strict=True):
-            if count.any() and not count.all():
-                name = f"{variable.name} = {level}"
-                absent = " or ".join(str(problem.classes[k]) for k in np.flatnonzero(count == 0))
-                found[name] = f"no row with {name} has class {absent}"
+        if len(variable.levels) > 1:
+            counts = groups @ np.column_stack([1 - indicators.sum(axis=1), indicators])
+            names = (f"{variable.name} = {level}" for level in variable.levels)
+            found |= zip(names, counts.T, strict=True)
+    return found
+
+
+def _one_sided_levels(problem: Problem, members: Mask) -> dict[str, str]:
+    """Each level of a category in which some class never occurs, and which."""
+    found = {}
+    for name, count in _level_counts(problem, members).items():
+        if count.any() and not count.all():
+            absent = " or ".join(str(problem.classes[k]) for k in np.flatnonzero(count == 0))
+            found[name] = f"no fitted row with {name} has class {absent}"
     return found
 
 

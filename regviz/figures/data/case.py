@@ -1,6 +1,6 @@
 """A new case: one value for each column as the user knows it, and the controls that set them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -126,6 +126,21 @@ class Case:
             f"This case lies outside the data: {listing(causes, 3)}. Nothing shows that the "
             "model holds there."
         )
+
+
+def carried(
+    case: Sequence[float], old: Sequence[Variable], new: Sequence[Variable]
+) -> tuple[float, ...] | None:
+    """The same case, if the table still has the same columns. Their levels' order may differ."""
+    forms = [[(v.name, v.origin, set(v.levels)) for v in each] for each in (old, new)]
+    if forms[0] != forms[1] or len(case) != len(old):
+        return None
+    return tuple(
+        float(now.levels.index(was.levels[np.clip(round(value), 0, len(was.levels) - 1)]))
+        if was.levels
+        else value
+        for value, was, now in zip(case, old, new, strict=True)
+    )
 
 
 def _written(variable: Variable, value: float) -> str:

@@ -163,5 +163,5 @@ def test_a_rare_level_that_separates_is_named_even_as_the_baseline(model, rare, 
     best = regviz.fit(regviz.Dataset(frame, y), model)
     assert best.status == "no_optimum"
     assert f"separable by town = {rare} (quasi" in best.notes[0]
-    assert f"no row with town = {rare} has class 0" in best.notes[0]
+    assert f"no fitted row with town = {rare} has class 0" in best.notes[0]
     assert not any(town in best.notes[0] for town in common)
