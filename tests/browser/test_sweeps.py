@@ -17,11 +17,18 @@ def count_messages(tab):
 
 
 def screen(tab):
-    """The words, and every mark's path."""
+    """The words, and every mark's path. Those show the axes, whose ticks a drag draws itself."""
     marks = tab.stage.locator(".rv-layer path").evaluate_all(
         "marks => marks.map((mark) => mark.getAttribute('d') ?? '')"
     )
-    return tab.stage.inner_text(), marks
+    words = tab.stage.evaluate(
+        """(root) => {
+          const copy = root.cloneNode(true);
+          copy.querySelectorAll(".rv-axes, .rv-plot, [hidden]").forEach((node) => node.remove());
+          return copy.textContent;
+        }"""
+    )
+    return words, marks
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,7 @@ function ticks({ type, range, tickvals, ticktext, dtick, nticks }) {
 
 /** The frame, grid, ticks and titles. `x` and `y` are the layer's scales. */
 export function quickAxes({ width, height, font, xaxis, yaxis }, x, y) {
-  const node = svg("svg", { class: "rv-axes", width, height, "font-size": font.size, "text-anchor": "middle", fill: font.color });
+  const node = svg("svg", { class: "rv-axes", "aria-hidden": true, width, height, "font-size": font.size, "text-anchor": "middle", fill: font.color });
   if (xaxis.visible === false) return node;
   const write = (text, across, down, more) => {
     const lines = text.split("<br>").map((line) => line.replace(/&\w+;/g, (code) => ESCAPED[code]));
