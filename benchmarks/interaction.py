@@ -104,12 +104,11 @@ def drags(page: Page, name: str, count: int, effect: str = "scene") -> Iterator[
 
 
 def arrow_keys(page: Page, name: str, count: int) -> Iterator[Sample]:
-    """The first two presses fetch the quick sweep and the fine one."""
+    """The first press goes to the server, and fetches the sweep."""
     page.locator("[data-stage]").get_by_role("slider", name=name, exact=True).focus()
     press = partial(page.keyboard.press, "ArrowLeft")
-    for _ in range(2):
-        press()
-        page.wait_for_timeout(2500)
+    press()
+    page.wait_for_function("probe.hasFineSweep()")
     with changing(page):
         yield from (timed(page, "keydown", press) for _ in range(count))
 

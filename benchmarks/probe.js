@@ -94,6 +94,7 @@
   window.probe = {
     delay: 0, // added to each round trip
     sent: () => traffic.trips.length,
+    hasFineSweep: () => Boolean(document.querySelector("[data-stage]").parentNode.regviz.sweeps.loaded?.final),
     sweeping: () => Boolean(document.querySelector("[data-stage]").parentNode.regviz.sweeps.shown),
 
     /** From the start of the navigation. */

@@ -59,6 +59,22 @@ def test_a_long_drag_sends_three_messages_and_rests_on_what_it_showed(tab, link,
     assert screen(tab) == swept
 
 
+def test_one_arrow_key_fetches_the_sweep_and_the_next_ones_need_no_server(tab):
+    count_messages(tab)
+    tab.open("?step=20")
+    tab.slider("Learning rate").press("ArrowLeft")
+    tab.page.wait_for_function(LOADED)
+    tab.settle()
+    before, loss = tab.page.evaluate("sent"), tab.loss
+    for _ in range(4):
+        tab.page.keyboard.press("ArrowLeft")
+    shown = screen(tab)
+    assert tab.loss > loss
+    tab.settle()
+    assert tab.page.evaluate("sent") - before < 4
+    assert screen(tab) == shown
+
+
 def test_a_sweep_is_dropped_when_anything_else_changes(tab):
     tab.open("?step=20")
     for _ in range(2):

@@ -11,6 +11,7 @@ export class Sweeps {
   key = null; // of the control that is held, until the scene at rest has caught up with it
   held = false;
   wanted = undefined;
+  awaited = null; // the key of a control whose fine sweep an arrow key has asked for
 
   constructor(stage) {
     this.stage = stage;
@@ -47,16 +48,25 @@ export class Sweeps {
     return value;
   }
 
-  /** An arrow key goes to the next stop, which it returns. Without the fine sweep it only asks for that. */
+  /** An arrow key goes to the next stop, which it returns. Without the fine sweep it notes that one is wanted. */
   step(key, from, direction) {
     const sweep = this.usable(key);
-    if (!sweep?.final) return this.ask(key, true);
+    if (!sweep?.final) {
+      this.awaited = key;
+      return;
+    }
     const value = direction > 0 ? sweep.values.find((each) => each > from) : sweep.values.findLast((each) => each < from);
     if (value === undefined || this.held) return;
     Object.assign(this, { key, wanted: value, onStop: null });
     this.showStop();
     this.channel.hold({ [key]: String(value) }, KEY_REST_MS);
     return value;
+  }
+
+  /** It waits for the keys to rest, since the report of their value would cut the work short. */
+  askAwaited() {
+    if (!(this.awaited in this.offers) || this.usable(this.awaited)?.final) this.awaited = null;
+    else if (!this.channel.unsettled && this.channel.caughtUp(this.awaited)) this.ask(this.awaited, true);
   }
 
   release() {
@@ -89,6 +99,7 @@ export class Sweeps {
     if (!this.held && this.channel.caughtUp(this.key)) this.wanted = undefined;
     if (sweep) this.unpacking = this.unpack(sweep, packed);
     else if (this.held) this.ask(this.key);
+    else this.askAwaited();
     if (!this.stop) this.shown = null;
     return Boolean(this.shown);
   }
@@ -96,7 +107,7 @@ export class Sweeps {
   async unpack(sweep, packed) {
     const pool = await (sweep.values.length ? gunzipped(packed).then(JSON.parse) : []);
     Object.assign(this, { loaded: { ...sweep, pool }, unpacking: null });
-    if (!this.held) return;
+    if (!this.held) return this.askAwaited();
     if (this.wanted !== undefined) this.move(this.key, this.wanted);
     this.ask(this.key);
   }
