@@ -35,10 +35,11 @@ def chosen(message: Any) -> int:
 
 
 async def take_part(student: Visitor, choice: int, tally: Tally, sent: list[float]) -> None:
-    """Each changes the vote once, so that a double count would show."""
+    """A fifth of them change their vote, so that a double count would show."""
     await asyncio.sleep(student.random.uniform(0, WINDOW))
     sent.append(time.perf_counter())
-    await tally.add(student.report(choice=str(1 + choice % 3)))
+    if student.random.random() < 0.2:
+        await tally.add(student.report(choice=str(1 + choice % 3)))
     await tally.add(student.report(choice=str(choice)))
     await tally.add(student.report(sweep="lr quick"))
     if not student.sweep["final"]:
