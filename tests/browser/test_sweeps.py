@@ -5,6 +5,7 @@ import pytest
 
 from tests.browser.tab import STAGE
 
+WORKING_SIGN = "getComputedStyle(document.querySelector('.stApp'), '::after').display"
 LOADED = f"{STAGE}.parentNode.regviz.sweeps.loaded?.final"
 
 
@@ -52,11 +53,14 @@ def test_a_long_drag_sends_three_messages_and_rests_on_what_it_showed(tab, link,
             seen.add(repr(screen(tab)))
         tab.settle()
         swept = screen(tab)
+        assert tab.page.evaluate(WORKING_SIGN) == "none"
     assert len(seen) > 10
     assert tab.page.evaluate("sent") - before <= 3
     assert screen(tab) == swept
+    assert tab.page.evaluate(WORKING_SIGN) != "none"
+    with_ticks = tab.stage.inner_text()
     tab.reload()
-    assert screen(tab) == swept
+    assert (screen(tab), tab.stage.inner_text()) == (swept, with_ticks)
 
 
 def test_one_arrow_key_fetches_the_sweep_and_the_next_ones_need_no_server(tab):

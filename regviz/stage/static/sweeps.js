@@ -25,6 +25,8 @@ export class Sweeps {
   /** A quick, coarse sweep comes first. The fine one is fetched only for a control that is in use. */
   ask(key, fine = this.held) {
     const sweep = this.usable(key);
+    // A drag that has a sweep to follow waits for nothing, so the host need not say that it is working.
+    document.documentElement.toggleAttribute("data-rv-sweeping", this.held && sweep?.values.length > 0);
     if (!(key in this.offers) || this.unpacking || !this.channel.caughtUp("sweep")) return;
     if (!sweep || (fine && !sweep.final)) this.channel.ask({ sweep: `${key} ${sweep ? "fine" : "quick"}` });
   }
@@ -71,6 +73,7 @@ export class Sweeps {
 
   release() {
     this.held = false;
+    document.documentElement.removeAttribute("data-rv-sweeping");
     if (this.wanted !== undefined) this.channel.hold({ [this.key]: String(this.loaded?.final && this.stop ? this.stop.value : this.wanted) });
     this.channel.release();
   }
