@@ -50,9 +50,9 @@ def test_work_gives_way_to_the_next_setting_and_ends_when_the_visitor_leaves(pro
         bar = tab.page.get_by_role("progressbar")
         tab.slider("Degree").press("End")
         expect(bar).to_have_attribute("aria-valuenow", "30")
-        tab.slider("Degree").press("Home")  # an arrow key would fetch a sweep, with degree 10 in it
+        tab.slider("Degree").press("PageDown")  # an arrow would fetch a sweep that has degree 10
         tab.settle()
-        assert (tab.query.get("degree"), len(tab.table("weights")), bar.count()) == (None, 2, 0)
+        assert (tab.query["degree"], len(tab.table("weights")), bar.count()) == ("9", 10, 0)
         stopped(1)
 
         tab.slider("Degree").press("End")
