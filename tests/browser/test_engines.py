@@ -101,6 +101,12 @@ class Tour:
         picture = Image.open(io.BytesIO(self.find(".rv-frame").screenshot_as_png)).convert("RGB")
         return (np.ptp(np.asarray(picture), axis=-1) > 20).sum()
 
+    def see_marks(self, title):
+        """On a busy machine WebKit's screenshot may be of a frame from before they were drawn."""
+        WebDriverWait(self.driver, PATIENCE, 0.1).until(
+            lambda _: self.colored() > 200, f"{title} shows no marks"
+        )
+
 
 # Selenium's WebKit driver uses a deprecated argument of Selenium's.
 @pytest.mark.filterwarnings("ignore:setting remote_server_addr:DeprecationWarning")
@@ -124,7 +130,7 @@ def test_the_tour(engine, server, tmp_path):
             engine.find(".rv-chain img")
             continue
         engine.settle()
-        assert engine.colored() > 200, title
+        engine.see_marks(title)
 
     # WebKit's test browser would ask where to save a file, so there the file is only fetched.
     if not (saves := engine.driver.name == "firefox"):
