@@ -61,6 +61,10 @@ def tried(course: Course, key: str, cache: Cache) -> list[str]:
         f"Its “{field}” names {listing(unknown)}, which is not {expected}."
         for field, (names, allowed, expected) in known.items()
         if (unknown := [name for name in names if name not in allowed])
+    ] + [
+        f"{{{name}}} is inside a formula, so its name shows and not its value. Put it outside "
+        "the dollar signs."
+        for name in wording.numbers_in_formulas(lesson)
     ]
 
 

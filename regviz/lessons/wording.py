@@ -12,13 +12,14 @@ import numpy as np
 from regviz.core import formulas
 from regviz.core.checks import InputError
 from regviz.figures import look
-from regviz.figures.maths import typeset
+from regviz.figures.maths import FORMULA, typeset
 from regviz.figures.scene import Live, Only, Part
-from regviz.lessons.facts import DIGITS, IN_OWN_UNITS, WEIGHT, fact
+from regviz.lessons.facts import DIGITS, FACTS, IN_OWN_UNITS, WEIGHT, fact
 from regviz.scenario.course import Clause, Lesson
 
 Facts = Callable[[str], Any]
 NAME = re.compile(r"\{(\w+|weight:[^{}]+)\}")
+LONE_NAME = re.compile(rf"(?<![\w}}\]^]){NAME.pattern}")  # not an argument, as in \frac{1}{n}
 OPERATORS: Mapping[type, Callable[..., Any]] = {
     ast.And: np.logical_and,
     ast.Or: np.logical_or,
@@ -64,12 +65,22 @@ def check(lesson: Lesson) -> None:
         fact(name)
         return 0.0
 
-    texts = [lesson.predict, lesson.move, *lesson.choices, *lesson.choices.values()]
     for clause in _clauses(lesson):
         _value(_parsed(clause.get("when", "True")), anything)
-        texts += [clause["say"], clause.get("otherwise", "")]
-    for text in texts:
+    for text in _texts(lesson):
         filled(text, anything)
+
+
+def numbers_in_formulas(lesson: Lesson) -> list[str]:
+    """The live numbers that stand inside a formula, where only their names would show."""
+    written = " ".join(each for text in _texts(lesson) for each in FORMULA.findall(text))
+    names = dict.fromkeys(LONE_NAME.findall(written))
+    return [name for name in names if name in FACTS or name.startswith(WEIGHT)]
+
+
+def _texts(lesson: Lesson) -> list[str]:
+    said = [clause.get(key, "") for clause in _clauses(lesson) for key in ("say", "otherwise")]
+    return [lesson.predict, lesson.move, *lesson.choices, *lesson.choices.values(), *said]
 
 
 def _shown(name: str, value: Any) -> list[Part]:

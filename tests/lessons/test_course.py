@@ -100,6 +100,22 @@ def test_an_unknown_name_is_reported_and_the_lesson_stays(folder, field, name):
     assert loaded().track("course") == ["hours", "odd"]
 
 
+@pytest.mark.parametrize(
+    ("words", "named"),
+    [
+        ("$w = {slope}$", ["{slope}"]),
+        ("$y = {intercept} + ({weight:x}) x$", ["{intercept}", "{weight:x}"]),
+        (r"$\frac{1}{n} x^{n} w_{slope} \text{loss} \sqrt[3]{n}$ is $w$ = {slope}", []),
+    ],
+)
+def test_a_live_number_inside_a_formula_is_reported(folder, words, named):
+    entry = ENTRY | {"answer": f"'{words}'"}
+    append(folder, "\n".join(["[odd]", *(f"{key} = {value}" for key, value in entry.items())]))
+    assert len(loaded().mistakes) == len(named)
+    for mistake, name in zip(loaded().mistakes, named, strict=True):
+        assert f"[odd] needs a look. {name} is inside a formula" in mistake
+
+
 @pytest.mark.parametrize("key", BUILT_IN.lessons)
 def test_the_built_in_lessons_pass_the_same_check(key):
     assert tried(BUILT_IN, key, Cache()) == []
