@@ -90,7 +90,7 @@ def _steps(
             return _ended(objective, here, step, result)
         if lower < value:
             here, scores, value = here + length * step, scores + length * change, lower
-        elif closeness >= NOISE:
+        elif closeness >= max(NOISE, before / 100):  # otherwise the next try is more exact
             break
         if (short_steps := short_steps - (length < SHORT)) == 0:
             break

@@ -8,7 +8,9 @@ import pandas as pd
 import pytest
 
 import regviz
+from regviz.core.problem import Problem
 from regviz.core.solve import newton, robust
+from regviz.core.solve.basis import Basis
 from regviz.core.solve.qr import Columns
 from regviz.figures.views import scene_of
 from tests.opening import open_link
@@ -156,6 +158,21 @@ def test_a_solver_that_ends_a_little_off_is_found_out(model, penalty, sample, mo
     best = regviz.fit(data, model, degree=2, **penalty)
     assert (best.status, best.standard_errors) == ("not_converged", None)
     assert best.notes[0].startswith("The fit did not converge")
+
+
+def test_a_rough_first_step_from_the_optimum_is_tried_again_more_exactly(sample, monkeypatch):
+    objective = Basis.of(Problem.of(sample("softmax", 61), "softmax", l1=0.01)).objective()
+    best, exact_step = newton.minimize(objective).coordinates, newton._lasso_step
+
+    def rough_at_first(*arguments):
+        step, gain, result = exact_step(*arguments)
+        *_, value, closeness = arguments
+        return (step + 1e-3, -1e-7 * value, result) if closeness == 1 else (step, gain, result)
+
+    monkeypatch.setattr(newton, "_lasso_step", rough_at_first)
+    again = newton.minimize(objective, best)
+    assert again.finished
+    assert objective.value(again.coordinates) == pytest.approx(objective.value(best), rel=1e-12)
 
 
 def test_a_fit_that_did_not_converge_has_no_star(monkeypatch):
