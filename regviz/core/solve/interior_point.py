@@ -24,7 +24,7 @@ class Terms(ABC):
 
     sizes: Array
     multipliers: Array
-    weight = 1.0  # their products are kept at this multiple of the others'
+    weight: Array | float = 1.0  # their products are kept at this multiple of the others'
     separate_lengths = False  # whether sizes and multipliers take different parts of a step
 
     @abstractmethod
@@ -59,7 +59,7 @@ def iterates(
     """The way from x = 0 to the minimum of ½ x·H x + g·x + the terms, for at most so many steps."""
     x, first_gap, unmet = np.zeros(gradient.shape), 0.0, 1.0
     # `unmet` is what is left of the other conditions' errors, which shrink with each step's length.
-    count = sum(each.weight * each.sizes.size for each in terms)
+    count = sum(float(np.broadcast_to(each.weight, each.sizes.shape).sum()) for each in terms)
     for turn in range(steps + 1):
         progress.report(1 - 0.95**turn)
         gap = sum(float(np.vdot(each.sizes, each.multipliers)) for each in terms)

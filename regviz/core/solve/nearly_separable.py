@@ -19,9 +19,7 @@ from regviz.core.solve.separation import leads, splits
 
 MAX_STEPS = 100
 MAX_COORDINATE = 1e7  # beyond it, a Hessian that is too large for QR has no digits left
-FIRST_PRODUCT = (
-    100.0  # for each row. A large one starts far from every such limit, which saves steps.
-)
+FIRST_PRODUCT = 300.0  # of a usual row. A large one starts far from every limit, and saves steps.
 LASSO_WEIGHT = 50.0  # L1's few kinks would otherwise be reached first, and shorten every step
 
 
@@ -36,7 +34,10 @@ class Probabilities(Terms):
         self.targets = y if len(y) > 1 else np.vstack([1 - y, y])
         self.moving = objective.moving if len(y) > 1 else np.array([False, True])
         self.start, scores = start, self._scores(start)
-        self.sizes = scores.max(axis=0) - scores + FIRST_PRODUCT
+        # Outlying rows' scores move most. Larger products keep them from cutting each step short.
+        lengths = np.sqrt(self.kept.squared_lengths)
+        self.weight = lengths / lengths.mean()
+        self.sizes = scores.max(axis=0) - scores + FIRST_PRODUCT * self.weight
         self.multipliers = 1 / (len(self.X) * self.sizes * (1 / self.sizes).sum(axis=0))  # p / n
 
     def linearize(self, x: Array) -> Hessian:
@@ -98,7 +99,8 @@ def approach(objective: BasisObjective, near: Array) -> tuple[Array, bool]:
         value = float(loss.family.mean_loss(scores, loss.targets)) + objective.penalty(here)
         if value < lowest:
             best, lowest = here, value
-        lost = zero.size > MAX_ROOT_SIZE and np.abs(here).max() > MAX_COORDINATE
-        if lost or at.excess < 1e-8 * lowest:
+        if at.excess < 1e-8 * lowest:
             break
+        if zero.size > MAX_ROOT_SIZE and np.abs(here).max() > MAX_COORDINATE:
+            return best, False
     return best, at.excess < 1e-2 * lowest
