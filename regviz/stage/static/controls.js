@@ -1,6 +1,6 @@
 // Sliders, menus, switches and buttons. Each reports its value under its key.
 
-import { Keyed, html, setText } from "./dom.js";
+import { Keyed, html, setAttributes, setText } from "./dom.js";
 import { formatNumber } from "./numbers.js";
 
 const DWELL_MS = 120; // a mouse that stays so long is reaching for the slider, not passing it
@@ -68,9 +68,8 @@ class Slider {
     if (this.held && this.channel.snaps) this.show(spec.value);
     if (this.held || !this.channel.caughtUp(spec.key)) return;
     const position = this.positionOf(spec.value);
-    this.input.min = Math.min(this.positionOf(spec.low), Math.floor(position / spec.step + 1e-6) * spec.step);
-    this.input.max = Math.max(this.positionOf(spec.high), position);
-    this.input.step = spec.step;
+    const min = Math.min(this.positionOf(spec.low), Math.floor(position / spec.step + 1e-6) * spec.step);
+    setAttributes(this.input, { min, max: Math.max(this.positionOf(spec.high), position), step: spec.step });
     this.input.value = position;
     this.show(spec.value);
   }

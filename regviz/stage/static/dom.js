@@ -31,6 +31,11 @@ export function setText(node, text) {
   else node.textContent = text;
 }
 
+/** Writing an attribute's own value again can still cost a layout. */
+export function setAttributes(node, attributes) {
+  for (const [name, value] of Object.entries(attributes)) if (node.getAttribute(name) !== String(value)) node.setAttribute(name, value);
+}
+
 /** Leaves equal children alone, which spares the browser a layout and a screen reader a repeat. */
 export function setChildren(parent, nodes) {
   const same = nodes.length === parent.children.length && nodes.every((node, i) => node.isEqualNode(parent.children[i]));

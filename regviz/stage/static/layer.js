@@ -1,7 +1,7 @@
 // The marks of a flat chart: an SVG layer aligned to Plotly's axes.
 // Plotly takes tens of milliseconds to redraw; changing a path takes a fraction of one.
 
-import { html, setText, svg } from "./dom.js";
+import { html, setAttributes, setText, svg } from "./dom.js";
 import { drawImages, imagesNode } from "./images.js";
 import { markAt, moves } from "./numbers.js";
 import { PATHS, STROKED, pointers } from "./paths.js";
@@ -74,7 +74,7 @@ export class Layer {
     this.x = axisScale(across, false);
     this.y = axisScale(up, true);
     const { x, y } = this;
-    this.node.style.cssText = `left:${x.offset}px;top:${y.offset}px;width:${x.length}px;height:${y.length}px`;
+    Object.assign(this.node.style, { left: `${x.offset}px`, top: `${y.offset}px`, width: `${x.length}px`, height: `${y.length}px` });
   }
 
   update(marks, theme) {
@@ -114,7 +114,7 @@ export class Layer {
       else if (mark.kind === "label") this.label(item, place, step);
       else {
         const d = place ? PATHS[mark.kind](place.x, place.y, style, target && this.pixels(target, step)) : "";
-        if (d !== node.getAttribute("d")) node.setAttribute("d", d);
+        setAttributes(node, { d });
       }
       const few = pointer && place && (mark.kind !== "points" || place.x.length <= 8);
       const arrows = few ? pointers(mark.kind, place.x, place.y, this.x.length, this.y.length, 13 * this.scale) : "";
@@ -124,14 +124,14 @@ export class Layer {
 
   label({ node, mark }, place, step) {
     setText(node, textAt(mark.text, step));
-    for (const name of ["x", "y"]) if (node.getAttribute(name) !== String(place[name][0])) node.setAttribute(name, place[name][0]);
+    setAttributes(node, { x: place.x[0], y: place.y[0] });
   }
 
   // Words go on the side of their point that has more room, and beyond any words that are there.
   write(item, place) {
     const { node, mark } = item;
     const shown = place && Number.isFinite(place.x[0] + place.y[0]);
-    node.setAttribute("visibility", shown ? "visible" : "hidden");
+    setAttributes(node, { visibility: shown ? "visible" : "hidden" });
     item.box = null;
     if (!shown) return;
     const side = place.x[0] > 0.62 * this.x.length ? -1 : 1;
@@ -143,8 +143,6 @@ export class Layer {
       if (collides) box.x = other.x + side * (other.half + half);
     }
     if (mark.text) item.box = box;
-    node.setAttribute("text-anchor", side < 0 ? "end" : "start");
-    node.setAttribute("x", box.x - side * (half - 2));
-    node.setAttribute("y", box.y);
+    setAttributes(node, { "text-anchor": side < 0 ? "end" : "start", x: box.x - side * (half - 2), y: box.y });
   }
 }

@@ -1,6 +1,6 @@
 // The playhead's buttons and keys. Playing never talks to the server.
 
-import { html, setText, svg } from "./dom.js";
+import { html, setAttributes, setText, svg } from "./dom.js";
 import { Playhead } from "./playhead.js";
 import { textAt } from "./text.js";
 
@@ -67,7 +67,7 @@ export class Player {
     this.spec = spec;
     this.node.hidden = !spec;
     if (step !== undefined || !spec) this.setPlaying(false);
-    this.slider.max = spec?.last ?? 0;
+    setAttributes(this.slider, { max: spec?.last ?? 0 });
     this.playhead.load(spec?.last ?? 0, available, step);
   }
 

@@ -5,7 +5,7 @@ import { Banner } from "./banner.js";
 import { Channel } from "./channel.js";
 import { Chart } from "./chart.js";
 import { Controls } from "./controls.js";
-import { Keyed, html, setChildren, setText } from "./dom.js";
+import { Keyed, html, setText } from "./dom.js";
 import { parseScene } from "./numbers.js";
 import { Player } from "./player.js";
 import { Poll } from "./poll.js";
@@ -37,13 +37,13 @@ export class Stage {
     this.alert = html("p", { class: "rv-alert", role: "status" });
     this.readouts = html("div", { class: "rv-readouts" });
     this.texts = new LiveTexts(this.readouts);
-    this.notes = html("div", { class: "rv-notes", role: "status" });
+    this.notes = new LiveTexts(html("div", { class: "rv-notes", role: "status" }));
     const make = (spec) => new (spec.figure ? Chart : Board)(this);
     const identity = (spec) => `${spec.key} ${Boolean(spec.figure)}`;
     this.rows = [0, 1].map(() => new Keyed(html("div", { class: "rv-panels" }), make, identity));
     const dock = html("div", { class: "rv-dock" }, this.alert, this.player.node);
     const bar = html("div", { class: "rv-bar" }, dock, this.controls.parent, this.readouts);
-    this.screen = html("div", { class: "rv-screen" }, this.banner.node, this.poll.node, this.hint.parent, bar, this.rows[0].parent, this.notes);
+    this.screen = html("div", { class: "rv-screen" }, this.banner.node, this.poll.node, this.hint.parent, bar, this.rows[0].parent, this.notes.parent);
     this.root = html("div", { class: "rv-stage", "data-stage": "", tabindex: -1 }, this.screen);
     this.terms = new Terms(this);
     parent.append(this.root);
@@ -121,7 +121,8 @@ export class Stage {
     this.hint.update((live) => [question && html("b", {}, `${question} `), hint && live(html("span"), hint)].filter(Boolean));
     this.hint.draw(0);
     setText(this.alert, alert);
-    setChildren(this.notes, notes.map((note) => html("p", {}, note)));
+    this.notes.update((live) => notes.map((note) => live(html("p"), note)));
+    this.notes.draw(0);
   }
 
   refresh() {
