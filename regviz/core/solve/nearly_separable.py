@@ -20,6 +20,7 @@ from regviz.core.solve.separation import leads, splits
 MAX_STEPS = 100
 MAX_COORDINATE = 1e7  # beyond it, a Hessian that is too large for QR has no digits left
 FIRST_PRODUCT = 300.0  # of a usual row. A large one starts far from every limit, and saves steps.
+MAX_WIDENED = 1e4  # a first coordinate. Only a start from a like problem's optimum comes near it.
 LASSO_WEIGHT = 50.0  # L1's few kinks would otherwise be reached first, and shorten every step
 
 
@@ -28,7 +29,7 @@ class Probabilities(Terms):
 
     separate_lengths = True
 
-    def __init__(self, objective: BasisObjective, start: Array) -> None:
+    def __init__(self, objective: BasisObjective, start: Array, product: float) -> None:
         loss, y = objective.loss, objective.loss.targets
         self.objective, self.X, self.kept = objective, loss.X, KeptSums(loss)
         self.targets = y if len(y) > 1 else np.vstack([1 - y, y])
@@ -37,7 +38,7 @@ class Probabilities(Terms):
         # Outlying rows' scores move most. Larger products keep them from cutting each step short.
         lengths = np.sqrt(self.kept.squared_lengths)
         self.weight = lengths / lengths.mean()
-        self.sizes = scores.max(axis=0) - scores + FIRST_PRODUCT * self.weight
+        self.sizes = scores.max(axis=0) - scores + product * self.weight
         self.multipliers = 1 / (len(self.X) * self.sizes * (1 / self.sizes).sum(axis=0))  # p / n
 
     def linearize(self, x: Array) -> Hessian:
@@ -81,14 +82,16 @@ def approach(objective: BasisObjective, near: Array) -> tuple[Array, bool]:
     Without a penalty, it also ends at a point that splits the classes.
     """
     loss, best = objective.loss, np.zeros(objective.loss.shape)
-    # At that product, the way passes through a model like `near` whose margins are that much wider.
-    widening = FIRST_PRODUCT / max(1.0, float(np.median(leads(loss.scores(near)))) / 30)
-    start, lowest = widening * near[objective.moving], objective.value(best)
+    # The way passes `near` at about this product, and wider margins in step with larger ones.
+    near_product = max(1.0, float(np.median(leads(loss.scores(near)))) / 30)
+    room = max(1.0, MAX_WIDENED / np.abs(near).max(initial=1.0))
+    product = min(FIRST_PRODUCT, room * near_product)
+    start, lowest = product / near_product * near[objective.moving], objective.value(best)
     zero = 0 * start
-    terms: list[Terms] = [Probabilities(objective, start)]
+    terms: list[Terms] = [Probabilities(objective, start, product)]
     if len(objective.lasso):
-        product = LASSO_WEIGHT * FIRST_PRODUCT / len(loss.X)
-        terms.append(Kinks(objective.lasso, start @ objective.lasso.T, product))
+        lasso_product = LASSO_WEIGHT * product / len(loss.X)
+        terms.append(Kinks(objective.lasso, start @ objective.lasso.T, lasso_product))
         terms[-1].weight = LASSO_WEIGHT
     for at in interior_point.iterates(None, zero, terms, MAX_STEPS):
         here = np.zeros(loss.shape)

@@ -11,6 +11,9 @@ import regviz
 from regviz.core.problem import Problem
 from regviz.core.problem.objective import Objective
 from regviz.core.solve.loss_hessian import Factors, KeptSums, worth_keeping
+from regviz.core.solve.solvers import solve
+from regviz.experiment import Experiment
+from regviz.scenario import links
 
 RANDOM = np.random.RandomState(0)
 DATA = regviz.simulate("softmax", RANDOM.normal(size=(6, 3)), n=4000)
@@ -69,6 +72,15 @@ def test_a_high_degree_that_does_not_converge_is_still_no_worse_than_a_line(monk
     line, curve = (regviz.fit(data, "softmax", degree=degree) for degree in (1, 6))
     assert (line.status, curve.status) == ("optimum", "not_converged")
     assert curve.loss < line.loss
+
+
+def test_a_start_from_a_like_optimum_with_large_weights_loses_no_optimum():
+    link = "model=softmax&classes=6&n=2000&degree=10&noise=0.05&l2=1e-8&standardize=0&seed=1"
+    free = Experiment(links.read(links.split(f"?{link}")[1])[0])
+    pinned = free.variant(reference="1")
+    started = solve(pinned.problem, free.solution)
+    assert started.status == pinned.solution.status == "optimum"
+    assert started.value == pytest.approx(pinned.solution.value, rel=1e-8)
 
 
 def test_sixty_thousand_ordered_grades_have_an_optimum():
