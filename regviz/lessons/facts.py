@@ -277,7 +277,9 @@ FACTS: dict[str, Callable[[Experiment], Any]] = {
     "zero_count": lambda e: int(hessian.eigenvalues(e)[1].sum()),
     "plain_optimum": lambda e: e.variant(l2=0.0, l1=0.0).has_optimum,
     "textbook_outcome": _textbook_outcome,
-    "reference_gap": lambda e: float(redundancy.largest_gap(e.objective, reference.choices(e))),
+    "reference_gap": lambda e: float(
+        redundancy.largest_gap(e.objective, reference.choices(e).weights)
+    ),
 }
 # Decimals, as the screen has them. Any other number is written as it is.
 IN_OWN_UNITS = ("intercept", "slope", "true_slope", "slope_error")  # which may be of any size

@@ -1,5 +1,7 @@
 """The numbers on Redundancy's tabs, against statsmodels and identities."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import statsmodels.api as sm
@@ -38,8 +40,20 @@ def test_fits_in_pairs_are_logistic_regressions_and_depend_on_the_reference():
     seen, scene = shown("redundancy?tab=reference&pairs=1")
     rows = seen.data.y != 1
     oracle = sm.Logit(seen.data.y[rows] == 0, sm.add_constant(seen.data.X[rows])).fit(disp=0)
-    assert reference.choices(seen)[2, 0] == pytest.approx(oracle.params)
+    assert reference.choices(seen).weights[2, 0] == pytest.approx(oracle.params)
     assert as_number(readouts(scene)["largest gap in probability"]) > 0.01
+
+
+def test_a_pinned_fit_that_does_not_converge_is_named(monkeypatch):
+    link, solve = "redundancy?tab=reference&source=iris&l2=0.1", reference.solve
+    assert not any("converge" in note for note in shown(link)[1].notes)
+
+    def failing(problem, start):
+        found = solve(problem, start)
+        return replace(found, status="not_converged") if problem.objective.reference else found
+
+    monkeypatch.setattr(reference, "solve", failing)
+    assert "did not converge for versicolor and virginica as" in shown(link)[1].notes[-1]
 
 
 def test_two_class_softmax_is_logistic_regression_at_half_the_penalty():

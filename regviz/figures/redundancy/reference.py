@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,8 +10,8 @@ from regviz.core import formulas
 from regviz.core.analysis import redundancy
 from regviz.core.analysis.pairs import pair_fit
 from regviz.core.arrays import Array
-from regviz.core.problem import Problem
-from regviz.core.solve.solvers import Solution, solve
+from regviz.core.checks import listing
+from regviz.core.solve.solvers import solve
 from regviz.experiment import Experiment
 from regviz.figures import data_chart, look
 from regviz.figures.controls import control, reference_menu
@@ -18,33 +19,54 @@ from regviz.figures.maths import typeset
 from regviz.figures.scene import Board, Chart, Readout, Scene
 
 
-def choices(experiment: Experiment) -> Array:
-    """The fit with each class as the reference, and then the symmetric fit."""
+class Choices(NamedTuple):
+    """The weights with each class as the reference and then with none, and notes on those fits."""
+
+    weights: Array
+    notes: list[str]
+
+
+def choices(experiment: Experiment) -> Choices:
+    """Without a penalty, each choice is the symmetric fit, shifted."""
     free, labels = experiment.variant(reference=None, l1=0.0), experiment.problem.classes
     experiment.check_work([free.scenario] * (1 + len(labels) if free.objective.l2 else 1))
     symmetric = free.solution
     if experiment.display.pairs:
-        logistic = np.zeros((len(labels), *symmetric.weights.shape))
-        for (row, k), fit in _pair_fits(free).items():
-            logistic[row, k], logistic[k, row] = fit.weights[0], -fit.weights[0]
-        return np.array([*logistic, symmetric.weights])
-    pinned = (free.variant(reference=str(label)).problem for label in labels)
-    fits = experiment.cached_each(_pinned_fit, [(problem, symmetric) for problem in pinned])
-    return np.array([*fits, symmetric.weights])
+        weights, notes = _in_pairs(free)
+    elif free.objective.l2:
+        weights, notes = _pinned(free)
+    else:
+        weights, notes = redundancy.shift(symmetric.weights, symmetric.weights), []
+    return Choices(np.array([*weights, symmetric.weights]), [*symmetric.notes, *notes])
 
 
-def _pair_fits(experiment: Experiment) -> dict[tuple[int, int], Solution]:
+def _pinned(free: Experiment) -> Choices:
+    """Softmax regression with each class's weights held at zero."""
+    labels = free.problem.classes
+    cases = [(free.variant(reference=str(label)).problem, free.solution) for label in labels]
+    fits, names = free.cached_each(solve, cases), look.class_names(labels)
+    failed = [name for name, fit in zip(names, fits, strict=True) if not fit.found]
+    note = (
+        f"The fit did not converge for {listing(failed)} as the reference, so the boundaries and "
+        "the gap are not all those of optima. Try a stronger penalty."
+    )
+    return Choices(np.array([fit.weights for fit in fits]), [note] if failed else [])
+
+
+def _in_pairs(free: Experiment) -> Choices:
     """Logistic regression on the rows of each two classes alone."""
-    pairs = list(combinations(range(len(experiment.problem.classes)), 2))
-    cases = [(experiment.problem, *pair, "logistic", experiment.objective.l2) for pair in pairs]
-    return dict(zip(pairs, experiment.cached_each(pair_fit, cases), strict=True))
-
-
-def _pinned_fit(problem: Problem, symmetric: Solution) -> Array:
-    """Without a penalty, it is the symmetric fit, shifted."""
-    if problem.objective.has_penalty:
-        return solve(problem, symmetric).weights
-    return np.asarray(symmetric.weights - symmetric.weights[problem.objective.reference])
+    names = look.class_names(free.problem.classes)
+    pairs = list(combinations(range(len(names)), 2))
+    cases = [(free.problem, *pair, "logistic", free.objective.l2) for pair in pairs]
+    weights, notes = np.zeros((len(names), *free.objective.shape)), []
+    for (a, b), fit in zip(pairs, free.cached_each(pair_fit, cases), strict=True):
+        weights[a, b], weights[b, a] = fit.weights[0], -fit.weights[0]
+        if not fit.found:
+            notes.append(
+                f"On their own, {names[a]} and {names[b]} are separable, or nearly, so that "
+                "logistic fit finds no optimum."
+            )
+    return Choices(weights, notes[:3])
 
 
 def formula(weights: Array, names: Sequence[str]) -> str:
@@ -58,7 +80,7 @@ def formula(weights: Array, names: Sequence[str]) -> str:
 
 def scene(experiment: Experiment) -> Scene:
     """All K choices at once, and the log-odds of the chosen one."""
-    problem, viewport, fits = experiment.problem, experiment.viewport, choices(experiment)
+    problem, viewport, (fits, notes) = experiment.problem, experiment.viewport, choices(experiment)
     free, pairs = experiment.variant(reference=None, l1=0.0), experiment.display.pairs
     names = look.class_names(problem.classes)
     row = experiment.objective.reference or 0
@@ -80,7 +102,6 @@ def scene(experiment: Experiment) -> Scene:
     )
     caption = "A penalty pulls the other classes toward the pinned one, so the choice matters."
     hint = "Change it: the weights change, and the predictions do not. Then move the penalty."
-    notes = list(free.solution.notes)
     if len(names) == 2:
         hint = "With two classes, either choice is the same logistic regression."
         hint += " Only the fit with none pinned differs." if experiment.objective.l2 else ""
@@ -89,12 +110,6 @@ def scene(experiment: Experiment) -> Scene:
         hint = f"{cause}, the predictions depend on it."
     if pairs:
         caption = "Each line is a logistic fit that sees only its two classes' rows."
-        notes += [
-            f"On their own, {names[a]} and {names[b]} are separable, or nearly, so that logistic "
-            "fit finds no optimum."
-            for (a, b), fit in _pair_fits(free).items()
-            if not fit.found
-        ][:3]
     alt = "The boundaries under every choice of reference, drawn over each other."
     gap = look.number(float(redundancy.largest_gap(problem.objective, fits)))
     panels: list[Chart | Board] = [
