@@ -48,6 +48,8 @@ export class Banner {
     setText(this.status, own?.status ?? "");
     this.showChoice();
     this.answer.update((live) => [...(spec.replies[this.choice ?? 0] ?? []), ...spec.answer].map((text) => live(html("p"), text)));
+    // With `:empty` inside a `:has()` rule, each change to a paragraph would restyle the stage.
+    this.node.classList.toggle("rv-unanswered", !this.answer.parent.hasChildNodes());
     if (spec.answered) markFinished(spec.key);
     if (revealed && this.revealed === false) requestAnimationFrame(() => this.answer.parent.scrollIntoView({ block: "nearest" }));
     this.revealed = revealed;

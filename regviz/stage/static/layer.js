@@ -118,7 +118,7 @@ export class Layer {
       }
       const few = pointer && place && (mark.kind !== "points" || place.x.length <= 8);
       const arrows = few ? pointers(mark.kind, place.x, place.y, this.x.length, this.y.length, 13 * this.scale) : "";
-      if (pointer && arrows !== (pointer.getAttribute("d") ?? "")) pointer.setAttribute("d", arrows);
+      if (pointer) setAttributes(pointer, { d: arrows });
     }
   }
 
