@@ -37,13 +37,14 @@ class Listener:
 
 
 class Poll:
-    """A lecture's rounds. Who chose what is known only for the present one, by a random token."""
+    """A lecture's rounds. Who chose what is known only for the present lesson, by a token."""
 
     def __init__(self, code: str, owner: str, course: Course, lesson: str) -> None:
         self.code, self.course, self._owner = code, course, owner
         self.opened = self.used = time.monotonic()
         self.ended = self.revealed = False
         self.rounds, self._votes = list[Round](), dict[str, int]()
+        self._last_votes = dict[str, int]()  # of the round before, if this one asks again
         self._listeners, self._lock = WeakSet[Listener](), threading.RLock()
         self.ask(lesson)
 
@@ -72,8 +73,9 @@ class Poll:
             self._listeners.add(listener)
 
     def choice_of(self, browser: str) -> int | None:
-        """Its vote in the present round, counted from 1."""
-        return self._votes.get(browser)
+        """Its vote, counted from 1. If it let a round close with none, that of the round before."""
+        last = self._last_votes.get(browser) if self.round.closed else None
+        return self._votes.get(browser, last)
 
     def vote(self, browser: str, number: int, choice: int) -> None:
         """A browser's vote replaces its last. One for an earlier round is too late."""
@@ -92,6 +94,7 @@ class Poll:
         """Begin a round. One in which nobody voted is not kept."""
         with self._lock:
             number = self.round.number + 1 if self.rounds else 1
+            self._last_votes = self._votes if self.rounds and self.round.lesson == lesson else {}
             kept = [each for each in self.rounds if any(each.counts)][1 - MOST_ROUNDS :]
             counts = [0] * len(self.course.lessons[lesson].choices)
             self.rounds, self._votes, self.revealed = (
@@ -117,7 +120,7 @@ class Poll:
     def close(self) -> None:
         """End it."""
         with self._lock:
-            self.ended, self._votes = True, {}
+            self.ended, self._votes, self._last_votes = True, {}, {}
         self._changed()
 
     def csv(self) -> bytes:

@@ -89,6 +89,22 @@ def test_a_browser_has_one_vote_in_a_round_and_the_split_waits(presenter):
     assert not any(one.seen["poll"][key] for key in ("splits", "csv", "link"))
 
 
+def test_a_student_who_chose_only_in_the_first_round_gets_the_reply_to_that_choice(presenter):
+    phone = student(presenter)
+    phone.send(choice="2")
+    presenter.send(poll="show")
+    presenter.send(poll="again")
+    assert phone.seen["choice"] is None
+    assert presenter.send(reveal="1")["poll"]["splits"][-1][1] == [0, 0, 0]
+    assert (phone.seen["choice"], bool(answer(phone.seen))) == (2, True)
+
+    presenter.send(poll="again")
+    phone.send(choice="2")
+    presenter.send(lesson="cliff")
+    presenter.send(reveal="1")
+    assert phone.seen["choice"] is None
+
+
 def test_a_vote_that_arrives_after_its_round_is_not_put_in_the_next(presenter):
     slow = student(presenter)
     presenter.send(lesson="gaussian")
