@@ -77,7 +77,7 @@ class Visit:
     @property
     def follows(self) -> bool:
         """Whether this is a student in a poll."""
-        return self.seat is not None and not self.scenario.display.present
+        return self.seat is not None and not (self.seat.leads or self.scenario.display.present)
 
     def experiment(self) -> Experiment:
         """The numbers for the scenario. An upload's never enter the cache that visitors share."""
@@ -112,9 +112,10 @@ class Visit:
 
     def query(self) -> Query:
         """The query that describes the screen."""
-        closed = self.closed_poll if self.scenario.display.present else None
-        named = self.seat.poll if self.seat else closed
-        poll = {"poll": named.code} if named else {}
+        named = self.seat.poll if self.seat else self.closed_poll
+        # With the code but outside the presenter view, her reload would join as a student.
+        in_address = self.follows or self.scenario.display.present
+        poll = {"poll": named.code} if named and in_address else {}
         return links.write(self.scenario) | self.memory.write_set_aside() | poll
 
     def new_address(self) -> Query | None:

@@ -47,7 +47,8 @@ def keep_in_step(visit: Visit) -> None:
     if (seat := visit.seat) is None:
         return
     poll, display, followed = seat.poll, visit.scenario.display, visit.follows
-    seat.leads = display.present and poll.is_owned_by(visit.browser)
+    # Her other tabs may be students, to try the poll. This one goes on leading after Exit.
+    seat.leads |= display.present and poll.is_owned_by(visit.browser)
     if not poll.is_open:
         _end(visit, seat)
         return
@@ -55,7 +56,7 @@ def keep_in_step(visit: Visit) -> None:
         visit.change(present=False)
     if seat.leads and display.lesson and _place(visit) != seat.last:
         if display.lesson != poll.round.lesson:
-            poll.ask(display.lesson)
+            poll.turn_to(display.lesson)
         if display.reveal != poll.revealed:
             poll.reveal(display.reveal)
     elif visit.follows or (display.lesson and _place(visit) == seat.last):
@@ -111,7 +112,7 @@ def _open(visit: Visit, lesson: str) -> None:
     visit.outdated |= bool(visit.poll_notice)
     _sit(visit, poll)
     if poll.round.lesson != lesson:
-        poll.ask(lesson)
+        poll.turn_to(lesson)
 
 
 def clicked(visit: Visit, forward: bool) -> bool:

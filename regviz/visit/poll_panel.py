@@ -37,10 +37,11 @@ def poll_panel(visit: Visit) -> PollPanel | None:
         return PollPanel(student=visit.follows, greet=True, round=seat.poll.round.number)
     if seat:
         return _presenters(visit, seat.poll) if seat.leads else _students(visit, seat.poll)
-    if not (display.present and display.lesson):
+    if not (display.lesson and (display.present or visit.closed_poll)):
         return None
     about = "Open a poll, in which the room's phones follow you and predict."
-    panel = PollPanel(controls=(button("poll", "Ask the class", about, "open"),))
+    ask = button("poll", "Ask the class", about, "open")
+    panel = PollPanel(controls=(ask,) if display.present else ())
     if closed := visit.closed_poll:
         return replace(panel, status="The poll is closed.", csv=closed.csv().decode())
     return panel
@@ -50,7 +51,9 @@ def _students(visit: Visit, poll: Poll) -> PollPanel:
     now, chosen = poll.round, poll.choice_of(visit.browser) is not None
     again = any(each.lesson == now.lesson for each in poll.rounds[:-1])
     status = "Choose again: this is a new round." if again else "Choose your prediction."
-    if now.closed or not now.counts:
+    if poll.revealed:
+        status = "Your lecturer has revealed the answer."
+    elif now.closed or not now.counts:
         status = "You are following your lecturer."
     elif chosen:
         status = "Your vote is counted. Your lecturer will reveal the answer."

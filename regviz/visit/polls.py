@@ -12,6 +12,7 @@ from regviz.core.checks import InputError
 from regviz.scenario.course import Course
 
 MOST_POLLS, MOST_VOTERS, MOST_ROUNDS = 50, 2000, 200
+ROUNDS_WITH_VOTES = 3  # the latest ones: enough to ask again, move on by mistake, and come back
 OLDEST = 6 * 3600  # seconds
 IDLE = 1200  # seconds without a vote or a move, after which a poll makes room for a new one
 LETTERS, CODE_LENGTH = "BCDFGHJKMNPQRSTVWXZ23456789", 5  # no words, and no O for 0 or I for 1
@@ -21,9 +22,10 @@ LETTERS, CODE_LENGTH = "BCDFGHJKMNPQRSTVWXZ23456789", 5  # no words, and no O fo
 class Round:
     """One asking of one lesson's question."""
 
-    number: int  # in the poll, from 1
+    number: int  # a new one each time that it becomes the present round
     lesson: str
     counts: list[int]  # of each choice
+    votes: dict[str, int] = field(default_factory=dict)  # each browser's choice, counted from 1
     shown: bool = False  # the room has seen the split, so no vote can change
     closed: bool = False  # it has seen the answer, so none can be added
 
@@ -37,14 +39,13 @@ class Listener:
 
 
 class Poll:
-    """A lecture's rounds. Who chose what is known only for the present lesson, by a token."""
+    """A lecture's rounds. Who chose what is known only for the last few, by a random token."""
 
     def __init__(self, code: str, owner: str, course: Course, lesson: str) -> None:
         self.code, self.course, self._owner = code, course, owner
         self.opened = self.used = time.monotonic()
         self.ended = self.revealed = False
-        self.rounds, self._votes = list[Round](), dict[str, int]()
-        self._last_votes = dict[str, int]()  # of the round before, if this one asks again
+        self.rounds = list[Round]()
         self._listeners, self._lock = WeakSet[Listener](), threading.RLock()
         self.ask(lesson)
 
@@ -73,35 +74,46 @@ class Poll:
             self._listeners.add(listener)
 
     def choice_of(self, browser: str) -> int | None:
-        """Its vote, counted from 1. If it let a round close with none, that of the round before."""
-        last = self._last_votes.get(browser) if self.round.closed else None
-        return self._votes.get(browser, last)
+        """Its vote in the present round or, once that is closed, its latest on this lesson."""
+        now = self.round
+        for each in reversed(self.rounds if now.closed else [now]):
+            if each.lesson == now.lesson and (choice := each.votes.get(browser)):
+                return choice
+        return None
 
     def vote(self, browser: str, number: int, choice: int) -> None:
         """A browser's vote replaces its last. One for an earlier round is too late."""
         with self._lock:
-            now, before = self.round, self._votes.get(browser)
-            refused = now.shown if before else len(self._votes) >= MOST_VOTERS
+            now, before = self.round, self.round.votes.get(browser)
+            refused = now.shown if before else len(now.votes) >= MOST_VOTERS
             if refused or now.closed or number != now.number or not 0 < choice <= len(now.counts):
                 return
             if before:
                 now.counts[before - 1] -= 1
             now.counts[choice - 1] += 1
-            self._votes[browser] = choice
+            now.votes[browser] = choice
         self._changed(for_students=False)
 
     def ask(self, lesson: str) -> None:
-        """Begin a round. One in which nobody voted is not kept."""
+        """Begin a round."""
+        self._make_present(Round(0, lesson, [0] * len(self.course.lessons[lesson].choices)))
+
+    def turn_to(self, lesson: str) -> None:
+        """Ask another lesson's question. Going straight back to one takes up its round again."""
+        before = self.rounds[-2:-1]
+        if before and before[0].lesson == lesson and before[0].votes:
+            self._make_present(before[0])
+        else:
+            self.ask(lesson)
+
+    def _make_present(self, present: Round) -> None:
+        """An earlier round in which nobody voted is not kept."""
         with self._lock:
-            number = self.round.number + 1 if self.rounds else 1
-            self._last_votes = self._votes if self.rounds and self.round.lesson == lesson else {}
-            kept = [each for each in self.rounds if any(each.counts)][1 - MOST_ROUNDS :]
-            counts = [0] * len(self.course.lessons[lesson].choices)
-            self.rounds, self._votes, self.revealed = (
-                [*kept, Round(number, lesson, counts)],
-                {},
-                False,
-            )
+            present.number = self.round.number + 1 if self.rounds else 1
+            kept = [each for each in self.rounds if any(each.counts) and each is not present]
+            self.rounds, self.revealed = [*kept, present][-MOST_ROUNDS:], False
+            for each in self.rounds[:-ROUNDS_WITH_VOTES]:
+                each.votes.clear()
         self._changed()
 
     def show(self) -> None:
@@ -120,7 +132,9 @@ class Poll:
     def close(self) -> None:
         """End it."""
         with self._lock:
-            self.ended, self._votes, self._last_votes = True, {}, {}
+            self.ended = True
+            for each in self.rounds:
+                each.votes.clear()
         self._changed()
 
     def csv(self) -> bytes:

@@ -105,6 +105,40 @@ def test_a_student_who_chose_only_in_the_first_round_gets_the_reply_to_that_choi
     assert phone.seen["choice"] is None
 
 
+def test_going_straight_back_to_a_lesson_takes_up_its_round(presenter):
+    phone, quick = student(presenter), student(presenter)
+    phone.send(choice="2")
+    presenter.send(lesson="gaussian")
+    quick.send(choice="1")
+    assert presenter.send(lesson="new-labels")["poll"]["status"] == "1 student has chosen."
+    assert (phone.seen["choice"], quick.seen["choice"]) == (2, None)
+    phone.send(choice="3")
+    assert presenter.send(poll="show")["poll"]["splits"] == [["Round 1", [0, 0, 1]]]
+    presenter.send(lesson="gaussian")
+    assert quick.seen["choice"] == 1
+
+
+def test_only_the_last_rounds_of_an_open_poll_know_who_chose_what(presenter):
+    poll = presenter.visit.seat.poll
+    for _ in range(5):
+        poll.ask("cliff")
+        poll.vote("a", poll.round.number, 1)
+    assert [len(each.votes) for each in poll.rounds] == [0, 0, 1, 1, 1]
+    poll.close()
+    assert [(each.votes, each.counts[0]) for each in poll.rounds] == [({}, 1)] * 5
+
+
+def test_the_presenter_still_leads_after_exit_and_her_other_tab_is_a_student(presenter):
+    own = student(presenter, presenter.token)
+    own.send(choice="2")
+    presenter.visit.change(present=False)
+    assert presenter.seen["poll"]["status"] == "1 student has chosen."
+    assert "poll" not in presenter.visit.query()
+    presenter.send(lesson="gaussian")
+    assert (own.seen["poll"]["student"], own.seen["scene"]["banner"]["key"]) == (True, "gaussian")
+    assert "new-labels" in presenter.send(poll="close")["poll"]["csv"]
+
+
 def test_a_vote_that_arrives_after_its_round_is_not_put_in_the_next(presenter):
     slow = student(presenter)
     presenter.send(lesson="gaussian")
