@@ -18,7 +18,7 @@ export class Poll {
     this.controls = new Controls(stage);
     this.download = html("button", { type: "button", title: "Every round's counts, as CSV.", onclick: () => this.save() }, "Download counts");
     const buttons = html("div", { class: "rv-poll-buttons" }, this.controls.parent, this.download);
-    this.node = html("div", { class: "rv-poll" }, this.scan, html("div", {}, this.ways, buttons), this.counts);
+    this.node = html("div", { class: "rv-poll" }, this.scan, this.ways, this.counts, buttons);
   }
 
   /** `banner` has the words of the choices. */

@@ -89,6 +89,7 @@ export class Stage {
   present(scene, step) {
     this.scene = scene;
     this.root.classList.toggle("rv-presenting", scene.presenting);
+    this.root.classList.toggle("rv-polling", Boolean(scene.presenting && scene.banner && this.poll.spec?.code));
     this.root.classList.toggle("rv-teaching", Boolean(scene.banner));
     const whole = scene.fills_screen && !scene.presenting && !scene.banner;
     this.root.classList.toggle("rv-whole", whole);
