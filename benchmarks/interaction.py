@@ -104,7 +104,7 @@ def drags(page: Page, name: str, count: int, effect: str = "scene") -> Iterator[
 
 
 def arrow_keys(page: Page, name: str, count: int) -> Iterator[Sample]:
-    """The first press goes to the server, and fetches the sweep."""
+    """Once the focus, or else a first press, has fetched the sweep."""
     page.locator("[data-stage]").get_by_role("slider", name=name, exact=True).focus()
     press = partial(page.keyboard.press, "ArrowLeft")
     press()

@@ -51,7 +51,7 @@ def main(home: Path) -> None:
     with st.container(key="bar", horizontal=True):
         with st.container(key="pages", horizontal=True, gap=None):
             st.html('<h1 class="rv-name">regviz</h1>', width="content")
-            for each in pages.values():
+            for each in () if visit.follows else pages.values():  # a slip would leave the poll
                 st.page_link(each)
         if not visit.follows:
             share_dialog.buttons()

@@ -88,6 +88,8 @@ def test_a_class_does_two_lessons_through_reloads_a_late_arrival_and_a_restart(n
         presenter.press("PageDown")
         expect(first.stage.get_by_text("draw by draw”. Not so.")).to_be_visible()
         expect(second.stage.get_by_text("”. Right.")).to_be_visible()
+        for part in (presenter.stage.locator(".rv-frame").first, counts(presenter)):
+            expect(part).to_be_in_viewport(ratio=0.99)
 
         presenter.page.keyboard.press("PageDown")  # to a lesson on another page
         late.page.goto(f"{address}/lessons")
@@ -98,7 +100,11 @@ def test_a_class_does_two_lessons_through_reloads_a_late_arrival_and_a_restart(n
         vote(late, 1)
         vote(first, 3)
         expect(counts(presenter)).to_have_text("2 students have chosen.")
+        expect(first.page.get_by_role("link", name="Noise")).to_have_count(0)
         presenter.click("Show the split")
+        presenter.button("Ask again").dispatch_event("click", {"detail": 2})  # of a double click
+        presenter.settle()
+        expect(split(presenter)).to_have_text(["1", "0", "1"])
         saved = presenter.download(presenter.button("Download counts")).decode("utf-8-sig")
         assert "".join(line[-1] for line in saved.splitlines()[1:]) == "020011101"
         for tab in (presenter, first, second, late):

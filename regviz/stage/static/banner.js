@@ -42,8 +42,9 @@ export class Banner {
     const revealed = spec.answer.length > 0;
     if (this.stage.channel.caughtUp("choice")) this.choice = choice <= spec.choices.length ? choice : null;
     const own = poll?.student ? poll : null;
-    // To close the lesson would leave an open poll with nobody to lead it.
-    const controls = poll?.code ? spec.controls.filter(({ key, value }) => key !== "lesson" || value) : [...spec.controls, ...(poll?.controls ?? [])];
+    // Close and Finish would leave an open poll with nobody to lead it.
+    const leaves = ({ key, value }) => key === "finish" || (key === "lesson" && !value);
+    const controls = poll?.code ? spec.controls.filter((control) => !leaves(control)) : [...spec.controls, ...(poll?.controls ?? [])];
     this.spec = { ...spec, controls: own?.controls ?? controls, fixed: revealed || Boolean(own?.fixed) };
     setText(this.status, own?.status ?? "");
     this.showChoice();

@@ -14,7 +14,7 @@ class Slider {
       type: "range",
       oninput: () => this.show(sweeps.move(this.spec.key, this.valueAt(this.input.valueAsNumber))),
       onpointerenter: (event) => (this.dwelling = !event.buttons && setTimeout(() => sweeps.ask(this.spec.key), DWELL_MS)),
-      onfocus: () => this.input.matches(":focus-visible") && sweeps.ask(this.spec.key),
+      onfocus: () => this.input.matches(":focus-visible") && sweeps.askForKeys(this.spec.key),
       onkeydown: (event) => {
         const direction = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 }[event.key];
         const value = direction && sweeps.step(this.spec.key, this.value, direction);
@@ -118,7 +118,8 @@ class Field {
 
 class Button {
   constructor(channel) {
-    const onclick = () => channel.click(this.spec.key, this.spec.value);
+    // A double click's second half is not for a button that its first half put under the pointer.
+    const onclick = (event) => (this.used ||= event.detail < 2) && channel.click(this.spec.key, this.spec.value);
     this.node = html("button", { type: "button", onclick });
   }
 

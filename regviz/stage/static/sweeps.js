@@ -11,7 +11,7 @@ export class Sweeps {
   key = null; // of the control that is held, until the scene at rest has caught up with it
   held = false;
   wanted = undefined;
-  awaited = null; // the key of a control whose fine sweep an arrow key has asked for
+  awaited = null; // the key of a control whose fine sweep the keyboard has asked for
 
   constructor(stage) {
     this.stage = stage;
@@ -63,6 +63,12 @@ export class Sweeps {
     this.showStop();
     this.channel.hold({ [key]: String(value) }, KEY_REST_MS);
     return value;
+  }
+
+  /** A control has the keyboard's focus, so its fine sweep is fetched before the first press. */
+  askForKeys(key) {
+    this.awaited = key;
+    this.askAwaited();
   }
 
   /** It waits for the keys to rest, since the report of their value would cut the work short. */
