@@ -26,14 +26,15 @@ class Job(Generic[T]):
     """Work that has been started in another thread.
 
     Quick jobs run one after another, since threads that contend take up to twice the CPU.
+    An `urgent` one does not wait for its turn.
     """
 
     _turn = threading.Lock()  # held by the job that is next to start
     _latest: tuple[threading.Event, float] = (threading.Event(), 0.0)  # its end, and its turn's
 
-    def __init__(self, work: Callable[[], T]) -> None:
+    def __init__(self, work: Callable[[], T], urgent: bool = False) -> None:
         self.outcome, self.fraction, self._deadline = Future[T](), 0.0, math.inf
-        self.started = threading.Event()
+        self.started, self._urgent = threading.Event(), urgent
         threading.Thread(target=self._run, args=(work,), name="regviz work", daemon=True).start()
 
     def abandon(self) -> None:
@@ -42,10 +43,11 @@ class Job(Generic[T]):
 
     def _run(self, work: Callable[[], T]) -> None:
         ended = threading.Event()
-        with Job._turn:
-            before, until = Job._latest
-            before.wait(until - time.monotonic())
-            Job._latest = ended, time.monotonic() + TURN
+        if not self._urgent:
+            with Job._turn:
+                before, until = Job._latest
+                before.wait(until - time.monotonic())
+                Job._latest = ended, time.monotonic() + TURN
         self.started.set()
         try:
             with progress.listening(self._hear):
@@ -62,9 +64,9 @@ class Job(Generic[T]):
             raise progress.StoppedError
 
 
-def result_of(work: Callable[[], T]) -> T:
+def result_of(work: Callable[[], T], urgent: bool = False) -> T:
     """`work()`, which must not call Streamlit."""
-    place, started, job, shown = st.empty(), time.monotonic(), Job(work), None
+    place, started, job, shown = st.empty(), time.monotonic(), Job(work, urgent), None
     try:
         job.started.wait()  # a queue of visitors who all polled would slow the job that is running
         while not wait([job.outcome], progress.POLL).done:

@@ -54,8 +54,8 @@ def message_job(visit: Visit) -> Callable[[], tuple[bytes, Mapping[str, Action]]
         "answers": visit.answered,
         "poll": poll_panel(visit),
     }
-    # Classmates in a poll are sent to the same scene at the same moment.
-    shares = visit.follows and not visit.dragging and visit.scenario.data.source != "upload"
+    # A poll sends classmates to one scene at once, and its presenter's again with each vote.
+    shares = visit.seat and not visit.dragging and visit.scenario.data.source != "upload"
     (key, _, detail), visit.sweep = visit.sweep.partition(" "), ""
 
     def job() -> tuple[bytes, Mapping[str, Action]]:

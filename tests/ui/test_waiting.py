@@ -104,13 +104,14 @@ def test_every_solver_reports_its_progress_and_can_be_stopped(model, penalty):
         regviz.fit(data, model, degree=5, **penalty)
 
 
-def test_quick_work_takes_turns(monkeypatch):
+def test_quick_work_takes_turns_unless_it_is_urgent(monkeypatch):
     monkeypatch.setattr(waiting, "TURN", PATIENCE)
     slow = Slow()
     first = Job(slow)
     assert slow.started.wait(PATIENCE)
     second = Job(slow.finish.is_set)
     assert not wait([second.outcome], 0.05).done
+    assert Job(lambda: "at once", urgent=True).outcome.result(PATIENCE / 2) == "at once"
     slow.finish.set()
     assert (first.outcome.result(PATIENCE), second.outcome.result(PATIENCE)) == ("done", True)
 
