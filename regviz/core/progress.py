@@ -4,6 +4,7 @@ Work calls `report` or `checkpoint` every few milliseconds. Both call the curren
 stops the work by raising `StoppedError`. Outside `listening` they do nothing.
 """
 
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
@@ -12,7 +13,8 @@ from typing import TypeVar
 T = TypeVar("T")
 Listener = Callable[[float | None], None]  # hears the fraction that is done, or None for no news
 
-POLL = 0.05  # seconds between the checkpoints of work that waits for other work
+SHORTEST_PAUSE = 0.05  # seconds
+MOST_LOOKS = 400  # in a second, by all the threads that wait
 
 _LISTENER: ContextVar[Listener] = ContextVar("listener", default=lambda fraction: None)
 
@@ -29,6 +31,14 @@ def report(fraction: float | None) -> None:
 def checkpoint() -> None:
     """The work may be stopped here."""
     _LISTENER.get()(None)
+
+
+def pause() -> float:
+    """The seconds between the checkpoints of work that waits for other work.
+
+    Hundreds of threads that each looked often would starve the one that they wait for.
+    """
+    return max(SHORTEST_PAUSE, threading.active_count() / MOST_LOOKS)
 
 
 def listener() -> Listener:

@@ -39,7 +39,7 @@ class _Making:
         """Until it is made or given up. The waiting can be stopped too."""
         self.waiting.add(threading.get_ident())
         try:
-            while not self.ended.wait(progress.POLL):
+            while not self.ended.wait(progress.pause()):
                 progress.report(self.fraction)
         finally:
             self.waiting.remove(threading.get_ident())

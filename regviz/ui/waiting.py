@@ -69,7 +69,7 @@ def result_of(work: Callable[[], T], urgent: bool = False) -> T:
     place, started, job, shown = st.empty(), time.monotonic(), Job(work, urgent), None
     try:
         job.started.wait()  # a queue of visitors who all polled would slow the job that is running
-        while not wait([job.outcome], progress.POLL).done:
+        while not wait([job.outcome], progress.pause()).done:
             host.give_way()
             if time.monotonic() - started > BAR_AFTER and shown != int(100 * job.fraction):
                 place.progress(shown := int(100 * job.fraction))

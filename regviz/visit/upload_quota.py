@@ -51,7 +51,7 @@ class UploadQuota:
         """A large read or fit takes far more memory than it leaves, so visits take turns."""
         with _TURN_ENDED:
             while _AT_WORK and _AT_WORK[0] is not self:
-                _TURN_ENDED.wait(progress.POLL)
+                _TURN_ENDED.wait(progress.pause())
                 progress.checkpoint()
             _AT_WORK.append(self)
         try:

@@ -116,6 +116,12 @@ def test_quick_work_takes_turns_unless_it_is_urgent(monkeypatch):
     assert (first.outcome.result(PATIENCE), second.outcome.result(PATIENCE)) == ("done", True)
 
 
+@pytest.mark.parametrize(("threads", "pause"), [(5, 0.05), (600, 1.5)])
+def test_a_crowd_that_waits_looks_no_more_often_in_all_than_a_few(monkeypatch, threads, pause):
+    monkeypatch.setattr(threading, "active_count", lambda: threads)
+    assert progress.pause() == pause
+
+
 def test_slow_work_keeps_nobody_waiting_past_its_turn():
     slow = Slow()
     first = Job(slow)
