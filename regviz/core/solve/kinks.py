@@ -17,6 +17,7 @@ from regviz.core.solve.interior_point import Changes, Terms
 from regviz.core.solve.linear_systems import MAX_ROOT_CELLS, Hessian, triangle
 
 MAX_STEPS = 100
+MAX_STALLED = 8  # steps in a row that get no nearer, after which rounding has set the limit
 SIDES = np.array([-1.0, 1.0])[:, None, None]  # how s enters 1 − s and 1 + s
 
 
@@ -96,8 +97,11 @@ def minimize(
     def value(x: Array) -> float:
         return float(np.vdot(gradient + hessian.times(x) / 2, x)) + kinks.value(x)
 
+    excesses = []
     for at in interior_point.iterates(hessian, gradient, [kinks], MAX_STEPS):
-        if at.excess <= max(enough(at.x), 1e-130):
+        excesses.append(at.excess)
+        stalled = min(excesses[-MAX_STALLED:]) > min(excesses)
+        if stalled or at.excess <= max(enough(at.x), 1e-130):
             break
     # The last step aims at products of zero, so it takes the terms that belong on a kink onto it.
     # It only halves one whose slope there is ±1. Far from the minimum, it can cross other kinks.

@@ -10,6 +10,8 @@ from sklearn.linear_model import LogisticRegression
 import regviz
 from regviz.core.problem import Problem
 from regviz.core.problem.objective import Objective
+from regviz.core.solve import interior_point, kinks
+from regviz.core.solve.linear_systems import Hessian
 from regviz.core.solve.loss_hessian import Factors, KeptSums, worth_keeping
 from regviz.core.solve.solvers import solve
 from regviz.experiment import Experiment
@@ -146,3 +148,18 @@ def test_what_needs_too_large_a_hessian_is_refused():
         regviz.fit(data, "softmax", l1=0.1)
     with pytest.raises(regviz.InputError, match="Hessian of all 2,060 weights"):
         regviz.descend(data, "softmax", "newton")
+
+
+def test_a_minimum_over_kinks_ends_once_rounding_stops_its_gains(monkeypatch):
+    steps = []
+
+    def stalling(*arguments, real=interior_point.iterates):
+        for at in real(*arguments):
+            steps.append(at)
+            yield at._replace(excess=max(at.excess, 1e-9 * len(steps)))
+
+    monkeypatch.setattr(interior_point, "iterates", stalling)
+    terms, pull = kinks.Kinks(np.eye(2), np.zeros((1, 2)), 1.0), np.array([[-3.0, 0.5]])
+    found = kinks.minimize(Hessian(np.eye(2)), pull, terms, lambda _: 0.0, 1.0)
+    assert found.x == pytest.approx(np.array([[2.0, 0.0]]), abs=1e-9)  # soft thresholding
+    assert len(steps) < 20
