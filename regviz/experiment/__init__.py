@@ -174,14 +174,28 @@ class Experiment:
         return self.solution.found
 
     @property
+    def lightly_penalized(self) -> Self:
+        """The same under a light L2 alone, which has an optimum that is quick to find.
+
+        Powers are standardized. Raw ones can be so large that such a penalty holds nothing back.
+        """
+        standardize = self.scenario.standardize or self.scenario.model.degree > 1
+        return self.variant(l2=LIGHT_L2, l1=0.0, standardize=standardize)
+
+    @property
     def with_optimum(self) -> Self:
-        """This experiment or, if it has no optimum, the same under a light L2 alone."""
-        return self if self.has_optimum else self.variant(l2=LIGHT_L2, l1=0.0)
+        """This experiment or, if it has no optimum, the lightly penalised one."""
+        return self if self.has_optimum else self.lightly_penalized
+
+    def weights_of(self, variant: Self) -> Array:
+        """A variant's optimum, as working weights of this experiment."""
+        own, other, weights = self.problem.design, variant.problem.design, variant.solution.weights
+        return weights if own is other else own.working(other.own_units(weights))
 
     @property
     def shown_weights(self) -> Array:
         """Weights to show at rest."""
-        return self.with_optimum.solution.weights
+        return self.weights_of(self.with_optimum)
 
     @lazy
     def fit(self) -> Fit:

@@ -278,7 +278,7 @@ FACTS: dict[str, Callable[[Experiment], Any]] = {
     "plain_optimum": lambda e: e.variant(l2=0.0, l1=0.0).has_optimum,
     "textbook_outcome": _textbook_outcome,
     "reference_gap": lambda e: float(
-        redundancy.largest_gap(e.objective, reference.choices(e).weights)
+        redundancy.largest_gap(e.variant(l1=0.0).objective, reference.choices(e).weights)
     ),
 }
 # Decimals, as the screen has them. Any other number is written as it is.

@@ -1,5 +1,6 @@
 """A penalty is a prior: likelihood × prior = posterior, whose peak is the penalised fit."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -25,9 +26,9 @@ def scene(experiment: Experiment) -> Scene:
     fit = fit if experiment.has_optimum else "a lightly penalised fit"
     plane = Plane.of_weights(best, *manual.axes)
     names = surface_chart.axis_names(experiment, manual.axes)
-    here, far = plane.project(best), plane.project(plain.shown_weights)
+    here, far = plane.project(best), plane.project(experiment.weights_of(plain.with_optimum))
     # The likelihood's highest point as this one weight moves. Its peak, `far`, may lie elsewhere.
-    peak = plane.project(grids.lowest(plain.objective, best, (manual.axes.up,)))
+    peak = plane.project(grids.lowest(replace(objective, l2=0.0, l1=0.0), best, (manual.axes.up,)))
     sights = np.array([[0, 0], here, far, *([peak] if plain.has_optimum else [])])
 
     ends = span(sights[:, 1], 0.45)

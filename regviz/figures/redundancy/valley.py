@@ -30,7 +30,7 @@ def scene(experiment: Experiment) -> Scene:
     free = experiment.variant(reference=None)
     objective, best = free.objective, free.solution.weights
     # The directions and the window come from a fixed light penalty, so they hold still.
-    typical = free.variant(l2=0.003, l1=0.0, penalize_intercept=False).solution.weights
+    typical = free.weights_of(free.lightly_penalized.variant(penalize_intercept=False))
     # The slope on which L2 and L1 disagree most.
     j = 1 + int(np.abs(redundancy.mean_row(typical) - redundancy.median_row(typical))[1:].argmax())
     w_j = f"w{subscript(j)}"
