@@ -18,12 +18,14 @@ import streamlit as st
 from starlette.responses import FileResponse
 from starlette.types import Receive, Scope, Send
 from streamlit.components.v1 import declare_component
+from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.scriptrunner_utils.script_requests import ScriptRequestType
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 from threadpoolctl import threadpool_limits
 
 from regviz.stage.assets import maths_font, packed, packed_plotly, stage_css, stage_js
+from regviz.ui import turns
 from regviz.visit.upload_quota import GLIBC
 
 HERE = Path(__file__).parent
@@ -42,6 +44,7 @@ def tune() -> None:
     # The modules stay for good, and a full collection would stop every visitor to walk them.
     gc.freeze()
     FileResponse.__call__ = _send_at_once  # type: ignore[method-assign]
+    AppSession.handle_backmsg = turns.handle_in_turn  # type: ignore[method-assign, assignment]
     # glibc would keep freed tables' memory: apart for each thread, and in blocks of up to 32 MB.
     for option, value in MALLOC.items() if GLIBC else ():
         ctypes.CDLL(None).mallopt(option, value)

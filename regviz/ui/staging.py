@@ -22,9 +22,8 @@ def show(below: Callable[[], None] | None = None) -> None:
     if visit.outdated:
         st.rerun()
     st.session_state["stage_drawn"] = True
-    leads = visit.seat is not None and visit.seat.leads  # the whole room waits for her screen
     try:
-        message, visit.actions = waiting.result_of(scenes.message_job(visit), urgent=leads)
+        message, visit.actions = waiting.result_of(scenes.message_job(visit))
     except InputError as error:
         _refuse(error)
     else:

@@ -19,22 +19,13 @@ from regviz.ui import host
 T = TypeVar("T")
 BAR_AFTER = 0.7  # seconds
 GRACE = 0.2  # seconds for which abandoned work goes on, since the next run often wants the same
-TURN = 0.05  # seconds for which a job has the interpreter to itself, before the next may start
 
 
 class Job(Generic[T]):
-    """Work that has been started in another thread.
+    """Work that has been started in another thread."""
 
-    Quick jobs run one after another, since threads that contend take up to twice the CPU.
-    An `urgent` one does not wait for its turn.
-    """
-
-    _turn = threading.Lock()  # held by the job that is next to start
-    _latest: tuple[threading.Event, float] = (threading.Event(), 0.0)  # its end, and its turn's
-
-    def __init__(self, work: Callable[[], T], urgent: bool = False) -> None:
+    def __init__(self, work: Callable[[], T]) -> None:
         self.outcome, self.fraction, self._deadline = Future[T](), 0.0, math.inf
-        self.started, self._urgent = threading.Event(), urgent
         threading.Thread(target=self._run, args=(work,), name="regviz work", daemon=True).start()
 
     def abandon(self) -> None:
@@ -42,20 +33,11 @@ class Job(Generic[T]):
         self._deadline = time.monotonic() + GRACE
 
     def _run(self, work: Callable[[], T]) -> None:
-        ended = threading.Event()
-        if not self._urgent:
-            with Job._turn:
-                before, until = Job._latest
-                before.wait(until - time.monotonic())
-                Job._latest = ended, time.monotonic() + TURN
-        self.started.set()
         try:
             with progress.listening(self._hear):
                 self.outcome.set_result(work())
         except Exception as error:  # noqa: BLE001 - it is raised again for whoever waits
             self.outcome.set_exception(error)
-        finally:
-            ended.set()
 
     def _hear(self, fraction: float | None) -> None:
         if fraction is not None:
@@ -64,11 +46,10 @@ class Job(Generic[T]):
             raise progress.StoppedError
 
 
-def result_of(work: Callable[[], T], urgent: bool = False) -> T:
+def result_of(work: Callable[[], T]) -> T:
     """`work()`, which must not call Streamlit."""
-    place, started, job, shown = st.empty(), time.monotonic(), Job(work, urgent), None
+    place, started, job, shown = st.empty(), time.monotonic(), Job(work), None
     try:
-        job.started.wait()  # a queue of visitors who all polled would slow the job that is running
         while not wait([job.outcome], progress.pause()).done:
             host.give_way()
             if time.monotonic() - started > BAR_AFTER and shown != int(100 * job.fraction):

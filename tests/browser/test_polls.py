@@ -6,9 +6,11 @@ from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
 
 from regviz.scenario import links
 from regviz.scenario.course import BUILT_IN
+from regviz.ui import turns
 from tests.browser.programs import needed
 from tests.browser.server import HOST, ROOT, free_port, running, serving
 from tests.browser.tab import Tab
@@ -52,6 +54,17 @@ def ask(presenter):
     return presenter.stage.get_by_role("link").get_attribute("href")
 
 
+def requests_that_are_votes(tab):
+    """Grows by True or False with each request, as the server would rank it."""
+    votes = []
+
+    def note(frame):
+        votes.append(turns.holds_vote(BackMsg.FromString(frame)))
+
+    tab.page.on("websocket", lambda socket: socket.on("framesent", note))
+    return votes
+
+
 def in_lesson(tab, key):
     expect(tab.page.get_by_role("heading", name=BUILT_IN.lessons[key].title)).to_be_visible()
 
@@ -61,13 +74,14 @@ def test_a_class_does_two_lessons_through_reloads_a_late_arrival_and_a_restart(n
         presenter = new_browser(address, viewport={"width": 1366, "height": 768})
         first, second, late = (new_browser(address, **PHONE) for _ in range(3))
         presenter.open("?lesson=new-labels&present=1")
-        link = ask(presenter)
+        link, votes = ask(presenter), requests_that_are_votes(first)
         first.page.goto(link)
         second.page.goto(presenter.url)  # copied from the projector, with present=1
         for phone, number in ((first, 1), (first, 2), (second, 2)):
             expect(phone.button("Leave the poll")).to_be_visible()
             vote(phone, number)
         first.click("New labels")
+        assert set(votes) == {False, True}
         first.reload()
         expect(choices(first).nth(1)).to_be_checked()
         expect(first.button("Reveal")).to_be_disabled()

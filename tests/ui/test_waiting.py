@@ -104,28 +104,7 @@ def test_every_solver_reports_its_progress_and_can_be_stopped(model, penalty):
         regviz.fit(data, model, degree=5, **penalty)
 
 
-def test_quick_work_takes_turns_unless_it_is_urgent(monkeypatch):
-    monkeypatch.setattr(waiting, "TURN", PATIENCE)
-    slow = Slow()
-    first = Job(slow)
-    assert slow.started.wait(PATIENCE)
-    second = Job(slow.finish.is_set)
-    assert not wait([second.outcome], 0.05).done
-    assert Job(lambda: "at once", urgent=True).outcome.result(PATIENCE / 2) == "at once"
-    slow.finish.set()
-    assert (first.outcome.result(PATIENCE), second.outcome.result(PATIENCE)) == ("done", True)
-
-
 @pytest.mark.parametrize(("threads", "pause"), [(5, 0.05), (600, 1.5)])
 def test_a_crowd_that_waits_looks_no_more_often_in_all_than_a_few(monkeypatch, threads, pause):
     monkeypatch.setattr(threading, "active_count", lambda: threads)
     assert progress.pause() == pause
-
-
-def test_slow_work_keeps_nobody_waiting_past_its_turn():
-    slow = Slow()
-    first = Job(slow)
-    assert slow.started.wait(PATIENCE)
-    assert Job(lambda: "quick").outcome.result(PATIENCE) == "quick"
-    first.abandon()
-    assert stopped(first)
