@@ -25,10 +25,13 @@ HARD = (
     "data?model=softmax&classes=6&n=10000&noise=0.3&degree=10",
     "data?model=softmax&classes=6&n=10000&degree=3&tab=complexity",
     "redundancy?model=softmax&tab=reference&classes=6&n=10000&noise=0.1&degree=10&l2=1e-6",
+    "data?model=softmax&classes=6&n=10000&noise=0.3&degree=10&standardize=0&l2=0.01&l1=1e-6&stretch=30&seed=70",
     # These views need several such fits.
     "redundancy?tab=hessian&model=softmax&classes=6&n=10000&noise=0.3&degree=10&standardize=0",
     "likelihood?tab=prior&model=softmax&classes=6&n=10000&noise=0.3&degree=10&standardize=0&l2=1e-4",
     "redundancy?tab=reference&model=softmax&classes=6&n=10000&noise=0&degree=10&standardize=0&l2=1e-6",
+    "likelihood?tab=prior&model=softmax&classes=6&n=10000&noise=0.3&degree=10&standardize=0&l2=1e-9&l1=1e-6&stretch=30&correlation=0.9&seed=5",
+    "redundancy?tab=reference&model=softmax&classes=6&n=10000&noise=0.1&degree=10&standardize=0&l2=1e-9&seed=7",
 )
 CHOICES = {
     "source": ["simulated"] * 6 + ["iris", "penguins", "tips"],

@@ -14,6 +14,9 @@ from benchmarks.servers import REGVIZ, Server, serve
 from benchmarks.visitor import PATIENCE, Files, Visitor
 
 IDLE = 10.0  # seconds
+RUSH = (
+    3.0  # seconds in which a second class votes and drags: more than one process can keep up with
+)
 
 
 class Student(Visitor):
@@ -34,9 +37,11 @@ def chosen(message: Any) -> int:
     return int(message["poll"]["status"].split()[0])
 
 
-async def take_part(student: Visitor, choice: int, tally: Tally, sent: list[float]) -> None:
+async def take_part(
+    student: Visitor, choice: int, window: float, tally: Tally, sent: list[float]
+) -> None:
     """A fifth of them change their vote, so that a double count would show."""
-    await asyncio.sleep(student.random.uniform(0, WINDOW))
+    await asyncio.sleep(student.random.uniform(0, window))
     sent.append(time.perf_counter())
     if student.random.random() < 0.2:
         await tally.add(student.report(choice=str(1 + choice % 3)))
@@ -48,7 +53,7 @@ async def take_part(student: Visitor, choice: int, tally: Tally, sent: list[floa
     await tally.add(student.report(lr=str(student.random.choice(student.sweep["values"][65:]))))
 
 
-async def lecture(server: Server, files: Files, count: int) -> list[Row]:
+async def lecture(server: Server, files: Files, count: int, window: float) -> list[Row]:
     presenter = Visitor(server, files, "/?lesson=cliff&present=1")
     await presenter.open()
     await presenter.report(poll="open")
@@ -63,7 +68,7 @@ async def lecture(server: Server, files: Files, count: int) -> list[Row]:
 
     if len(await arrive(students, arrivals := Tally())) < count:
         raise Failure(f"not every student could join: {arrivals.summary}")
-    parts = (take_part(*each, tally, sent) for each in zip(students, choices, strict=True))
+    parts = (take_part(*each, window, tally, sent) for each in zip(students, choices, strict=True))
     counted, *_ = await asyncio.gather(counting(), *parts)
     cpu = server.cpu()
     await asyncio.sleep(IDLE)
@@ -71,7 +76,10 @@ async def lecture(server: Server, files: Files, count: int) -> list[Row]:
     await presenter.report(poll="show")
     await asyncio.gather(*(until(each, lambda m: m["poll"]["fixed"]) for each in students))
     split, wanted = presenter.message["poll"]["splits"][0][1], Counter(choices)
-    what, right = f"{count} students in a poll", split == [wanted[k] for k in (1, 2, 3)]
+    what, right = (
+        f"{count} students vote within {window:g} s",
+        split == [wanted[k] for k in (1, 2, 3)],
+    )
     rows = [
         Row(f"{what}: errors", tally.summary, target="none", met=not tally.errors),
         Row(f"{what}: 95th-percentile wait to arrive", seconds(arrivals.percentile(95))),
@@ -97,6 +105,7 @@ def late(what: str, waits: Any, target: float) -> Row:
 
 
 def run(options: Options) -> Iterator[Row]:
-    with serve(REGVIZ) as server:
-        files = Files.record(server)
-        yield from asyncio.run(lecture(server, files, options.count(300, 10)))
+    for window in (WINDOW, RUSH)[: options.count(2, 1)]:
+        with serve(REGVIZ) as server:
+            files = Files.record(server)
+            yield from asyncio.run(lecture(server, files, options.count(300, 10), window))
