@@ -2,9 +2,9 @@
 
 import { plannedAxes, quickAxes } from "./axes.js";
 import { Controls } from "./controls.js";
-import { html, setChildren, setText } from "./dom.js";
+import { html, setText } from "./dom.js";
 import { Handles } from "./handles.js";
-import { Layer, swatch } from "./layer.js";
+import { Layer, SWATCH_FIELDS, swatch } from "./layer.js";
 import { Pen } from "./pen.js";
 import { drawn } from "./private.js";
 import { save } from "./save.js";
@@ -87,8 +87,10 @@ export class Chart {
     this.switches.update(spec.controls.filter((control) => control.kind === "switch"));
     this.controls.update(spec.controls.filter((control) => control.kind !== "switch" && !control.rare));
     this.rare.update(spec.controls.filter((control) => control.rare));
-    const labelled = new Map(spec.marks.filter((mark) => mark.label).map((mark) => [mark.label, mark]));
-    setChildren(this.legend, [...labelled.values()].map((mark) => swatch(mark, theme)));
+    const labelled = [...new Map(spec.marks.filter((mark) => mark.label).map((mark) => [mark.label, mark])).values()];
+    const keys = JSON.stringify(theme) + JSON.stringify(labelled, SWATCH_FIELDS);
+    if (keys !== this.legendKeys) this.legend.replaceChildren(...labelled.map((mark) => swatch(mark, theme)));
+    this.legendKeys = keys;
     const axes = JSON.stringify(spec.figure.layout.scene ?? spec.figure.layout, (key, value) => (key === "range" ? 0 : value));
     if (axes !== this.axes) this.kept = {}; // other axes: the old zoom means nothing
     this.axes = axes;

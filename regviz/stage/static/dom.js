@@ -36,12 +36,6 @@ export function setAttributes(node, attributes) {
   for (const [name, value] of Object.entries(attributes)) if (node.getAttribute(name) !== String(value)) node.setAttribute(name, value);
 }
 
-/** Leaves equal children alone, which spares the browser a layout and a screen reader a repeat. */
-export function setChildren(parent, nodes) {
-  const same = nodes.length === parent.children.length && nodes.every((node, i) => node.isEqualNode(parent.children[i]));
-  if (!same) parent.replaceChildren(...nodes);
-}
-
 export const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 
 /** Keeps one view for each keyed spec, so that a new scene does not interrupt a drag or focus. */

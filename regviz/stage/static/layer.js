@@ -39,7 +39,9 @@ function pointerOf(mark, theme) {
   return svg("path", { fill: theme.color(mark.color), stroke: theme.paper, "data-pointer": mark.label });
 }
 
-/** A mark's entry in the legend. */
+export const SWATCH_FIELDS = ["label", "kind", "color", "width", "size", "opacity", "dashed", "symbol"];
+
+/** A mark's entry in the legend. It depends on those fields alone. */
 export function swatch(mark, theme) {
   const kind = { drops: "line", sheet: "area" }[mark.kind] ?? mark.kind;
   const [xs, ys] = {

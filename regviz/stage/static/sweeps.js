@@ -62,7 +62,15 @@ export class Sweeps {
     Object.assign(this, { key, wanted: value, onStop: null });
     this.showStop();
     this.channel.hold({ [key]: String(value) }, KEY_REST_MS);
+    // Presses come in runs, so the next stop's scene is built once this one has been painted.
+    const place = sweep.places[sweep.values.indexOf(value) + direction];
+    if (place !== undefined) requestAnimationFrame(() => setTimeout(() => this.sceneAt(sweep.pool, place)));
     return value;
+  }
+
+  sceneAt(pool, place) {
+    if (this.built?.pool !== pool || this.built.place !== place) this.built = { pool, place, scene: pooledScene(pool, place) };
+    return this.built.scene;
   }
 
   /** A control has the keyboard's focus, so its fine sweep is fetched before the first press. */
@@ -98,7 +106,7 @@ export class Sweeps {
     if (!stop || (stop.place === this.shown?.place && stop.pool === this.shown.pool)) return;
     this.shown = stop;
     this.onStop?.(stop.value);
-    this.stage.present(pooledScene(stop.pool, stop.place));
+    this.stage.present(this.sceneAt(stop.pool, stop.place));
   }
 
   /** Take in what came with a scene at rest. Says whether a stop stays on show in its place. */
