@@ -14,6 +14,7 @@ from pathlib import Path
 from regviz.core import progress
 from regviz.core.solve.solvers import solve
 from regviz import experiment
+from regviz.experiment import budget
 from regviz.ui.shell import main
 
 def endless(problem):
@@ -29,6 +30,7 @@ def endless(problem):
 
 if experiment.solve is solve:
     experiment.solve = endless
+    budget.SWEEP_WORK = 0  # the estimates do not know that a sweep of Degree is now endless too
 main(Path(__file__).parent)
 """
 
@@ -50,7 +52,7 @@ def test_work_gives_way_to_the_next_setting_and_ends_when_the_visitor_leaves(pro
         bar = tab.page.get_by_role("progressbar")
         tab.slider("Degree").press("End")
         expect(bar).to_have_attribute("aria-valuenow", "30")
-        tab.slider("Degree").press("PageDown")  # an arrow would fetch a sweep that has degree 10
+        tab.slider("Degree").press("PageDown")
         tab.settle()
         assert (tab.query["degree"], len(tab.table("weights")), bar.count()) == ("9", 10, 0)
         stopped(1)

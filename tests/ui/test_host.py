@@ -4,13 +4,13 @@ import asyncio
 import gc
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from starlette.responses import FileResponse
 from streamlit import config
 
 from regviz.ui import host
+from tests.event_loop import run_coroutine
 
 
 def in_a_new_process(expression):
@@ -48,8 +48,7 @@ def test_starlette_sends_a_script_in_one_chunk(tuned, chunks, tmp_path, monkeypa
 
     request = {"type": "http", "method": "GET", "headers": [], "asgi": {"spec_version": "2.4"}}
     response = FileResponse(path, stat_result=path.stat())
-    with ThreadPoolExecutor() as other:  # the browser tests may have a loop running in this thread
-        other.submit(asyncio.run, response(request, asyncio.Event().wait, send)).result()
+    run_coroutine(response(request, asyncio.Event().wait, send))
     assert sum(bool(message.get("body")) for message in sent) == chunks
     assert b"".join(message.get("body", b"") for message in sent) == path.read_bytes()
     assert (b"content-length", b"400000") in sent[0]["headers"]

@@ -11,6 +11,7 @@ from streamlit.runtime import Runtime
 from streamlit.runtime.app_session import AppSession
 
 from regviz.ui import host, turns
+from tests.event_loop import run_coroutine
 
 
 class Session:
@@ -64,7 +65,7 @@ def test_the_presenter_goes_first_then_votes_and_each_keeps_her_own_order(server
         assert server.handled == ["a lr"]
         await server.end_runs_until(6)
 
-    asyncio.run(busy_moment())
+    run_coroutine(busy_moment())
     assert server.handled == ["a lr", "presenter next", "d lr", "d choice 1", "b sweep", "c lr"]
 
 
@@ -74,7 +75,7 @@ def test_a_visitor_can_move_on_from_her_own_run_while_others_wait(server):
         for each in ((a, "slow"), (b, "lr"), (a, "other")):
             server.send(*each)
 
-    asyncio.run(busy_moment())
+    run_coroutine(busy_moment())
     assert server.handled == ["a slow", "a other"]
 
 
@@ -86,7 +87,7 @@ def test_the_request_of_a_visitor_who_has_left_is_not_run(server):
         sessions[1].connected = False
         await server.end_runs_until(2)
 
-    asyncio.run(busy_moment())
+    run_coroutine(busy_moment())
     assert server.handled == ["a lr", "c lr"]
 
 
@@ -100,7 +101,7 @@ def test_a_slow_run_keeps_nobody_waiting_for_long_and_no_session_is_kept(server,
             while server.sessions:
                 await asyncio.sleep(0.03)
 
-    asyncio.run(busy_moment())
+    run_coroutine(busy_moment())
     assert server.handled == ["a slow", "b slow"]
 
 
