@@ -11,6 +11,7 @@ from regviz.scenario.pages import TITLES
 from regviz.ui import host, session, share_dialog, sidebar, staging
 from regviz.visit import Visit, lecture, tables
 
+NAME = '<h1 class="rv-name">regviz</h1>'
 HERE = Path(__file__).parent
 
 
@@ -49,11 +50,13 @@ def main(home: Path) -> None:
     if not (scenario.display.present or visit.follows) and page.url_path != "lessons":
         sidebar.show()
     with st.container(key="bar", horizontal=True):
-        with st.container(key="pages", horizontal=True, gap=None):
-            st.html('<h1 class="rv-name">regviz</h1>', width="content")
-            for each in () if visit.follows else pages.values():  # a slip would leave the poll
-                st.page_link(each)
-        if not visit.follows:
+        if visit.follows:  # a slip onto a page's link would leave the poll
+            st.html(NAME, width="content")
+        else:
+            with st.container(key="pages", horizontal=True, gap=None):
+                st.html(NAME, width="content")
+                for each in pages.values():
+                    st.page_link(each)
             share_dialog.buttons()
     with st.container(key="notices"):
         for notice in filter(None, (visit.poll_notice, *visit.notices)):
