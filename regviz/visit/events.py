@@ -9,6 +9,7 @@ from regviz.visit import Visit, lecture
 
 MOST_UNDOS = 50
 LEADING = "reveal", "lesson", "finish", "clicker", "choice"
+IN_ANY_LESSON = "lesson", "finish", "clicker", "poll"
 
 
 class Event(NamedTuple):
@@ -18,6 +19,7 @@ class Event(NamedTuple):
     text: str  # its value, as a link would write it
     click: bool = True  # or else it is one position of a drag
     round: int = 0  # of the poll that was on screen
+    lesson: str | None = None  # that was on screen
 
 
 def receive(visit: Visit, report: Mapping[str, Any] | None) -> None:
@@ -32,17 +34,17 @@ def receive(visit: Visit, report: Mapping[str, Any] | None) -> None:
     for name, text in report["changes"].items():
         key, _, number = name.partition(" ")  # clicks are numbered, so that none replaces another
         visit.dragging = dragging
-        apply(visit, Event(key, text, bool(number), report.get("round", 0)))
+        apply(visit, Event(key, text, bool(number), report.get("round", 0), report.get("lesson")))
     visit.dragging = not report["final"]
 
 
 def apply(visit: Visit, event: Event) -> None:
-    """An event is ignored if its value is out of range, or its control has since gone."""
+    """An event is ignored if its value is out of range, or its control or lesson has since gone."""
     before, continues_drag = visit.scenario, visit.dragging and not event.click
     with suppress(KeyError, ValueError):
         if visit.follows and visit.seat and visit.browser and event.key == "choice":
             visit.seat.poll.vote(visit.browser, event.round, int(event.text))
-        elif _is_allowed(visit, event.key):
+        elif _is_allowed(visit, event.key) and not _is_from_another_lesson(visit, event):
             _carry_out(visit, event)
     lecture.keep_in_step(visit)
     if (
@@ -90,6 +92,11 @@ def _is_allowed(visit: Visit, key: str) -> bool:
     return {"choice": not display.reveal, "clicker": display.present, "present": False}.get(
         key, True
     )
+
+
+def _is_from_another_lesson(visit: Visit, event: Event) -> bool:
+    now = visit.scenario.display.lesson
+    return bool(event.lesson and now) and event.lesson != now and event.key not in IN_ANY_LESSON
 
 
 def _click(visit: Visit, forward: bool) -> None:

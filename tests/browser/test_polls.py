@@ -143,6 +143,33 @@ def after_a_restart(address, presenter, first):
         assert presenter.download(presenter.button("Download counts")).count(b"gaussian") == 3
 
 
+def test_a_drag_and_a_vote_stay_in_the_lesson_in_which_they_were_made(new_browser, server):
+    presenter, student = new_browser(server), new_browser(server)
+    presenter.open("?lesson=cliff&present=1")
+    student.page.goto(ask(presenter))
+    vote(student, 1)
+    rate, mouse = student.slider("Learning rate"), student.page.mouse
+    rate.hover()
+    box = rate.bounding_box()
+    mouse.down()
+    mouse.move(box["x"] + 0.9 * box["width"], box["y"] + box["height"] / 2)
+    expect(rate).not_to_have_attribute("aria-valuetext", "0.3")
+    choices(student).nth(2).dispatch_event("click")  # which waits for the drag to end
+    expect(student.stage.get_by_text("Sending your vote")).to_be_visible()
+    presenter.click("Next")
+    in_lesson(student, "conditioning")
+    mouse.move(box["x"] + 0.8 * box["width"], box["y"] + box["height"] / 2)
+    mouse.up()
+    for tab in (student, presenter):
+        tab.settle()
+        expect(tab.slider("Learning rate")).to_have_attribute("aria-valuetext", "0.015")
+    expect(student.stage.get_by_text("Choose your prediction.")).to_be_visible()
+    expect(counts(presenter)).to_have_text("0 students have chosen.")
+    rate.click(position={"x": 20, "y": box["height"] / 2})  # the next gesture works
+    expect(rate).not_to_have_attribute("aria-valuetext", "0.015")
+    presenter.click("Close the poll")
+
+
 def test_the_manuals_caddyfile_sends_a_polls_students_to_its_process(new_browser, stack, tmp_path):
     caddy, port = needed("caddy"), free_port()
     site = re.findall(

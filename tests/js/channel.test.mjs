@@ -88,3 +88,17 @@ test("after a slow answer, a drag waits as long again", (context) => {
   wait(200);
   assert.deepEqual(sent[1].changes, { psi: "2" });
 });
+
+test("what waits behind a report keeps the signature under which it was done", (context) => {
+  const { channel, sent, answer } = connected(context);
+  channel.sign({ round: 1 });
+  channel.ask({ sweep: "lr quick" });
+  channel.commit({ choice: "2" });
+  channel.sign({ round: 1 });
+  assert.equal(sent.length, 1);
+  channel.sign({ round: 2 });
+  channel.commit({ choice: "3" });
+  answer();
+  assert.deepEqual(sent.slice(1).map(({ round, changes }) => [round, changes.choice]), [[1, "2"], [2, "3"]]);
+  assert.equal(sent[1].overtakes, sent[0]);
+});

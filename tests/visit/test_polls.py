@@ -231,3 +231,21 @@ def test_polls_are_bounded_in_number_and_age(server, presenter, monkeypatch):
     assert answer(waiting.send(choice="1", reveal="1"))
     assert "has ended" in waiting.visit.poll_notice
     assert other.send(poll="open")["poll"]["code"]
+
+
+@pytest.mark.parametrize(
+    "changes", [{"lr": "2"}, {"step": "3"}, {"choice": "1"}, {"reveal 1": "1"}]
+)
+def test_what_was_done_in_one_lesson_changes_nothing_in_the_next(server, changes):
+    def after(changes, done_in):
+        visit = Browser(server, "/?lesson=cliff&reveal=1&present=1").visit
+        for number, (each, lesson) in enumerate(
+            [({"clicker 1": "1"}, "cliff"), (changes, done_in)]
+        ):
+            events.receive(visit, {"id": number, "changes": each, "final": True, "lesson": lesson})
+        return visit.query()
+
+    untouched = {"lesson": "conditioning", "present": "1"}
+    assert after(changes, "cliff").items() >= untouched.items()
+    assert after(changes, "cliff") == after({}, "cliff") != after(changes, "conditioning")
+    assert after({"clicker 2": "1"}, "cliff")["reveal"] == "1"  # a quick second press still counts

@@ -45,8 +45,7 @@ export class Banner {
     // Close and Finish would leave an open poll with nobody to lead it.
     const leaves = ({ key, value }) => key === "finish" || (key === "lesson" && !value);
     const controls = poll?.code ? spec.controls.filter((control) => !leaves(control)) : [...spec.controls, ...(poll?.controls ?? [])];
-    this.spec = { ...spec, controls: own?.controls ?? controls, fixed: revealed || Boolean(own?.fixed) };
-    setText(this.status, own?.status ?? "");
+    this.spec = { ...spec, controls: own?.controls ?? controls, fixed: revealed || Boolean(own?.fixed), status: own?.status ?? "" };
     this.showChoice();
     this.answer.update((live) => [...(spec.replies[this.choice ?? 0] ?? []), ...spec.answer].map((text) => live(html("p"), text)));
     // With `:empty` inside a `:has()` rule, each change to a paragraph would restyle the stage.
@@ -58,7 +57,8 @@ export class Banner {
 
   /** Reveal waits for a student's choice, which it then fixes. */
   showChoice() {
-    const { choices, fixed, controls } = this.spec;
+    const { choices, fixed, controls, status } = this.spec;
+    setText(this.status, status && !this.stage.channel.caughtUp("choice") ? "Sending your vote…" : status);
     const waits = choices.length > 0 && !this.choice && !this.stage.scene.presenting;
     const focused = this.node.contains(document.activeElement) && document.activeElement;
     this.before.parent.querySelectorAll("input").forEach((radio, i) => Object.assign(radio, { checked: i + 1 === this.choice, disabled: fixed }));
@@ -69,8 +69,8 @@ export class Banner {
   radio(number) {
     const onchange = () => {
       this.choice = number;
-      this.showChoice();
       this.stage.channel.commit({ choice: String(number) });
+      this.showChoice();
     };
     const onclick = (event) => event.pointerType && this.stage.focus(); // the arrow keys click too
     return html("input", { type: "radio", name: "rv-choice", onchange, onclick });

@@ -18,7 +18,7 @@ export class Channel {
   unsettled = false;
   held = false; // a pointer is down on a handle or a slider
   send = null; // stays null in a saved view, which has nothing to answer it
-  signature = {}; // what every report says of this browser, in a poll
+  signature = {}; // what every report says of the screen: its lesson and, in a poll, the round and the browser
   snaps = false; // each answer comes at once, for the nearest value that was made beforehand
   serverWorks = () => false;
 
@@ -27,6 +27,13 @@ export class Channel {
   }
 
   resend = () => this.transmit();
+
+  /** What was done before the signature changed leaves at once, with the old one. */
+  sign(signature) {
+    const changed = JSON.stringify(signature) !== JSON.stringify(this.signature);
+    if (changed && this.send && Object.keys(this.pending).length) this.dispatch();
+    this.signature = signature;
+  }
 
   /** Report a value that is still changing. It settles when it is let go or, by keyboard, rests. */
   drag(changes) {
@@ -90,8 +97,12 @@ export class Channel {
         return;
       }
     }
+    this.dispatch();
+  }
+
+  dispatch() {
     const id = Math.random().toString(36).slice(2);
-    this.inFlight = { id, ...this.signature, changes: this.pending, final: this.due, overtakes: this.inFlight ?? undefined };
+    this.inFlight = { id, ...this.signature, changes: this.pending, final: Boolean(this.due), overtakes: this.inFlight ?? undefined };
     this.pending = {};
     this.due = null;
     this.transmit();

@@ -8,11 +8,15 @@ const DWELL_MS = 120; // a mouse that stays so long is reaching for the slider, 
 class Slider {
   constructor(channel, sweeps) {
     this.channel = channel;
+    this.sweeps = sweeps;
     this.name = html("span");
     this.output = html("span", { class: "rv-value", "aria-hidden": true });
     this.input = html("input", {
       type: "range",
-      oninput: () => this.show(sweeps.move(this.spec.key, this.valueAt(this.input.valueAsNumber))),
+      oninput: () => {
+        if (this.pressed && !this.held) this.showSpec(); // the drag was abandoned
+        else this.show(sweeps.move(this.spec.key, this.valueAt(this.input.valueAsNumber)));
+      },
       onpointerenter: (event) => (this.dwelling = !event.buttons && setTimeout(() => sweeps.ask(this.spec.key), DWELL_MS)),
       onfocus: () => this.input.matches(":focus-visible") && sweeps.askForKeys(this.spec.key),
       onkeydown: (event) => {
@@ -26,19 +30,23 @@ class Slider {
       onpointerleave: () => clearTimeout(this.dwelling),
       onpointerdown: () => {
         if (this.input.disabled) return;
-        this.held = true;
+        this.pressed = true;
         sweeps.grab(this.spec.key, (value) => this.show(value));
         // The pointer may be lifted anywhere, and a browser that takes over a touch cancels it.
         const stop = new AbortController();
         const release = () => {
           stop.abort();
-          this.held = false;
+          this.pressed = false;
           sweeps.release();
         };
         for (const name of ["pointerup", "pointercancel"]) window.addEventListener(name, release, { signal: stop.signal });
       },
     });
     this.node = html("label", { class: "rv-slider" }, this.name, this.input, this.output);
+  }
+
+  get held() {
+    return this.pressed && this.sweeps.held;
   }
 
   valueAt(position) {
@@ -66,7 +74,11 @@ class Slider {
     this.input.setAttribute("aria-label", spec.label);
     setText(this.name, spec.label);
     if (this.held && this.channel.snaps) this.show(spec.value);
-    if (this.held || !this.channel.caughtUp(spec.key)) return;
+    if (!this.held && this.channel.caughtUp(spec.key)) this.showSpec();
+  }
+
+  showSpec() {
+    const { spec } = this;
     const position = this.positionOf(spec.value);
     const min = Math.min(this.positionOf(spec.low), Math.floor(position / spec.step + 1e-6) * spec.step);
     setAttributes(this.input, { min, max: Math.max(this.positionOf(spec.high), position), step: spec.step });

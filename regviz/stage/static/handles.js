@@ -13,11 +13,15 @@ class Handle {
       role: "slider",
       tabindex: 0,
       onpointerdown: (event) => this.grab(event, false),
-      onpointermove: (event) => this.grip && this.follow(event),
-      onpointerrawupdate: (event) => this.grip && this.follow(event), // where it exists, up to a frame sooner
+      onpointermove: (event) => this.held && this.follow(event),
+      onpointerrawupdate: (event) => this.held && this.follow(event), // where it exists, up to a frame sooner
       onlostpointercapture: () => this.release(),
       onkeydown: (event) => this.nudge(event),
     });
+  }
+
+  get held() {
+    return Boolean(this.grip) && this.owner.sweeps.held;
   }
 
   update(spec) {
@@ -25,7 +29,7 @@ class Handle {
     this.node.title = `${spec.label}: drag it, or use the arrow keys`;
     this.node.setAttribute("aria-label", spec.label);
     this.node.classList.toggle("rv-quiet", spec.quiet);
-    const moving = this.grip || !this.owner.channel.caughtUp(spec.key);
+    const moving = this.held || !this.owner.channel.caughtUp(spec.key);
     const kept = moving && this.values ? [...spec.moves].map((name) => [name, this.values[name]]) : [];
     this.values = { x: spec.x, y: spec.y, ...Object.fromEntries(kept) };
     this.place();
@@ -82,7 +86,7 @@ class Handle {
   }
 
   destroy() {
-    if (this.grip) this.owner.sweeps.release();
+    if (this.held) this.owner.sweeps.release();
   }
 
   nudge(event) {
@@ -129,7 +133,7 @@ export class Handles extends Keyed {
   }
 
   get dragging() {
-    return [...this].some((handle) => handle.grip);
+    return [...this].some((handle) => handle.held);
   }
 
   show(specs, tap) {

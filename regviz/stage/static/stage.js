@@ -75,10 +75,12 @@ export class Stage {
   }
 
   receive({ scene, step, choice, epoch, answers, offers, sweep, poll }, packed) {
-    this.channel.signature = poll ? { browser: browserToken(), round: poll.round } : {};
+    const lesson = scene.banner?.key;
+    this.channel.acknowledge(answers);
+    if (lesson && lesson !== this.channel.signature.lesson) this.sweeps.abandon();
+    this.channel.sign({ lesson, ...(poll && { browser: browserToken(), round: poll.round }) });
     if (poll?.greet) this.channel.ask({ hello: "" });
     this.poll.update(poll, scene.banner);
-    this.channel.acknowledge(answers);
     const jumped = this.epoch === undefined || (epoch && epoch !== this.epoch);
     this.epoch = epoch;
     this.choice = choice;

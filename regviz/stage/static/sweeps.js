@@ -92,6 +92,12 @@ export class Sweeps {
     this.channel.release();
   }
 
+  /** Another lesson has come. A pointer that is still down moves nothing in it. */
+  abandon() {
+    this.wanted = undefined;
+    this.release();
+  }
+
   /** The stop to show in place of the scene at rest, if any. */
   get stop() {
     const sweep = this.wanted !== undefined && this.usable(this.key);
