@@ -14,9 +14,7 @@ from benchmarks.servers import REGVIZ, Server, serve
 from benchmarks.visitor import PATIENCE, Files, Visitor
 
 IDLE = 10.0  # seconds
-RUSH = (
-    3.0  # seconds in which a second class votes and drags: more than one process can keep up with
-)
+RUSH = 3.0  # seconds in which a second class votes and drags, which overloads one process
 
 
 class Student(Visitor):
@@ -76,10 +74,8 @@ async def lecture(server: Server, files: Files, count: int, window: float) -> li
     await presenter.report(poll="show")
     await asyncio.gather(*(until(each, lambda m: m["poll"]["fixed"]) for each in students))
     split, wanted = presenter.message["poll"]["splits"][0][1], Counter(choices)
-    what, right = (
-        f"{count} students vote within {window:g} s",
-        split == [wanted[k] for k in (1, 2, 3)],
-    )
+    what = f"{count} students vote within {window:g} s"
+    right = split == [wanted[k] for k in (1, 2, 3)]
     rows = [
         Row(f"{what}: errors", tally.summary, target="none", met=not tally.errors),
         Row(f"{what}: 95th-percentile wait to arrive", seconds(arrivals.percentile(95))),
