@@ -16,6 +16,10 @@ from tests.browser.server import HOST, ROOT, free_port, running, serving
 from tests.browser.tab import Tab
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+UNCOVERED = """node => {
+  const { x, y, width, height } = node.getBoundingClientRect();
+  return document.elementFromPoint(x + width / 2, y + height / 2) === node;
+}"""
 
 
 @pytest.fixture
@@ -80,6 +84,7 @@ def test_a_class_does_two_lessons_through_reloads_a_late_arrival_and_a_restart(n
         for phone, number in ((first, 1), (first, 2), (second, 2)):
             expect(phone.button("Leave the poll")).to_be_visible()
             vote(phone, number)
+        assert first.button("New labels").evaluate(UNCOVERED)
         first.click("New labels")
         assert set(votes) == {False, True}
         first.reload()

@@ -42,6 +42,7 @@ export class Banner {
     const revealed = spec.answer.length > 0;
     if (this.stage.channel.caughtUp("choice")) this.choice = choice <= spec.choices.length ? choice : null;
     const own = poll?.student ? poll : null;
+    this.node.classList.toggle("rv-following", Boolean(own));
     // Close and Finish would leave an open poll with nobody to lead it.
     const leaves = ({ key, value }) => key === "finish" || (key === "lesson" && !value);
     const controls = poll?.code ? spec.controls.filter((control) => !leaves(control)) : [...spec.controls, ...(poll?.controls ?? [])];
