@@ -1,6 +1,7 @@
 """Minimise a smooth loss and its penalties by Newton's method, with a line search."""
 
 import math
+from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -20,6 +21,7 @@ from regviz.core.solve.separation import splits
 MAX_STEPS = 300  # where there is no other method to turn to
 FEW_STEPS = 40  # before the interior-point method, and again after it
 NOISE = 1e-8  # with large weights, rounding can hide a gain of this fraction of the objective
+IDLE_GAIN, IDLE_STEPS = 1e-10, 3  # gains below this that do not halve in so many steps are rounding
 SHORT = 0.3  # a step that the line search reduces below this length counts as short
 MAX_SHORT_STEPS = 5  # after so many short steps, the interior-point method takes over
 LONGEST = 4.0  # times Newton's own step
@@ -64,6 +66,7 @@ def _steps(
     loss, model = objective.loss, CurvatureModel(objective)
     scores, value = loss.scores(here), objective.value(here)
     closeness, length, result = 1.0, 1.0, Result(here, False)
+    recent = deque([closeness], maxlen=IDLE_STEPS + 1)
     perfect = 1e-32 * np.mean(loss.targets**2) if loss.family.quadratic else 0.0
     for turn in range(steps):
         if not value > perfect or _splits(objective, scores):
@@ -78,10 +81,11 @@ def _steps(
             step = -model.solve(here, scores, gradient, closeness)
             gain = -float(np.vdot(gradient, step))
         before, closeness = closeness, min(abs(gain) / value, 1.0)
+        recent.append(closeness)
+        idle = max(recent) < IDLE_GAIN and min(recent) > recent[0] / 2
         # One step solves a quadratic, to within the rounding of the objective that it started at.
-        if closeness <= RESOLUTION or (
-            loss.family.quadratic and objective.value(here + step) > 0.01 * value
-        ):
+        solved = loss.family.quadratic and objective.value(here + step) > 0.01 * value
+        if closeness <= RESOLUTION or idle or solved:
             return _ended(objective, here, step, result)
         change = loss.scores(step)
         along = partial(_value_along, objective, here, step, scores, change)

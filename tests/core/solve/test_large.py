@@ -10,7 +10,9 @@ from sklearn.linear_model import LogisticRegression
 import regviz
 from regviz.core.problem import Problem
 from regviz.core.problem.objective import Objective
-from regviz.core.solve import interior_point, kinks
+from regviz.core.solve import interior_point, kinks, newton
+from regviz.core.solve.basis import Basis
+from regviz.core.solve.curvature_model import CurvatureModel
 from regviz.core.solve.linear_systems import Hessian
 from regviz.core.solve.loss_hessian import Factors, KeptSums, worth_keeping
 from regviz.core.solve.solvers import solve
@@ -163,3 +165,18 @@ def test_a_minimum_over_kinks_ends_once_rounding_stops_its_gains(monkeypatch):
     found = kinks.minimize(Hessian(np.eye(2)), pull, terms, lambda _: 0.0, 1.0)
     assert found.x == pytest.approx(np.array([[2.0, 0.0]]), abs=1e-9)  # soft thresholding
     assert len(steps) < 20
+
+
+@pytest.mark.parametrize(("distance", "ends"), [(1e-4, True), (1e-2, False)])
+def test_steps_that_creep_end_early_only_if_their_gains_are_rounding(distance, ends, monkeypatch):
+    data = regviz.simulate("poisson", [0.5, 0.5])
+    objective = Basis.of(Problem.of(data, "poisson")).objective()
+    best, steps = newton.minimize(objective).coordinates, []
+
+    def creeping(*arguments, real=CurvatureModel.solve):
+        steps.append(real(*arguments) / 1000)
+        return steps[-1]
+
+    monkeypatch.setattr(CurvatureModel, "solve", creeping)
+    assert newton.minimize(objective, best + distance).finished == ends
+    assert len(steps) == (newton.IDLE_STEPS + 1 if ends else newton.MAX_STEPS)
