@@ -78,11 +78,25 @@ class Design:
         return len(self.terms[-1])
 
     @property
+    def centered_names(self) -> list[str]:
+        """`names`, but a product says which of its factors are measured from an `origin`."""
+        if self.origin is None:
+            return list(self.names)
+        features = [
+            f"(centred {name})" if origin else name
+            for name, origin in zip(self.names[1:], self.origin, strict=False)
+        ]
+        return [
+            _name(term, features) if len(term) > 1 else name
+            for term, name in zip(self.terms, self.names, strict=True)
+        ]
+
+    @property
     def columns(self) -> list[str]:
         """The names that go with working weights."""
-        if not self.standardized:
-            return list(self.names)
-        return [self.names[0], *(f"standardized {name}" for name in self.names[1:])]
+        intercept, *others = self.centered_names
+        prefix = "standardized " if self.standardized else ""
+        return [intercept, *(prefix + name for name in others)]
 
     def matrix(self, X: Array) -> Array:
         """The `(n, d + 1)` design matrix. A narrow one is stored by column, for quick scores."""

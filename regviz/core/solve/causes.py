@@ -22,8 +22,8 @@ def not_converged(problem: Problem) -> str:
 
 
 def dependence(problem: Problem, follows: dict[int, list[int]]) -> list[str]:
-    """Too few rows, constant columns and collinear columns."""
-    names, (n, count) = problem.design.names, problem.objective.X.shape
+    """Too few rows, too few values for the degree, constant columns and collinear columns."""
+    names, (n, count) = problem.design.centered_names, problem.objective.X.shape
     if follows and n < count:
         return [
             f"{plural(n, 'row')} cannot determine {count} parameters ({listing(names)}), so the "
@@ -37,6 +37,16 @@ def dependence(problem: Problem, follows: dict[int, list[int]]) -> list[str]:
         )
         if len(absent) == len(follows):
             return notes
+    terms, dependent = problem.design.terms, list(follows)
+    powers = [terms[j] for j in follows if len(terms[j]) > 1 and len(set(terms[j])) == 1]
+    for feature in sorted({term[0] for term in powers}):
+        if 1 < (values := len(np.unique(problem.data.X[:, feature]))) <= problem.design.degree:
+            notes.append(
+                f"{names[1 + feature]} has only {values} different values, so its powers above "
+                f"{values - 1} add nothing. The weights are not unique, though the fitted values "
+                "are. Lower the degree, or add an L2 penalty."
+            )
+            follows = {j: each for j, each in follows.items() if terms[j].count(feature) < values}
     constant = [names[j] for j, others in follows.items() if not any(others)]
     if constant:
         verb = "is" if len(constant) == 1 else "are"
@@ -47,13 +57,14 @@ def dependence(problem: Problem, follows: dict[int, list[int]]) -> list[str]:
     for j, others in follows.items():
         if any(others):
             group = listing(names[i] for i in [*others, j] if i)
-            cure = "Lower the degree" if len(problem.design.terms[j]) > 1 else f"Drop {names[j]}"
+            cure = "Lower the degree" if len(terms[j]) > 1 else f"Drop {names[j]}"
             notes.append(
                 f"{group} are collinear: linearly "
                 f"dependent{' with the intercept' if 0 in others else ''}, so the weights are not "
                 f"unique, though the fitted values are. {cure}, or add an L2 penalty."
             )
-    return notes if len(notes) <= 4 else [*notes[:3], _more_dependence(names, list(follows))]
+    repeats = f"In all, these columns repeat earlier ones: {listing(names[j] for j in dependent)}."
+    return notes if len(notes) <= 4 else [*notes[:3], repeats]
 
 
 def flat_bottom(problem: Problem) -> str:
@@ -133,14 +144,14 @@ def _splitting(problem: Problem, members: Mask, complete: bool) -> dict[int, lis
     levelled = [bool(each.levels) for each in problem.data.variables for _ in each.features]
     # A level that does so is named by `_one_sided_levels`, and its products add nothing.
     eligible = [complete or not any(levelled[i] for i in term) for term in design.terms]
-    found = {}
+    found, names = {}, design.centered_names
     lows, highs = np.stack([((own := X[rows]).min(0), own.max(0)) for rows in members], axis=1)
     for k in range(len(members) if len(members) > 2 else 1):
         low, high = np.delete(lows, k, 0).min(0), np.delete(highs, k, 0).max(0)  # of the rest
         gap = np.maximum(lows[k] - high, low - highs[k])
         splits = (gap > 0 if complete else (gap >= 0) & (highs.max(0) > lows.min(0))) & eligible
         if splits.any():
-            found[k] = [design.names[j] for j in np.flatnonzero(splits)]
+            found[k] = [names[j] for j in np.flatnonzero(splits)]
     return found
 
 
@@ -155,8 +166,5 @@ def runaway(problem: Problem, direction: Array) -> str:
 
 def _moved(problem: Problem, direction: Array) -> str:
     reach = np.abs(direction).max(axis=0) * np.ptp(problem.objective.X, axis=0)
-    return listing(problem.design.names[j] for j in np.flatnonzero(reach > 1e-6 * reach.max()))
-
-
-def _more_dependence(names: tuple[str, ...], dependent: list[int]) -> str:
-    return f"In all, these columns repeat earlier ones: {listing(names[j] for j in dependent)}."
+    names = problem.design.centered_names
+    return listing(names[j] for j in np.flatnonzero(reach > 1e-6 * reach.max()))

@@ -16,14 +16,14 @@ def notes(basis: Basis, result: Result) -> list[str]:
     if columns is None:  # L2 holds every slope of a smooth loss
         return []
     if not problem.objective.has_penalty and columns.follows:
-        return causes.dependence(problem, columns.follows)
+        return causes.dependence(basis.centered, columns.follows)
     # The penalised weights that cannot move: under L2 all of them, and under L1 those at zero.
     held = np.full((1, len(basis.penalized)), problem.objective.l2 > 0)
     if result.zeros is not None and not problem.objective.l2:
         held = result.zeros
         scores = columns.projections @ basis.to_scores / np.sqrt(len(problem.data.y))
         if columns.follows and any(_rank(scores, basis.penalized[each]) < count for each in held):
-            return causes.dependence(problem, columns.follows)
+            return causes.dependence(basis.centered, columns.follows)
     if result.held_rows is not None:
         rows = basis.centered.objective.X[result.held_rows] @ basis.to_scores
         if _rank(triangle(rows) / np.sqrt(max(1, len(rows))), basis.penalized[held[0]]) < count:

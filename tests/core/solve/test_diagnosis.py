@@ -165,3 +165,33 @@ def test_a_rare_level_that_separates_is_named_even_as_the_baseline(model, rare, 
     assert f"separable by town = {rare} (quasi" in best.notes[0]
     assert f"no fitted row with town = {rare} has class 0" in best.notes[0]
     assert not any(town in best.notes[0] for town in common)
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+@pytest.mark.parametrize("first", [-1, 2007])
+def test_too_few_values_for_the_degree_are_named_as_the_cause(first, standardize):
+    draws = np.random.default_rng(0)
+    X = np.column_stack([first + np.arange(90) % 3, draws.normal(size=90)])
+    data = regviz.Dataset(X, draws.normal(size=90), feature_names=["year", "x"])
+    assert regviz.fit(data, "linear", degree=2, standardize=standardize).status == "optimum"
+    best = regviz.fit(data, "linear", degree=5, standardize=standardize)
+    (note,) = best.notes
+    assert best.status == "not_unique"
+    assert note.startswith("year has only 3 different values, so its powers above 2 add nothing.")
+
+
+def test_an_indicator_has_no_powers_to_blame():
+    flag, x = np.arange(30) % 2, np.arange(30.0)
+    data = regviz.Dataset(np.c_[flag, 1 - flag, x], x % 7, feature_names="abx")
+    notes = " ".join(regviz.fit(data, "linear", degree=2).notes)
+    assert "a and b are collinear" in notes
+    assert "powers" not in notes
+
+
+def test_a_cause_that_holds_only_of_a_centred_feature_says_so():
+    year = np.arange(2000.0, 2021)
+    data = regviz.Dataset(year[:, None], np.abs(year - 2010) < 5, feature_names=["year"])
+    assert "separable by (centred year)² (" in regviz.fit(data, "logistic", degree=2).notes[0]
+    data = regviz.Dataset(np.c_[year, (year - 2010) ** 2], year % 7, feature_names=["year", "gap"])
+    notes = regviz.fit(data, "linear", degree=2).notes
+    assert notes[0].startswith("gap and (centred year)² are collinear")
