@@ -47,6 +47,17 @@ def test_a_phone_shows_the_name_the_pages_the_model_a_chart_and_play(phone, link
         whole(phone.button("Play"))
 
 
+def test_long_tick_labels_stay_clear_of_the_axis_title(phone):
+    phone.open("?model=softmax&source=penguins&target=species&columns=flipper_length_mm&degree=5")
+    chart = phone.panel("surface")
+    chart.scroll_into_view_if_needed()
+    expect(chart.locator(".ytitle")).to_be_visible()
+    title = chart.locator(".ytitle").bounding_box()
+    ticks = [each.bounding_box() for each in chart.locator(".ytick text").all()]
+    assert max(each["width"] for each in ticks) > 40
+    assert title["x"] + title["width"] <= min(each["x"] for each in ticks)
+
+
 def test_on_a_phone_the_note_on_a_diverged_run_stays_in_view(phone):
     phone.open("?lr=5")
     for panel in ("data", "loss"):

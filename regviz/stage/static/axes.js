@@ -32,8 +32,15 @@ function ticks({ type, range, tickvals, ticktext, dtick, nticks }) {
   });
 }
 
+/** The margin that holds a y axis's tick labels and one line of its title, at 16 px type. */
+export function leftMargin(yaxis) {
+  if (yaxis.type === "log") return 72; // whatever its range, so that it does not move
+  const characters = ticks(yaxis).map(([, text]) => text.replace(".", "").length);
+  return 26 + 7 * Math.max(4, ...characters);
+}
+
 /** The frame, grid, ticks and titles. `x` and `y` are the layer's scales. */
-export function quickAxes({ width, height, font, xaxis, yaxis }, x, y) {
+export function quickAxes({ width, height, margin, font, xaxis, yaxis }, x, y) {
   const node = svg("svg", { class: "rv-axes", "aria-hidden": true, width, height, "font-size": font.size, "text-anchor": "middle", fill: font.color });
   if (xaxis.visible === false) return node;
   const write = (text, across, down, more) => {
@@ -54,7 +61,7 @@ export function quickAxes({ width, height, font, xaxis, yaxis }, x, y) {
     write(text, x.offset - 2, at, { fill, "text-anchor": "end" });
   }
   write(xaxis.title.text, x.offset + x.length / 2, bottom + 2 * font.size, { "font-size": xaxis.title.font.size });
-  const left = x.offset - (yaxis.type === "log" ? 4.5 : 3.2) * font.size;
+  const left = x.offset - margin.l + 0.65 * font.size;
   write(yaxis.title.text, -y.offset - y.length / 2, left, { "font-size": yaxis.title.font.size, transform: "rotate(-90)" });
   return node;
 }

@@ -116,10 +116,11 @@ export class Chart {
     if (!this.size || !this.stage.scene.steps) this.size = [this.frame.clientWidth, this.frame.clientHeight];
     const [width, height] = this.size;
     if (!width || !height) return;
-    const layout = dress(spec.figure.layout, theme, width, height);
-    if (solid) Object.assign(layout.scene, this.kept);
+    const given = { ...spec.figure.layout };
     // Axes hold still under a dragging pointer.
-    else for (const [name, range] of Object.entries(this.handles.dragging ? this.ranges : this.kept)) layout[name].range = [...range];
+    if (!solid) for (const [name, range] of Object.entries(this.handles.dragging ? this.ranges : this.kept)) given[name] = { ...given[name], range };
+    const layout = dress(given, theme, width, height);
+    if (solid) Object.assign(layout.scene, this.kept);
 
     const look = JSON.stringify([spec.digest, layout]);
     const quick = !window.Plotly || (this.stage.channel.held && look !== this.look && !solid && !spec.figure.data.length);

@@ -1,5 +1,7 @@
 // Colors and sizes, read from the page, and the Plotly layout that follows from them.
 
+import { leftMargin } from "./axes.js";
+
 // A surface, from its rim to its best point. Only lightness need be seen, and it rises all the way.
 const DEPTHS = {
   light: ["#6d93cf", "#86bada", "#a9dbd7", "#d8f0cd", "#fffbd6"],
@@ -73,8 +75,8 @@ export function dress(layout, theme, width, height) {
   }
   if (layout.xaxis.visible === false) return { ...common, margin: { l: 0, r: 0, t: 0, b: 0 }, xaxis: axis(layout.xaxis), yaxis: axis(layout.yaxis) };
   const more = { showline: true, mirror: true, linecolor: theme.grid, ticks: "", nticks: 8, tickfont: { color: theme.muted } };
-  const margin = { l: (layout.yaxis.type === "log" ? 72 : 54) * scale, r: 6, t: 4, b: 46 * scale };
   const [xaxis, yaxis] = [axis(layout.xaxis, more), axis(layout.yaxis, more)];
+  const margin = { l: leftMargin(yaxis) * scale, r: 6, t: 4, b: 46 * scale };
   if (folded(yaxis.title, height - margin.b)) margin.l += 16 * scale;
   if (folded(xaxis.title, width - margin.l)) margin.b += 16 * scale;
   xaxis.title.standoff = 0; // Plotly's own spacing sets the title on the edge, against the legend.
