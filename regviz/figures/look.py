@@ -172,7 +172,7 @@ def travelled(path: Array, **style: Any) -> list[Mark]:
 def lettered(path: Array, letter: str, **style: Any) -> list[Mark]:
     """`travelled`, for one of several runs. The letter tells them apart without colour."""
     trail, head = travelled(path, **style)
-    return [trail, head, replace(head, kind="text", text=letter, label="")]
+    return [trail, head, replace(head, kind="text", text=letter, color="ink", label="")]
 
 
 def strokes(starts: ArrayLike, ends: ArrayLike) -> Array:
