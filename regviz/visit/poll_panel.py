@@ -55,6 +55,8 @@ def _students(visit: Visit, poll: Poll) -> PollPanel:
         status = "Your lecturer has revealed the answer."
     elif now.closed or not now.counts:
         status = "You are following your lecturer."
+    elif chosen and now.shown:
+        status = "Your vote is counted. It cannot change, now that the room has seen the split."
     elif chosen:
         status = "Your vote is counted. Your lecturer will reveal the answer."
     controls = (

@@ -77,7 +77,7 @@ def test_a_browser_has_one_vote_in_a_round_and_the_split_waits(presenter):
     one.send(choice="1")
     reloaded = student(presenter, one.token, "&lesson=new-labels&choice=3")
     assert reloaded.seen["choice"] == 1
-    reloaded.send(choice="2")
+    assert "cannot change" not in reloaded.send(choice="2")["poll"]["status"]
     panel = presenter.seen["poll"]
     assert (panel["status"], panel["splits"], panel["csv"].count("\n")) == (
         "1 student has chosen.",
@@ -86,6 +86,7 @@ def test_a_browser_has_one_vote_in_a_round_and_the_split_waits(presenter):
     )
     assert presenter.send(poll="show")["poll"]["splits"] == [["Round 1", [0, 1, 0]]]
     assert one.send(choice="3")["choice"] == 2
+    assert "cannot change" in one.seen["poll"]["status"]
     assert not any(one.seen["poll"][key] for key in ("splits", "csv", "link"))
 
 
