@@ -5,6 +5,7 @@ import numpy as np
 from regviz.core.arrays import Array, Mask
 from regviz.core.checks import listing, plural
 from regviz.core.problem import Problem
+from regviz.core.solve.levels import levels_of, one_sided
 
 
 def not_converged(problem: Problem) -> str:
@@ -29,8 +30,8 @@ def dependence(problem: Problem, follows: dict[int, list[int]]) -> list[str]:
             f"{plural(n, 'row')} cannot determine {count} parameters ({listing(names)}), so the "
             "weights are not unique. Add rows, drop features, or add an L2 penalty."
         ]
-    notes, levels = [], _level_counts(problem, np.ones((1, n), dtype=bool))
-    if absent := [name for name, rows in levels.items() if not rows.any()]:
+    notes = []
+    if absent := [each.name for each in levels_of(problem.data) if not each.rows.any()]:
         notes.append(
             f"No fitted row has {' or '.join(absent[:3])}, so the weights are not unique. Fit some "
             "such rows, or add an L2 penalty."
@@ -50,9 +51,11 @@ def dependence(problem: Problem, follows: dict[int, list[int]]) -> list[str]:
     constant = [names[j] for j, others in follows.items() if not any(others)]
     if constant:
         verb = "is" if len(constant) == 1 else "are"
+        given = constant[0] in problem.data.feature_names  # and not made by the degree
+        cure = "Drop every constant column" if given else "Lower the degree, or add an L2 penalty"
         notes.append(
             f"{listing(constant)} {verb} constant, like the intercept's column of ones, so the "
-            "weights are not unique. Drop every constant column."
+            f"weights are not unique. {cure}."
         )
     for j, others in follows.items():
         if any(others):
@@ -86,7 +89,7 @@ def separation(problem: Problem, direction: Array, complete: bool) -> str:
     classes = problem.classes
     members = np.array([problem.data.y == label for label in classes])
     # A level or a column that does it alone is the clearest cause. Otherwise name all that move.
-    levels, alone = _one_sided_levels(problem, members), _splitting(problem, members, complete)
+    levels, alone = one_sided(problem), _splitting(problem, members, complete)
     splitting = list(dict.fromkeys(name for group in alone.values() for name in group))
     if complete:
         columns = listing(splitting) if alone and len(classes) == 2 else _moved(problem, direction)
@@ -113,36 +116,14 @@ def separation(problem: Problem, direction: Array, complete: bool) -> str:
 def has_one_sided_column(problem: Problem) -> bool:
     """Whether one column or level alone separates some rows, which needs no fit to see."""
     members = np.array([problem.data.y == label for label in problem.classes])
-    return bool(_one_sided_levels(problem, members) or _splitting(problem, members, False))
-
-
-def _level_counts(problem: Problem, groups: Mask) -> dict[str, Array]:
-    """For each level of each category, the baseline too, how many rows of each group have it."""
-    data, found, first = problem.data, dict[str, Array](), 0
-    for variable in data.variables:
-        indicators = data.X[:, first : (first := first + len(variable.features))]
-        if len(variable.levels) > 1:
-            counts = groups @ np.column_stack([1 - indicators.sum(axis=1), indicators])
-            names = (f"{variable.name} = {level}" for level in variable.levels)
-            found |= zip(names, counts.T, strict=True)
-    return found
-
-
-def _one_sided_levels(problem: Problem, members: Mask) -> dict[str, str]:
-    """Each level of a category in which some class never occurs, and which."""
-    found = {}
-    for name, count in _level_counts(problem, members).items():
-        if count.any() and not count.all():
-            absent = " or ".join(str(problem.classes[k]) for k in np.flatnonzero(count == 0))
-            found[name] = f"no fitted row with {name} has class {absent}"
-    return found
+    return bool(one_sided(problem) or _splitting(problem, members, False))
 
 
 def _splitting(problem: Problem, members: Mask, complete: bool) -> dict[int, list[str]]:
     """For each class, the columns in which a threshold separates it from the rest."""
     X, design = problem.objective.X, problem.design
     levelled = [bool(each.levels) for each in problem.data.variables for _ in each.features]
-    # A level that does so is named by `_one_sided_levels`, and its products add nothing.
+    # A level that does so is named by `one_sided`, and its products add nothing.
     eligible = [complete or not any(levelled[i] for i in term) for term in design.terms]
     found, names = {}, design.centered_names
     lows, highs = np.stack([((own := X[rows]).min(0), own.max(0)) for rows in members], axis=1)
@@ -157,6 +138,11 @@ def _splitting(problem: Problem, members: Mask, complete: bool) -> dict[int, lis
 
 def runaway(problem: Problem, direction: Array) -> str:
     """Any other loss that falls for ever along these working weights."""
+    if levels := one_sided(problem, zero_or_one=True):
+        return (
+            f"No optimum exists: {'; '.join(list(levels.values())[:3])}, so the loss keeps falling "
+            "as the weights grow without limit. A penalty gives a finite answer."
+        )
     return (
         "No optimum exists: the loss keeps falling as the weights of "
         f"{_moved(problem, direction) or 'the intercept'} grow without limit. A penalty gives a "

@@ -6,7 +6,7 @@ small gradient settles that.
 """
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -69,6 +69,15 @@ def find(loss: Objective, weights: Array) -> Separation | None:
         return None
     direction = _separating(loss, open_directions)
     return None if direction is None else Separation(direction, complete=False)
+
+
+def find_falling(loss: Objective) -> Array | None:
+    """For counts: a direction that lowers some scores whose label is 0, and changes no others."""
+    held = loss.targets[0] > loss.family.mean_range[0]
+    as_class = replace(loss, targets=np.zeros(loss.targets.shape))
+    rows, _, signs = _margin_places(as_class.targets)
+    open_directions = _unchanging(as_class, rows[held], signs[:, held])
+    return _separating(as_class, open_directions) if len(open_directions) else None
 
 
 def ruled_out(loss: Objective, scores: Array, whitening: Array) -> bool:

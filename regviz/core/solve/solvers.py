@@ -10,12 +10,22 @@ from threadpoolctl import ThreadpoolController
 from regviz.core import progress
 from regviz.core.arrays import Array, freeze
 from regviz.core.checks import MAX_HESSIAN, InputError
+from regviz.core.models.family import Regression
 from regviz.core.models.huber import Huber
 from regviz.core.models.laplace import Laplace
 from regviz.core.problem import Problem
 from regviz.core.problem.design import WIDE, Design
 from regviz.core.problem.objective import Objective
-from regviz.core.solve import causes, many_weights, newton, optimality, robust, separation, ties
+from regviz.core.solve import (
+    causes,
+    many_weights,
+    newton,
+    optimality,
+    robust,
+    runaways,
+    separation,
+    ties,
+)
 from regviz.core.solve.basis import Basis
 from regviz.core.solve.basis_objective import BasisObjective
 from regviz.core.solve.curvature_model import MANY_WEIGHTS
@@ -79,6 +89,8 @@ def _solve(problem: Problem, start: Solution | None) -> Solution:
     else:
         basis, result, runaway = _iterate(first, start)
         weights, centered = basis.weights(result.coordinates, result.zeros)
+        if plain and not isinstance(problem.family, Regression):
+            runaway = runaways.checked_by_level(basis.centered, centered, runaway, _runaway_of)
     penalty = 0.0 if plain else float(objective.penalty(weights))
     value = float(basis.centered.objective.loss(centered)) + penalty
 
@@ -122,7 +134,7 @@ def _by_newton(basis: Basis, start: Solution | None) -> tuple[Basis, Result, str
     if not result.finished and np.count_nonzero(objective.loss.free) > MAX_ROOT_SIZE:
         return basis, result, None  # what follows needs more digits than so large a fit has left
     try:
-        runaway = _runaway(basis, objective, result.coordinates)
+        runaway = runaways.at_end(basis, objective, result.coordinates)
         if runaway or not problem.classes:
             return basis, result, runaway
         with progress.part(0.95, 1):
@@ -131,7 +143,7 @@ def _by_newton(basis: Basis, start: Solution | None) -> tuple[Basis, Result, str
             scores = basis.centered.objective.scores(refined.coordinates @ last.to_scores.T)
             there = scores @ objective.loss.X / len(objective.loss.X)
             if objective.value(there) < objective.value(result.coordinates) * (1 - 1e-6):
-                runaway = _runaway(basis, objective, there)
+                runaway = runaways.at_end(basis, objective, there)
     except separation.UndecidedError:
         return basis, Result(result.coordinates, False), None
     return last, refined, runaway
@@ -221,16 +233,7 @@ def _refined(basis: Basis, objective: BasisObjective, result: Result) -> tuple[B
     return basis, result
 
 
-def _runaway(basis: Basis, objective: BasisObjective, coordinates: Array) -> str | None:
-    """Why the loss falls for ever, if it does, given where Newton's method ended."""
-    problem, loss = basis.centered, objective.loss
-    if objective.has_penalty:
-        return None
-    if problem.classes:
-        if (found := separation.find(loss, coordinates)) is None:
-            return None
-        return causes.separation(problem, found.direction @ basis.to_centered.T, found.complete)
-    curvatures, directions = np.linalg.eigh(loss.hessian(coordinates))
-    if curvatures[0] < 1e-10 * curvatures[-1]:  # it went on until the loss had levelled out
-        return causes.runaway(problem, directions[:, :1].T @ basis.to_centered.T)
-    return None
+def _runaway_of(problem: Problem) -> str | None:
+    with progress.unmeasured():
+        best = _solve(problem, None)
+    return best.notes[0] if best.status == "no_optimum" else None
