@@ -50,6 +50,9 @@ def across(viewport: Viewport) -> dict[str, Any]:
     values = np.arange(np.ceil(low / step + 0.15), np.floor(high / step - 0.15) + 1) * step
     values = values[[0, -1]] if len(places) > 2 else values
     at = panels.place(places[:, None], (values - low) / (high - low)).ravel()
+    if 1e4 <= (size := np.abs(values).max(initial=0)) < 1e15:  # a panel has room for four digits
+        unit = 1000 ** int(np.log10(size) // 3)
+        name, values = f"{name} in {unit:,}s", values / unit
     texts = [f"{value + 0.0:.6g}".replace("-", "−") for value in values] * len(places)
     return look.axis(
         f"{name}, for each {by}", viewport.extent[0], tickvals=at.tolist(), ticktext=texts

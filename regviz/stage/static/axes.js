@@ -28,15 +28,16 @@ function ticks({ type, range, tickvals, ticktext, dtick, nticks }) {
     const value = type === "log" ? 10 ** ((first + i) * step) : (first + i) * step;
     const rounded = Number(value.toPrecision(12));
     const [mantissa, exponent] = rounded.toExponential().split("e");
-    return [value, (Math.abs(exponent) > 4 ? timesTenTo(mantissa, exponent) : String(rounded)).replace("-", "−")];
+    return [value, (Math.abs(exponent) > 3 ? timesTenTo(mantissa, exponent) : String(rounded)).replace("-", "−")];
   });
 }
 
 /** The margin that holds a y axis's tick labels and one line of its title, at 16 px type. */
 export function leftMargin(yaxis) {
   if (yaxis.type === "log") return 72; // whatever its range, so that it does not move
-  const characters = ticks(yaxis).map(([, text]) => text.replace(".", "").length);
-  return 26 + 7 * Math.max(4, ...characters);
+  const texts = ticks(yaxis).map(([, text]) => text);
+  if (texts.some((text) => text.includes("×"))) return 80; // Plotly may write any of them as −0.5×10⁴
+  return 26 + 7 * Math.max(4, ...texts.map((text) => text.replace(".", "").length));
 }
 
 /** The frame, grid, ticks and titles. `x` and `y` are the layer's scales. */
