@@ -197,6 +197,12 @@ class Experiment:
         """Weights to show at rest."""
         return self.weights_of(self.with_optimum)
 
+    @property
+    def shown_notes(self) -> list[str]:
+        """The solution's notes, for a view of `shown_weights`."""
+        instead = [] if self.has_optimum else ["This view uses a lightly penalised fit instead."]
+        return [*self.solution.notes, *instead]
+
     @lazy
     def fit(self) -> Fit:
         """The optimum, with its report."""

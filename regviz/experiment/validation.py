@@ -90,7 +90,9 @@ class Validation:
             cause = (
                 ", because the classes separate, or nearly," if experiment.problem.classes else ""
             )
-            notes.append(f"A curve has a gap where no optimum is found{cause} in some of the rows.")
+            gaps = f"A curve has a gap where no optimum is found{cause} in some of the rows."
+            nothing = "There is no curve, since no optimum is found at any setting that was tried."
+            notes.append(nothing if all(math.isnan(each.training) for each in trials) else gaps)
         if experiment.problem.classes and 1 in np.unique(data.y, return_counts=True)[1]:
             notes.append("A class with one row is always fitted and never tested.")
         return cls(key, values, trials, notes, sorted(wanted), offer)

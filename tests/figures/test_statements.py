@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from scipy import special
 
+import regviz
+from regviz.experiment import Experiment
 from regviz.experiment.loss_slice import surface
 from regviz.figures.views import scene_of, settings_for
 from regviz.lessons.facts import FACTS
@@ -190,3 +192,25 @@ def test_lessons_at_the_ends_of_their_controls():
     assert "fitted the noise" not in answer(opened("overfitting", noise=0.0, degree=9))
     scene = composed("noise", opened("sigmoid", noise=0.0))
     assert (scene.banner.key, "noise level" in scene.panels[0].lines[0]) == ("sigmoid", True)
+
+
+@pytest.mark.parametrize("tab", ["shift", "hessian"])
+@pytest.mark.parametrize(("l2", "stands_in"), [(0, True), (0.1, False)])
+def test_a_view_says_when_another_fit_stands_in(tab, l2, stands_in):
+    _, scene = shown(f"redundancy?tab={tab}&model=softmax&source=iris&l2={l2}")
+    assert any("lightly penalised" in note for note in scene.notes) == stands_in
+
+
+def test_complexity_draws_no_empty_charts_when_every_degree_separates():
+    _, scene = shown("data?tab=complexity&model=logistic&noise=0&vary=degree")
+    assert len(scene.panels) == 1
+    assert scene.notes[0].startswith("There is no curve")
+
+
+def test_panels_give_large_values_in_thousands():
+    table = {"price": np.linspace(2e5, 9e5, 40), "town": list("abcd") * 10}
+    data = regviz.Dataset(table, np.arange(40.0))
+    scene = scene_of("data", Experiment(links.read({"source": "upload"}, "data")[0], upload=data))
+    axis = scene.panels[0].figure["layout"]["xaxis"]
+    assert axis["title"]["text"] == "price in 1,000s, for each town"
+    assert all(150 < float(text) < 950 for text in axis["ticktext"])

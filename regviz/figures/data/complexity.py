@@ -36,7 +36,7 @@ def scene(experiment: Experiment) -> Scene:
     if tried.offer:
         label, setting, value = tried.offer
         controls.append(button(setting, label, "This takes a while.", str(value)))
-    if not tried.values:
+    if all(math.isnan(each.training) for each in tried.trials):
         return Scene([fitted], controls=controls, notes=notes)
     now = experiment.scenario[tried.key]
     readouts = [Readout(TITLES[tried.key], f"{now:g}", "The setting in use, on every page.")]

@@ -58,7 +58,7 @@ def scene(experiment: Experiment) -> Scene:
             control(smooth, "penalize_intercept"),
         ],
         readouts=[Readout("zeros", str(zero.sum()), "Eigenvalues below 10⁻¹³ of the largest.")],
-        notes=smooth.solution.notes,
+        notes=smooth.shown_notes,
         player=Player(last, 1.0),
         models=len(runs),
     )

@@ -51,7 +51,7 @@ def scene(experiment: Experiment) -> Scene:
         ),
         controls=[intercept] if 0 not in columns else [],
         readouts=readouts(experiment, fitted, shifted),
-        notes=[*notes, *experiment.solution.notes, *problem.data.notes],
+        notes=[*notes, *experiment.shown_notes, *problem.data.notes],
         losses=objective.loss(shifted[None]),
         actions={
             "psi_0": lambda now, text: set_psi(now, [0], WEIGHTS.read(text)[:1]),
