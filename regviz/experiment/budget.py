@@ -24,7 +24,7 @@ CALL = 15_000  # a solver's step costs this much, however small its arrays
 
 
 def fit(scenario: Scenario, n: int, outputs: int, columns: int) -> float:
-    """The work of one fit. How many steps it takes is a guess from the model, on the high side."""
+    """The work of one fit. How many steps it takes is a guess, since that hangs on the labels."""
     family, model, size = scenario.family, scenario.model, outputs * columns
     factoring = 10 * CALL + n * columns * (4 + columns / 20)
     algebra = CALL + size**3 / 1500 + (3 * size**2 if model.l1 and outputs > 1 else 0)
