@@ -34,7 +34,7 @@ def levels_of(data: Dataset, zero_or_one: bool = False) -> Iterator[Level]:
         indicators = data.X[:, first : (first := first + len(variable.features))]
         names = ("0", "1") if zero_or_one and variable.zero_or_one else variable.levels
         if len(names) > 1:
-            members = [~indicators.any(axis=1), *(indicators.T > 0)]
+            members = [indicators.sum(axis=1) == 0, *(indicators.T > 0)]
             for name, rows in zip(names, members, strict=True):
                 yield Level(f"{variable.name} = {name}", rows, place)
 
