@@ -25,7 +25,9 @@ def not_converged(problem: Problem) -> str:
 def dependence(problem: Problem, follows: dict[int, list[int]]) -> list[str]:
     """Too few rows, too few values for the degree, constant columns and collinear columns."""
     names, (n, count) = problem.design.centered_names, problem.objective.X.shape
-    if follows and n < count:
+    if not follows:
+        return []
+    if n < count:
         return [
             f"{plural(n, 'row')} cannot determine {count} parameters ({listing(names)}), so the "
             "weights are not unique. Add rows, drop features, or add an L2 penalty."
@@ -44,8 +46,8 @@ def dependence(problem: Problem, follows: dict[int, list[int]]) -> list[str]:
         if 1 < (values := len(np.unique(problem.data.X[:, feature]))) <= problem.design.degree:
             notes.append(
                 f"{names[1 + feature]} has only {values} different values, so its powers above "
-                f"{values - 1} add nothing. The weights are not unique, though the fitted values "
-                "are. Lower the degree, or add an L2 penalty."
+                f"{values - 1} add nothing. The weights are not unique: others give the same "
+                "fitted values. Lower the degree, or add an L2 penalty."
             )
             follows = {j: each for j, each in follows.items() if terms[j].count(feature) < values}
     constant = [names[j] for j, others in follows.items() if not any(others)]
@@ -64,7 +66,7 @@ def dependence(problem: Problem, follows: dict[int, list[int]]) -> list[str]:
             notes.append(
                 f"{group} are collinear: linearly "
                 f"dependent{' with the intercept' if 0 in others else ''}, so the weights are not "
-                f"unique, though the fitted values are. {cure}, or add an L2 penalty."
+                f"unique: others give the same fitted values. {cure}, or add an L2 penalty."
             )
     repeats = f"In all, these columns repeat earlier ones: {listing(names[j] for j in dependent)}."
     return notes if len(notes) <= 4 else [*notes[:3], repeats]
@@ -100,10 +102,10 @@ def separation(problem: Problem, direction: Array, complete: bool) -> str:
             "(quasi-separation): " + "; ".join(list(levels.values())[:3])
         )
     elif alone and len(classes) > 2:
-        apart = listing(classes[k] for k in alone)
-        cause = (
-            f"Class {apart} is separable from the rest by {listing(splitting)} (quasi-separation)"
+        apart = ("Each of the classes " if len(alone) > 1 else "Class ") + listing(
+            classes[k] for k in alone
         )
+        cause = f"{apart} is separable from the rest by {listing(splitting)} (quasi-separation)"
     else:
         columns = listing(splitting) or _moved(problem, direction)
         cause = f"Some rows are perfectly separable by {columns} (quasi-separation)"
@@ -122,7 +124,7 @@ def has_one_sided_column(problem: Problem) -> bool:
 def _splitting(problem: Problem, members: Mask, complete: bool) -> dict[int, list[str]]:
     """For each class, the columns in which a threshold separates it from the rest."""
     X, design = problem.objective.X, problem.design
-    levelled = [bool(each.levels) for each in problem.data.variables for _ in each.features]
+    levelled = [each.is_indicator for each in problem.data.variables for _ in each.features]
     # A level that does so is named by `one_sided`, and its products add nothing.
     eligible = [complete or not any(levelled[i] for i in term) for term in design.terms]
     found, names = {}, design.centered_names
@@ -138,7 +140,7 @@ def _splitting(problem: Problem, members: Mask, complete: bool) -> dict[int, lis
 
 def runaway(problem: Problem, direction: Array) -> str:
     """Any other loss that falls for ever along these working weights."""
-    if levels := one_sided(problem, zero_or_one=True):
+    if levels := one_sided(problem):
         return (
             f"No optimum exists: {'; '.join(list(levels.values())[:3])}, so the loss keeps falling "
             "as the weights grow without limit. A penalty gives a finite answer."

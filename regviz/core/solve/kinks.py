@@ -18,6 +18,7 @@ from regviz.core.solve.linear_systems import MAX_ROOT_CELLS, Hessian, triangle
 
 MAX_STEPS = 100
 MAX_STALLED = 8  # steps in a row that get no nearer, after which rounding has set the limit
+NEARBY = 1e-4  # a term's distance from its kink, as a fraction of a usual term
 SIDES = np.array([-1.0, 1.0])[:, None, None]  # how s enters 1 − s and 1 + s
 
 
@@ -106,15 +107,13 @@ def minimize(
     # The last step aims at products of zero, so it takes the terms that belong on a kink onto it.
     # It only halves one whose slope there is ±1. Far from the minimum, it can cross other kinks.
     x = at.x + at.move if value(at.x + at.move) <= value(at.x) + at.excess else at.x
-    landed = np.abs(kinks.e + at.move @ kinks.rows.T)
-    unsaturated = np.abs(kinks.slopes) < 0.999
-    rounding = (
-        1e-10
-        * (size + np.abs(x[:, 1:]).max(initial=0))
-        * np.abs(kinks.rows).max(axis=1)
-        * unsaturated
-    )
-    on_kink = landed <= np.maximum(0.6 * np.abs(kinks.e) + rounding, (1 + 1e-5) * kinks.width)
+    before, unsaturated = np.abs(kinks.e), np.abs(kinks.slopes) < 0.999
+    usual = (size + np.abs(x[:, 1:]).max(initial=0)) * np.abs(kinks.rows).max(axis=1)
+    # Among equally good points, rounding decides that step. So it judges only the terms nearby.
+    nearby = np.abs(before - kinks.width) < NEARBY * usual
+    landed = np.abs(kinks.e + nearby * (at.move @ kinks.rows.T))
+    rounding = 1e-10 * usual * unsaturated
+    on_kink = landed <= np.maximum(0.6 * before + rounding, (1 + 1e-5) * kinks.width)
 
     # On a kink, a slope's change is a tiny number times a huge one, and so is inexact. There the
     # slopes are set to balance the other pulls.

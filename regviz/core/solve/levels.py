@@ -27,22 +27,22 @@ class Level(NamedTuple):
     variable: int  # its place among the data's variables
 
 
-def levels_of(data: Dataset, zero_or_one: bool = False) -> Iterator[Level]:
-    """Those of each category and, if asked, of each column of 0s and 1s."""
+def levels_of(data: Dataset) -> Iterator[Level]:
+    """Those of each category, and of each column of 0s and 1s."""
     first = 0
     for place, variable in enumerate(data.variables):
         indicators = data.X[:, first : (first := first + len(variable.features))]
-        names = ("0", "1") if zero_or_one and variable.zero_or_one else variable.levels
+        names = ("0", "1") if variable.zero_or_one else variable.levels
         if len(names) > 1:
             members = [indicators.sum(axis=1) == 0, *(indicators.T > 0)]
             for name, rows in zip(names, members, strict=True):
                 yield Level(f"{variable.name} = {name}", rows, place)
 
 
-def one_sided(problem: Problem, zero_or_one: bool = False) -> dict[str, str]:
+def one_sided(problem: Problem) -> dict[str, str]:
     """Each level whose labels only an infinite score predicts, and what those labels are."""
     found, targets = {}, problem.objective.targets
-    for name, rows, _ in levels_of(problem.data, zero_or_one):
+    for name, rows, _ in levels_of(problem.data):
         if not rows.any():
             continue
         if problem.classes:
@@ -61,7 +61,7 @@ def doubtful(problem: Problem, weights: Array) -> Iterator[tuple[str, Problem]]:
         return
     pulls = np.abs(problem.family.gradient(objective.scores(weights), objective.targets))
     owners = np.array([place for place, each in enumerate(data.variables) for _ in each.features])
-    for name, rows, place in levels_of(data, zero_or_one=True):
+    for name, rows, place in levels_of(data):
         if rows.sum() <= RARE and (pulls[:, rows] < SPENT_PULL).any():
             others = [each for i, each in enumerate(data.variables) if i != place]
             own = Dataset(

@@ -5,6 +5,7 @@ lowers no margin and raises some: the loss then falls along it for ever. Neither
 small gradient settles that.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -12,6 +13,7 @@ import numpy as np
 
 from regviz.core import progress
 from regviz.core.arrays import Array, Indices, tiles
+from regviz.core.models.family import Kind
 from regviz.core.problem.objective import Objective
 
 FIRM_CURVATURE = 1e-6  # no separating direction curves this much once Newton's method has ended
@@ -71,30 +73,41 @@ def find(loss: Objective, weights: Array) -> Separation | None:
     return None if direction is None else Separation(direction, complete=False)
 
 
-def find_falling(loss: Objective) -> Array | None:
+def find_falling(loss: Objective) -> Separation | None:
     """For counts: a direction that lowers some scores whose label is 0, and changes no others."""
     held = loss.targets[0] > loss.family.mean_range[0]
     as_class = replace(loss, targets=np.zeros(loss.targets.shape))
     rows, _, signs = _margin_places(as_class.targets)
     open_directions = _unchanging(as_class, rows[held], signs[:, held])
-    return _separating(as_class, open_directions) if len(open_directions) else None
+    direction = _separating(as_class, open_directions) if len(open_directions) else None
+    return None if direction is None else Separation(direction, complete=False)
 
 
-def ruled_out(loss: Objective, scores: Array, whitening: Array) -> bool:
-    """A proof with no Hessian that softmax's optimum at these scores exists. False proves nothing.
+def ruled_out(loss: Objective, scores: Array, spans: Callable[[Indices], bool]) -> bool:
+    """A proof that the optimum near these scores exists. False proves nothing.
 
     Two classes cannot part if the rows with a firm margin between them span every direction.
     """
+    if loss.family.kind is Kind.NUMBER:
+        return spans(np.flatnonzero(loss.targets[0] > loss.family.mean_range[0]))
+    if len(scores) == 1:
+        return spans(np.flatnonzero(np.abs(loss.family.gradient(scores, loss.targets)) > FIRM_PULL))
     own, groups = loss.targets > 0, np.arange(len(scores))
     firm = loss.family.mean(scores) > FIRM_PULL
     for k, other in zip(*np.triu_indices(len(scores), 1), strict=True):
         rows = np.flatnonzero(own[k] & firm[other] | own[other] & firm[k])
-        if groups[k] != groups[other] and len(rows) >= whitening.shape[1]:
-            gram = sum((X := loss.X[rows[tile]]).T @ X for tile in tiles(len(rows), 32))
-            values = np.linalg.eigvalsh(whitening.T @ gram @ whitening)
-            if values[0] > 1e-4 * values[-1]:  # a row on the edge of a split spans too little
-                groups[groups == groups[other]] = groups[k]
+        if groups[k] != groups[other] and spans(rows):
+            groups[groups == groups[other]] = groups[k]
     return len(set(groups)) == 1
+
+
+def span_widely(X: Array, whitening: Array, rows: Indices) -> bool:
+    """Whether these rows reach well into every direction. It takes no copy of them."""
+    if len(rows) < whitening.shape[1]:
+        return False
+    gram = sum((part := X[rows[tile]]).T @ part for tile in tiles(len(rows), 32))
+    values = np.linalg.eigvalsh(whitening.T @ gram @ whitening)
+    return bool(values[0] > 1e-4 * values[-1])  # a row on the edge of a split spans too little
 
 
 def plainly_separable(loss: Objective) -> bool:

@@ -1,7 +1,7 @@
 """Find the optimum of a problem, or say why there is no single one."""
 
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from typing import Literal
 
 import numpy as np
@@ -173,7 +173,8 @@ def _without_hessian(basis: Basis) -> tuple[Result, str | None]:
     scores = problem.objective.scores(weights)
     if (complete := separation.splits(scores, problem.objective.targets)) or one_sided:
         return result, causes.separation(problem, weights, complete)
-    held = result.finished and separation.ruled_out(problem.objective, scores, basis.to_scores)
+    spans = partial(separation.span_widely, problem.objective.X, basis.to_scores)
+    held = result.finished and separation.ruled_out(problem.objective, scores, spans)
     return replace(result, finished=held), None
 
 

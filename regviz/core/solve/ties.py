@@ -15,20 +15,23 @@ def notes(basis: Basis, result: Result) -> list[str]:
     problem, columns, count = basis.problem, basis.columns, basis.to_scores.shape[1]
     if columns is None:  # L2 holds every slope of a smooth loss
         return []
-    if not problem.objective.has_penalty and columns.follows:
-        return causes.dependence(basis.centered, columns.follows)
+    found = (
+        [] if problem.objective.has_penalty else causes.dependence(basis.centered, columns.follows)
+    )
     # The penalised weights that cannot move: under L2 all of them, and under L1 those at zero.
     held = np.full((1, len(basis.penalized)), problem.objective.l2 > 0)
     if result.zeros is not None and not problem.objective.l2:
         held = result.zeros
         scores = columns.projections @ basis.to_scores / np.sqrt(len(problem.data.y))
         if columns.follows and any(_rank(scores, basis.penalized[each]) < count for each in held):
-            return causes.dependence(basis.centered, columns.follows)
+            zeros = np.flatnonzero(problem.objective.penalized)[held.all(axis=0)]
+            moving = {j: others for j, others in columns.follows.items() if j not in zeros}
+            return causes.dependence(basis.centered, moving or columns.follows)
     if result.held_rows is not None:
         rows = basis.centered.objective.X[result.held_rows] @ basis.to_scores
         if _rank(triangle(rows) / np.sqrt(max(1, len(rows))), basis.penalized[held[0]]) < count:
-            return [causes.flat_bottom(problem)]
-    return []
+            found.append(causes.flat_bottom(problem))
+    return found
 
 
 def _rank(scores: Array, weights: Array) -> int:

@@ -69,3 +69,19 @@ def test_an_empty_product_of_levels_is_not_called_a_column_to_drop():
     (note,) = regviz.fit(regviz.Dataset(X, np.arange(15.0)), "linear", degree=2).notes
     assert note.startswith("day = Sat·time = lunch is constant")
     assert note.endswith("Lower the degree, or add an L2 penalty.")
+
+
+def test_a_column_of_zeros_and_ones_is_named_as_a_category_is():
+    athlete, grades = np.r_[np.zeros(12), 1, 1, 1], [*"ABC" * 4, *"AAA"]
+    (note,) = regviz.fit(regviz.Dataset(athlete, grades, feature_names=["fit"]), "softmax").notes
+    assert "by fit = 1 (quasi-separation): no fitted row with fit = 1 has class B or C," in note
+
+
+@pytest.mark.parametrize("seed", [10, 13])
+def test_an_outliers_powers_do_not_make_mixed_classes_separable(seed):
+    draws = np.random.default_rng(seed)
+    income = np.exp(draws.normal(3.5, 1, 200)).round(1)
+    owns = np.log(income) - 3.5 + 0.7 * draws.logistic(size=200) > 0
+    assert least_degree_that_separates(income, owns, "logistic") > 30
+    best = regviz.fit(regviz.Dataset(income, owns), "logistic", degree=10, standardize=True)
+    assert best.status != "no_optimum"
