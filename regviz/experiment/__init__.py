@@ -129,9 +129,11 @@ class Experiment:
         notes = list(self.rows.notes)
         if self.scenario.model.reference is not None and self.objective.reference is None:
             notes.append(links.notice("reference", "a class that occurs in a softmax model's data"))
-        if self.held_out is not self.rows.held_out:
+        if (rows := self.rows.held_out) and self.held_out is not rows:
+            unseen = np.count_nonzero(~np.isin(rows.y, self.problem.classes))
             notes.append(
-                "The test loss leaves out held-out rows of a class that the fit has never seen."
+                f"The fit has never seen the class of {unseen:,} of the {len(rows.y):,} held-out "
+                "rows, so it cannot get them right. The test loss and accuracy leave them out."
             )
         return notes
 

@@ -214,3 +214,8 @@ def test_panels_give_large_values_in_thousands():
     axis = scene.panels[0].figure["layout"]["xaxis"]
     assert axis["title"]["text"] == "price in 1,000s, for each town"
     assert all(150 < float(text) < 950 for text in axis["ticktext"])
+
+
+def test_held_out_rows_of_an_unseen_class_are_counted():
+    seen = open_link("data?source=penguins&model=softmax&columns=bill_length_mm&split=island:Dream")
+    assert "class of 68 of the 124 held-out rows" in " ".join(seen.notes)
