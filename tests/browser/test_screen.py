@@ -48,14 +48,18 @@ def test_a_phone_shows_the_name_the_pages_the_model_a_chart_and_play(phone, link
 
 
 def test_long_tick_labels_stay_clear_of_the_axis_title(phone):
-    phone.open("?model=softmax&source=penguins&target=species&columns=flipper_length_mm&degree=5")
+    table = "source=penguins&target=body_mass_g&columns=flipper_length_mm"
+    phone.open(f"?{table}&model=linear&standardize=0&lr=1e-5&start=-30000,20000")
     chart = phone.panel("surface")
     chart.scroll_into_view_if_needed()
     expect(chart.locator(".ytitle")).to_be_visible()
     title = chart.locator(".ytitle").bounding_box()
     ticks = [each.bounding_box() for each in chart.locator(".ytick text").all()]
-    assert max(each["width"] for each in ticks) > 40
+    assert max(each["width"] for each in ticks) > 35
     assert title["x"] + title["width"] <= min(each["x"] for each in ticks)
+    across = [each.bounding_box() for each in chart.locator(".xtick text").all()]
+    assert len(across) > 1
+    assert all(each["height"] < 25 for each in across)  # none is turned
 
 
 def test_on_a_phone_the_note_on_a_diverged_run_stays_in_view(phone):

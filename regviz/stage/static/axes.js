@@ -32,12 +32,11 @@ function ticks({ type, range, tickvals, ticktext, dtick, nticks }) {
   });
 }
 
-/** The margin that holds a y axis's tick labels and one line of its title, at 16 px type. */
-export function leftMargin(yaxis) {
-  if (yaxis.type === "log") return 72; // whatever its range, so that it does not move
-  const texts = ticks(yaxis).map(([, text]) => text);
-  if (texts.some((text) => text.includes("×"))) return 80; // Plotly may write any of them as −0.5×10⁴
-  return 26 + 7 * Math.max(4, ...texts.map((text) => text.replace(".", "").length));
+/** About the width of an axis's longest tick label, at 16 px type. */
+export function labelWidth(axis) {
+  const texts = ticks(axis).map(([, text]) => text);
+  if (texts.some((text) => text.includes("×"))) return 54; // Plotly may write any of them as −0.5×10⁴
+  return 7 * Math.max(1, ...texts.map((text) => text.replace(".", "").length));
 }
 
 /** The frame, grid, ticks and titles. `x` and `y` are the layer's scales. */

@@ -1,6 +1,6 @@
 // Colors and sizes, read from the page, and the Plotly layout that follows from them.
 
-import { leftMargin } from "./axes.js";
+import { labelWidth, plannedAxes } from "./axes.js";
 
 // A surface, from its rim to its best point. Only lightness need be seen, and it rises all the way.
 const DEPTHS = {
@@ -76,9 +76,13 @@ export function dress(layout, theme, width, height) {
   if (layout.xaxis.visible === false) return { ...common, margin: { l: 0, r: 0, t: 0, b: 0 }, xaxis: axis(layout.xaxis), yaxis: axis(layout.yaxis) };
   const more = { showline: true, mirror: true, linecolor: theme.grid, ticks: "", nticks: 8, tickfont: { color: theme.muted } };
   const [xaxis, yaxis] = [axis(layout.xaxis, more), axis(layout.yaxis, more)];
-  const margin = { l: leftMargin(yaxis) * scale, r: 6, t: 4, b: 46 * scale };
+  const left = yaxis.type === "log" ? 72 : 26 + Math.max(28, labelWidth(yaxis));
+  const margin = { l: left * scale, r: 6, t: 4, b: 46 * scale };
   if (folded(yaxis.title, height - margin.b)) margin.l += 16 * scale;
   if (folded(xaxis.title, width - margin.l)) margin.b += 16 * scale;
+  // Plotly would turn labels that touch, and they would then run through the title.
+  const [{ length }] = plannedAxes({ width, height, margin, xaxis, yaxis });
+  xaxis.nticks = Math.max(2, Math.min(xaxis.nticks, Math.floor(length / ((labelWidth(xaxis) + 8) * scale))));
   xaxis.title.standoff = 0; // Plotly's own spacing sets the title on the edge, against the legend.
   return { ...common, margin, xaxis, yaxis };
 }
