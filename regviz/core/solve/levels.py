@@ -31,25 +31,28 @@ def levels_of(data: Dataset) -> Iterator[Level]:
     """Those of each category, and of each column of 0s and 1s."""
     first = 0
     for place, variable in enumerate(data.variables):
-        indicators = data.X[:, first : (first := first + len(variable.features))]
+        columns = slice(first, first := first + len(variable.features))
         names = ("0", "1") if variable.zero_or_one else variable.levels
         if len(names) > 1:
-            members = [indicators.sum(axis=1) == 0, *(indicators.T > 0)]
+            indicators = data.X[:, columns].T > 0
+            members = [~np.logical_or.reduce(indicators), *indicators]
             for name, rows in zip(names, members, strict=True):
                 yield Level(f"{variable.name} = {name}", rows, place)
 
 
 def one_sided(problem: Problem) -> dict[str, str]:
     """Each level whose labels only an infinite score predicts, and what those labels are."""
-    found, targets = {}, problem.objective.targets
+    found, targets, least = {}, problem.objective.targets, problem.family.mean_range[0]
+    if len(problem.classes) > len(targets):  # one output for two classes
+        targets = np.vstack([1 - targets, targets])
+    above = (targets > least).astype(float)
     for name, rows, _ in levels_of(problem.data):
-        if not rows.any():
+        if not rows.any() or (counts := above @ rows).all():
             continue
         if problem.classes:
-            labels = problem.data.y[rows]
-            if absent := [str(each) for each in problem.classes if not (labels == each).any()]:
-                found[name] = f"no fitted row with {name} has class {' or '.join(absent)}"
-        elif (targets[0, rows] == (least := problem.family.mean_range[0])).all():
+            absent = " or ".join(str(problem.classes[k]) for k in np.flatnonzero(counts == 0))
+            found[name] = f"no fitted row with {name} has class {absent}"
+        else:
             found[name] = f"{problem.data.target_name} is {least} in every fitted row with {name}"
     return found
 

@@ -2,7 +2,7 @@
 
 A *margin* is a row's own score less its score for another class. A direction separates when it
 lowers no margin and raises some: the loss then falls along it for ever. Neither large weights nor a
-small gradient settles that.
+small gradient settles that. Counts are alike: those of 0 may fall, and the others must stay.
 """
 
 from collections.abc import Callable
