@@ -202,8 +202,10 @@ class Experiment:
     @property
     def shown_notes(self) -> list[str]:
         """The solution's notes, for a view of `shown_weights`."""
-        instead = [] if self.has_optimum else ["This view uses a lightly penalised fit instead."]
-        return [*self.solution.notes, *instead]
+        if self.has_optimum:
+            return self.solution.notes
+        cause, *others = self.solution.notes
+        return [f"{cause} This view uses a lightly penalised fit instead.", *others]
 
     @lazy
     def fit(self) -> Fit:
