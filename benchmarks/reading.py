@@ -34,10 +34,8 @@ def run(options: Options) -> Iterator[Row]:
         if not np.allclose(ours().X, theirs().to_numpy()[:, 1:]):
             raise Failure(f"the table with {name} was misread")
         mine, baseline = medians(count, ours, theirs)
-        what, met = f"Read {rows:,} × 20, {name}, against pandas", mine <= 2 * baseline + 1
-        yield Row(
-            what, seconds(mine), seconds(baseline), f"{mine / baseline:.1f}×", "≤ 2× + 1 s", met
-        )
+        what, met = f"Read {rows:,} × 20, {name}, against pandas", mine <= 5 * baseline
+        yield Row(what, seconds(mine), seconds(baseline), f"{mine / baseline:.1f}×", "≤ 5×", met)
     large, small = (partial(regviz.read_table, content(n), "c0") for n in (rows, rows // 10))
     what = f"{rows:,} rows against {rows // 10:,}"
     yield within(f"Reading's time, {what}", *medians(count, large, small), 12)

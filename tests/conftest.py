@@ -44,4 +44,6 @@ def _draw(form, random):  # noqa: C901, PLR0911 - one for each form
             )
         case forms.Name():
             return random.choice(["1", "a & b = c?", "ψ/#%+"])
+        case forms.Pairs():
+            return random.choice([(("a:b, c\\", "9:9"), ("x", "")), (("tip", "2"),)])
     raise NotImplementedError(form)

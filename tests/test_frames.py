@@ -90,7 +90,7 @@ def test_dataset_read_table_and_predict_read_a_column_alike(column, names):
 def test_they_ask_alike(column):
     frame = pd.DataFrame({"x": column, "y": np.arange(12.0)})
     for make in (lambda: Dataset(frame[["x"]], frame["y"]), lambda: regviz.read_table(frame, "y")):
-        with pytest.raises(InputError, match=rf"missing=\['{column[2]}'\]"):
+        with pytest.raises(InputError, match=rf"missing={{'x': \['{column[2]}'\]}}"):
             make()
     assert len(regviz.read_table(frame, "y", missing=column[2]).y) == 8
 

@@ -34,25 +34,32 @@ class Refusal(InputError):  # noqa: N818 - the input need not be wrong
         self,
         message: str,
         offers: Mapping[str, Mapping[str, Any]] | None = None,
-        harmless: str | None = None,
+        for_stored_links: str | None = None,
     ) -> None:
         super().__init__(message)
         self.offers = offers or {}
-        self.harmless = harmless  # the label of an offer that can misread no number, if any
+        # The label of the offer that a link takes if it was stored before this was a question.
+        self.for_stored_links = for_stored_links
         self.question = message  # the message for someone who sees the offers as buttons
 
     @classmethod
     def with_arguments(
-        cls, question: str, offers: Mapping[str, Mapping[str, Any]], harmless: str | None = None
+        cls,
+        question: str,
+        offers: Mapping[str, Mapping[str, Any]],
+        for_stored_links: str | None = None,
     ) -> "Refusal":
         """The message ends with the offers, as arguments of `read_table`."""
 
         def argument(key: str, value: Any) -> str:
+            if key == "missing_in":
+                lists = {name: [m for n, m in value if n == name and m] for name, _ in value}
+                return f"missing={lists!r}"
             shown = list(value) if isinstance(value, tuple) else False if value == "" else value
             return f"{'features' if key == 'columns' else key}={shown!r}"
 
         ways = (", ".join(argument(*item) for item in each.items()) for each in offers.values())
-        refusal = cls(f"{question}: in read_table, {' or '.join(ways)}.", offers, harmless)
+        refusal = cls(f"{question}: in read_table, {' or '.join(ways)}.", offers, for_stored_links)
         refusal.question = f"{question}."
         return refusal
 

@@ -1,24 +1,27 @@
-"""A try at reading a table: a new file, or a change to how the present one is read.
+"""Attempts to read a table: a new file, or a change to how the present table is read.
 
-Each try is a new value, so one that fails takes nothing from the last that succeeded.
+One rule decides what is reused: a choice belongs to the columns that it was made for. So a file
+with other columns starts fresh, and a corrected file keeps the choices that still apply to it.
+
+Each attempt is a new value, so one that fails takes nothing from the last that succeeded.
 """
 
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from typing import Any
 
 from regviz import tables
-from regviz.core.checks import InputError, Refusal, listing
+from regviz.core.checks import InputError, Refusal
 from regviz.core.models import FAMILIES
 from regviz.core.problem import Problem
 from regviz.core.problem.terms import Term
 from regviz.experiment.cache import Cache
+from regviz.experiment.choices import FRESH, Choices, with_guessed_columns
 from regviz.experiment.selection import (
     Selection,
-    columns_in,
-    of_a_table,
     reading_of,
     renamed,
     selected,
@@ -27,11 +30,8 @@ from regviz.experiment.selection import (
 )
 from regviz.scenario.course import Course
 from regviz.scenario.settings import DataSettings
-from regviz.tables import Table, grid, reading
+from regviz.tables import Reading, Table, grid, reading
 from regviz.tables.sets import RealSet
-
-UNSAID = DataSettings(source="upload")
-LAYOUT: dict[str, Any] = dict.fromkeys(("sheet", "encoding", "separator", "header", "skip"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,98 +55,135 @@ class File:
         data = zlib.decompress(self.packed)
         return data.decode() if self.pasted else data
 
+    def load(self, layout: Reading, target: str | None = None) -> Table | Refusal:
+        """Its table, or the reason why it has none."""
+        try:
+            return tables.load(self.content(), self.name, layout, target)
+        except InputError as error:
+            return without_traceback(error)
+
 
 @dataclass(frozen=True, eq=False)
 class Attempt:
     """Settings for a table, and how far they got. With no `error`, its rows suit its model."""
 
     file: File | None  # None for a built-in or a course's table
-    settings: DataSettings
-    model: str
+    settings: DataSettings = FRESH.settings
+    model: str | None = None  # None until a model is chosen for this table
     # Of these settings or, if they give no table, of the last that gave one of this file.
     selection: Selection | None = None
     error: Refusal | None = None
     real: RealSet | None = None  # the table, if there is no file
     sheets: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()
-    # The model that the last fitted target suggested. None if a link has chosen the model.
-    suggested: str | None = None
-    # The columns that `missing` was set for. None if a link has set it, for them all.
-    covered: frozenset[str] | None = None
-    # A link's settings and model, while no file has had its columns.
-    awaited: tuple[DataSettings, str] | None = None
-    # What was chosen of each table that has been fitted, by its columns.
-    earlier: Mapping[tuple[str, ...], DataSettings] = field(default_factory=dict)
+    # The model that the last fitted target suggested. A new suggestion replaces `model`.
+    suggested_model: str | None = None
+    # The degree and the penalties that a new table starts with, until it has been fitted.
+    pending_fit: Mapping[str, Any] = field(default_factory=dict)
 
 
-def of_set(course: Course, settings: DataSettings, model: str, cache: Cache) -> Attempt:
+def of_set(course: Course, settings: DataSettings, model: str, shared: Cache) -> Attempt:
     """A built-in or a course's table as the scenario has it. The stage shows any error."""
     try:
-        chosen = selected(course, settings, cache)
+        chosen = selected(course, settings, shared)
     except InputError:
-        chosen = selected(course, DataSettings(settings.source), cache)
-    used = frozenset(chosen.used)
-    attempt = Attempt(None, chosen.settings, model, chosen, suggested=chosen.usual_model)
-    return replace(attempt, covered=used, real=course.tables[settings.source])
+        chosen = selected(course, DataSettings(settings.source), shared)
+    real = course.tables[settings.source]
+    return Attempt(
+        None, chosen.settings, model, chosen, real=real, suggested_model=chosen.usual_model
+    )
 
 
-def of_file(file: File, said: DataSettings, model: str, before: Attempt | None) -> Attempt:
-    """A file keeps what was `said` of the one `before`, or by a link, if it has those columns."""
-    if before and before.awaited:
-        found = of_file(file, *before.awaited, None)
-        if found.selection and not found.awaited:
-            return found
-    said = replace(UNSAID, **of_a_table(said))
-    start = Attempt(file, said, model, suggested=None if said.target else "")
-    if before:  # its line numbers may be those of other rows now
-        start = replace(before, file=file, model=model, selection=None, sheets=())
-        said = replace(said, skip=None)
-    for settings in dict.fromkeys([said, replace(said, **LAYOUT)]):
-        found = _tried(replace(start, settings=settings))
-        if found.selection and _share_columns(found.settings, said):
-            known = before.selection if before and said.missing is not None else None
-            if known and found.selection.marks.keys() - known.marks.keys():
-                return _tried(
-                    replace(found, covered=frozenset())
-                )  # it has marks that `missing` was not set for
-            return found
-    if found.selection is None or found.selection.table.columns in start.earlier or not said.target:
-        return found
-    found = _tried(replace(found, settings=UNSAID, suggested="", covered=None))
-    lacking = f"{file.name} lacks the link's columns, such as {said.target}, so others are chosen."
-    return found if before else replace(found, notices=(lacking,), awaited=(said, model))
+def import_file(file: File, earlier: Sequence[Choices]) -> Attempt:
+    """Read a new file, with the latest of the earlier choices that were made for its columns."""
+    load = cache(file.load)
+    automatic = load(Reading())
+    for choices in reversed(earlier):
+        layout = choices.layout_for(automatic if isinstance(automatic, Table) else None)
+        for table in (
+            load(layout, choices.settings.target) if choices.of_link else load(layout),
+            automatic,
+        ):
+            if isinstance(table, Table) and choices.belong_to(table):
+                return _start(file, table, Reading() if table is automatic else layout, choices)
+    if isinstance(automatic, Refusal):
+        return Attempt(file, error=automatic, sheets=reading.sheets_of(file.content()))
+    attempt = _start(file, automatic, Reading(), FRESH)
+    if earlier and earlier[-1].of_link:
+        notice = (
+            f"{file.name} does not have the columns that the link names, such as "
+            f"{earlier[-1].settings.target}. So regviz has chosen other columns."
+        )
+        return replace(attempt, notices=(notice,))
+    return attempt
 
 
-def _share_columns(new: DataSettings, old: DataSettings) -> bool:
-    features = not old.columns or bool(set(new.columns or ()) & set(old.columns))
-    return new.target == old.target and features
-
-
-def corrected(before: Attempt, model: str, **changes: Any) -> Attempt:
+def correct(before: Attempt, earlier: Sequence[Choices] = (), **changes: Any) -> Attempt:
     """The same file or table, with some settings changed."""
     if "target" in changes:
         changes["target"] = target_setting(changes["target"])
-    if "sheet" in changes:
+    if "sheet" in changes:  # line numbers belong to one sheet, and to one header
         changes = {"header": None, "skip": None} | changes
     elif changes.keys() & {"header", "separator"}:
         changes = {"skip": None} | changes
-    settings = replace(before.settings, **changes)
-    if before.selection and changes.keys() & {"target", "counts", "trials"}:
-        settings = _without_overlap(settings, before.selection, changes)
-    added = list[Term]()
-    if before.selection and "columns" in changes:
-        new = (text for text in changes["columns"] if text not in before.selection.features)
-        try:
-            added = [Term.read(text, before.selection.table.find) for text in new]
-        except InputError as error:
-            return replace(before, error=refusal(error))
-    covered = None if "missing" in changes else before.covered
-    attempt = replace(before, settings=settings, model=model, covered=covered)
-    tried = _tried(attempt, by_place="sheet" not in changes)
+    attempt = replace(before, settings=replace(before.settings, **changes), notices=())
+    last, layout = before.selection, reading.layout_of(reading_of(attempt.settings))
+    if last is None or layout != reading.layout_of(reading_of(last.settings)):
+        return _with_layout(attempt, layout, earlier)
+    try:
+        added = [
+            Term.read(text, last.table.find)
+            for text in changes.get("columns", ())
+            if text not in last.features
+        ]
+    except InputError as error:
+        return replace(before, error=without_traceback(error))
+    result = _validate(
+        replace(attempt, settings=_without_overlap(attempt.settings, last, changes)), last.table
+    )
     # A term that cannot be made is not kept, since it would stop every later change.
-    if tried.error and not tried.error.offers and any(not term.plain for term in added):
-        return replace(before, error=tried.error)
-    return tried
+    if result.error and not result.error.offers and any(not term.plain for term in added):
+        return replace(before, error=result.error)
+    return result
+
+
+def _with_layout(attempt: Attempt, layout: Reading, earlier: Sequence[Choices]) -> Attempt:
+    """Find the table again. Its columns may be the same ones under other names, or other ones."""
+    file, real = attempt.file, attempt.real
+    try:
+        table = file.load(layout) if file else real.read(layout) if real else None
+    except InputError as error:
+        table = without_traceback(error)
+    if not isinstance(table, Table):
+        return replace(attempt, error=table)
+    old = attempt.selection.table if attempt.selection else None
+    if old and old.reading.sheet == table.reading.sheet and len(old.columns) == len(table.columns):
+        settings = renamed(
+            attempt.settings, old, dict(zip(old.columns, table.columns, strict=True))
+        )
+        return _validate(replace(attempt, settings=settings), table)
+    if file is None:
+        settings = renamed(attempt.settings, table, {name: name for name in table.columns})
+        return _validate(replace(attempt, settings=with_guessed_columns(settings, table)), table)
+    choices = next((each for each in reversed(earlier) if each.belong_to(table)), FRESH)
+    return _start(file, table, layout, choices)
+
+
+def _start(file: File, table: Table, layout: Reading, choices: Choices) -> Attempt:
+    """A new table, with those of the choices that apply to it."""
+    settings, notices = choices.applied_to(table, layout)
+    validate = partial(_validate, table=table)
+    attempt = Attempt(file, settings, choices.model, notices=notices, pending_fit=choices.fit)
+    attempt = validate(attempt)
+    # The decimal mark and the order of dates change what cells mean, and no cell may show that
+    # they are wrong. So an earlier answer is reused only when the same question comes up again.
+    while attempt.error and (label := choices.earlier_answer(attempt.error)):
+        notice = (
+            f"{attempt.error.question.rpartition('. ')[0]}. Your earlier answer is used: “{label}”."
+        )
+        settings = replace(attempt.settings, **attempt.error.offers[label])
+        attempt = validate(replace(attempt, settings=settings, notices=(*attempt.notices, notice)))
+    return attempt
 
 
 def _without_overlap(settings: DataSettings, last: Selection, changes: Any) -> DataSettings:
@@ -155,91 +192,38 @@ def _without_overlap(settings: DataSettings, last: Selection, changes: Any) -> D
     if "target" in changes:
         counts = None if settings.counts in targets else settings.counts
         settings = replace(settings, counts=counts, trials=changes.get("trials"))
-    taken = (*targets, settings.counts, settings.trials)
-    features = tuple(
-        term for term in settings.columns or () if not {*taken} & {*columns_in(term, last.table)}
-    )
+    taken = {*targets, settings.counts, settings.trials}
+    terms = dict.fromkeys(Term.read(text, last.table.find) for text in settings.columns or ())
+    features = tuple(str(term) for term in terms if taken.isdisjoint(term.columns))
     return replace(settings, columns=features or tuple(n for n in last.targets if n not in taken))
 
 
-def _tried(attempt: Attempt, by_place: bool = False) -> Attempt:
-    """Read the table and make its rows. The attempt's `selection` is that of the try before."""
+def _validate(attempt: Attempt, table: Table) -> Attempt:
+    """Make the rows that the settings ask for, and find a model that suits them."""
+    chosen = Selection(reading.with_reading(table, reading_of(attempt.settings)), attempt.settings)
+    attempt = replace(attempt, selection=chosen, sheets=table.sheets)
     try:
-        table = _table(attempt)
+        model = _suitable_model(attempt, chosen)
     except InputError as error:
-        sheets = attempt.sheets or (
-            reading.sheets_of(attempt.file.content()) if attempt.file else ()
-        )
-        return replace(attempt, error=refusal(error), sheets=sheets, notices=())
-    settings, notices = _for_table(attempt, table, by_place)
-    table, covered = reading.with_reading(table, reading_of(settings)), attempt.covered
-    chosen = Selection(table, settings, () if covered is None else set(table.columns) - covered)
-    attempt = replace(
-        attempt, settings=settings, selection=chosen, sheets=table.sheets, notices=notices
-    )
-    try:
-        model = _model(attempt, chosen)
-    except InputError as error:
-        return replace(attempt, error=refusal(error))
-    return replace(
-        attempt,
-        model=model,
-        error=None,
-        suggested=chosen.usual_model,
-        covered=frozenset((*(covered or ()), *chosen.used)),
-        earlier={**dict(list(attempt.earlier.items())[-9:]), table.columns: settings},
-    )
+        return replace(attempt, error=without_traceback(error))
+    return replace(attempt, model=model, error=None, suggested_model=chosen.usual_model)
 
 
-def refusal(error: InputError) -> Refusal:
-    """The error without its traceback, which would keep all that was read in memory."""
+def _suitable_model(attempt: Attempt, chosen: Selection) -> str:
+    """The present model, unless the target is of a new kind or does not suit it."""
+    data, usual, model = chosen.data, chosen.usual_model, attempt.model
+    if model and (
+        attempt.suggested_model in (None, usual) or FAMILIES[usual].kind is FAMILIES[model].kind
+    ):
+        with suppress(InputError):
+            Problem.of(data, model)
+            return model
+    Problem.of(data, usual)
+    return usual
+
+
+def without_traceback(error: InputError) -> Refusal:
+    """A copy of the error. Its traceback would keep all that was read in memory."""
     if isinstance(error, Refusal):
         return Refusal(error.question, error.offers)
     return Refusal(str(error))
-
-
-def _table(attempt: Attempt) -> Table:
-    layout, last = reading.layout_of(reading_of(attempt.settings)), attempt.selection
-    if last and layout == reading.layout_of(reading_of(last.settings)):
-        return last.table
-    if attempt.real:
-        return attempt.real.read(layout)
-    assert attempt.file
-    return tables.load(attempt.file.content(), attempt.file.name, layout, attempt.settings.target)
-
-
-def _for_table(
-    attempt: Attempt, new: Table, by_place: bool
-) -> tuple[DataSettings, tuple[str, ...]]:
-    """Chosen columns stay by name or, in the same sheet, by place. The rest are guessed."""
-    settings, old = attempt.settings, attempt.selection.table if attempt.selection else new
-    names = {name: name for name in new.columns}
-    if by_place and len(old.columns) == len(new.columns) and set(old.columns) != set(new.columns):
-        names = dict(zip(old.columns, new.columns, strict=True))
-    kept = renamed(settings, old, names)
-    if kept.target is None and new.columns in attempt.earlier:
-        layout = {key: getattr(settings, key) for key in LAYOUT}
-        return replace(attempt.earlier[new.columns], **layout), ()
-    if kept.target is None or (kept.columns is None and settings.columns != ()):
-        guess = tables.suggest(reading.with_reading(new, reading_of(kept)))
-        target = kept.target or guess.target
-        taken = (*targets_of(target, new), kept.counts, kept.trials)
-        features = [name for name in guess.features if name not in taken]
-        spare = (guess.target,) if guess.target not in taken else ()
-        kept = replace(kept, target=target, columns=tuple(features) or spare)
-    asked = (name for term in settings.columns or () for name in columns_in(term, old) or [term])
-    lost = list(dict.fromkeys(name for name in asked if name not in names))
-    if lost and kept.target == settings.target:
-        return kept, (f"{new.name} has no {listing(lost)}, so the features have changed.",)
-    return kept, ()
-
-
-def _model(attempt: Attempt, chosen: Selection) -> str:
-    """The present model, unless the target is of a new kind or does not suit it."""
-    usual, data = chosen.usual_model, chosen.data
-    if attempt.suggested in (None, usual) or FAMILIES[usual].kind is FAMILIES[attempt.model].kind:
-        with suppress(InputError):
-            Problem.of(data, attempt.model)
-            return attempt.model
-    Problem.of(data, usual)
-    return usual

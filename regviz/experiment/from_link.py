@@ -19,7 +19,7 @@ def read_link(
     scenario, notices = links.read(query, page, course)
     if query.get("source") in course.sources.keys() - {scenario.data.source}:
         notices.append(links.SIMULATED_INSTEAD)
-    scenario, answered = old_links.with_harmless_answers(scenario, course, cache)
+    scenario, answered = old_links.with_open_questions_answered(scenario, course, cache)
     scenario, too_high = old_links.with_possible_degree(scenario, course, cache)
     return scenario, notices + answered + too_high
 

@@ -1,7 +1,8 @@
 """Open links of format 1, which may leave out what must now be said.
 
 The app then lowered a degree that made over 50 columns, and never asked what is missing. Designs
-also held the squares of indicators, and the products of one category's indicators.
+also held the squares of indicators, and the products of one category's indicators. A product of
+a category never had a feature for the baseline.
 """
 
 import math
@@ -14,6 +15,7 @@ import numpy as np
 from regviz.core.checks import MAX_APP_FEATURES, InputError, Refusal
 from regviz.core.problem import Problem
 from regviz.core.problem.design import highest_degree
+from regviz.core.problem.terms import Term
 from regviz.experiment.cache import Cache
 from regviz.experiment.selection import selected
 from regviz.scenario import Scenario
@@ -22,21 +24,24 @@ from regviz.scenario.course import BUILT_IN, Course
 FORMAT_1_COLUMNS = 50
 
 
-def with_harmless_answers(
+def with_open_questions_answered(
     scenario: Scenario, course: Course, cache: Cache
 ) -> tuple[Scenario, list[str]]:
-    """Settle what a link to a course's table leaves open, where that can misread no number."""
+    """Settle what a link to a course's table leaves open, if it was once no question. Say how."""
     notices: list[str] = []
-    while scenario.data.source in course.tables.keys() - BUILT_IN.tables and len(notices) < 3:
+    while scenario.data.source in course.tables.keys() - BUILT_IN.tables and len(notices) < 20:
         try:
             _ = selected(course, scenario.data, cache).data
             break
         except InputError as error:
-            if not (isinstance(error, Refusal) and error.harmless):
+            if not (isinstance(error, Refusal) and error.for_stored_links):
                 break  # the page asks, or says what is wrong
-            scenario = scenario.set(**error.offers[error.harmless])
+            scenario = scenario.set(**error.offers[error.for_stored_links])
             cause = error.question.rpartition(". ")[0]
-            notices.append(f"{cause}. The link does not say, so this is taken: {error.harmless}.")
+            notices.append(
+                f"{cause}. The link does not say, so regviz chose “{error.for_stored_links}”. You "
+                "can change that under Columns, on the Data page."
+            )
     return scenario, notices
 
 
@@ -57,11 +62,23 @@ def with_possible_degree(
 
 def weights(values: Sequence[float], rows: int, problem: Problem, degree: int) -> Sequence[float]:
     """Weights on format 1's columns, as the same model on today's. Others stay as they are."""
-    features, terms = range(problem.data.X.shape[1]), problem.design.terms
+    data, terms = problem.data, problem.design.terms
+    if len(values) == rows * len(terms):
+        return values
+    if data.terms:
+        names = data.inputs.with_terms([Term(each.factors) for each in data.terms]).feature_names
+        kept = [
+            j for j, term in enumerate(terms) if all(data.feature_names[i] in names for i in term)
+        ]
+        if len(values) == rows * len(kept):
+            padded = np.zeros((rows, len(terms)))
+            padded[:, kept] = np.reshape(values, (rows, -1))
+            return tuple(padded.ravel().tolist())
+    features = range(data.X.shape[1])
     while degree > 1 and math.comb(len(features) + degree, degree) - 1 > FORMAT_1_COLUMNS:
         degree -= 1
     old = [t for power in range(degree + 1) for t in combinations_with_replacement(features, power)]
-    if len(values) != rows * len(old) or len(old) == len(terms):
+    if len(values) != rows * len(old):
         return values
     indicator = [each.is_indicator for each in problem.data.variables for _ in each.features]
     result = np.zeros((rows, len(terms)))

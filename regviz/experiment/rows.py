@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from regviz.core.arrays import Mask
 from regviz.core.checks import listing
 from regviz.core.models import FAMILIES
 from regviz.core.models.labels import Label
@@ -24,6 +25,7 @@ class Rows:
     held_out: Dataset | None
     sampled: bool
     notes: list[str]
+    seed: int  # that chose any held-out rows
 
     @classmethod
     def of(cls, scenario: Scenario, cache: Cache, course: Course, upload: Dataset | None) -> "Rows":
@@ -47,7 +49,16 @@ class Rows:
             notes.append(
                 f"The rows with {str(settings.split).replace(':', ' = ', 1)} are held out."
             )
-        return cls(table, fitted, held_out, used is not table, notes)
+        return cls(table, fitted, held_out, used is not table, notes, settings.seed)
+
+    @property
+    def is_held_out(self) -> Mask:
+        """For each row of the table. A row of counts is several cases, which chance may part."""
+        count, held = len(self.table.y), 0 if self.held_out is None else len(self.held_out.y)
+        used = random_rows(count, len(self.fitted.y) + held) if self.sampled else np.arange(count)
+        if self.table.set_apart is not None:
+            return np.isin(self.table.row_numbers, self.table.set_apart)
+        return np.isin(np.arange(count), used[random_rows(len(used), held, self.seed)])
 
 
 def classes(data: Dataset, model: str) -> list[Label]:

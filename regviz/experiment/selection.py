@@ -11,9 +11,12 @@ import numpy as np
 from regviz import tables
 from regviz.core.checks import MAX_APP_FEATURES, MAX_CLASSES, InputError
 from regviz.core.columns import reader
+from regviz.core.columns.column import Mark
 from regviz.core.lazy import lazy
+from regviz.core.models.labels import by_value
 from regviz.core.problem.data import Dataset
 from regviz.core.problem.terms import Term
+from regviz.core.problem.variables import level
 from regviz.experiment.cache import Cache
 from regviz.scenario.course import Course
 from regviz.scenario.forms import Names
@@ -30,7 +33,6 @@ class Selection:
 
     table: Table
     settings: DataSettings
-    unasked: Collection[str] = ()  # columns that were chosen after `missing` was set
 
     @classmethod
     def of_set(cls, real: RealSet, settings: DataSettings) -> "Selection":
@@ -79,8 +81,8 @@ class Selection:
             said.counts,
             said.trials,
             baseline,
-            self.unasked,
             MAX_APP_FEATURES,
+            replace_baselines=True,
         )
         if self.split:
             data.set_apart = splitting.row_numbers(self.table, *self.split)
@@ -93,11 +95,16 @@ class Selection:
 
     @lazy
     def levels(self) -> dict[str, tuple[str, ...]]:
-        """Of each feature that is a category, the baseline first. Empty if the rows are refused."""
+        """Of each category and of a target's classes, the baseline first. Empty with no rows."""
         try:
-            return {each.name: each.levels for each in self.data.inputs.variables if each.levels}
+            data = self.data
         except InputError:
             return {}
+        levels = {each.name: each.levels for each in data.inputs.variables if each.levels}
+        if self.usual_model != "linear":
+            classes = data.class_order or by_value(np.unique(data.y).tolist())
+            levels[self.targets[0]] = tuple(map(level, classes))
+        return levels
 
     @lazy
     def new_terms(self) -> list[str]:
@@ -108,15 +115,18 @@ class Selection:
         terms += [form.format(name) for form in ("{}^2", "log({})") for name in numbers]
         return [term for term in terms if term not in self.features]
 
-    @lazy
-    def marks(self) -> dict[str, bool]:
-        """What may stand for a missing value in these columns, and whether each is taken to."""
-        listed, found = self.settings.missing, dict[str, bool]()
-        for name in self.used:
-            with suppress(InputError):  # `data` says what is wrong
-                marks = reader.read(self.table, name).marks
-                found |= {mark.text: listed is None and not mark.doubt for mark in marks}
+    def marks(self, name: str) -> dict[str, bool]:
+        """What may stand for a missing value in a column, and whether each is taken to."""
+        listed, found = self.table.reading.missing_for(name), dict[str, bool]()
+        with suppress(InputError):  # `data` says what is wrong
+            if name not in self._marks:
+                self._marks[name] = reader.read(self.table, name).marks
+            found = {mark.text: listed is None and not mark.doubt for mark in self._marks[name]}
         return found | dict.fromkeys(listed or (), True)
+
+    @lazy
+    def _marks(self) -> dict[str, list[Mark]]:
+        return {}
 
     @lazy
     def usual_model(self) -> str:
@@ -199,5 +209,7 @@ def renamed(settings: DataSettings, old: Table, names: Mapping[str, str]) -> Dat
         trials=settings.trials and names.get(settings.trials),
         categorical=each(settings.categorical),
         numeric=each(settings.numeric),
-        baseline=tuple(f"{names[name]}:{level}" for name, level in levels if name in names),
+        ignore_case=each(settings.ignore_case),
+        missing_in=tuple((names[n], mark) for n, mark in settings.missing_in if n in names),
+        baseline=tuple(f"{names[name]}:{first}" for name, first in levels if name in names),
     )

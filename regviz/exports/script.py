@@ -134,6 +134,9 @@ def _main(experiment: Experiment, check: str) -> str:
     return _lines(
         [
             f"COLUMNS = {list(design.names)!r}",
+            f"CLASSES = {problem.classes[-len(problem.objective.targets) :]!r}  # that are modelled"
+            if problem.classes
+            else "",
             f"# Each row: its features, then {labels}.",
             f"DATA = np.array([\n{_lines(rows, 1)}\n])",
             f"x, y = DATA[:, :{d}], DATA[:, {d}:]",

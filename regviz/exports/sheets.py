@@ -13,9 +13,9 @@ def data_csv(experiment: Experiment) -> bytes:
     """Every row, held out or not, with the features as the model sees them."""
     data = experiment.rows.table
     names, last = list(data.feature_names), [data.y.tolist()]
-    if data.set_apart is not None:  # the column that chose them may be no feature
+    if experiment.rows.held_out is not None:
         names.append("held out")
-        last.insert(0, np.isin(data.row_numbers, data.set_apart).astype(int).tolist())
+        last.insert(0, experiment.rows.is_held_out.astype(int).tolist())
     rows = ([*x.tolist(), *rest] for x, *rest in zip(data.X, *last, strict=True))
     return tables.to_csv([*names, data.target_name], rows)
 
@@ -24,11 +24,11 @@ def weights_csv(experiment: Experiment) -> bytes:
     """The fit report. A cell is empty where its number is not defined."""
     fit = experiment.fit
     rows = (
-        [name, *("" if value is None else value for value in values), fit.status]
+        [name, *("" if value is None else value for value in values), fit.status, fit.modelled]
         for name, values in weight_rows(fit)
     )
     return tables.to_csv(
-        ["weight", "estimate", "standard_error", "low_95", "high_95", "status"], rows
+        ["weight", "estimate", "standard_error", "low_95", "high_95", "status", "target"], rows
     )
 
 

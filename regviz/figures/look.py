@@ -50,7 +50,8 @@ def number(value: float, digits: int = 3) -> str:
 
 def significant(value: float, digits: int = 4) -> str:
     """The value with this many significant digits."""
-    rounded = float(f"{value:.{digits}g}") + 0.0
+    if math.isinf(rounded := float(f"{value:.{digits}g}") + 0.0):
+        return number(rounded)
     if 10 ** (digits - 1) <= abs(rounded) < 1e9:
         return f"{rounded:,.0f}".replace("-", "−")
     mantissa, _, power = f"{rounded:#.{digits}g}".replace("-", "−", rounded < 0).partition("e")

@@ -7,6 +7,8 @@ from functools import partial
 from importlib import import_module
 from typing import Any
 
+import numpy as np
+
 from regviz.core.checks import InputError, Refusal
 from regviz.experiment import Experiment
 from regviz.figures.controls import button
@@ -14,6 +16,8 @@ from regviz.figures.scene import Action, Chart, Control, Handle, Scene
 from regviz.scenario import DEFAULT, Scenario
 from regviz.scenario.pages import MODEL, Tab
 from regviz.scenario.settings import DIGITS, FORMS
+
+FAR = 100  # lengths of an axis. A browser cannot fill a shape that reaches much farther.
 
 
 def scene_of(page: str, experiment: Experiment) -> Scene:
@@ -32,7 +36,27 @@ def scene_of(page: str, experiment: Experiment) -> Scene:
             label = f"Use all {len(experiment.rows.table.y):,} rows"
             controls.append(button("sample", label, "Stop using a random sample.", ""))
     notes = list(dict.fromkeys(notes))
-    return _sliders_for_3d(replace(scene, question=tab.question, notes=notes, controls=controls))
+    panels = [_drawable(each) if isinstance(each, Chart) else each for each in scene.panels]
+    scene = replace(scene, panels=panels, question=tab.question, notes=notes, controls=controls)
+    return _sliders_for_3d(scene)
+
+
+def _drawable(chart: Chart) -> Chart:
+    """The chart with no infinite coordinate. An area ends far off it, and a line has a gap."""
+    marks = []
+    for mark in chart.marks:
+        changes = dict[str, Any]()
+        for name in (each for each in "xyz" if getattr(mark, each) is not None):
+            values, axis = getattr(mark, name), chart.figure["layout"].get(f"{name}axis", {})
+            if mark.kind == "area" and "range" in axis:
+                reach = FAR * np.ptp(axis["range"])
+                changes[name] = np.clip(
+                    values, min(axis["range"]) - reach, max(axis["range"]) + reach
+                )
+            elif (infinite := np.isinf(values)).any():
+                changes[name] = np.where(infinite, np.nan, values)
+        marks.append(replace(mark, **changes) if changes else mark)
+    return replace(chart, marks=marks)
 
 
 def _module(tab: Tab, scenario: Scenario) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 from regviz.core.checks import InputError, listing
 from regviz.experiment import Experiment
+from regviz.experiment.from_link import read_link
 from regviz.figures.controls import button
 from regviz.figures.scene import Banner, Board, Chart, Control, Scene, Text
 from regviz.lessons import wording
@@ -67,7 +68,7 @@ def answer_and_replies(experiment: Experiment) -> tuple[list[Text], list[list[Te
     """What Reveal says to everyone, and what it says first after no choice and after each."""
     key, facts = experiment.display.lesson or "", _facts(experiment)
     lesson = experiment.course.lessons[key]
-    _require_its_settings(experiment.course, key, experiment.scenario)
+    _require_its_settings(experiment, key)
     replies = [_reply(lesson, choice, facts) for choice in range(1 + len(lesson.choices))]
     return [wording.answer(lesson, facts)], replies
 
@@ -108,10 +109,11 @@ def _reply(lesson: Lesson, choice: int, facts: wording.Facts) -> list[Text]:
     return [wording.filled(line, facts) for line in lines]
 
 
-def _require_its_settings(course: Course, key: str, now: Scenario) -> None:
-    lesson, first = course.lessons[key], links.read({"lesson": key}, course=course)[0]
+def _require_its_settings(experiment: Experiment, key: str) -> None:
+    now, lesson = experiment.scenario, experiment.course.lessons[key]
     if lesson.free is None:
         return
+    first = read_link({"lesson": key}, lesson.page, experiment.course, experiment.cache)[0]
     pressed = [each for query in lesson.buttons.values() for each in links.split(query)[1]]
     fixed = {each for each in FORMS if PARTS[each] != "display"} - {
         *ALWAYS_FREE,

@@ -137,6 +137,33 @@ class Names(Form):
 
 
 @dataclass(frozen=True)
+class Pairs(Form):
+    """A tuple of (name, text), each written name:text. The text may be empty.
+
+    A backslash goes before a comma, a colon or a backslash that is part of either.
+    """
+
+    most: int
+
+    @property
+    def expected(self) -> str:
+        return f'up to {self.most:,} pairs such as age:99, with "," between them'
+
+    def read(self, text: str) -> tuple[tuple[str, ...], ...]:
+        pair = r"((?:\\.|[^\\,:]){1,500}):((?:\\.|[^\\,]){0,500})"
+        if text and not re.fullmatch(rf"{pair}(,{pair}){{0,{self.most - 1}}}", text):
+            raise ValueError(text)
+        return tuple(
+            tuple(re.sub(r"\\(.)", r"\1", part) for part in each) for each in re.findall(pair, text)
+        )
+
+    def write(self, value: tuple[tuple[str, str], ...]) -> str:
+        return ",".join(
+            ":".join(re.sub(r"[\\,:]", r"\\\g<0>", part) for part in each) for each in value
+        )
+
+
+@dataclass(frozen=True)
 class Several(Form):
     """A tuple of values of one form."""
 

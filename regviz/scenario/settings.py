@@ -26,6 +26,7 @@ from regviz.scenario.forms import (
     Number,
     OneOf,
     OrNothing,
+    Pairs,
     Record,
     Several,
     Whole,
@@ -122,9 +123,11 @@ class DataSettings:
     trials: str | None = setting(None, Name(), OF_A_TABLE)
     categorical: tuple[str, ...] = setting((), Names(100), OF_A_TABLE)
     numeric: tuple[str, ...] = setting((), Names(100), OF_A_TABLE)
+    ignore_case: tuple[str, ...] = setting((), Names(100), OF_A_TABLE)
     baseline: tuple[str, ...] = setting((), Names(100), OF_A_TABLE)  # each as column:level
     split: str | None = setting(None, Name(1, 1000), OF_A_TABLE)  # column:value, to hold out
     missing: tuple[str, ...] | None = setting(None, Names(100), OF_A_TABLE)
+    missing_in: tuple[tuple[str, str], ...] = setting((), Pairs(1000), OF_A_TABLE)
     decimal: str | None = setting(None, Character(".,"), OF_A_TABLE)
     dayfirst: bool | None = setting(None, Flag(), OF_A_TABLE)
     sheet: str | None = setting(None, Name(), OF_A_TABLE)

@@ -1,18 +1,19 @@
 """Make a data set of a table's chosen columns."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from regviz.core.arrays import Indices
-from regviz.core.checks import MAX_FEATURES, InputError, Refusal, listing, plural
+from regviz.core.checks import MAX_CLASSES, MAX_FEATURES, InputError, Refusal, listing, plural
 from regviz.core.columns import missing, reader
 from regviz.core.columns.column import Column
 from regviz.core.columns.table import Table, quoted
+from regviz.core.models.labels import Label, Labels, by_value
 from regviz.core.problem.data import Dataset
-from regviz.core.problem.terms import Term, no_log
-from regviz.core.problem.variables import Variable, columns_of, encoded
+from regviz.core.problem.terms import POSSIBLE_TERMS, Term, no_log, with_codings
+from regviz.core.problem.variables import Variable, columns_of, encoded, level
 from regviz.tables import cases, frequencies, guess, layout
 
 
@@ -23,15 +24,15 @@ def to_dataset(
     counts: str | None = None,
     trials: str | None = None,
     baseline: Mapping[str, object] | None = None,
-    unasked: Collection[str] = (),
     most: int = MAX_FEATURES,
+    replace_baselines: bool = False,
 ) -> Dataset:
     """The complete rows of these columns. The arguments are those of `read_table`.
 
-    `counts` is "" if the user has said that no column holds them. `unasked` are columns that were
-    not chosen when the user said what is missing. `most` is the limit on features.
+    `counts` is "" if the user has said that no column holds them. `most` is the limit on features.
+    A baseline that its column lacks is refused or, with `replace_baselines`, replaced with a note.
     """
-    targets = [table.find(name) for name in ([target] if isinstance(target, str) else target)]
+    targets = [_target(table, name) for name in ([target] if isinstance(target, str) else target)]
     counts, trials = (name and table.find(name) for name in (counts, trials))
     tallies, notes = [name for name in (counts, trials) if name], list(table.notes)
     if len({*targets, *tallies}) < len(targets) + len(tallies):
@@ -43,18 +44,31 @@ def to_dataset(
         frequencies.check(table, targets[0], names, features is None)
     read = {name: reader.read(table, name) for name in [*names, *tallies]}
     read |= {name: reader.read_target(table, name) for name in targets}
-    missing.settle(table, read, unasked)
+    missing.settle(table, read)
     notes += [*(note for each in read.values() for note in each.notes), *missing.notes(table, read)]
-    rows, order = _complete(table, read, terms, unasked, notes), read[targets[0]].order
+    rows, order = _complete(table, read, terms, notes), read[targets[0]].order
     if tallies or len(targets) > 1:
         rows, y = cases.written_out(table, read, rows, targets, counts, trials, notes)
         order = () if trials or len(targets) > 1 else order
     else:
         y = read[targets[0]].values[rows]
     variables = {name: Variable.of_column(name, read[name], rows) for name in names}
-    for given, first in (baseline or {}).items():
-        if (name := table.find(given)) in variables:
-            variables[name] = variables[name].with_baseline(first)
+    wanted = {table.find(name): first for name, first in (baseline or {}).items()}
+    refusal_notes = notes if replace_baselines else None
+    for name in (name for name in names if name in wanted):
+        variables[name] = _with_baseline(variables[name], wanted[name], refusal_notes)
+    if targets[0] in wanted:
+        classes = {level(label): label for label in _classes(y, order)}
+        usual = Variable(targets[0], tuple(classes))
+        order = tuple(
+            map(classes.get, _with_baseline(usual, wanted[targets[0]], refusal_notes).levels)
+        )
+        if len(order) > 2:
+            notes.append(
+                f"{order[0]} is the first class of {targets[0]}, so odds are compared with it. To "
+                "fix its weights at zero, choose it as the reference class too."
+            )
+    terms = with_codings(terms, list(variables.values()))
     made = (each for term in terms for each in term.variables(list(variables.values())))
     if (count := sum(len(each.features) for each in made)) > most:
         raise InputError(
@@ -76,6 +90,42 @@ def to_dataset(
         return inputs
     _check_logs(table, terms, inputs)
     return inputs.with_terms(terms)
+
+
+def _target(table: Table, name: str) -> str:
+    try:
+        return table.find(name)
+    except InputError as no_column:
+        try:
+            term = Term.read(str(name), table.find)
+        except InputError:
+            raise no_column from None
+    raise InputError(
+        f"The target must be a column, and {term} is a term. Only a feature can be a term: "
+        f"{POSSIBLE_TERMS}. Add a column with those values to the table, and choose that."
+    )
+
+
+def _with_baseline(variable: Variable, first: object, notes: list[str] | None) -> Variable:
+    """A baseline that the column lacks is refused or, given `notes`, replaced with a note."""
+    try:
+        return variable.with_baseline(first)
+    except InputError:
+        if notes is None:
+            raise
+    if variable.levels:
+        notes.append(
+            f"The baseline of {variable.name} was {first}, but this table has no {first}. "
+            f"{variable.levels[0]} is now the baseline."
+        )
+    return variable
+
+
+def _classes(y: Labels, order: Sequence[Label]) -> list[Label]:
+    """The target's classes in their usual order. Many different values are no classes."""
+    if len(values := np.unique(y)) > MAX_CLASSES or y.dtype.kind == "M":
+        return []
+    return [each for each in order if each in values] or by_value(values.tolist())
 
 
 def _terms(
@@ -115,11 +165,7 @@ def _check_logs(table: Table, terms: list[Term], inputs: Dataset) -> None:
 
 
 def _complete(
-    table: Table,
-    read: dict[str, Column],
-    terms: list[Term],
-    unasked: Collection[str],
-    notes: list[str],
+    table: Table, read: dict[str, Column], terms: list[Term], notes: list[str]
 ) -> Indices:
     """The rows that have every value. To lose most of them, the user must have said so."""
     complete = np.all([column.present for column in read.values()], axis=0)
@@ -129,17 +175,16 @@ def _complete(
         raise InputError(
             f"Every row has a missing value in {listing(empty or gappy)}. Choose other columns."
         )
-    marks, kept = table.reading.missing, int(complete.sum())
-    unsaid = marks is None or any(name in unasked for name in gappy)
-    if marks is None:
-        marks = tuple(dict.fromkeys(mark.text for name in gappy for mark in read[name].marks))
-    if unsaid and 2 * kept < len(complete):
+    kept = int(complete.sum())
+    if 2 * kept < len(complete) and any(table.reading.missing_for(n) is None for n in gappy):
         worst = min(gappy, key=lambda name: read[name].present.sum())
         offers: dict[str, dict[str, Any]] = {}
         others = tuple(str(term) for term in terms if worst not in term.columns)
         if 0 < len(others) < len(terms):
             offers[f"Leave out {worst}"] = {"columns": others}
-        offers[go_on := f"Fit those {plural(kept, 'row')}"] = {"missing": marks}
+        offers[go_on := f"Fit those {plural(kept, 'row')}"] = missing.answer(
+            table, read, dict.fromkeys(gappy, ())
+        )
         raise Refusal.with_arguments(
             f"Only {kept:,} of the {len(complete):,} rows have every value, since {worst} has none "
             f"in {np.count_nonzero(~read[worst].present):,}. Say whether to fit so few",
@@ -147,6 +192,7 @@ def _complete(
             go_on,
         )
     if dropped := table.lines[~complete].tolist():
+        marks = {m: None for n in gappy for m in missing.taken_as_missing(table, n, read[n])}
         written = f", such as {listing(map(quoted, marks), 3)}," if marks else ""
         notes.append(
             f"{plural(len(dropped), 'row')} dropped for missing or non-finite values{written} in "

@@ -4,6 +4,8 @@ import csv
 import io
 import re
 from collections import Counter
+from dataclasses import replace
+from itertools import repeat
 from statistics import mode
 
 import numpy as np
@@ -59,14 +61,15 @@ def decoded(content: bytes, name: str, encoding: str | None) -> tuple[str, str]:
     """The text of a file, and its encoding."""
     import chardet
 
-    encoding = (
-        encoding
-        or chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)[
-            "encoding"
-        ]
-    )
     if encoding is None:
-        raise InputError(f"{name} is a binary file, or holds control characters. {FORMATS}")
+        whole = len(content) + 1
+        encoding = chardet.detect(content, max_bytes=whole, include_encodings=ENCODINGS)["encoding"]
+    if encoding is None:
+        line = 1 + re.split(rb"[\0-\x08\x0e-\x1f]", content, maxsplit=1)[0].count(b"\n")
+        raise InputError(
+            f"{name} is a binary file, or has a control character on line {line:,}. If it is text, "
+            f"remove that character. Otherwise, {FORMATS[0].lower()}{FORMATS[1:]}"
+        )
     try:
         return content.decode(encoding), encoding
     except (LookupError, UnicodeError) as error:
@@ -93,11 +96,11 @@ def text_grid(text: str, name: str, separator: str | None) -> Grid:
             text, mark = re.sub(" {2,}", "\t", "\n".join(map(str.strip, text.split("\n")))), "\t"
     quoted = rf'(?m)(?:^|(?<={re.escape(mark)})) *"[^"]*(?:""[^"]*)*"'
     records = (re.sub(quoted, "q", text) if '"' in text else text).split("\n", MAX_LINES)
-    width = 1 + max(
-        len(record.split()) - 1 if mark == " " else record.count(mark)
-        for record in records[:MAX_LINES]
-    )
-    count = len(records)
+    count, records = len(records), records[:MAX_LINES]
+    if mark == " ":
+        width = max(map(len, map(str.split, records)))
+    else:
+        width = 1 + max(map(str.count, records, repeat(mark)))
     del records  # as large as the file twice over
     check_size(name, count, width)
     try:
@@ -113,18 +116,19 @@ def text_grid(text: str, name: str, separator: str | None) -> Grid:
     except pd.errors.ParserError as error:
         odd = (n for n, line in enumerate(text.split("\n"), 1) if line.count('"') % 2)
         raise _stray_quote(next(odd, 1)) from error
-    cells = np.frompyfunc(str.strip, 1, 1)(frame.to_numpy())
-    lines = np.arange(1, len(cells) + 1)
-    if count <= text.count("\n"):
-        breaks = np.strings.count(frame.to_numpy().astype(StringDType()), "\n").sum(axis=1)
-        lines += np.cumsum(breaks) - breaks
-        # Two stray marks swallow the rows between them. Prose has a space after its commas.
-        usual = max(1, np.median((cells != "").sum(axis=1)) - 1)
-        for row in np.flatnonzero(breaks):
-            inside = "".join(cell for cell in cells[row] if "\n" in cell)
-            if len(re.findall(rf"{re.escape(mark)}(?! [^\W\d])", inside)) >= usual * breaks[row]:
-                raise _stray_quote(lines[row])
-    return Grid(cells, lines, separator, opening)
+    columns = (column.to_numpy() for _, column in frame.items())
+    grid = Grid.of(columns, np.arange(1, len(frame) + 1), separator=separator, opening=opening)
+    if count > text.count("\n"):
+        return grid
+    breaks = np.strings.count(frame.to_numpy().astype(StringDType()), "\n").sum(axis=1)
+    lines = grid.lines + np.cumsum(breaks) - breaks
+    # Two stray marks swallow the rows between them. Prose has a space after its commas.
+    usual = max(1, np.median((grid[:] != "").sum(axis=1)) - 1)
+    for row in np.flatnonzero(breaks):
+        inside = "".join(cell for cell in grid[row] if "\n" in cell)
+        if len(re.findall(rf"{re.escape(mark)}(?! [^\W\d])", inside)) >= usual * breaks[row]:
+            raise _stray_quote(lines[row])
+    return replace(grid, lines=lines)
 
 
 def _bare_lines(opening: tuple[str, ...]) -> list[str]:

@@ -1,8 +1,10 @@
 """A file's lines as cells, and the limits on their number."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from regviz.core.arrays import Indices
@@ -22,14 +24,34 @@ class TooLargeError(InputError):
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """Cells padded to one width."""
+    """Cells padded to one width. Indexed like an array, it gives their text."""
 
-    cells: NDArray[Any]  # (lines, width), of Python's strings
+    words: NDArray[Any]  # Python's strings: the different cells of each column in turn
+    codes: NDArray[np.int32]  # (lines, width): each cell's place among them
     lines: Indices
     separator: str = ""  # none for a sheet
     opening: tuple[str, ...] = ()  # the first lines of text, as they were written
     sheet: str = ""
     sheets: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, columns: Iterable[NDArray[Any]], lines: Indices, **about: Any) -> "Grid":
+        """From columns of strings. Spaces around a cell are dropped."""
+        import pandas as pd
+
+        pool, places = list[str](), []
+        for column in columns:
+            codes, found = pd.factorize(column)
+            if (words := list(map(str.strip, cells := found.tolist()))) != cells:
+                merged, found = pd.factorize(np.array(words, dtype=object))
+                codes, words = merged[codes], found.tolist()
+            places.append(codes.astype(np.int32) + len(pool))
+            pool += words
+        codes = np.array(places, dtype=np.int32).reshape(len(places), len(lines)).T
+        return cls(np.array(pool, dtype=object), codes, lines, **about)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.words[self.codes[index]]
 
 
 def check_bytes(name: str, size: int) -> None:

@@ -97,7 +97,7 @@ def _variety(table: Table, name: str) -> int:
     """How many values a sample has, or 0 for a column that no person would choose."""
     cells = [cell.casefold() for cell in table.sample(name)]
     values, labels = {cell for cell in cells if cell}, kinds.kind(table, name) == kinds.CATEGORY
-    empty = sum(numerals.is_gap(c) and not (labels and c in numerals.GAP_WORDS) for c in cells)
+    empty = sum(map(numerals.is_gap if labels else numerals.may_be_gap, cells))
     prose = labels and len(values) > min(MAX_CLASSES, table.row_count - 1)
     useless = _is_named_key(table, name) or prose or 2 * empty > len(cells) or len(values) < 2
     return 0 if useless else len(values)

@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from regviz.core.columns import dates, numerals
-from regviz.core.columns.numerals import is_gap
+from regviz.core.columns.numerals import may_be_gap
 from regviz.core.columns.table import tidy
 
 Cells = Sequence[str]
@@ -29,7 +29,7 @@ def is_value(cell: str) -> bool:
 
 def is_comment(cells: Cells) -> bool:
     """Whether a line begins as a comment does. "# of kids" is a heading."""
-    return bool(re.match("#(?! ?of )", cells[0])) and not is_gap(cells[0])
+    return bool(re.match("#(?! ?of )", cells[0])) and not may_be_gap(cells[0])
 
 
 @dataclass(frozen=True)
@@ -49,13 +49,13 @@ class Head:
         balance: Counter[int] = Counter()
         for cells in later:
             for j, cell in enumerate(cells):
-                balance[j] += 2 if is_value(cell) else -(not is_gap(cell))
+                balance[j] += 2 if is_value(cell) else -(not may_be_gap(cell))
         filled = sorted(len(cells) - cells.count("") for cells in later)
         return cls(numbers, rows, [j for j in balance if balance[j] > 0], filled[len(filled) // 2])
 
     def words(self, cells: Cells) -> list[str]:
         """The words that a line has where the rows have numbers."""
-        return [cells[j] for j in self.measured if not (is_gap(cells[j]) or is_value(cells[j]))]
+        return [cells[j] for j in self.measured if not (may_be_gap(cells[j]) or is_value(cells[j]))]
 
     def is_row(self, cells: Cells) -> bool:
         """Whether a line could be a whole row of data."""
@@ -67,7 +67,7 @@ class Head:
         words = self.words(cells)
         if not words or any(map(is_value, cells)):
             return False
-        alone = sum(not is_gap(cell) for cell in cells) == len(words) == len(set(words))
+        alone = sum(not may_be_gap(cell) for cell in cells) == len(words) == len(set(words))
         return alone or all(map(UNIT.fullmatch, words))
 
     def header(self, target: str | None) -> int | None:
@@ -119,9 +119,9 @@ class Head:
             return bool(words) and not values and rows_above < 20 and (gap or len(set(words)) > 1)
         if not values:  # with every mark missing, a row has neither words nor values
             shifted = len(cells) - cells.count("") == self.width - 1 and not any(
-                map(is_gap, cells[:1])
+                map(may_be_gap, cells[:1])
             )
-            return bool(words) or (shifted and not any(cell and is_gap(cell) for cell in cells))
+            return bool(words) or (shifted and not any(cell and may_be_gap(cell) for cell in cells))
         return self._numbered(cells, below) or bool(words)
 
     def _numbered(self, cells: Cells, below: Sequence[Cells]) -> bool:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from regviz.core.checks import InputError, Refusal, listing, plural
 from regviz.core.columns.numerals import is_word
 from regviz.core.columns.table import Cells, Line, Reading, Table, distinct, quoted, tidy, unguarded
-from regviz.tables import summaries
+from regviz.tables import cases, summaries
 from regviz.tables.grid import MAX_ROWS, Grid, too_long
 from regviz.tables.header import Head, is_comment, is_value
 
@@ -20,19 +20,21 @@ HEAD = 60  # the header is among this many filled lines
 FOOT = 10  # and footnotes among this many
 ABOVE, EMPTY, CHOSEN = "above the table", "empty", "you asked"
 SUMMARY, NOTE = "a total or other summary", "a heading or a note"
+BY_LABEL = "a label that names a total or a mean, but numbers that do not match the other rows"
+BY_NUMBERS = "numbers that are the totals or means of other rows"
 
 
 def arranged(grid: Grid, name: str, reading: Reading, target: str | None = None) -> Table:
     """The table in this grid. A line that names the `target` is likelier to be its header."""
-    cells, lines = grid.cells, grid.lines
-    written = cells.astype(bool)
+    lines = grid.lines
+    written = grid.words.astype(bool)[grid.codes]
     whole = f"The sheet “{grid.sheet}”" if len(grid.sheets) > 1 else name
     filled = np.flatnonzero(written.any(axis=1))
     if not len(filled):
         raise InputError(f"{whole} is empty. It needs a row for each case.")
-    comments = _hashed(cells[filled if cells[filled[0], 0][:1] == "#" else filled[:1], 0])
+    comments = _hashed(grid, filled)
     first = filled[: HEAD + (int(comments.argmin()) if not comments.all() else 0)]
-    head = Head.of(lines[first].tolist(), cells[first].tolist())
+    head = Head.of(lines[first].tolist(), grid[first].tolist())
     if max(len(row) - row.count("") for row in head.rows) < 2:
         advice = "Separate them with commas, semicolons, tabs or spaces, or give the separator."
         raise InputError(
@@ -43,8 +45,8 @@ def arranged(grid: Grid, name: str, reading: Reading, target: str | None = None)
     reasons = {int(row): ABOVE for row in filled[filled < start] if row != top}
     body = filled[filled >= start]
     if reading.skip is None:
-        reasons |= _not_data(cells, body, head, top)
-        reasons = _subheadings(cells, body[written[body].sum(axis=1) == 1], head) | reasons
+        reasons |= _not_data(grid, body, head, top)
+        reasons = _subheadings(grid, body[written[body].sum(axis=1) == 1], head) | reasons
     else:
         reasons |= {int(row): CHOSEN for row in body[np.isin(lines[body], list(reading.skip))]}
     body = body[~np.isin(body, list(reasons))]
@@ -64,23 +66,26 @@ def arranged(grid: Grid, name: str, reading: Reading, target: str | None = None)
     found = replace(reading, header=header, separator=grid.separator, sheet=grid.sheet or None)
 
     def table_of(rows: NDArray[Any]) -> Table:
-        content = tuple(Cells.of(cells[rows, j]) for j in places)
+        content = tuple(Cells.of(grid.codes[rows, j], grid.words) for j in places)
         return Table(name, columns, content, lines[rows], found, tuple(unnamed))
 
     if len(body) > MAX_ROWS + FOOT:
         raise too_long(name)
     table = table_of(body)
-    sure, doubtful = summaries.find(table) if reading.skip is None else ([], [])
-    if sure:
-        reasons |= dict.fromkeys(body[sure].tolist(), SUMMARY)
-        table = table_of(np.delete(body, sure))
+    summary = summaries.find(table) if reading.skip is None else summaries.Found([], [], [])
+    if summary.sure:
+        reasons |= dict.fromkeys(body[summary.sure].tolist(), SUMMARY)
+        table = table_of(np.delete(body, summary.sure))
+    doubts = dict.fromkeys(summary.by_label, BY_LABEL) | dict.fromkeys(
+        summary.by_numbers, BY_NUMBERS
+    )
     if table.row_count > MAX_ROWS:
         raise too_long(name)
     left_out = tuple(_line(grid, row, why) for row, why in sorted(reasons.items()))
     return replace(
         table,
         left_out=left_out,
-        doubtful=tuple(_line(grid, row, SUMMARY) for row in body[doubtful]),
+        doubtful=tuple(_line(grid, body[row], why) for row, why in sorted(doubts.items())),
         sheets=grid.sheets,
         notes=(*_guesses(grid, reading, header, titles), *_notes(left_out)),
     )
@@ -92,23 +97,26 @@ def skipped(table: Table) -> tuple[int, ...]:
 
 
 def check_summaries(table: Table) -> None:
-    """Raise a Refusal if some rows may be summaries, and the numbers cannot say."""
+    """Raise a Refusal if only the label, or only the numbers, of some rows suggest a summary."""
     if not table.doubtful:
         return
-    numbers, many = [line.number for line in table.doubtful], len(table.doubtful) > 1
-    which = f"lines {listing(numbers, 6)}" if many else f"line {numbers[0]}"
+    first, numbers = table.doubtful[0], [line.number for line in table.doubtful]
+    leave_out, keep, which = f"Leave out {cases.lines(numbers)}", "Keep it as data", "it is"
+    if len(numbers) > 1:
+        keep, which = "Keep them as data", f"{cases.lines(numbers)} are"
     raise Refusal.with_arguments(
-        f"The numbers on {which}, {'such as ' * many}{quoted(table.doubtful[0].text)}, could be "
-        "totals or means of other rows. Say whether they are data",
+        f"The row on line {first.number:,}, {quoted(first.text)}, has {first.reason}. Say whether "
+        f"{which} data",
         {
-            f"Leave out {which}": {"skip": tuple(sorted((*skipped(table), *numbers)))},
-            "They are data": {"skip": skipped(table)},
+            leave_out: {"skip": tuple(sorted((*skipped(table), *numbers)))},
+            keep: {"skip": skipped(table)},
         },
+        leave_out if any(line.reason == BY_NUMBERS for line in table.doubtful) else keep,
     )
 
 
 def _line(grid: Grid, row: int, reason: str) -> Line:
-    return Line(int(grid.lines[row]), reason, ", ".join(filter(None, grid.cells[row]))[:80])
+    return Line(int(grid.lines[row]), reason, ", ".join(filter(None, grid[row]))[:80])
 
 
 def _guesses(grid: Grid, reading: Reading, header: int, titles: list[str]) -> list[str]:
@@ -123,8 +131,11 @@ def _guesses(grid: Grid, reading: Reading, header: int, titles: list[str]) -> li
     return notes
 
 
-def _hashed(cells: NDArray[Any]) -> NDArray[np.bool_]:
-    return np.array([cell.startswith("#") for cell in cells.tolist()], dtype=bool)
+def _hashed(grid: Grid, rows: NDArray[Any]) -> NDArray[np.bool_]:
+    """Whether each of these rows begins with #."""
+    codes = grid.codes[rows, 0]
+    words = grid.words[: codes.max(initial=0) + 1]  # the first column's words come first
+    return np.asarray(np.array([word[:1] == "#" for word in words], dtype=bool)[codes])
 
 
 def _top(
@@ -133,7 +144,7 @@ def _top(
     """The header's row in the grid, and the first row that may be data."""
     if line:
         rows = np.flatnonzero(grid.lines == line)
-        if not len(rows) or not (grid.cells[rows[0]] != "").any():
+        if not len(rows) or not (grid[rows[0]] != "").any():
             raise InputError(f"Line {line:,} cannot be the header: there is nothing on it.")
         return int(rows[0]), int(rows[0]) + 1
     if line is None and (place := head.header(target)) is not None:
@@ -147,44 +158,42 @@ def _top(
     return None, int(first[next(places, 0)])
 
 
-def _not_data(
-    cells: NDArray[Any], body: NDArray[Any], head: Head, top: int | None
-) -> dict[int, str]:
+def _not_data(grid: Grid, body: NDArray[Any], head: Head, top: int | None) -> dict[int, str]:
     reasons: dict[int, str] = {}
-    marked = body[_hashed(cells[body, 0])]
+    marked = body[_hashed(grid, body)]
     for row in marked if 2 * len(marked) < len(body) else ():
-        line = cells[row].tolist()
+        line = grid[row].tolist()
         if is_comment(line) and (0 in head.measured or not head.is_row(line)):
             reasons[int(row)] = "a comment"
     if top is not None:  # joined files repeat it
-        alike = body[cells[body, 0] == cells[top, 0]]
-        again = alike[(cells[alike] == cells[top]).all(axis=1)]
+        alike = body[grid.codes[body, 0] == grid.codes[top, 0]]
+        again = alike[(grid[alike] == grid[top]).all(axis=1)]
         reasons |= dict.fromkeys(again.tolist(), "the header again")
     rest = body[~np.isin(body, list(reasons))]
-    if top is not None and len(rest) and head.is_units(cells[rest[0]].tolist()):
+    if top is not None and len(rest) and head.is_units(grid[rest[0]].tolist()):
         reasons[int(rest[0])], rest = "units", rest[1:]
     for _ in range(FOOT):
-        if not (len(rest) and _is_footnote(cells, rest)):
+        if not (len(rest) and _is_footnote(grid, rest)):
             break
         reasons[int(rest[-1])], rest = NOTE, rest[:-1]
     return reasons
 
 
-def _subheadings(cells: NDArray[Any], single: NDArray[Any], head: Head) -> dict[int, str]:
+def _subheadings(grid: Grid, single: NDArray[Any], head: Head) -> dict[int, str]:
     """Of the rows with a single cell, those that have words where the others have numbers."""
-    return {int(row): NOTE for row in single if head.words(cells[row].tolist())}
+    return {int(row): NOTE for row in single if head.words(grid[row].tolist())}
 
 
-def _is_footnote(cells: NDArray[Any], rows: NDArray[Any]) -> bool:
+def _is_footnote(grid: Grid, rows: NDArray[Any]) -> bool:
     """Whether the last row holds just some words. Words that recur are a label."""
-    filled = [(j, cell) for j, cell in enumerate(cells[rows[-1]].tolist()) if cell]
+    filled = [(j, cell) for j, cell in enumerate(grid[rows[-1]].tolist()) if cell]
     (j, cell), *others = filled
-    return not others and is_word(cell) and not (cells[rows[:-1], j] == cell).any()
+    return not others and is_word(cell) and not (grid[rows[:-1], j] == cell).any()
 
 
 def _titles(grid: Grid, top: int, body: NDArray[Any], used: NDArray[np.bool_]) -> list[str]:
     """A heading for each column of the grid."""
-    titles: list[str] = grid.cells[top].tolist()
+    titles: list[str] = grid[top].tolist()
     width = int(np.flatnonzero(used)[-1]) + 1
     named = max(j for j, each in enumerate(titles) if each) + 1
     if titles[0] == "#" and named > width:
@@ -192,7 +201,7 @@ def _titles(grid: Grid, top: int, body: NDArray[Any], used: NDArray[np.bool_]) -
     elif re.match(r"# ?(?!of )\w", titles[0]):
         titles[0] = titles[0].lstrip("# ")
     if not grid.separator:  # a sheet's cells cannot slip sideways
-        above = grid.cells[top - 1] if top else [""] * len(titles)
+        above = grid[top - 1] if top else [""] * len(titles)
         return [
             f"{group} {title}".strip()
             if titles.count(title) > 1 and title not in ("", group)
@@ -210,8 +219,8 @@ def _titles(grid: Grid, top: int, body: NDArray[Any], used: NDArray[np.bool_]) -
         return titles
     if width == named + 1 and _are_row_names(grid, body, named, row):
         return ["", *titles[:-1]]
-    long = body[(grid.cells[body, named:] != "").any(axis=1)][0]
-    count = int(np.flatnonzero(grid.cells[long] != "")[-1]) + 1
+    long = body[(grid[body, named:] != "").any(axis=1)][0]
+    count = int(np.flatnonzero(grid[long] != "")[-1]) + 1
     raise InputError(
         f"Line {grid.lines[long]:,} has {count} cells, and the header has {named}. Name every "
         "column, and put quotes around any cell that holds the separator, such as a number with "
@@ -221,8 +230,8 @@ def _titles(grid: Grid, top: int, body: NDArray[Any], used: NDArray[np.bool_]) -
 
 def _are_row_names(grid: Grid, body: NDArray[Any], named: int, written: str) -> bool:
     """R gives them no heading. Between commas, bare numbers could be split at a decimal comma."""
-    names = grid.cells[body, 0]
-    if (grid.cells[body, named] != "").mean() < 0.5 or len(set(names.tolist())) < len(names):
+    names = grid[body, 0]
+    if (grid[body, named] != "").mean() < 0.5 or len(set(names.tolist())) < len(names):
         return False
     if written.lstrip().startswith('"') or is_word(names[0]):
         return True

@@ -23,7 +23,8 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 Source: TypeAlias = "str | os.PathLike[str] | bytes | IO[bytes] | IO[str] | DataFrame"
-UNSAID = Reading()
+Marks: TypeAlias = str | float | Sequence[str | float]
+AUTOMATIC = Reading()
 
 
 def read_table(
@@ -40,10 +41,11 @@ def read_table(
     counts: str | Literal[False] | None = None,
     trials: str | None = None,
     dayfirst: bool | None = None,
-    missing: Sequence[str | float] | None = None,
+    missing: Marks | Mapping[str, Marks] | None = None,
     baseline: Mapping[str, object] | None = None,
     numeric: Sequence[str] = (),
     skip: Sequence[int] | None = None,
+    ignore_case: Sequence[str] = (),
 ) -> Dataset:
     """Read delimited text or a workbook, from a path, an open file or bytes; or a DataFrame.
 
@@ -55,7 +57,8 @@ def read_table(
     `header` is a line's number, or False for none, and `skip` lists the lines under it that are not
     data. `separator` is one character; a space stands for any run of them. `decimal`, "." or ",",
     settles 1,234, and `dayfirst` settles 01/02/2024. `missing` lists the texts and codes that mean
-    "no value".
+    "no value": in every column or, as a dict, in each column that it names. In the columns of
+    `ignore_case`, labels that differ only in letter case are one.
 
     A row stands for `counts` cases, or with False for one. With `trials` the target counts
     successes out of that column. Each of several targets counts the cases of its class.
@@ -64,6 +67,7 @@ def read_table(
         header = checks.whole(header, "header, a line's number,", 1)
     if not isinstance(baseline, Mapping | None):
         raise InputError('baseline must map columns to levels, such as {"ses": "low"}.')
+    by_column = missing if isinstance(missing, Mapping) else {}
     reading = Reading(
         encoding,
         None if sheet is None else str(sheet),
@@ -72,9 +76,11 @@ def read_table(
         None if skip is None else tuple(checks.whole(n, "A line in skip", 1) for n in _many(skip)),
         decimal,
         dayfirst,
-        None if missing is None else tuple(tidy(level(mark)) for mark in _many(missing)),
+        None if missing is None or missing is by_column else _marks(missing),
+        AUTOMATIC.missing_in_with({name: _marks(each) for name, each in by_column.items()}),
         tuple(_many(categorical)),
         tuple(_many(numeric)),
+        tuple(_many(ignore_case)),
     )
     if not (targets := _many(target)):
         raise InputError("Name the target.")
@@ -91,6 +97,10 @@ def read_table(
 def _many(given: Any) -> list[Any]:
     """One item, or several, as a list."""
     return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
+def _marks(given: Any) -> tuple[str, ...]:
+    return tuple(tidy(level(mark)) for mark in _many(given))
 
 
 def _content(source: Any) -> tuple[bytes | str, str]:
@@ -132,14 +142,16 @@ def with_reading(table: Table, reading: Reading) -> Table:
         decimal=reading.decimal,
         dayfirst=reading.dayfirst,
         missing=reading.missing,
+        missing_in=tuple((table.find(name), mark) for name, mark in reading.missing_in),
         categorical=tuple(map(table.find, reading.categorical)),
         numeric=tuple(map(table.find, reading.numeric)),
+        ignore_case=tuple(map(table.find, reading.ignore_case)),
     )
     return replace(table, reading=said)
 
 
 def load(
-    content: bytes | str, name: str, reading: Reading = UNSAID, target: str | None = None
+    content: bytes | str, name: str, reading: Reading = AUTOMATIC, target: str | None = None
 ) -> Table:
     """The table in a file's content. Its format is told from the content, not from `name`."""
     lines = replace(layout_of(reading), separator=_separator(reading.separator))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from regviz.core.columns.table import Reading, Table
 from regviz.core.lazy import lazy
-from regviz.tables.reading import UNSAID, layout_of, load, with_reading
+from regviz.tables.reading import AUTOMATIC, layout_of, load, with_reading
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +27,7 @@ class RealSet:
     def read(self, reading: Reading) -> Table:
         """The table as a link says that it is to be read."""
         layout = layout_of(reading)
-        table = self.table if layout == UNSAID else load(self.content(), self.title, layout)
+        table = self.table if layout == AUTOMATIC else load(self.content(), self.title, layout)
         return with_reading(table, reading)
 
 

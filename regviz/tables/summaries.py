@@ -1,231 +1,240 @@
-"""Find the rows that summarise other rows, such as totals and means, from their numbers alone."""
+"""Find the rows that summarise other rows, such as totals and means.
 
-import warnings
-from typing import Any, NamedTuple
+A row is left out only if its label names a statistic and its numbers are that statistic. If just
+one of the two suggests a summary, the user is asked. Numbers alone count only for a row that
+stands apart: the first, the last, or one whose label is unlike the other rows' labels.
+"""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
 from regviz.core.arrays import Array, Indices
+from regviz.core.columns import kinds, quantities
 from regviz.core.columns.table import Table
-from regviz.tables.evidence import Numbers
 
-SURE = 13.0  # bits of evidence at which rows are left out
-DOUBTFUL = 9.0  # and at which the user is asked
-UNUSUAL = 5.0  # for a row whose labels, gaps or decimals are unlike the others'
-COMPLETE = 4.0  # for subtotals that leave no rows over, and against those that do
-MOST_AT_AN_END = 10  # rows
-MOST_BEFORE_A_TOTAL = 4  # rows of other statistics, between a group and its sum or mean
+MOST_COLUMNS = 8  # of numbers, and of labels, that are compared
+MOST_SUMMARIES = 5000  # rows with one word. More than that make an ordinary label.
+RARE_CHANCE = 1e-4  # that an ordinary row matches a mean, below which the user is asked
 
-
-def find(table: Table) -> tuple[list[int], list[int]]:
-    """The places of the rows that are surely summaries, and of those that may be."""
-    if (cells := Numbers.of(table)) is None:
-        return [], []
-    rows = np.flatnonzero(cells.filled.any(axis=1))
-    with warnings.catch_warnings(action="ignore"):  # a column may have no number in some rows
-        outer, _ = _at_both_ends(cells, rows)  # such a total may have summed the subtotals too
-        rows = rows[~np.isin(rows, outer)]
-        outer += _total_of_the_rest(cells, rows)
-        rows = rows[~np.isin(rows, outer)]
-        # A grand total may stand at the other end from the subtotals, so one row may be passed.
-        orders = rows, rows[1:], rows[::-1], rows[-2::-1]
-        bits, subtotals, rest = max(
-            (_between_groups(cells, order) for order in orders), key=lambda found: found[0]
-        )
-        subtotals = subtotals if bits >= DOUBTFUL else []
-        sure, doubtful = _at_both_ends(cells, rows[~np.isin(rows, subtotals)])
-        if bits >= SURE and np.isin(rest, sure).all():
-            sure += subtotals
-        else:  # such as when some rows after the last subtotal have none
-            rows = rows[~np.isin(rows, sure)]
-            stale = max(_among_unusual(cells, rows), _among_unusual(cells, rows[::-1]), key=len)
-            doubtful += subtotals + stale
-    return sorted(outer + sure), sorted(set(doubtful))
+Statistic = Callable[[Array], list[float]]  # the values that a summary of one column may have
+STATISTICS: dict[str, Statistic] = {
+    "total": lambda x: [x.sum(), x.mean()],  # a row of totals gives the mean of a rate
+    "mean": lambda x: [x.mean()],
+    "spread": lambda x: [
+        each
+        for variance in (x.var(), x.var() * len(x) / max(len(x) - 1, 1))
+        for each in (variance, variance**0.5, (variance / len(x)) ** 0.5)
+    ],
+    "order": lambda x: [*np.quantile(x, [0, 0.25, 0.5, 0.75, 1]), np.ptp(x), len(x)],
+}
+CLEAR_WORDS = {
+    "total": "(?:sub|grand)?[- ]?total(?:s|e|t|es)?|sums?|overall|all|totaal|summ[ae]|somme"
+    "|suma|soma|(?:ins)?gesamt(?:summe|ergebnis)?|(?:zwischen|teil)(?:summe|ergebnis)|razem|celkem"
+    "|toplam|итого?|всего|сумма|[合总總総小][计計]|[합총소]계",
+    "mean": "means?|averages?|avg|mittelwert|durchschnitt|moyenne|promedio|média"
+    "|среднее|平均值?|평균",
+    "spread": r"standard (?:deviation|error)|st(?:d|\.)? ?dev|std|variance",
+    "order": "median|minimum|maximum",
+}
+# These are also names and codes, so they count only next to another summary.
+SHORT_WORDS = {
+    "mean": "media",
+    "spread": r"s\.?[de]|sem|var",
+    "order": "n|count|min|max|range|q[13]|[257][05]%",
+}
 
 
-def _at_both_ends(cells: Numbers, rows: Indices) -> tuple[list[int], list[int]]:
-    """The sure summaries, and the doubtful ones."""
-    sure, doubtful = list[int](), list[int]()
-    for direction in (1, -1):
-        certain, found = _at_the_end(cells, rows[::direction])
-        (sure if certain else doubtful).extend(found)
-        rows = rows[~np.isin(rows, found)]
-    return sure, doubtful
+def _pattern(words: dict[str, str]) -> re.Pattern[str]:
+    choices = "|".join(f"(?P<{statistic}>{each})" for statistic, each in words.items())
+    return re.compile(f"(?<![a-zа-я])(?:{choices})(?![a-zа-я])", re.IGNORECASE)
 
 
-def _total_of_the_rest(cells: Numbers, rows: Indices) -> list[int]:
-    """The sum of all the other rows, wherever sorting may have put it."""
-    if len(rows) < 5:
-        return []
-    values = np.nan_to_num(cells.values[rows])
-    place = np.bincount(np.abs(values).argmax(axis=0)).argmax()  # it is the largest
-    others = np.delete(values, place, axis=0)
-    bits, far = cells.as_total(rows[place], others.sum(0), len(others), np.abs(others).max(axis=0))
-    return [int(rows[place])] if far and bits >= SURE else []
+CLEAR, SHORT = _pattern(CLEAR_WORDS), _pattern(SHORT_WORDS)
 
 
-def _among_unusual(cells: Numbers, order: Indices) -> list[int]:
-    """The unusual rows, if most are subtotals. The others may be out of date."""
-    ends = np.flatnonzero(cells.unusual[order])
-    if not 2 <= len(ends) <= 1000:
-        return []
-    bits = []
-    for start, end in zip([0, *(ends[:-1] + 1)], ends, strict=True):
-        if len(block := cells.values[order[start:end]]) > 1:
-            sums, counts = np.nansum(block, axis=0), (~np.isnan(block)).sum(axis=0)
-            bits.append(cells.as_total(order[end], sums, counts, np.fmax.reduce(np.abs(block)))[0])
-    matched = [each for each in bits if each > 0]
-    return order[ends].tolist() if 2 * len(matched) >= len(bits) and sum(matched) >= SURE else []
+@dataclass(frozen=True)
+class Label:
+    """A cell that holds the name of a statistic."""
+
+    statistic: str
+    word: str
+    whole: bool  # the cell holds nothing else
+    unique: bool  # no other row has the same cell
 
 
-def _statistics(block: Array) -> Array:
-    """`(statistics, columns)`: what is written beside a total or a mean."""
-    count = (~np.isnan(block)).sum(axis=0)
-    squares = np.nansum((block - np.nansum(block, axis=0) / count) ** 2, axis=0)
-    variances = squares / np.array([count, count - 1])
-    ordered, columns = np.sort(block, axis=0), np.arange(block.shape[1])
-    places = np.linspace(0, 1, 5)[:, None] * np.maximum(count - 1, 0)
-    low, high = (ordered[f(places).astype(int), columns] for f in (np.floor, np.ceil))
-    quartiles = low + (high - low) * (places % 1)
-    spreads = np.sqrt([*variances, variances[1] / count])
-    return np.vstack([count, variances, spreads, quartiles, quartiles[-1] - quartiles[0]])
+@dataclass(frozen=True)
+class Found:
+    """Rows, by their places in the table."""
+
+    sure: list[int]
+    by_label: list[int]  # their numbers do not bear the label out
+    by_numbers: list[int]  # no label names them as summaries
 
 
-def _as_statistics(cells: Numbers, rows: Any, block: Indices) -> Array:
-    values = cells.values[block]
-    matched = cells.matches(rows, _statistics(values)[:, None])
-    # Where rows are sorted or repeated, the next one is often the same as its neighbour.
-    telling = (cells.values[rows] != values[-1]) & (np.fmax.reduce(values) > np.fmin.reduce(values))
-    return np.asarray(cells.evidence(rows, matched, telling=telling).max(axis=0))
+def find(table: Table) -> Found:
+    """The rows that are summaries, and those that may be."""
+    names = list(dict.fromkeys(table.columns[:30] + table.columns[-10:]))
+    numeric = [name for name in names if kinds.holds(table, name) == kinds.NUMBER]
+    if not numeric or table.row_count < 3:
+        return Found([], [], [])
+    worded = list(dict.fromkeys([names[0], *(name for name in names if name not in numeric)]))
+    some = dict.fromkeys(numeric[: MOST_COLUMNS // 2] + numeric[-MOST_COLUMNS // 2 :])
+    values = np.array([quantities.rough_values(table, name) for name in some])
+    values[~(np.abs(values) < 1e100)] = np.nan
+    labels = _summary_labels(table, worded[:MOST_COLUMNS])
+    sure, doubtful = _check_labels(values, labels)
+    if len(sure + doubtful) < len(labels):  # again, with the other rows counted as data
+        sure, doubtful = _check_labels(values, {row: labels[row] for row in sure + doubtful})
+    rest = np.delete(np.arange(table.row_count), sure + doubtful)
+    for rows in _rows_apart(table, worded[:3], rest):
+        groups = _Groups(values, [*sure, *doubtful, *rows])
+        if 2 * sum(any(map(groups.is_unlikely_match, groups.of(row))) for row in rows) > len(rows):
+            return Found(sure, doubtful, sorted(rows))
+    return Found(sure, doubtful, [])
 
 
-def _at_the_end(cells: Numbers, order: Indices) -> tuple[bool, list[int]]:
-    """Whether it is certain that the last rows summarise the rest, and which may."""
-    best, found, certain = DOUBTFUL, list[int](), False
-    most = min(MOST_AT_AN_END, len(order) - 3)
-    head = cells.values[order[: len(order) - most]]
-    sums, counts = np.nansum(head, axis=0), (~np.isnan(head)).sum(axis=0)
-    largest = np.fmax.reduce(np.abs(head), initial=0)
-    for count in range(most, 0, -1):
-        tail, unusual = order[-count:], cells.unusual[order[-count:]]
-        bits = cells.as_total(tail, sums, counts, largest)[0]
-        if len(parts := tail[bits < 0]) > 1 and _share_out(cells, parts, sums, largest):
-            bits[bits < 0] = DOUBTFUL
-        if (totalled := bits.max() >= 3) or (unusual.all() and cells.filled[tail].sum() > 1):
-            bits = np.maximum(bits, _as_statistics(cells, tail, order[:-count]))
-            known = bits >= 0
-            # A row that matches nothing, such as a slope, goes with the summaries above it.
-            total = np.where(
-                known, bits + UNUSUAL * unusual / count, np.where(unusual, 3, -3)
-            ).sum()
-            total -= 3 * (count - totalled)  # since each row has many statistics to choose from
-            if known[0] and total >= best - 3 * bool(found):  # fewer rows are the safer choice
-                best, found, certain = total, tail.tolist(), total >= SURE and all(known | unusual)
-        if not found and count == 1 and _is_near_total(cells, tail[0], sums, largest):
-            found = tail.tolist()
-        first = cells.values[tail[0]]
-        sums, counts = sums + np.nan_to_num(first), counts + cells.filled[tail[0]]
-        largest = np.fmax(largest, np.abs(first))
-    return certain, found
-
-
-def _share_out(cells: Numbers, rows: Indices, sums: Array, largest: Array) -> bool:
-    """Whether these rows add up to the sums, as subtotals that are gathered in one place do."""
-    values, digits = cells.values[rows], np.nanmax(cells.last_digit[rows], axis=0)
-    exact = np.abs(values.sum(axis=0) - sums) <= 0.5001 * digits
-    bits = np.log2(np.maximum(np.abs(sums) / digits, 1))[exact].sum()
-    larger = (np.abs(values).mean(axis=0) > 1.5 * largest)[exact].all()
-    return bool(2 * exact.sum() > len(exact) and larger and bits >= SURE)
-
-
-def _is_near_total(cells: Numbers, row: int, sums: Array, largest: Array) -> bool:
-    """Such as a total that was worked out before some rows were changed."""
-    values = cells.values[row]
-    beyond, slack = (2, 1.1) if cells.unusual[row] else (2.5, 0.5)
-    near = (np.abs(values) > beyond * largest) & (np.abs(np.log2(values / sums)) <= slack)
-    near &= ~cells.foreseen[row]
-    enough = near.sum() > 1 or (cells.unusual[row] and len(near) == 1)
-    return bool(enough and 2 * near.sum() > cells.filled[row].sum())
-
-
-def _between_groups(cells: Numbers, order: Indices) -> tuple[float, list[int], Indices]:
-    """Rows that summarise the group before them: their bits, those rows, and the rows left over."""
-    total, found, start, usual, leads = 0.0, list[int](), 0, 0, range(MOST_BEFORE_A_TOTAL + 1)
-    groups: list[Array] = []  # the sums and the counts of each
-    while total > -DOUBTFUL:
-        candidates = filter(None, (_first_total(cells, order[start:], lead) for lead in leads))
-        if (first := max(candidates, default=None)) is None:
-            break
-        end, leads, before = start + first.size, range(first.lead, first.lead + 1), total
-        block, total, start = order[start:end], total + first.bits, end + first.lead + 1
-        groups.append(np.array([np.nansum(cells.values[block], 0), cells.filled[block].sum(0)]))
-        while start < len(order):
-            expected = start - end < usual  # the first group's summary had so many rows
-            if (bits := _further_summary(cells, order[start], block, groups, expected)) < 0:
+def _summary_labels(table: Table, names: list[str]) -> dict[int, Label]:
+    """The rows that have the name of a statistic in one of these columns."""
+    labels: dict[int, Label] = {}
+    for name in reversed(names):
+        words, codes = table.column(name)
+        counts, clear, short = np.bincount(codes), dict[int, Label](), dict[int, Label]()
+        for code in np.flatnonzero(np.strings.strip(words, "-.,0123456789") != ""):
+            cell = str(words[code]).strip(" :.*()")
+            if (found := CLEAR.search(cell) or SHORT.fullmatch(cell)) and counts[
+                code
+            ] <= MOST_SUMMARIES:
+                whole = found.re is CLEAR and found[0] == cell
+                label = Label(str(found.lastgroup), found[0].casefold(), whole, counts[code] == 1)
+                rows = np.flatnonzero(codes == code).tolist()
+                (clear if found.re is CLEAR else short).update(dict.fromkeys(rows, label))
+            if len(clear) > MOST_SUMMARIES:
+                clear = {}
                 break
-            total, start = total + bits, start + 1
-        usual = usual or start - end
-        found += order[end:start].tolist()
-        if len(block) > 0.75 * len(order):  # a total of nearly all is no evidence for other totals
-            total = before
-    if len(groups) == 1 and len(order) - start <= 1:  # that is a summary at the end
-        return 0.0, [], order
-    complete = len(groups) > 1 and len(order) - start <= 1
-    return total + (COMPLETE if complete else -COMPLETE), found, order[start:]
+        for run in _runs([*clear, *short]):
+            if clear.keys() & run:
+                labels |= {row: clear.get(row) or short[row] for row in run}
+    return labels
 
 
-class Total(NamedTuple):
-    """A row that may be the sum or the mean of the first rows."""
-
-    promise: float  # its bits, with those of a standard deviation after it
-    bits: float
-    size: int  # of the group
-    lead: int  # how many other statistics stand between the group and this row
+def _runs(rows: Collection[int]) -> list[list[int]]:
+    """The rows, in lists of neighbours."""
+    ordered = np.sort(list(rows))
+    return [run.tolist() for run in np.split(ordered, np.flatnonzero(np.diff(ordered) > 1) + 1)]
 
 
-def _first_total(cells: Numbers, order: Indices, lead: int) -> Total | None:
-    """The first clear one, or the likeliest. Short groups are tried first, to save time."""
-    best = None
-    for size in (64, 1024, 16_384, len(order)) if cells.stands_out and not lead else (64, 1024):
-        if not len(rows := order[1 + lead : size]):
-            break
-        before = order[: len(rows)]
-        values, counts = np.nan_to_num(cells.values[before]), cells.filled[before].cumsum(axis=0)
-        sums, largest = values.cumsum(axis=0), np.maximum.accumulate(np.abs(values))
-        bits, far = cells.as_total(rows, sums, counts, largest)
-        # Some row or other will be near the mean of those before it.
-        chances = np.where(far, 0, 2 * np.log2(np.arange(len(rows)) + 2))
-        bits += 3 * cells.unusual[rows] - 2 - chances
-        if lead or not cells.unusual[rows[0]]:
-            bits[0] = -np.inf  # a row that is entered twice is no total
-        # A mean is likelier if the next row is the standard deviation.
-        means = np.flatnonzero(np.isfinite(bits[:-1]))
-        squares = (values**2).cumsum(axis=0)[means] - sums[means] ** 2 / counts[means]
-        deviates = cells.matches(rows[means + 1], np.sqrt(squares / (counts[means] - 1)))
-        promise = bits.copy()
-        promise[means] += np.maximum(cells.evidence(rows[means + 1], deviates), 0)
-        end, more = int(np.minimum(promise, np.inf if lead else DOUBTFUL).argmax()) + 1, 0.0
-        if lead and promise[end - 1] > -np.inf:
-            more = (_as_statistics(cells, order[end : end + lead], order[:end]) - 3).sum() - 3
-        if promise[end - 1] + more >= (2 if size > 64 or lead else -4):
-            best = Total(promise[end - 1] + more, bits[end - 1] + more, end, lead)
-        if promise[end - 1] + more >= 2 or size >= len(order):
-            break
-    return best
+def _check_labels(values: Array, labels: dict[int, Label]) -> tuple[list[int], list[int]]:
+    """The rows whose numbers agree with their labels, and those that are to be asked about.
+
+    A word whose rows mostly disagree is an ordinary label, such as "average" beside "good".
+    """
+    groups, by_word = _Groups(values, labels), defaultdict[str, list[int]](list)
+    for row, label in labels.items():
+        by_word[label.word].append(row)
+    at_an_end = {row for run in _runs(labels) if {0, values.shape[1] - 1} & {*run} for row in run}
+    sure, doubtful = list[int](), list[int]()
+    for rows in by_word.values():
+        statistic = STATISTICS[labels[rows[0]].statistic]
+        agreeing = {
+            row for row in rows if any(groups.agrees(each, statistic) for each in groups.of(row))
+        }
+        if 2 * len(agreeing) > len(rows):
+            sure += agreeing
+            doubtful += set(rows) - agreeing
+        else:
+            doubtful += [
+                r for r in rows if labels[r].unique and (labels[r].whole or r in at_an_end)
+            ]
+    return sorted(sure), sorted(doubtful)
 
 
-def _further_summary(
-    cells: Numbers, row: int, block: Indices, groups: list[Array], expected: bool
-) -> float:
-    """The bits for the row after a summary being another, of the group or of several. Or −1."""
-    sums, counts = np.cumsum(groups[:-51:-1], axis=0).transpose(1, 0, 2)
-    bits, far = cells.as_total(row, sums, counts, np.abs(sums[0]) / 2)
-    of_several = bits[1:][far[1:]].max(initial=-np.inf)
-    of_one = bits[0] if len(block) > 1 else -np.inf
-    if len(block) > 1 and (expected or len(groups) == 1 or cells.unusual[row]):
-        of_one = max(of_one, _as_statistics(cells, [row], block)[0])
-    if expected and of_one >= 0:
-        return float(of_one)
-    # Only the first group shows which statistics there are, and the last may be followed by more.
-    of_one = max(of_one - (5 if len(groups) == 1 else 12), bits[1:].max(initial=-np.inf) - 10)
-    return float(max(of_several - 3, of_one + 3 * cells.unusual[row], -1))
+def _rows_apart(table: Table, names: list[str], rest: Indices) -> Iterator[list[int]]:
+    """Sets of rows that stand apart from the `rest`, by their labels or by their places."""
+    for name in names:
+        words, codes = table.column(name)
+        codes = codes[rest]
+        for odd in ((words == "")[codes], (np.bincount(codes) == 1)[codes]):
+            if 0 < odd.sum() <= min(0.4 * len(rest), 200):
+                yield rest[odd].tolist()
+    if len(rest) > 3:
+        yield from (rest[-2:].tolist(), rest[-1:].tolist(), rest[:1].tolist())
+
+
+Comparison = tuple[Array, Array]  # a row's numbers, and `(columns, rows)` that it may summarise
+
+
+class _Groups:
+    """A table's numbers, parted into groups of data by the rows that may be summaries."""
+
+    def __init__(self, values: Array, summaries: Collection[int]) -> None:
+        is_data = np.ones(values.shape[1], dtype=bool)
+        is_data[list(summaries)] = False
+        self.values, self.data = values, values[:, is_data]
+        self.data_before = np.cumsum(is_data)  # for each summary, the rows of data above it
+        self.edges = np.unique([0, *self.data_before[~is_data], is_data.sum()])
+
+    def of(self, row: int) -> Iterator[Comparison]:
+        """The row with the group above it, the group below it and, at either end, all the data."""
+        edges, place = self.edges, int(np.searchsorted(self.edges, self.data_before[row]))
+        spans = [edges[max(place - 1, 0) : place + 1], edges[place : place + 2]]
+        if len(edges) == 3 or place in (0, len(edges) - 1):
+            spans.append(edges)
+        for start, end in dict.fromkeys((span[0], span[-1]) for span in spans):
+            if end - start > 1:
+                yield self.values[:, row], self.data[:, start:end]
+
+    @staticmethod
+    def agrees(comparison: Comparison, statistic: Statistic) -> bool:
+        """Whether the row has this statistic in more columns than it has not."""
+        matches = [_matches(value, column, statistic) for value, column in _columns(comparison)]
+        return 2 * sum(matches) > len(matches)
+
+    @staticmethod
+    def is_unlikely_match(comparison: Comparison) -> bool:
+        """Whether the row has the group's sums, means or spreads, as few ordinary rows would."""
+        columns = list(_columns(comparison))
+        sums = [
+            abs(value - column.sum()) <= _last_digit(value) / 2
+            and abs(value) > 1.5 * np.abs(column).max()
+            and np.count_nonzero(column) > 2
+            for value, column in columns
+        ]
+        if 2 * sum(sums) >= len(sums) > 0 and (sum(sums) > 1 or len(sums) == 1):
+            return True
+        chances = (
+            _last_digit(value) / np.ptp(column) for value, column in columns if np.ptp(column)
+        )
+        return math.prod(min(1.0, 4 * float(each)) for each in chances) < RARE_CHANCE and any(
+            all(_matches(value, column, STATISTICS[key]) for value, column in columns)
+            for key in ("mean", "spread")
+        )
+
+
+def _columns(comparison: Comparison) -> Iterator[tuple[float, Array]]:
+    """Each of the row's numbers with its column. One that just repeats a constant says nothing."""
+    for value, column in zip(*comparison, strict=True):
+        if not np.isnan(value) and ((filled := column[~np.isnan(column)]) != value).any():
+            yield float(value), filled
+
+
+def _matches(value: float, column: Array, statistic: Statistic) -> bool:
+    """Whether the value is the statistic, as far as its digits are written."""
+    reach, total = 0.5001 * _last_digit(value), column.sum()
+    if statistic is STATISTICS["total"] and abs(value) > np.abs(column).max():
+        # The terms of a sum may have been rounded too.
+        return bool(
+            abs(value - total)
+            <= max(reach, min(2 * reach * len(column) ** 0.5, 0.002 * abs(total)))
+        )
+    return any(abs(value - each) <= reach for each in statistic(column))
+
+
+def _last_digit(value: float) -> float:
+    """The worth of a number's last digit, such as 0.01 for 2.75."""
+    decimals = next((count for count in range(8) if round(value, count) == value), None)
+    return max(0 if decimals is None else 10.0**-decimals, 1e-9 * abs(value))

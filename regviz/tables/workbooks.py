@@ -62,7 +62,7 @@ class Workbook:
             check_size(name, len(rows), width := int(columns.max(initial=0)) + 1)
             padded = np.full((len(rows), width), "", dtype=object)
             padded[:, columns], cells = cells, padded
-        return Grid(cells, rows + 1, sheet=title, sheets=self.sheets)
+        return Grid.of(cells.T, rows + 1, sheet=title, sheets=self.sheets)
 
     @contextmanager
     def _readable(self) -> Iterator[None]:

@@ -1,7 +1,8 @@
 """Show how a table was read, with a control for each thing that had to be worked out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -15,64 +16,84 @@ from regviz.tables import layout, splitting
 from regviz.tables.delimited import CODE_PAGES, SEPARATORS
 from regviz.ui import controls, session
 from regviz.ui.preview import SHOWN_ROWS, preview
-from regviz.visit import tables
+from regviz.visit import Visit, tables
 
-UNSAID, NONE = {"": "Work it out"}, {"": "None"}
-MARKS = UNSAID | {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
-ORDERS = UNSAID | {True: "Day first: 31/12", False: "Month first: 12/31"}
+AUTOMATIC, NONE = {"": "Automatic"}, {"": "None"}
+MARKS = AUTOMATIC | {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
+ORDERS = AUTOMATIC | {True: "Day first: 31/12", False: "Month first: 12/31"}
 WIDTH = 160  # of a menu: two fit across a phone
 MOST_LINES = 100  # that are listed as left out
+
+Edit = Callable[[Selection, Any], dict[str, Any]]  # the settings that a widget's new value changes
 
 
 @dataclass(frozen=True)
 class Form:
-    """Widgets that correct one attempt. `prefix` parts their keys from another's."""
+    """Widgets that correct a table. An edit applies to the table as it is when the edit arrives."""
 
-    attempt: Attempt
-    prefix: str
+    find: Callable[[Visit], Attempt | None]
+    prefix: str = ""  # parts its widgets' names from those of another form
+
+    @property
+    def selection(self) -> Selection | None:
+        """The table and its chosen columns, if there is one."""
+        attempt = self.find(session.visit())
+        return attempt.selection if attempt else None
 
     def change(self, **settings: Any) -> None:
         """Read the table again."""
-        tables.correct(session.visit(), self.attempt, **settings)
+        tables.correct(session.visit(), self.find(session.visit()), **settings)
+
+    def apply(self, edit: Edit, value: Any) -> None:
+        """Make an edit, unless its table has gone."""
+        if chosen := self.selection:
+            self.change(**edit(chosen, value))
 
     def menu(
-        self,
-        label: str,
-        key: str,
-        titles: dict[Any, str],
-        value: Any,
-        apply: Callable[[Any], None] | None = None,
+        self, label: str, key: str, titles: dict[Any, str], value: Any, edit: Edit | None = None
     ) -> None:
         """A drop-down list, in which "" stands for None."""
 
-        def chosen(new: Any) -> None:
+        def set_value(new: Any) -> None:
             self.change(**{key: None if new == "" else new})
 
-        shown, key_of_widget = "" if value is None else value, f"{self.prefix}file_{key}"
-        controls.menu(
-            label, key_of_widget, titles, None, shown, on_change=apply or chosen, width=WIDTH
-        )
+        apply = partial(self.apply, edit) if edit else set_value
+        shown = "" if value is None else value
+        controls.menu(label, f"{self.prefix}file_{key}", titles, shown, apply, width=WIDTH)
 
     def several(
-        self, label: str, key: str, values: list[str], apply: Callable[[Any], None], **more: Any
+        self,
+        label: str,
+        key: str,
+        options: Iterable[str],
+        read: Callable[[Selection], Iterable[str]],
+        edit: Edit,
+        **more: Any,
     ) -> None:
         """A list that can be added to."""
-        st.multiselect(label, **controls.bound(f"{self.prefix}{key}", values, apply), **more)
+
+        def values() -> Iterable[str]:
+            return read(chosen) if (chosen := self.selection) else ()
+
+        controls.several(
+            label, self.prefix + key, options, values, partial(self.apply, edit), **more
+        )
 
 
-def show(attempt: Attempt, prefix: str = "") -> None:
+def show(form: Form, attempt: Attempt) -> None:
     """The preview and the controls."""
-    form, chosen, said = Form(attempt, prefix), attempt.selection, attempt.settings
+    chosen, said = attempt.selection, attempt.settings
     if chosen:
         st.html(preview(chosen.table))
     with st.container(horizontal=True, gap="xsmall"):
         if attempt.file:
-            _of_the_file(form)
+            _of_the_file(form, attempt)
             form.menu("Decimal mark", "decimal", MARKS, said.decimal)
             form.menu("Dates", "dayfirst", ORDERS, said.dayfirst)
     if chosen:
         with st.container(horizontal=True, gap="xsmall"):
             _of_a_column(form, chosen)
+        with st.container(horizontal=True, gap="xsmall"):
             names = {name: name for name in chosen.table.columns}
             form.menu("Counts of cases", "counts", NONE | names, said.counts)
             form.menu("Trials of the target", "trials", NONE | names, said.trials)
@@ -80,110 +101,111 @@ def show(attempt: Attempt, prefix: str = "") -> None:
         _lists(form, chosen)
 
 
-def _of_the_file(form: Form) -> None:
-    attempt, said = form.attempt, form.attempt.settings
-    found = attempt.selection.table.reading if attempt.selection else None
+def _of_the_file(form: Form, attempt: Attempt) -> None:
+    said, found = attempt.settings, attempt.selection.table.reading if attempt.selection else None
     if len(attempt.sheets) > 1:
         sheet = said.sheet or (found and found.sheet)
-        titles = (UNSAID if sheet not in attempt.sheets else {}) | {s: s for s in attempt.sheets}
+        titles = (AUTOMATIC if sheet not in attempt.sheets else {}) | {s: s for s in attempt.sheets}
         form.menu("Sheet", "sheet", titles, sheet if sheet in titles else None)
     if not attempt.sheets:
         separator = said.separator or (found and found.separator)
-        form.menu("Separator", "separator", UNSAID | SEPARATORS, separator)
-        form.menu("Letters", "encoding", UNSAID | CODE_PAGES, said.encoding)
+        form.menu("Separator", "separator", AUTOMATIC | SEPARATORS, separator)
+        form.menu("Letters", "encoding", AUTOMATIC | CODE_PAGES, said.encoding)
     controls.number(
         "Header line (0 for none)",
         f"{form.prefix}header",
-        0,
-        10_000,
-        value=((found and found.header) or 0) if said.header is None else said.header,
+        (0, 10_000),
+        ((found and found.header) or 0) if said.header is None else said.header,
+        lambda line: form.change(header=line),
         width=WIDTH,
-        on_change=lambda line: form.change(header=line),
     )
 
 
 def _of_a_column(form: Form, chosen: Selection) -> None:
-    table, said = chosen.table, form.attempt.settings
+    """Each of these widgets has its column in its name, so an edit cannot reach another column."""
+    table = chosen.table
     name = st.selectbox("Column", table.columns, key=f"{form.prefix}file_column", width=WIDTH)
-
-    def declare(kind: str) -> None:
-        lists = {"categorical": kinds.CATEGORY, "numeric": kinds.NUMBER}
-        form.change(
-            **{
-                key: (
-                    *(each for each in getattr(said, key) if each != name),
-                    *[name] * (kind == its),
-                )
-                for key, its in lists.items()
-            }
-        )
-
-    def rebase(level: str) -> None:
-        levels = baselines_of(said, table.columns) | {name: level}
-        form.change(baseline=tuple(f"{column}:{first}" for column, first in levels.items()))
-
     titles = {kind: kind for kind in (kinds.NUMBER, kinds.CATEGORY, kinds.DATE)}
-    form.menu("Read it as", "kind", titles, kinds.kind(table, name), declare)
+    form.menu(
+        "Read it as", f"kind {name}", titles, kinds.kind(table, name), partial(_declare, name)
+    )
     if levels := chosen.levels.get(name):
-        form.menu("Baseline", "baseline", {each: each for each in levels}, levels[0], rebase)
+        titles = {each: each for each in levels}
+        form.menu("Baseline", f"baseline {name}", titles, levels[0], partial(_set_baseline, name))
+    form.several(
+        "Its missing values",
+        f"missing {name}",
+        chosen.marks(name),
+        lambda now: [mark for mark, taken in now.marks(name).items() if taken],
+        partial(_set_missing, name),
+        accept_new_options=True,
+        max_selections=100,
+        placeholder="Type a code, such as -999",
+        help="Empty cells are always missing, and so are marks such as NA among numbers.",
+        width=2 * WIDTH,
+    )
+
+
+def _declare(name: str, chosen: Selection, kind: str) -> dict[str, Any]:
+    changes = {}
+    for key, its_kind in (("categorical", kinds.CATEGORY), ("numeric", kinds.NUMBER)):
+        others = tuple(each for each in getattr(chosen.settings, key) if each != name)
+        changes[key] = (*others, name) if kind == its_kind else others
+    return changes
+
+
+def _set_baseline(name: str, chosen: Selection, level: str) -> dict[str, Any]:
+    levels = baselines_of(chosen.settings, chosen.table.columns) | {name: level}
+    return {"baseline": tuple(f"{column}:{first}" for column, first in levels.items())}
+
+
+def _set_missing(name: str, chosen: Selection, marks: Iterable[str]) -> dict[str, Any]:
+    listed = [tidy(mark)[:200] for mark in marks if mark.strip()]
+    return {"missing_in": chosen.table.reading.missing_in_with({name: listed})}
 
 
 def _split(form: Form, chosen: Selection) -> None:
     table, (column, value) = chosen.table, chosen.split or ("", "")
-
-    def by(name: str) -> None:
-        last = splitting.values(table, name)[-1:] if name else []
-        form.change(split=f"{name}:{last[0]}"[:1000] if last else None)
-
     names = {"": "Chance"} | {name: name for name in (*table.columns, column) if name}
-    form.menu("Hold out rows by", "split", names, column, by)
+    form.menu("Hold out rows by", "split", names, column, _split_by)
     if column in table.columns:
         known = {each: each for each in (*splitting.values(table, column)[-200:], value)}
         form.menu(
-            "Its value", "split_value", known, value, lambda v: form.change(split=f"{column}:{v}")
+            "Its value", f"split {column}", known, value, lambda _, v: {"split": f"{column}:{v}"}
         )
+
+
+def _split_by(chosen: Selection, name: str) -> dict[str, Any]:
+    last = splitting.values(chosen.table, name)[-1:] if name in chosen.table.columns else []
+    return {"split": f"{name}:{last[0]}"[:1000] if last else None}
 
 
 def _lists(form: Form, chosen: Selection) -> None:
     table = chosen.table
     form.several(
-        "Missing values",
-        "missing",
-        [mark for mark, taken in chosen.marks.items() if taken],
-        lambda marks: form.change(
-            missing=tuple(tidy(mark)[:200] for mark in marks if mark.strip())
-        ),
-        options=list(chosen.marks),
-        accept_new_options=True,
-        max_selections=100,
-        placeholder="Type a text or a code, such as -999",
-        help="Besides empty cells, and marks such as NA among numbers.",
-    )
-    form.several(
         "Other columns that count a class",
         "targets",
-        list(chosen.targets[1:]),
-        lambda names: form.change(target=(chosen.targets[0], *names)),
-        options=[name for name in table.columns if name != chosen.targets[0]],
+        [name for name in table.columns if name != chosen.targets[0]],
+        lambda now: now.targets[1:],
+        lambda now, names: {"target": tuple(dict.fromkeys((now.targets[0], *names)))},
         max_selections=MAX_CLASSES - 1,
         placeholder="None",
         help="If the target counts the cases of one class, such as yes, these count the others.",
     )
-    if len(skipped := list(map(str, layout.skipped(table)))) > MOST_LINES:
+    if len(skipped := layout.skipped(table)) > MOST_LINES:
         return
-
-    def skip(lines: list[str]) -> None:
-        typed = (line.strip() for line in lines)
-        numbers = {int(line) for line in typed if line.isdecimal() and len(line) < 7}
-        form.change(skip=tuple(sorted(numbers - {0})))
-
     some = (*table.lines[:SHOWN_ROWS], table.lines[-1], *(line.number for line in table.doubtful))
     form.several(
         "Lines left out under the header",
         "skipped",
-        skipped,
-        skip,
-        options=sorted({*skipped, *map(str, some)}, key=int),
+        map(str, sorted({*skipped, *some})),
+        lambda now: map(str, layout.skipped(now.table)),
+        _skip,
         accept_new_options=True,
         placeholder="None. Choose a line, or type its number.",
     )
+
+
+def _skip(_: Selection, lines: Iterable[str]) -> dict[str, Any]:
+    typed = (line.strip() for line in lines)
+    return {"skip": tuple(sorted({int(n) for n in typed if n.isdecimal() and len(n) < 7} - {0}))}

@@ -13,6 +13,7 @@ import zlib
 from functools import cache
 from pathlib import Path
 from secrets import token_hex
+from typing import Any
 
 import streamlit as st
 from starlette.responses import FileResponse
@@ -81,6 +82,16 @@ def moved_in_history() -> bool:
     """Whether Back or Forward started this run. `st.query_params` does not say."""
     context = get_script_run_ctx()
     return context is not None and context.is_history_navigation
+
+
+def state() -> Any:
+    """The session's state, for callbacks.
+
+    `st.session_state` ends the run whenever a newer request waits. In a callback, that would lose
+    the visitor's edit.
+    """
+    context = get_script_run_ctx()
+    return getattr(context and context.session_state, "_state", st.session_state)
 
 
 def give_way() -> None:

@@ -18,14 +18,14 @@ STAGE_FRAGMENT = "view"
 
 def visit() -> Visit:
     """This browser tab's visit, which `shell.main` begins."""
-    state: Visit = st.session_state["visit"]
+    state: Visit = host.state()["visit"]
     return state
 
 
 def edit(**settings: Any) -> None:
     """Change settings from a widget's callback. If only the stage can differ, only it reruns."""
     state = visit()
-    rest_stays = st.session_state["page_drawn"] and state.page != "data" and not state.notices
+    rest_stays = host.state()["page_drawn"] and state.page != "data" and not state.notices
     state.change(**settings)
     if rest_stays and settings.keys() <= set(keys(STAGE_ONLY)):
         st.rerun(STAGE_FRAGMENT)

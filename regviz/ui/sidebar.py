@@ -12,7 +12,7 @@ from regviz.core.problem.data import subscript
 from regviz.scenario import Scenario
 from regviz.scenario.settings import SETTINGS, TRUE_WEIGHT
 from regviz.ui import controls, host, session
-from regviz.visit import Visit
+from regviz.visit import Visit, tables
 
 
 def show() -> None:
@@ -43,7 +43,9 @@ def _section(visit: Visit, title: str, usual: list[str], rare: list[str]) -> Non
             st.caption(
                 host.literal(f"Source: {visit.course.sources[source]}. The Data page chooses it.")
             )
-            st.button("Use simulated data", on_click=visit.change, kwargs={"source": "simulated"})
+            st.button(
+                "Use simulated data", on_click=tables.choose_source, args=(visit, "simulated")
+            )
         _widgets(visit, usual)
         if (
             rare
@@ -82,22 +84,22 @@ def _new_data(visit: Visit) -> None:
 def _true_weights(visit: Visit) -> None:
     truth = visit.scenario.true_weights
 
-    def set_weight(place: int, value: float) -> None:
-        weights = visit.scenario.true_weights.ravel().tolist()
-        weights[place] = value
-        visit.change(weights=tuple(weights))
+    def set_weight(k: int, j: int, value: float) -> None:
+        weights = visit.scenario.true_weights
+        if k < len(weights) and j < weights.shape[1]:
+            weights[k, j] = value
+            visit.change(weights=tuple(weights.ravel().tolist()))
 
-    for place, (k, j) in enumerate(np.ndindex(truth.shape)):
+    for k, j in np.ndindex(truth.shape):
         controls.number(
             f"True w{subscript(j)}" + (f" of class {k}" if len(truth) > 1 else ""),
-            f"weight_{place}",
-            TRUE_WEIGHT.low,
-            TRUE_WEIGHT.high,
+            f"weight_{k}_{j}",
+            (TRUE_WEIGHT.low, TRUE_WEIGHT.high),
+            float(truth[k, j]),
+            partial(set_weight, k, j),
             step=0.5,
             format="%g",
             help=f"The true {'slope' if j else 'intercept'}.",
-            value=float(truth[k, j]),
-            on_change=partial(set_weight, place),
         )
 
 
@@ -111,11 +113,12 @@ def _assumed_noise(visit: Visit) -> None:
     now, setting = visit.scenario, SETTINGS["model"]
 
     def assume(model: str) -> None:
+        now = visit.scenario
         both_add = now.family.adds_noise and FAMILIES[model].adds_noise
         visit.change(model=model, errors=now.errors.key if both_add else None)
 
     titles, chosen = _like_models(now), now.model.model
-    controls.menu(setting.label, "assumed", titles, setting.help, chosen, on_change=assume)
+    controls.menu(setting.label, "assumed", titles, chosen, assume, help=setting.help)
 
 
 def _reference(visit: Visit) -> None:
@@ -128,9 +131,9 @@ def _reference(visit: Visit) -> None:
         setting.label,
         "reference",
         {"": "none"} | {label: label for label in labels},
-        setting.help,
         chosen if chosen in labels else "",
-        on_change=lambda label: visit.change(reference=label or None),
+        lambda label: visit.change(reference=label or None),
+        help=setting.help,
     )
 
 

@@ -30,7 +30,7 @@ def show(below: Callable[[], None] | None = None) -> None:
         st.components.v2.component("regviz_stage", js=host.loader(), isolate_styles=False)(
             key=KEY,
             data=message,
-            on_report_change=lambda: events.receive(visit, st.session_state[KEY].get("report")),
+            on_report_change=lambda: events.receive(visit, host.state()[KEY].get("report")),
         )
     if below:
         below()

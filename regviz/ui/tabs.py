@@ -48,6 +48,7 @@ def _model(page: str) -> None:
         "Model",
         "model",
         titles,
+        scenario.model.model,
         disabled=fixed,
         label_visibility="collapsed",
         width="content",
@@ -58,14 +59,19 @@ def _model(page: str) -> None:
 def _views(page: str) -> None:
     visit = session.visit()
     tabs = visit.scenario.tabs(page)
+
+    def turn(_: str, tab: str) -> None:
+        if visit.page == page:
+            visit.turn(page, tab)
+
     # Not st.tabs: the browser renders that anew several times for each move of a drag.
-    st.session_state["tab"] = visit.scenario.tab_key(page)
+    shown = visit.scenario.tab_key(page)
     st.pills(
         "View",
         list(tabs),
         format_func=lambda key: tabs[key].title,
+        default=shown,
         required=True,
-        key="tab",
-        on_change=lambda: visit.turn(page, st.session_state["tab"]),
         label_visibility="collapsed",
+        **controls.bound("tab", shown, turn),
     )

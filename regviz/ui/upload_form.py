@@ -15,12 +15,12 @@ def show() -> None:
     visit = session.visit()
 
     def take(key: str) -> None:
-        if isinstance(given := st.session_state.get(key), str) and given.strip():
+        if isinstance(given := host.state()[key], str) and given.strip():
             tables.take_file(visit, given, "The text")
         elif isinstance(given, UploadedFile):
             content = given.getvalue()
             host.forget_upload(given)
-            del st.session_state["file_key"]
+            del host.state()["file_key"]
             tables.take_file(visit, content, given.name)
 
     # Each file gets a new box: one that still showed a file would ignore the same file again.

@@ -45,7 +45,7 @@ class Visit:
     # The address.
     path: str | None = None  # the browser's page. A student in a poll stays on one for all lessons.
     address: Query | None = None  # the query that the browser should have
-    earlier_addresses: deque[Query | None] = field(default_factory=lambda: deque(maxlen=10))
+    earlier_addresses: deque[Query | None] = field(default_factory=lambda: deque(maxlen=100))
     edited: bool = False  # the scenario is newer than the address
     turned: bool = False  # the page has just changed, so the history has an entry for it already
     finished: bool = False  # a track has ended, and the Lessons page is next
@@ -123,7 +123,7 @@ class Visit:
         self.edited, query = False, self.query()
         if self.dragging or query == self.address:
             return None
-        self.earlier_addresses.append(self.address)
+        self.earlier_addresses.extend([self.address, query])
         self.address = query
         return query
 
@@ -158,7 +158,9 @@ class Visit:
         self.memory = Memory(
             before_lessons=self.memory.before_lessons if display.lesson else self.scenario
         )
-        self._jump(links.read({"lesson": key}, course=self.course)[0].set(present=display.present))
+        scenario, notices = read_link({"lesson": key}, "", self.course, self.shared_cache)
+        self._jump(scenario.set(present=display.present))
+        self.notices = notices
 
     def _jump(self, scenario: Scenario) -> None:
         """Go to another scenario, and move the playhead to its step."""

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from regviz.experiment.choices import Choices
 from regviz.scenario import DEFAULT, Scenario, links
 from regviz.scenario.course import Course
 from regviz.scenario.pages import PENALTY
@@ -23,6 +24,8 @@ class Memory:
 
     shapes: dict[Hashable, Settings] = field(default_factory=dict)  # other models and data
     sources: dict[str, Settings] = field(default_factory=dict)  # as each was last used
+    fits: dict[str, Settings] = field(default_factory=dict)  # each source's degree and penalties
+    tables: list[Choices] = field(default_factory=list)  # for uploaded files, the latest last
     views: dict[tuple[str, str | None], Settings] = field(default_factory=dict)
     tabs: dict[str, str | None] = field(default_factory=dict)  # the open one of each page
     set_aside: Settings = field(default_factory=dict)  # the values that the open view has replaced

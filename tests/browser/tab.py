@@ -99,7 +99,7 @@ class Tab:
 
     def source(self, title):
         """Choose from the Data page's menu."""
-        self.page.locator(".st-key-set_source input").click()
+        self.page.locator("[class*=st-key-set_source] input").click()
         self.page.get_by_role("option", name=title, exact=True).click()
 
     # Waiting

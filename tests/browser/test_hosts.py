@@ -74,7 +74,9 @@ def test_nothing_covers_the_hosts_buttons(browser, cloud, width):
         theirs = app.get_by_test_id("stToolbarActionButton")
         expect(theirs).to_have_count(3)
         settle(page, "/")
-        ours = app.locator(":is(.st-key-corner, .st-key-set_model) button:visible, .st-key-pages")
+        ours = app.locator(
+            ":is(.st-key-corner, [class*=st-key-set_model]) button:visible, .st-key-pages"
+        )
         for a, b in product(
             *([each.bounding_box() for each in found.all()] for found in (ours, theirs))
         ):

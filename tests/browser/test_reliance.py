@@ -22,7 +22,7 @@ def test_streamlit_still_has_every_element_that_the_styles_reach_for(tab, phone)
     rare.add("InputInstructions")
     hooks = {hook for hook in hooks if not any(name in hook for name in rare)}
     for link, ready in (
-        ("likelihood?tab=entropy", ".st-key-tab button p"),
+        ("likelihood?tab=entropy", "[class*=st-key-set_tab] button p"),
         ("?present=1", ".st-key-exit"),
         ("lessons", ".st-key-lessons button"),
     ):

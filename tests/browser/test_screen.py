@@ -88,7 +88,8 @@ def test_a_phones_tabs_lie_in_one_row(phone):
     for link in ("likelihood", "redundancy"):
         phone.open(link)
         boxes = [
-            each.bounding_box() for each in phone.page.locator(".st-key-tab button:visible").all()
+            each.bounding_box()
+            for each in phone.page.locator("[class*=st-key-set_tab] button:visible").all()
         ]
         assert len(boxes) == 5
         assert np.ptp([box["y"] for box in boxes]) < 3

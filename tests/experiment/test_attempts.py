@@ -1,12 +1,9 @@
-"""What was chosen of a table outlasts a new file, a correction and a failure."""
-
-from dataclasses import replace
+"""A choice belongs to its columns: it outlasts a corrected file, and reaches no other table."""
 
 import pytest
 
-from regviz.experiment import attempts
-from regviz.experiment.attempts import UNSAID, File
-from regviz.scenario import DEFAULT, links
+from regviz.scenario import links
+from regviz.visit import tables
 from tests.opening import visit_at
 from tests.tables.test_reading import workbook
 
@@ -14,80 +11,139 @@ ROWS = [[i % 3, round(i * 7 % 11 / 2, 1), 1 + i * i % 5, "ny"[i % 2]] for i in r
 HEADER = ["zone", "hours, a week", "grade", "passed"]
 TEXT = "\n".join(";".join(map(str, row)) for row in [HEADER, *ROWS])
 CHOICES = {"target": "grade", "columns": ("hours, a week", "zone"), "categorical": ("zone",)}
-FEATURES = ["hours, a week", "zone = 1", "zone = 2"]
+CHOSEN = "grade", ["hours, a week", "zone = 1", "zone = 2"], "huber", 0.1
 
 
-def given(content, before=None):
-    settings, model = (before.settings, before.model) if before else (UNSAID, "linear")
-    return attempts.of_file(File.of(content, "marks"), settings, model, before)
+def given(content, visit=None):
+    visit = visit or visit_at("data?source=upload")
+    tables.take_file(visit, content, "marks")
+    return visit
 
 
-def changed(before, **changes):
-    return attempts.corrected(before, before.model, **changes)
+def changed(visit, **changes):
+    tables.correct(visit, tables.open_table(visit), **changes)
+    return visit
+
+
+def answered(visit, label):
+    tables.correct(visit, visit.failed, **visit.failed.error.offers[label])
+    return visit
 
 
 def chosen(content=TEXT):
-    """With other columns than those of the opening guess, and another model than theirs."""
-    first = given(content)
-    assert (first.settings.target, first.model) == ("passed", "logistic")
-    second = changed(first, **CHOICES)
-    assert second.model == "softmax"
-    return replace(second, model="huber")
+    """With other columns than those of the opening guess, another model, and a penalty."""
+    visit = given(content)
+    assert (visit.scenario["target"], visit.scenario["model"]) == ("passed", "logistic")
+    assert changed(visit, **CHOICES).scenario["model"] == "softmax"
+    visit.change(model="huber", l2=0.1)
+    return visit
 
 
-def fitted(attempt):
-    assert attempt.error is None
-    data = attempt.selection.data
-    return data.target_name, data.feature_names, attempt.model
+def rows(visit):
+    assert visit.failed is None
+    return visit.experiment().rows.table
+
+
+def fitted(visit):
+    data = rows(visit)
+    return data.target_name, data.feature_names, visit.scenario["model"], visit.scenario["l2"]
 
 
 def test_a_corrected_file_keeps_every_choice_but_line_numbers():
     again = given(f"Marks\n{TEXT}", changed(chosen(), skip=(2,), header=1))
-    assert fitted(again) == ("grade", FEATURES, "huber")
-    assert len(again.selection.data.y) == 18
+    assert (fitted(again), len(rows(again).y)) == (CHOSEN, 18)
 
 
-def test_another_table_starts_afresh_and_the_first_comes_back():
-    other = given("a,b\n1,2.5\n2,3.5\n4,9\n", chosen())
-    assert fitted(other)[:2] == ("b", ["a"])
-    assert other.settings.categorical == ()
-    assert fitted(given(TEXT, other))[:2] == ("grade", FEATURES)
+def test_another_table_starts_fresh_and_the_first_comes_back():
+    visit = given("zone,grade\n1,2.5\n2,3.5\n4,9\n", chosen())
+    assert fitted(visit) == ("grade", ["zone"], "linear", 0)
+    assert fitted(given(TEXT, visit)) == CHOSEN
+
+
+def test_another_source_starts_fresh_and_the_first_comes_back():
+    visit = visit_at("data?source=tips&degree=3&l2=0.1")
+    tables.choose_source(visit, "iris")
+    assert links.write(visit.scenario) == {"model": "softmax", "source": "iris"}
+    tables.choose_source(visit, "tips")
+    assert links.write(visit.scenario) == {"source": "tips", "degree": "3", "l2": "0.1"}
+
+
+@pytest.mark.parametrize("header", ["x,y", "a,b"])
+@pytest.mark.parametrize(
+    ("doubtful", "answer", "plain", "values"),
+    [
+        (['"1,200"', "980"], "The comma", ["5.947", "2.125"], [5.947, 2.125]),
+        (["01/02/2024", "03/02/2024"], "The day is first", ["1/13/2024", "2/1/2024"], [0, 19]),
+    ],
+)
+def test_an_answer_is_reused_only_for_the_same_question(header, doubtful, answer, plain, values):
+    def file(header, cells):
+        return "\n".join([header, *(f"{cell},{7 * i}" for i, cell in enumerate(cells * 2))])
+
+    visit = answered(given(file("x,y", doubtful)), answer)
+    before = rows(visit).X.tolist()
+    assert rows(given(file("x,y", doubtful), visit)).X.tolist() == before
+    assert answer in visit.notices[0]
+    assert rows(given(file(header, plain), visit)).X[:2, 0].tolist() == values
+
+
+def test_a_missing_code_belongs_to_its_column():
+    text = "a,b,y\n" + "".join(f"{i or 99},{90 + i * 5 % 14},{i % 4}.5\n" for i in range(14))
+    visit = answered(changed(given(text), columns=("a", "b")), "“99” means missing")
+    assert (len(rows(visit).y), 99 in rows(visit).X[:, 1]) == (13, True)
+    assert len(rows(given(text, visit)).y) == 13
+    assert rows(given("age,mark\n99,1.5\n97,3\n60,2\n75,4\n", visit)).X[0] == 99
+
+
+def test_a_baseline_or_a_held_out_value_that_has_gone_is_replaced_with_a_note():
+    visit = changed(chosen(), baseline=("zone:2",), split="zone:2")
+    data = rows(given(TEXT.replace("\n2;", "\n5;"), visit))
+    assert data.feature_names[1:] == ["zone = 1", "zone = 5"]
+    assert "has no 2. 0 is now the baseline" in data.notes[-1]
+    assert "holds out no rows" in visit.notices[0]
+
+
+def test_a_file_that_is_mended_keeps_the_choice_that_showed_its_fault():
+    visit = changed(given(TEXT.replace("\n0;", "\nnil;", 1)), columns=("zone",))
+    assert "line 2 has “nil”" in str(visit.failed.error)
+    assert rows(given(TEXT, visit)).feature_names == ["zone"]
+
+
+def test_a_file_that_is_saved_again_as_unicode_loses_its_code_page():
+    text = "x;y\n1;да\n2;нет\n3;да\n"
+    visit = changed(given(text.encode("cp1251")), encoding="cp1251")
+    for encoding in ("cp1251", "utf-8"):
+        assert rows(given(text.encode(encoding), visit)).y[0] == "да"
 
 
 def test_choices_follow_their_columns_when_the_header_moves():
-    headless = changed(chosen(), header=0)
-    assert headless.settings.target == "column 3"
-    assert "line 1 has" in str(headless.error)
-    assert fitted(changed(headless, header=1)) == ("grade", FEATURES, "huber")
+    visit = changed(chosen(), header=0)
+    assert visit.failed.settings.target == "column 3"
+    assert "line 1 has" in str(visit.failed.error)
+    assert fitted(changed(visit, header=1)) == CHOSEN
 
 
 def test_a_cover_sheet_leaves_the_sheets_and_the_choices():
-    cover = changed(chosen(workbook([["Read me"]], [HEADER, *ROWS])), sheet="Sheet")
-    assert ("only one column" in str(cover.error), cover.sheets) == (True, ("Sheet", "Sheet1"))
-    assert fitted(changed(cover, sheet="Sheet1")) == ("grade", FEATURES, "huber")
+    visit = changed(chosen(workbook([["Read me"]], [HEADER, *ROWS])), sheet="Sheet")
+    assert "only one column" in str(visit.failed.error)
+    assert visit.failed.sheets == ("Sheet", "Sheet1")
+    assert fitted(changed(visit, sheet="Sheet1")) == CHOSEN
 
 
-@pytest.mark.parametrize("more", [{}, {"skip": (3, 5), "missing": (), "separator": ";"}])
+@pytest.mark.parametrize(
+    "more",
+    [
+        {},
+        {"skip": (3, 5), "missing": (), "separator": ";"},
+        {"missing_in": (("hours, a week", "2"),)},
+    ],
+)
 def test_a_link_and_the_same_file_give_the_same_rows(more):
     shared = changed(chosen(), baseline=("zone:2",), **more)
-    link = links.query_string(replace(DEFAULT.set(model="huber"), data=shared.settings))
-    visit = visit_at(f"data?{link}")
-    scenario, notices = visit.scenario, visit.notices
-    opened = attempts.of_file(File.of(TEXT, "marks"), scenario.data, scenario["model"], None)
-    assert (fitted(opened), notices) == (fitted(shared), [])
-    assert opened.selection.data.X.tolist() == shared.selection.data.X.tolist()
-    other = attempts.of_file(File.of("a,b\n1,2\n2,5\n4,6", "other"), scenario.data, "huber", None)
-    assert "lacks the link's columns" in other.notices[0]
+    link = f"data?{links.query_string(shared.scenario)}"
+    opened = given(TEXT, visit_at(link))
+    assert (opened.scenario, opened.notices) == (shared.scenario, [])
+    assert rows(opened).X.tolist() == rows(shared).X.tolist()
+    other = given("a,b\n1,2\n2,5\n4,6", visit_at(link))
+    assert "does not have the columns" in other.notices[0]
     assert fitted(given(TEXT, other)) == fitted(shared)
-
-
-def test_what_is_missing_is_asked_again_of_a_new_column():
-    text = "a,b,c,y\n" + "".join(
-        f"{i or -999},{i * 0.7 % 3:.2f},{'fm?'[i % 2 + (i == 5)]},{i % 4}.5\n" for i in range(14)
-    )
-    asked = given(text)
-    answered = changed(asked, **asked.error.offers["“-999” means missing"])
-    assert len(answered.selection.data.y) == 13
-    wider = changed(answered, columns=("a", "c"))
-    assert wider.error.offers["“?” means missing"] == {"missing": ("-999", "?")}
-    assert "-9999" in str(given(text.replace("\n7,", "\n-9999,"), answered).error)

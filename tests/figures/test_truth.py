@@ -91,6 +91,26 @@ def charts(scene):
     return [panel for panel in scene.panels if isinstance(panel, Chart)]
 
 
+@pytest.mark.parametrize(
+    "link",
+    [
+        "data?tab=predict&model=poisson&n=20&degree=6&noise=10&stretch=0.001",
+        "data?model=poisson&degree=10&features=2&seed=15&holdout=0.3",
+        "?model=poisson&degree=10&stretch=1000&lr=10&seed=12&steps=30",
+    ],
+)
+def test_a_prediction_that_overflows_is_still_drawn_on_the_right_side(link):
+    scene = scene_of(links.split(link)[0], open_link(link))
+    marks = [mark for chart in charts(scene) for mark in chart.marks]
+    assert not any(
+        np.isinf(each).any() for m in marks for each in (m.x, m.y, m.z) if each is not None
+    )
+    assert "inf" not in [spoken(each.value, 30) for each in scene.readouts]
+    for band in (mark for mark in marks if mark.label == "95% interval"):
+        low, high = np.split(band.y, 2)
+        assert (low <= high[::-1]).all()
+
+
 def words(scene):
     """All that is written, at the last step."""
     parts = [scene.hint, scene.alert, *scene.notes, *(each.label for each in scene.readouts)]

@@ -12,6 +12,7 @@ from regviz.lessons import banner
 from regviz.lessons.checking import checked, tried
 from regviz.scenario import DEFAULT, course_folder
 from regviz.scenario.course import BUILT_IN
+from regviz.visit import Visit, scenes
 from tests.notation import spoken
 from tests.opening import open_link
 
@@ -211,3 +212,25 @@ def test_a_link_that_names_nothing_missing_keeps_its_labels(folder):
     assert seen.data.feature_names == ["zone = EU", "zone = NA", "doors = 4", "doors = 5+"]
     assert len(seen.data.y) == 9
     assert any("does not say" in note for note in seen.notes)
+
+
+@pytest.mark.parametrize(
+    ("cells", "rows"),
+    [
+        (["1", "2", "none", "4", "7", "3"], 5),
+        (["9:30", "8:15", "7:45", "9:10", "6:20", "8:50"], 6),
+        (["NY", "ny", "CA", "NY", "CA", "CA"], 6),
+    ],
+)
+def test_a_lesson_on_a_table_that_is_now_a_question_still_opens(folder, cells, rows):
+    lines = "".join(f"{cell},{i * i % 7}.5\n" for i, cell in enumerate(cells))
+    (folder / "kids.csv").write_text(f"x,y\n{lines}")
+    (folder / "lessons.toml").write_text(
+        '[mine]\ntitle = "A"\npage = "data"\nlink = "source=kids&target=y&columns=x"\n'
+        'predict = "B"\nmove = "C"\nanswer = "D"\nfree = []\n'
+    )
+    visit = Visit(checked(course_folder.load()), page="data")
+    visit.open_lesson("mine")
+    assert (len(visit.experiment().data.y), len(visit.notices)) == (rows, 1)
+    visit.change(reveal=True)
+    assert scenes.scene(visit).banner.answered

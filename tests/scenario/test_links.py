@@ -38,7 +38,8 @@ def test_a_link_leaves_out_defaults_and_names_the_model_first():
 @pytest.mark.parametrize("key", FORMS)
 def test_a_bad_value_gets_a_notice_and_the_default(key):
     bad = ["9" * 3000]
-    if getattr(FORMS[key], "least", 1) and getattr(FORMS[key], "shortest", 1):
+    may_be_empty = 0 in (getattr(FORMS[key], "least", 1), getattr(FORMS[key], "shortest", 1))
+    if not (may_be_empty or isinstance(FORMS[key], forms.Pairs)):
         bad += [""]
     if not isinstance(FORMS[key], forms.Name | forms.Names):
         bad += ["inf", "-inf", "nan", "1e300", "-1e300", "many", "1,,2", "1," * 9999 + "1"]

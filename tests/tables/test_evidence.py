@@ -30,7 +30,8 @@ def test_each_case_gives_its_fit_at_once_or_by_the_first_offer(case):
     try:
         data, asked = read(), None
     except Refusal as refusal:
-        data, asked = read(**next(iter(refusal.offers.values()))), str(refusal)
+        first_argument = str(refusal).split("in read_table, ")[1].split(" or ")[0]
+        data, asked = read(**eval(f"dict({first_argument})")), str(refusal)
     assert asked is None or all(word in asked for word in case["or_a_refusal_that_names"])
     best = regviz.fit(data, case["model"])
     assert dict(zip(best.names, best.weights[0], strict=True)) == pytest.approx(case["weights"])
@@ -55,7 +56,9 @@ def column(cells, other=(), **options):
         ("NULL", True, "missing"),
         ("NA", False, "asked"),
         ("-999", False, "asked"),
-        ("None", True, "asked"),
+        ("NAN", False, "asked"),
+        ("NaN", False, "missing"),
+        ("None", True, "label"),
         ("None", False, "label"),
     ],
 )
@@ -77,16 +80,85 @@ def test_the_commonest_label_is_never_missing_unasked():
     assert column(cells, ["NA"], missing=[]).feature_names == ["x = NA", "x = paved"]
 
 
-def test_an_answer_keeps_the_marks_that_were_not_in_doubt():
+def test_an_answer_is_about_its_own_column():
     text = "a,b,y\n" + "".join(f"{i or -999},{'fm?'[(i > 4) + (i > 8)]},{i}.5\n" for i in range(10))
-    with pytest.raises(Refusal) as refusal:
+    with pytest.raises(Refusal, match=r"missing={'a': \['-999'\]} or missing={'a': \[\]}"):
         regviz.read_table(text.encode(), "y")
-    assert list(refusal.value.offers.values()) == [{"missing": ("?", "-999")}, {"missing": ("?",)}]
+    rows = [
+        regviz.read_table(text.encode(), "y", missing=m).y
+        for m in ({"A": -999}, {"a": []}, {"a": [], "y": 2.5})
+    ]
+    assert [len(each) for each in rows] == [8, 9, 8]
+    with pytest.raises(InputError, match="no column called “c”"):
+        regviz.read_table(text.encode(), "y", missing={"c": 1})
+
+
+@pytest.mark.parametrize("word", ["none", "Nil", "absent"])
+def test_a_word_that_could_mean_zero_is_a_question(word):
+    for missing in (None, [-999]):
+        with pytest.raises(Refusal, match="could mean 0"):
+            column(["1", "2", word] * 3, missing=missing)
+    assert len(column(["1", "2", word] * 3, missing={"x": word}).y) == 6
+
+
+@pytest.mark.parametrize(
+    ("cells", "numbers"),
+    [
+        (["1:10", "1:20", "1:40"], [70 / 60, 80 / 60, 100 / 60]),
+        (["1A", "2A", "3A"], [1, 2, 3]),
+        (["7/10", "9/10", "4/10"], [7, 9, 4]),
+        (["BIO 101", "BIO 102", "BIO 210"], [101, 102, 210]),
+        (["40-", "50-", "60-"], [-40, -50, -60]),
+    ],
+    ids=str,
+)
+def test_a_number_that_could_be_a_label_is_a_question(cells, numbers):
+    with pytest.raises(Refusal, match=r"line 2.*numeric=\['x'\] or categorical=\['x'\]"):
+        column(cells * 3)
+    assert column(cells * 3, numeric="x").X[:3, 0] == pytest.approx(numbers)
+    assert len(column(cells * 3, categorical="x").feature_names) == 2
+
+
+@pytest.mark.parametrize(
+    ("cells", "labels"),
+    [
+        (["RR", "Rr", "rr", "wild"], 4),
+        (["AaBb", "AABB", "aabb"], 3),
+        (["Yes", "yes", "YES", "No", "NO"], 2),
+        (["New York", "NEW YORK", "new york", "Rome"], 2),
+        (["M", "m", "F"], 2),
+    ],
+    ids=str,
+)
+def test_letter_case_that_is_plain(cells, labels):
+    assert len(column(cells * 3).feature_names) == labels - 1
+
+
+@pytest.mark.parametrize("pair", [["CO", "Co"], ["Mg", "mg"], ["type Ab", "type aB"]], ids=str)
+def test_letter_case_that_could_matter_is_a_question(pair):
+    cells = [*pair, "other"] * 3
+    with pytest.raises(Refusal, match=r"ignore_case=\['x'\] or categorical=\['x'\]"):
+        column(cells)
+    assert len(column(cells, ignore_case="x").feature_names) == 1
+    assert len(column(cells, categorical="x").feature_names) == 2
+
+
+def test_a_baseline_of_the_target_chooses_the_class_that_every_report_names():
+    text = b"age,outcome\n30,lived\n40,died\n50,lived\n60,died\n70,died\n"
+    usual, other = (
+        regviz.fit(regviz.read_table(text, "outcome", baseline=first), "logistic")
+        for first in (None, {"outcome": "lived"})
+    )
+    assert other.weights == pytest.approx(-usual.weights)
+    assert other.weights[0, 1] > 0
+    assert all("outcome = died" in str(each) for each in (other, other.summary()))
+    with pytest.raises(InputError, match="had only died and lived"):
+        regviz.read_table(text, "outcome", baseline={"outcome": "ill"})
 
 
 def test_to_lose_most_rows_is_a_question():
     cells = ["", "", "", "", "1", "2", "4"]
-    with pytest.raises(InputError, match=r"Only 3 of the 7 rows .* missing=\[\]"):
+    with pytest.raises(InputError, match=r"Only 3 of the 7 rows .* missing={'x': \[\]}"):
         column(cells)
     assert len(column(cells, missing=[]).y) == 3
 
@@ -124,7 +196,6 @@ def test_a_code_lies_apart_and_a_true_value_does_not(usual, code, asked):
         (["-2°C", "14°C", "3°C"], [-2, 14, 3]),
         (["USD 30", "USD 45.50", "USD 70"], [30, 45.5, 70]),
         (["1 year", "2 years", "5 years"], [1, 2, 5]),
-        (["7/10", "9/10", "4/10"], [7, 9, 4]),
         (["9:30", "10:15", "0:45"], [9.5, 10.25, 0.75]),
         (["12:30 AM", "1:00 pm", "12:00 PM"], [0.5, 13, 12]),
         (["1:00:36", "0:30:00", "25:00:00"], [1.01, 0.5, 25]),
@@ -171,7 +242,8 @@ def test_labels_with_digits_stay_labels(cells):
     [
         (["20240131", "20240201", "20240301"], ["2024-01-31", "2024-02-01", "2024-03-01"]),
         (["8012024", "31012024", "01032024"], ["2024-01-08", "2024-01-31", "2024-03-01"]),
-        (["2020Q1", "2020Q2", "2021Q4"], ["2020-01-01", "2020-04-01", "2021-10-01"]),
+        (["2020Q1", "2020 q2", "Q4 2021"], ["2020-01-01", "2020-04-01", "2021-10-01"]),
+        (["2020M01", "2020 Mar", "2021-W02"], ["2020-01-01", "2020-03-01", "2021-01-11"]),
         (
             ["202401081200", "202401090000", "202402010600"],
             ["2024-01-08 12:00", "2024-01-09", "2024-02-01 06:00"],

@@ -116,6 +116,7 @@ REFUSED = {
     "is empty": b"",
     "no rows under it": "x,y\n",
     "only one column": "x\n1\n3\n",
+    "control character on line 3": "x,y,z\n1,2,a\n2,3,\x19\n",
     "binary file": b"\x89PNG\r\n\x1a\n" + bytes(range(256)),
     "damaged": workbook(ROWS)[:-99],
     "No line looks like a header": "Iris\n\n1,setosa\n3,setosa\n5,virginica\n",

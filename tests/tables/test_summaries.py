@@ -1,4 +1,4 @@
-"""A row is a summary because of its numbers, whatever it is called and wherever it is."""
+"""A row is left out if its label and its numbers agree. If only one suggests it, that is asked."""
 
 import numpy as np
 import pytest
@@ -13,16 +13,19 @@ def line(label, numbers, decimals=1):
 
 
 def total(block, label):
-    return [line(label, block.sum(axis=0))]
+    return [line(label.format("Total"), block.sum(axis=0))]
 
 
 def mean_and_sd(block, label):
-    return [line(label, block.mean(axis=0), 2), line(label, block.std(axis=0, ddof=1), 2)]
+    return [
+        line(label.format("Mean"), block.mean(axis=0), 2),
+        line("SD", block.std(axis=0, ddof=1), 2),
+    ]
 
 
 def described(block, label):
-    order = (line(label, each(block, axis=0), 2) for each in (np.min, np.median, np.max))
-    return [line(label, [len(block)] * 2, 0), *order, *mean_and_sd(block, label)]
+    order = (line(each.__name__, each(block, axis=0), 2) for each in (np.min, np.median, np.max))
+    return [line("count", [len(block)] * 2, 0), *order, *mean_and_sd(block, label)]
 
 
 def laid_out(values, summary, label, place):
@@ -36,7 +39,7 @@ def laid_out(values, summary, label, place):
     return lines + (total(values, label) if summary is total else [])
 
 
-@pytest.mark.parametrize("label", ["合計", ""])
+@pytest.mark.parametrize("label", ["{}", "North {}:"])
 @pytest.mark.parametrize("place", ["top", "bottom", "under groups", "over groups"])
 @pytest.mark.parametrize("summary", [total, mean_and_sd, described])
 def test_summaries_are_left_out(summary, place, label):
@@ -51,7 +54,9 @@ def test_summaries_are_left_out(summary, place, label):
 @pytest.mark.parametrize(
     "rows",
     [
-        "Shell,3,40\nBP,5,52\nEni,4,44\nTotal,6,61",
+        "Ann,3,40\nMin,3,40\nEd,4,44\nMax,4,44",
+        "Up,3,40\nMean Girls,5,52\nTotal Recall,4,44\nHeat,6,61",
+        "poor,1,20\naverage,2,31\ngood,3,39\npoor,1,22\naverage,2,33\ngood,3,45",
         "a,1,2\nb,2,4\nc,3,6",
         "a,0,0\nb,1,2\nc,2,4\nd,3,6",
         "a,0,0\nb,10,250\nc,20,500\nd,30,750\ne,40,1000",
@@ -96,7 +101,7 @@ def test_a_sum_of_all_the_totals_hides_none_of_them():
     assert sorted(line.number for line in table.left_out + table.doubtful) == [6, 11, 16, 17, 18]
 
 
-def test_one_subtotal_that_is_out_of_date_puts_them_all_in_question():
+def test_a_subtotal_that_is_out_of_date_is_a_question():
     text = (FOLDER / "excel_subtotals.csv").read_bytes().replace(b"East,3,46.0", b"East,4,49.0")
     with pytest.raises(InputError, match=r"skip=\[6, 11, 16, 17\]"):
         regviz.read_table(text, "sales")
@@ -110,14 +115,29 @@ def shops(lines):
 
 
 @pytest.mark.parametrize(
+    ("lines", "asked"),
+    [
+        ([*SHOPS[:3], "Total,6,61", *SHOPS[3:]], "5"),
+        ([*SHOPS, ",399,458"], "10"),
+        (["Yhteensä,399,458", *SHOPS], "2"),
+        ([*SHOPS, "Keskiarvo,49.88,57.25", "Hajonta,26.37,27.50"], "10, 11"),
+        ([*SHOPS[:4], ",115,316", *SHOPS[4:], ",284,142"], "6, 11"),
+        ([*SHOPS, "North total,115,316", "South total,284,142"], "10, 11"),
+    ],
+)
+def test_a_label_alone_or_numbers_alone_are_a_question(lines, asked):
+    with pytest.raises(InputError, match=rf"skip=\[{asked}\] or skip=\[\]"):
+        shops(lines)
+
+
+@pytest.mark.parametrize(
     "lines",
     [
         [*SHOPS[:4], "All,399,458", *SHOPS[4:]],
-        [*SHOPS, "North,115,316", "South,284,142", "All,399,458"],
-        ["North,115,316", "South,284,142", *SHOPS],
+        [*SHOPS, "合計,399,458"],
     ],
 )
-def test_totals_that_are_sorted_or_gathered(lines):
+def test_a_total_that_is_sorted_or_in_another_language(lines):
     assert shops(lines).y.tolist() == shops(SHOPS).y.tolist()
 
 

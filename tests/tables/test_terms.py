@@ -30,17 +30,48 @@ def opened(link):
 
 
 def test_terms_are_fitted_and_predicted_as_by_statsmodels(tips):
-    terms = ["log(total_bill)", "size^2", "time", "Time : total_bill", "size:log(total_bill)"]
+    terms = ["log(total_bill)", "size^2", "time", "Time : size^2", "size:log(total_bill)"]
     fit = regviz.fit(regviz.read_table(tips, "tip", terms), "linear")
     tips = tips.assign(lunch=1.0 * (tips.time == "Lunch"), n=tips["size"], b=tips.total_bill)
-    formula = "tip ~ np.log(b) + I(n**2) + lunch + I(lunch * b) + I(n * np.log(b))"
+    formula = "tip ~ np.log(b) + I(n**2) + lunch + I(lunch * n**2) + I(n * np.log(b))"
     theirs = smf.ols(formula, tips).fit()
-    assert fit.names[3:5] == ["time = Lunch", "time = Lunch:total_bill"]
+    assert fit.names[3:5] == ["time = Lunch", "time = Lunch:size^2"]
     assert fit.weights[0] == pytest.approx(theirs.params.to_numpy())
     assert fit.standard_errors[0] == pytest.approx(theirs.bse.to_numpy())
     assert fit.predict(tips[::40]) == pytest.approx(theirs.predict(tips[::40]).to_numpy())
     with pytest.raises(regviz.InputError, match="needs values above 0, and total_bill is -1"):
         fit.predict({"total_bill": [-1], "size": [2], "time": ["Lunch"]})
+
+
+@pytest.mark.parametrize(
+    "formula",
+    ["total_bill:day", "day + total_bill:day", "day:sex", "sex + day:sex", "day:sex:total_bill",
+     "total_bill + total_bill:day:sex + smoker", "day:sex + sex:smoker", "day:sex + sex + day"],
+)  # fmt: skip
+def test_a_product_has_the_indicators_that_statsmodels_gives_it(tips, formula):
+    fit = regviz.fit(regviz.read_table(tips, "tip", formula.split(" + ")), "linear")
+    theirs = smf.ols(f"tip ~ {formula}", tips).fit()
+    assert (fit.status, fit.weights.size) == ("optimum", len(theirs.params))
+    assert fit.predict(tips) == pytest.approx(theirs.predict(tips).to_numpy())
+
+
+def test_a_stored_start_has_no_weight_for_the_baselines_slope():
+    run = regviz.from_link("?source=tips&columns=total_bill:sex&standardize=0&start=3,0.1").run
+    assert run.weights[0].tolist() == [[3, 0, 0.1]]
+
+
+def test_a_term_is_not_a_target(tips):
+    with pytest.raises(
+        regviz.InputError, match=r"target must be a column, and log\(tip\) is a term"
+    ):
+        regviz.read_table(tips, "log(tip)", "size")
+
+
+@pytest.mark.parametrize("more", ["", "&sample=50"])
+def test_rows_that_are_held_out_by_chance_are_marked(more):
+    seen = opened(f"/data?holdout=0.3&seed=4{more}").experiment()
+    saved = pd.read_csv(io.BytesIO(sheets.data_csv(seen)))
+    assert saved.y[saved["held out"] == 1].tolist() == pytest.approx(seen.held_out.y)
 
 
 def test_a_column_whose_name_looks_like_a_term_wins():
@@ -57,9 +88,12 @@ def test_a_column_whose_name_looks_like_a_term_wins():
         ("kind:kind", "kind is a category"),
         ("a^0.5", "a whole number from 1 to 10"),
         ("a:c", "no column called “c”"),
-        ("a*kind", "Write a product as a:b"),
+        ("a*kind", "A term is a product a:b"),
+        ("log(a+1)", r"“log\(a\+1\)” is not a column.*A term is"),
+        ("offset(log(a))", "A term is"),
+        ("log(c)", "no column called “c”"),
         ("a:y", "not the target"),
-        ("__import__('os')", "no column called"),
+        ("__import__('os')", "not a column"),
     ],
 )
 def test_a_bad_term_is_refused_with_its_cause(term, message):

@@ -6,6 +6,7 @@ import pytest
 
 import regviz
 from regviz.scenario.pages import PAGES
+from tests.ui.widgets import named
 
 STAGED = [page or "descend" for page in PAGES]
 
@@ -35,11 +36,11 @@ def test_a_bad_value_gets_a_notice_until_something_is_changed(open_app, page):
     app = open_app(page, seed="inf", n=40)
     assert ["“seed”" in notice.value for notice in app.warning] == [True]
     assert scene(app)["panels"]
-    assert not app.number_input(key="set_seed").set_value(3).run().warning
+    assert not named(app.number_input, "set_seed").set_value(3).run().warning
 
 
 def test_data_that_cannot_be_fitted_gets_a_sentence(open_app):
     app = open_app(model="logistic", weights="1000,0")
     assert ["class" in notice.value for notice in app.warning] == [True]
-    app.number_input(key="set_weight_0").set_value(0.0).run()
+    named(app.number_input, "set_weight_0_0").set_value(0.0).run()
     assert scene(app)["panels"]

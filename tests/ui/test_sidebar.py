@@ -3,6 +3,7 @@ import pytest
 
 from regviz.experiment.refits import Repetition
 from regviz.scenario import links
+from tests.ui.widgets import named
 
 
 def query(app):
@@ -30,29 +31,29 @@ def click(app, label):
 )
 def test_a_control_changes_its_setting_and_the_address(open_app, widget, key, value):
     app = open_app(model="softmax")
-    getattr(app.sidebar, widget)(key=f"set_{key}").set_value(value).run()
+    named(getattr(app.sidebar, widget), f"set_{key}").set_value(value).run()
     assert query(app) == {"model": "softmax", key: str(value)}
     assert app.session_state["visit"].scenario == links.read(query(app))[0]
 
 
 def test_the_controls_show_a_links_values_even_between_their_stops(open_app):
     app = open_app(n=123, noise=0.37, l2=0.5, seed=9, weights="3,-4")
-    shown = [app.sidebar.select_slider(key=f"set_{key}").value for key in ("n", "noise", "l2")]
+    shown = [named(app.sidebar.select_slider, f"set_{key}").value for key in ("n", "noise", "l2")]
     assert shown == [123, 0.37, 0.5]
     assert [box.value for box in app.sidebar.number_input] == [9, 3, -4]
 
 
 def test_another_model_keeps_the_data_settings_and_drops_the_weights(open_app):
     app = open_app(n=50, weights="3,-4", start="1,1", lr=0.2, step=7)
-    app.button_group(key="set_model").set_value("softmax").run()
+    named(app.button_group, "set_model").set_value("softmax").run()
     assert query(app) == {"model": "softmax", "n": "50"}
 
 
 def test_an_emptied_box_changes_nothing(open_app):
     app = open_app(weights="3,-4", seed=9)
-    for key, value in (("set_weight_1", -4), ("set_seed", 9)):
-        app.sidebar.number_input(key=key).set_value(None).run()
-        assert app.sidebar.number_input(key=key).value == value
+    for key, value in (("set_weight_0_1", -4), ("set_seed", 9)):
+        named(app.sidebar.number_input, key).set_value(None).run()
+        assert named(app.sidebar.number_input, key).value == value
     assert query(app) == {"weights": "3,-4", "seed": "9"}
 
 
@@ -75,5 +76,5 @@ def test_the_buttons_draw_again_and_reset_the_start(open_app):
 
 def test_one_true_weight_changes_and_the_others_stay(open_app):
     app = open_app(features=2)
-    app.sidebar.number_input(key="set_weight_1").set_value(-3.5).run()
+    named(app.sidebar.number_input, "set_weight_0_1").set_value(-3.5).run()
     assert query(app) == {"features": "2", "weights": "1,-3.5,-1"}

@@ -3,7 +3,7 @@
 import re
 import warnings
 from collections.abc import Collection, Sequence
-from datetime import date
+from datetime import date, timedelta
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,12 @@ from numpy.typing import NDArray
 
 _TIME = r"(?:[ T,]+\d\d?:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[AP]M)? ?(?:Z|UTC|[-+]\d\d:?\d\d)?)?"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-YEAR_FIRST = rf"(?:1[6-9]|2[01])\d\d(?:([-/.])\d\d?\1\d\d?{_TIME}|-(?:0\d|1[0-2])|-?Q[1-4])"
+YEAR_FIRST = rf"(?:1[6-9]|2[01])\d\d(?:([-/.])\d\d?\1\d\d?{_TIME}|-(?:0\d|1[0-2])|[- ]{_MONTH})"
+# A quarter, a month or a week, as statistical offices write them: 2019 Q1, Q1 2019, 2019M03.
+_PART = r"Q[1-4]|M(?:0?[1-9]|1[0-2])|W(?:0[1-9]|[1-4]\d|5[0-3])"
+PERIOD = re.compile(
+    rf"((?:1[6-9]|2[01])\d\d)[-/: ]?({_PART})|(Q[1-4])[-/ ]((?:1[6-9]|2[01])\d\d)", re.IGNORECASE
+)
 YEAR_LAST = re.compile(rf"(\d\d?)([-/.])(\d\d?)\2(\d{{4}}|\d\d)({_TIME})", re.IGNORECASE)
 IN_WORDS = (
     rf"(?:\d\d?(?:st|nd|rd|th|\.)?[ -]{_MONTH},?[ -](?:\d\d){{1,2}}|"
@@ -31,7 +36,7 @@ SHORT_YEAR = re.compile(
 
 def is_date(cell: str) -> bool:
     """Whether a cell is written as a date."""
-    return bool(OTHER.fullmatch(cell) or YEAR_LAST.fullmatch(cell))
+    return any(form.fullmatch(cell) for form in (OTHER, YEAR_LAST, PERIOD))
 
 
 def are_compact(cells: Collection[str]) -> bool:
@@ -89,6 +94,13 @@ def day_first(cells: Sequence[str]) -> bool | str:
     return doubtful or True
 
 
+def _first_day(year: int, part: str) -> date:
+    number = int(part[1:])
+    if part[0] == "W":
+        return date.fromisocalendar(year, 1, 1) + timedelta(weeks=number - 1)
+    return date(year, 3 * number - 2 if part[0] == "Q" else number, 1)
+
+
 def parsed(cells: Sequence[str], dayfirst: bool) -> NDArray[Any]:
     """NaT where a cell is not a date. Years must be in full. Times with a zone become UTC."""
     import pandas as pd
@@ -96,6 +108,8 @@ def parsed(cells: Sequence[str], dayfirst: bool) -> NDArray[Any]:
     def year_first(cell: str) -> str:
         if found := COMPACT.fullmatch(cell):
             return f"{found[1]}{found[2]}{found[3] or '01'}T{found[4] or '0000'}"
+        if found := PERIOD.fullmatch(cell):
+            return _first_day(int(found[1] or found[4]), (found[2] or found[3]).upper()).isoformat()
         if not (found := YEAR_LAST.fullmatch(cell)):
             return cell if OTHER.fullmatch(cell) else ""
         day, month = found.group(1, 3) if dayfirst else found.group(3, 1)

@@ -24,8 +24,8 @@ def holds(table: Table, name: str) -> str:
             return NUMBER
 
     def filled(cells: list[str]) -> list[str]:
-        marks = table.reading.missing or ()
-        return [cell for cell in cells if not numerals.is_gap(cell) and cell not in marks]
+        marks = table.reading.missing_for(name) or ()
+        return [cell for cell in cells if not numerals.may_be_gap(cell) and cell not in marks]
 
     counts = Counter(
         filled(table.sample(name)) or filled(table.column(name).words.tolist())[:SAMPLE]

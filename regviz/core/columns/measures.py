@@ -12,18 +12,33 @@ TIME = re.compile(r"(\d+):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?\s?([ap]m)?", re.IGN
 BAND = re.compile(r"[\d.,]+ ?(-|–|to) ?\d.*|\d+(st|nd|rd|th)\b.*|\d{4}/\d\d", re.IGNORECASE)
 AFTER_A_CURRENCY = re.compile(r"([A-Z]{3}|[^\W\d]{1,2}\.?) ([-−]?\d[\d.,]*\d)")
 TWO_PARTS, THREE_PARTS = "the form 9:30", "the form 9:30:00"
+# Forms that no code, such as room 1A, and no ratio, such as 1:10, is written in.
+PLAIN_FORMS = re.compile(
+    r"(?:USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|BRL|MXN|ZAR|Rs|kr|Fr)\.? .*"
+    r"|.*\d\s(?:[^\W\d]{2}.*|[LKW])"  # a word after a space
+    r"|.*\d\s?(?:°.*|[kmµ]?g|[kcmµn]?m[²³23]?|m[lLs]|[sh]|min|sec|hrs?|yrs?|lbs?|oz|ft|mph|km/h)"
+    r"|0\d*:.*|.*:0\d.*|.*:.*:.*|.*:\d\d\s?(?i:[ap]m)"  # a time
+)
 
 
 def among(words: Collection[str]) -> set[str]:
-    """Those of these different cells that are measures: times, or alike but for their numbers."""
-    shapes = {
-        cell: singular(re.sub(r"[-+−]?[\d.,]*\d|\s", "", cell))
-        for cell in words
-        if (WITH_UNIT.fullmatch(cell) or AFTER_A_CURRENCY.fullmatch(cell))
-        and not BAND.fullmatch(cell)
+    """Those of these different cells that may be numbers: times, or numbers with a common unit.
+
+    A form that could be a code counts only if all the cells have it.
+    """
+    units = {cell: singular(split(cell)[1]) for cell in words if not BAND.fullmatch(cell)}
+    counts = Counter(units.values())
+    return {
+        cell
+        for cell, unit in units.items()
+        if TIME.fullmatch(cell)
+        or (unit and counts[unit] > 1 and (counts[unit] == len(words) or is_plain(cell)))
     }
-    counts = Counter(shapes.values())
-    return {cell for cell, shape in shapes.items() if counts[shape] > 1 or TIME.fullmatch(cell)}
+
+
+def is_plain(cell: str) -> bool:
+    """Whether a cell with a unit can only be a measurement."""
+    return PLAIN_FORMS.fullmatch(cell) is not None
 
 
 def split(cell: str) -> tuple[str, str]:

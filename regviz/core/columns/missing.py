@@ -1,12 +1,12 @@
 """Which cells mean "no value". Where the cells cannot say, the user is asked.
 
-An empty cell always does, and so does a usual mark, such as NA, where a number belongs. The user's
-`missing` lists the rest. Without it, this module decides.
+An empty cell is always missing, and so is a usual mark, such as NA, where a number belongs. The
+user can list the other marks for each column. For a column with no list, this module decides.
 """
 
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -23,10 +23,10 @@ MOST_STRAYS = 10  # different words in a column, beyond which they are not taken
 
 
 def among_labels(table: Table, name: str, counts: Counter[str]) -> list[Mark]:
-    """The usual marks among a column's labels, but for those that are labels themselves.
+    """The usual marks among a column's labels, apart from those that are plainly labels.
 
-    Signs such as "?" lean to missing, words such as "none" to labels, and NA neither way. A mark
-    leans one step more to missing if the table has it among numbers.
+    A sign such as "?" is missing. Letters such as NA or NAN could be a name, so they are missing
+    only if the table also has them among numbers.
     """
     marks = [label for label in counts if label and numerals.is_gap(label)]
     labels = counts.keys() - {"", *marks}
@@ -36,21 +36,20 @@ def among_labels(table: Table, name: str, counts: Counter[str]) -> list[Mark]:
         if LONG_CODE.fullmatch(label) and sum(map(numerals.is_number, labels)) == 1
     ]
     for mark in marks:
-        plain = mark.casefold()
-        leaning = -1 if plain in numerals.GAP_WORDS else 0 if plain in numerals.GAP_NAMES else 1
         among_numbers = _is_among_numbers(table, mark)
-        if "+" in labels and mark in "--–—":
-            leaning = -1
-        if len(labels) == 1 and not among_numbers:  # such as NA and EU: a column needs two labels
-            leaning = -1 if len(marks) == 1 else leaning
-        if (leaning := leaning + among_numbers) < 0:
+        opposite_of_plus = "+" in labels and mark in "--–—"
+        second_of_two = len(labels) == len(marks) == 1  # such as NA and EU
+        if (opposite_of_plus or second_of_two) and not among_numbers:
             continue
+        could_be_name = mark.isalpha() and mark not in ("nan", "NaN") and not among_numbers
         commonest = counts[mark] > max((counts[label] for label in labels), default=counts[mark])
         doubt = (
             f"{name} has {quoted(mark)} in {counts[mark]:,} of {plural(table.row_count, 'row')}, "
             "which could be a label or a missing value."
         )
-        found.append(Mark(mark, "label", doubt if leaning == 0 or commonest else ""))
+        found.append(
+            Mark(mark, "label", doubt if could_be_name or opposite_of_plus or commonest else "")
+        )
     return found
 
 
@@ -103,63 +102,80 @@ def _is_like_a_code(number: float) -> bool:
 def strays(table: Table, name: str, content: str, cells: list[str]) -> list[Mark]:
     """Words in a column of numbers or dates."""
     doubt = f"{name} holds {content}, but {table.place(name, cells[0])} has {quoted(cells[0])}."
+    if cells[0].casefold() in numerals.ZERO_OR_GAP and content != "dates":
+        doubt += " That could mean 0, or a missing value."
     return [Mark(cell, "stray", doubt) for cell in cells[: MOST_STRAYS + 1]]
 
 
-def settle(table: Table, columns: Mapping[str, Column], unasked: Collection[str] = ()) -> None:
-    """Raise a Refusal if a mark in these columns is in doubt.
+def taken_as_missing(table: Table, name: str, column: Column) -> tuple[str, ...]:
+    """The marks that the user has listed for a column, or else those that are not in doubt."""
+    listed = table.reading.missing_for(name)
+    return tuple(m.text for m in column.marks if not m.doubt) if listed is None else listed
 
-    The user's `missing` settles all but stray words, unless it was given without regard to a
-    column. Such columns are `unasked`.
-    """
-    said = table.reading.missing
-    marks = {
-        name: [
-            mark
-            for mark in column.marks
-            if said is None or name in unasked or mark.otherwise == "stray"
-        ]
+
+def answer(
+    table: Table, columns: Mapping[str, Column], added: Mapping[str, Iterable[str]]
+) -> dict[str, Any]:
+    """The setting that settles the columns in `added`, with those marks as missing values too."""
+    lists = {
+        name: (*taken_as_missing(table, name, column), *added.get(name, ()))
         for name, column in columns.items()
+        if name in added or table.reading.missing_for(name) is not None
     }
-    every = [mark for each in marks.values() for mark in each]
-    sure = [mark.text for mark in every if not mark.doubt] if said is None else []
-    if not (asked := [mark for mark in every if mark.text not in sure or mark.doubt]):
+    return {"missing_in": table.reading.missing_in_with(lists)}
+
+
+def settle(table: Table, columns: Mapping[str, Column]) -> None:
+    """Raise a Refusal if a mark is in doubt. A column's list settles all but its stray words."""
+    asked = {
+        name: marks
+        for name, column in columns.items()
+        for unlisted in [table.reading.missing_for(name) is None]
+        if (marks := [m for m in column.marks if m.otherwise == "stray" or (m.doubt and unlisted)])
+    }
+    if not asked:
         return
-    texts = list(dict.fromkeys(mark.text for mark in asked))
-    kept = tuple(dict.fromkeys([*(said or ()), *(text for text in sure if text not in texts)]))
-    wordy = [name for name in marks if any(mark.otherwise == "stray" for mark in marks[name])]
+
+    def as_missing(*texts: str) -> dict[str, Any]:
+        added = {name: [m.text for m in marks if m.text in texts] for name, marks in asked.items()}
+        return answer(table, columns, added)
+
+    every = [mark for marks in asked.values() for mark in marks]
+    texts = list(dict.fromkeys(mark.text for mark in every))
+    wordy = [name for name in asked if any(mark.otherwise == "stray" for mark in asked[name])]
     names = listing(map(quoted, texts), 3)
-    offers: dict[str, dict[str, Any]] = {}
+    drop, offers = f"{names} {'mean' if texts[1:] else 'means'} missing", {}
     if len(texts) <= MOST_STRAYS:
-        offers[f"{names} mean{'' if texts[1:] else 's'} missing"] = {"missing": (*kept, *texts)}
-    for text in texts if 1 < len(texts) <= 3 and not wordy else ():
-        offers[f"Only {quoted(text)} means missing"] = {"missing": (*kept, text)}
+        offers[drop] = as_missing(*texts)
     if wordy:
         keep = f"Read {listing(wordy, 3)} as a category"
         offers[keep] = {"categorical": (*table.reading.categorical, *wordy)}
     else:
+        if 1 < len(texts) <= 3:
+            offers |= {f"Only {quoted(text)} means missing": as_missing(text) for text in texts}
         keep = f"{names} {'are values' if texts[1:] else 'is a value'}"
-        offers[keep] = {"missing": kept}
-    sentences = dict.fromkeys(
-        mark.doubt or f"{name} has {quoted(mark.text)} among its labels."
-        for name in marks
-        for mark in marks[name]
-        if mark in asked
-    )
-    # Keeping a label, or labels such as 1, 2 and 3+, loses no row and misreads no number.
-    labels = all(m.otherwise == "label" or re.match(r"\d+\D", m.text + " ") for m in asked)
-    harmless = labels and all(mark.otherwise != "number" for mark in asked)
+        offers[keep] = as_missing()
+    for_stored_links = None
+    if all(m.otherwise == "stray" and m.text.casefold() in numerals.ZERO_OR_GAP for m in every):
+        for_stored_links = drop if drop in offers else None
+    elif all(map(_is_safe_as_label, every)):
+        for_stored_links = keep
+    sentences = list(dict.fromkeys(mark.doubt for mark in every))[:3]
     advice = "Correct that cell, or say how to read it" if wordy else "Say which it is"
-    raise Refusal.with_arguments(
-        f"{' '.join(list(sentences)[:3])} {advice}", offers, keep if harmless else None
-    )
+    raise Refusal.with_arguments(f"{' '.join(sentences)} {advice}", offers, for_stored_links)
+
+
+def _is_safe_as_label(mark: Mark) -> bool:
+    """Keeping a label, or labels such as 1, 2 and 3+, loses no row and misreads no number."""
+    starts_with_number = mark.otherwise == "stray" and re.match(r"\d+\D", mark.text)
+    return mark.otherwise == "label" or bool(starts_with_number)
 
 
 def notes(table: Table, columns: Mapping[str, Column]) -> list[str]:
-    """What the user's `missing` has kept as values, that could have been marks."""
+    """The values that could have been marks, and that the user's lists have kept."""
     return [
         f"In {name}, {quoted(mark.text)} is a {mark.otherwise}, since it is not listed as missing."
         for name, column in columns.items()
         for mark in column.marks
-        if table.reading.missing is not None
+        if table.reading.missing_for(name) is not None
     ]

@@ -7,10 +7,10 @@ from collections.abc import Iterable
 
 MARKS = (".", ",")
 # What stands for a missing number. `missing` decides what these mean among labels.
-GAP_SIGNS = frozenset(("", "n/a", "n.a.", "nan", "<na>", "?", ".", "-", "--", "–", "—", "∞", "-∞"))
-GAP_NAMES = frozenset(("na", "null", "missing"))
-GAP_WORDS = frozenset(("none", "nil", "absent"))
-GAPS = GAP_SIGNS | GAP_NAMES | GAP_WORDS
+GAP_SIGNS = frozenset(("", "?", ".", "-", "--", "–", "—", "∞", "-∞"))
+GAPS = GAP_SIGNS | {"na", "n/a", "n.a.", "nan", "<na>", "null", "missing"}
+ZERO_OR_GAP = frozenset(("none", "nil", "absent"))  # among numbers, the user is asked which
+PLAIN = re.compile(r"-?\d{1,30}(\.\d{1,30})?")
 ERROR = re.compile(r"#(N/A|NV|[A-Z/0]+[!?])")  # a spreadsheet's, such as #DIV/0!
 DECORATED = re.compile(
     r"(?:[$€£¥₹] *(?=\())?(\(|-|\+)?[$€£¥₹]? *(.*?) ?[$€£¥₹]?(%)?(\)|-)?(?: ?[$€£¥₹])?", re.DOTALL
@@ -48,14 +48,19 @@ def is_gap(cell: str) -> bool:
     return cell.casefold() in GAPS or ERROR.fullmatch(cell) is not None
 
 
+def may_be_gap(cell: str) -> bool:
+    """Whether a cell could stand in place of a number, in a row of data."""
+    return is_gap(cell) or cell.casefold() in ZERO_OR_GAP
+
+
 def is_number(cell: str) -> bool:
     """Whether a cell holds a number, under either decimal mark."""
-    return any(read(cell, mark) is not None for mark in MARKS)
+    return bool(PLAIN.fullmatch(cell)) or any(read(cell, mark) is not None for mark in MARKS)
 
 
 def is_word(cell: str) -> bool:
     """Whether a cell is neither a number nor a gap."""
-    return not is_gap(cell) and not is_number(cell)
+    return not may_be_gap(cell) and not is_number(cell)
 
 
 def is_ambiguous(cell: str) -> bool:

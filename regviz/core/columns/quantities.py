@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from regviz.core.arrays import Array
-from regviz.core.checks import InputError, Refusal, listing
+from regviz.core.checks import MAX_CLASSES, InputError, Refusal, listing
 from regviz.core.columns import kinds, measures, missing, numerals
 from regviz.core.columns.column import Column, Mark
 from regviz.core.columns.table import Table, quoted, tidy
@@ -20,7 +20,7 @@ def read(table: Table, name: str) -> Column:
     """Stray words and codes such as −999 are among its marks."""
     typed = table.typed(name)
     column = _parsed(table, name) if typed is None else Column(typed, np.isfinite(typed))
-    listed = (numerals.value(mark, ".") for mark in table.reading.missing or ())
+    listed = (numerals.value(mark, ".") for mark in table.reading.missing_for(name) or ())
     present = column.present & ~np.isin(
         column.values, [code for code in listed if code is not None]
     )
@@ -47,8 +47,8 @@ def plain(table: Table, name: str) -> Array | None:
 def _parsed(table: Table, name: str) -> Column:
     if (quick := plain(table, name)) is not None:
         return Column(quick, np.isfinite(quick))
-    (words, codes), notes, listed = table.column(name), list[str](), table.reading.missing or ()
-    written = words.tolist()
+    (words, codes), notes = table.column(name), list[str]()
+    written, listed = words.tolist(), table.reading.missing_for(name) or ()
     cells = ["" if listed and tidy(cell) in listed else cell for cell in written]
     cells, unit = _without_unit(cells, np.bincount(codes))
     mark = "." if ":" in unit else _decimal_mark(table, name, cells, written, notes)
@@ -57,7 +57,9 @@ def _parsed(table: Table, name: str) -> Column:
     if None in values:
         strays = [cell for cell, value in zip(written, values, strict=True) if value is None]
         marks = missing.strays(table, name, f"numbers in {unit}" if unit else "numbers", strays)
-    elif unit:
+    elif name not in table.reading.numeric:
+        _check_forms(table, name, dict(zip(written, values, strict=True)), unit, mark)
+    if unit and not marks:
         cell, value = next(
             pair for pair in zip(written, values, strict=True) if not _is_nan(pair[1])
         )
@@ -73,6 +75,42 @@ def _parsed(table: Table, name: str) -> Column:
             f"The numbers in {name} are in {listing(signs)}. Write them in one currency."
         )
     return Column(array, present, notes, marks, unit)
+
+
+def _check_forms(
+    table: Table, name: str, values: dict[str, float | None], unit: str, mark: str
+) -> None:
+    """Raise a Refusal if the cells could as well be codes, bands, ratios or lists."""
+    cells = [cell for cell, value in values.items() if not _is_nan(value)]
+    doubtful = [cell for cell in cells if re.fullmatch(r"\d+ ?[-–]", cell)]
+    if unit and not any(map(measures.is_plain, cells)):
+        doubtful = [cell for cell in cells if measures.split(cell)[1]]
+    elif mark == table.reading.separator == "," and not table.reading.decimal:
+        lists = [cell for cell in cells if re.fullmatch(r"\d+,\d+", cell)]
+        doubtful += lists if lists and "." in _marks_of_others(table, name) else []
+    if not doubtful:
+        return
+    reading, cell = table.reading, doubtful[0]
+    numbers, labels = f"Read {name} as numbers", f"Read {name} as a category"
+    raise Refusal.with_arguments(
+        f"{name} has {quoted(cell)} on {table.place(name, cell)}. That could be the number "
+        f"{values[cell]:.4g}, or a label. Say how to read the column",
+        {
+            numbers: {"numeric": (*reading.numeric, name)},
+            labels: {"categorical": (*reading.categorical, name)},
+        },
+        labels if len(cells) <= min(MAX_CLASSES, table.row_count / 2) else numbers,
+    )
+
+
+def rough_values(table: Table, name: str) -> Array:
+    """A column's numbers, with NaN for anything else. It asks nothing, so no fit may use them."""
+    if (quick := plain(table, name)) is not None:
+        return quick
+    words, codes = table.column(name)
+    mark = numerals.evident_mark(words[:200].tolist()) or "."
+    values = [numerals.value(measures.split(cell)[0], mark) for cell in words.tolist()]
+    return np.array(values, dtype=float)[codes]
 
 
 def _is_nan(value: float | None) -> bool:
@@ -99,6 +137,12 @@ def _without_unit(cells: list[str], counts: NDArray[Any]) -> tuple[list[str], st
     ], usual
 
 
+def _marks_of_others(table: Table, name: str) -> set[str]:
+    """The decimal marks that the table's other columns of numbers show."""
+    others = (n for n in table.columns if n != name and kinds.holds(table, n) == kinds.NUMBER)
+    return set(filter(None, (numerals.evident_mark(table.sample(each)) for each in others)))
+
+
 def _decimal_mark(
     table: Table, name: str, cells: list[str], written: list[str], notes: list[str]
 ) -> str:
@@ -109,11 +153,8 @@ def _decimal_mark(
     doubtful = next(filter(numerals.is_ambiguous, cells), None)
     if doubtful is None or ("." in doubtful and separator in (",", " ", "|")):
         return "."
-    others = (
-        each for each in table.columns if each != name and kinds.holds(table, each) == kinds.NUMBER
-    )
-    if len(marks := {numerals.evident_mark(table.sample(each)) for each in others} - {None}) == 1:
-        return marks.pop() or "."
+    if len(marks := _marks_of_others(table, name)) == 1:
+        return marks.pop()
     if separator == "\t" and all("." in cell or numerals.is_gap(cell) for cell in cells):
         notes.append(f"In {name}, the point of {quoted(doubtful)} was read as a decimal mark.")
         return "."

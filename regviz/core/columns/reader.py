@@ -1,5 +1,6 @@
 """Read one column of a table, as its kind."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -31,7 +32,7 @@ def read_target(table: Table, name: str) -> Column:
 
 
 def _category(table: Table, name: str) -> Column:
-    """A category of bare numbers stays numbers, which sort by value."""
+    """A category of bare numbers stays numbers, which sort by value, unless that merges codes."""
     typed = table.typed(name)
     if (typed is None and kinds.holds(table, name) == kinds.NUMBER) or (
         typed is not None and typed.dtype.kind != "M"
@@ -40,7 +41,10 @@ def _category(table: Table, name: str) -> Column:
             column = quantities.read(table, name)
         except InputError:  # as labels, the cells need no decimal mark
             return categories.read(table, name)
-        if not column.unit and all(mark.otherwise != "stray" for mark in column.marks):
+        bare = not column.unit and all(mark.otherwise != "stray" for mark in column.marks)
+        words, codes = table.column(name)
+        spellings = {re.sub(r"[.,]0+$", "", word) for word in words[codes[column.present]].tolist()}
+        if bare and len(spellings) == len(np.unique(column.values[column.present])):  # 1.1, 1.10
             return column
     return categories.read(table, name)
 
@@ -49,7 +53,7 @@ def read_dates(table: Table, name: str) -> Column:
     """Stray words are among its marks."""
     if (typed := table.typed(name)) is not None and typed.dtype.kind == "M":
         return Column(typed, ~np.isnat(typed))
-    (words, codes), listed = table.column(name), table.reading.missing or ()
+    (words, codes), listed = table.column(name), table.reading.missing_for(name) or ()
     written = words.tolist()
     cells = dates.with_slashes(["" if tidy(cell) in listed else cell for cell in written])
     if (full := dates.with_centuries(cells)) is None:

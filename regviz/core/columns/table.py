@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -29,8 +29,21 @@ class Reading:
     decimal: str | None = None
     dayfirst: bool | None = None
     missing: tuple[str, ...] | None = None  # the texts and codes that mean "no value"
+    # The same for single columns, as (column, mark). A column that has no marks is listed with "".
+    missing_in: tuple[tuple[str, str], ...] = ()
     categorical: tuple[str, ...] = ()
     numeric: tuple[str, ...] = ()
+    ignore_case: tuple[str, ...] = ()  # columns whose labels are the same in any letter case
+
+    def missing_for(self, name: str) -> tuple[str, ...] | None:
+        """The marks that the user has listed for this column, or else for every column."""
+        own = [mark for column, mark in self.missing_in if column == name]
+        return tuple(filter(None, own)) if own else self.missing
+
+    def missing_in_with(self, lists: Mapping[str, Iterable[str]]) -> tuple[tuple[str, str], ...]:
+        """`missing_in`, with these columns' lists in place of any that they had."""
+        new = ((name, mark) for name, marks in lists.items() for mark in list(marks) or [""])
+        return (*(pair for pair in self.missing_in if pair[0] not in lists), *dict.fromkeys(new))
 
 
 class Cells(NamedTuple):
@@ -40,12 +53,14 @@ class Cells(NamedTuple):
     codes: Indices  # each row's place among them
 
     @classmethod
-    def of(cls, cells: NDArray[Any]) -> "Cells":
-        """From Python's strings."""
+    def of(cls, cells: NDArray[Any], pool: NDArray[Any] | None = None) -> "Cells":
+        """From Python's strings or, with a `pool` of different strings, from places in it."""
         import pandas as pd
 
         codes, words = pd.factorize(cells)
-        short = max(map(len, words), default=0) <= 32 and "".join(words).isascii()
+        words = words if pool is None else pool[words]
+        texts = words.tolist()
+        short = max(map(len, texts), default=0) <= 32 and "".join(texts).isascii()
         kept = words.astype("S" if short else StringDType())  # bytes take half the room, or less
         return cls(kept, codes.astype(np.min_scalar_type(len(words))))
 

@@ -54,6 +54,7 @@ class Family(ABC):
     # What the views may show.
     adds_noise = False  # to its score, as a `Latent` family does
     discrete = False  # a label has a probability, and not a density
+    variance_is_mean = False  # as for counts, so a fit can test that
     mean_range = (-math.inf, math.inf)  # of its predictions
     log_of = ""  # what the score is the logarithm of, "odds" or "prediction", if either
     valid_labels = "numbers"  # to finish the sentence "It must hold …"

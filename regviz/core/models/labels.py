@@ -45,7 +45,7 @@ def sorted_classes(labels: Labels, name: str, model: str, only_two: bool = False
             f"identifier or a numeric response. The limit is {MAX_CLASSES} classes: choose "
             f"another target, or linear regression for a number.{counted}"
         )
-    classes = sorted((_tidy(value) for value in values), key=_by_value)
+    classes = by_value(values)
     if len(classes) == 1:
         raise InputError(
             f"{name} has only one class, {classes[0]}. {model} regression needs rows "
@@ -58,6 +58,11 @@ def sorted_classes(labels: Labels, name: str, model: str, only_two: bool = False
             "softmax."
         )
     return classes
+
+
+def by_value(labels: list[Label]) -> list[Label]:
+    """The labels in order: numbers by value, and then text."""
+    return sorted(map(_tidy, labels), key=_by_value)
 
 
 def true_classes(targets: Array) -> Indices:

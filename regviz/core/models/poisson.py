@@ -49,6 +49,7 @@ class Poisson(Family):
     loss_note = "The terms with no z make its least value 0, and 0 log 0 counts as 0."
     label_formula = "exp(y z − exp(z)) / y!"
     discrete, mean_range, log_of = True, (0, np.inf), "prediction"
+    variance_is_mean = True
     valid_labels = "counts: whole numbers from 0, and not all 0"
     residual_advice = "A funnel is expected, since a count's variance is its mean. A curve is not."
     script = Script(

@@ -132,7 +132,8 @@ class Variable:
         elif typed is not None and typed.dtype.kind == "M":
             raise InputError(f"{name} holds dates, and the data had numbers.")
         else:
-            column = quantities.read(table, name)
+            as_numbers = replace(table.reading, numeric=(name,))
+            column = quantities.read(replace(table, reading=as_numbers), name)
             self.check_days(column.values[column.present])
         missing.settle(replace(table, reading=replace(table.reading, missing=())), {name: column})
         if measures.singular(column.unit) not in ("", measures.singular(self.unit)):

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import expit, logsumexp, ndtri, softmax, stdtrit
+from scipy.special import chdtrc, expit, logsumexp, ndtri, softmax, stdtrit
 
 from regviz.core.arrays import Array, Indices, freeze
 from regviz.core.checks import MAX_HESSIAN, InputError, plural
@@ -16,6 +16,8 @@ from regviz.core.solve.solvers import Solution, Status
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+DISPERSION_LEVEL = 0.01  # of the chi-squared test for counts that vary more than their mean
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,6 +37,7 @@ class Fit:
     residual_sd: float | None  # √(RSS / (n − rank))
     r_squared: float | None  # None for a constant label
     confusion: Indices | None  # rows are true classes, columns predicted ones
+    dispersion: float | None  # of counts: Pearson's χ² over its degrees of freedom
     _solution: Solution
     _margins: Array | None = None  # `covariance_root`, times the 95% quantile
 
@@ -44,15 +47,22 @@ class Fit:
             problem.objective.name: self.loss,
             "R²": self.r_squared,
             "accuracy": self.accuracy,
+            "dispersion": self.dispersion,
         }
         lines = [
-            f"{problem.family.title} regression of {problem.data.target_name} on "
+            f"{problem.family.title} regression of {self.modelled} on "
             f"{plural(len(problem.data.y), 'row')}: {ending}",
             self.summary().to_string(max_rows=12, float_format="{:.4g}".format),
             "On those rows: "
             + ", ".join(f"{k} {v:.4g}" for k, v in scores.items() if v is not None),
         ]
         return "\n".join([*lines, *self.notes, *problem.data.notes])
+
+    @property
+    def modelled(self) -> str:
+        """The target's name and, for logistic and probit, the class whose probability is fitted."""
+        name = self._solution.problem.data.target_name
+        return f"{name} = {self.classes[1]}" if self.classes and len(self.weights) == 1 else name
 
     @property
     def accuracy(self) -> float | None:
@@ -70,7 +80,8 @@ class Fit:
             low, high = np.moveaxis(self.intervals, -1, 0)
             table |= {"standard_error": self.standard_errors, "low_95": low, "high_95": high}
         names = self._solution.problem.weight_names
-        return DataFrame({name: values.ravel() for name, values in table.items()}, names)
+        frame = DataFrame({name: values.ravel() for name, values in table.items()}, names)
+        return frame.rename_axis(columns=self.modelled)
 
     def predict(self, X: ArrayLike) -> Array:
         """`(n,)` means or probabilities of the second class; for softmax, `(n, classes)`.
@@ -118,6 +129,9 @@ def report(solution: Solution) -> Fit:
         notes.append("The fit is perfect, so the noise's scale is 0 and the likelihood infinite.")
 
     defined = solution.status == "optimum" and spare > 0
+    dispersion, widening = None, 1.0
+    if family.variance_is_mean and defined and T is not None:
+        dispersion, widening = _dispersion(targets, family.mean(scores), spare, notes)
     if defined and T is not None and weights.size > MAX_HESSIAN:
         notes.append(
             f"Standard errors are left out. They need the Hessian of all {weights.size:,} weights, "
@@ -125,9 +139,9 @@ def report(solution: Solution) -> Fit:
         )
     elif defined and T is not None:
         # cov = S Sᵀ, and own units are linear in the working weights.
-        roots = covariance_root(problem, working, T)
+        roots = widening * covariance_root(problem, working, T)
         errors = np.hypot.reduce(problem.design.own_units(roots), axis=0)
-        quantile = stdtrit(spare, 0.975) if family.quadratic else ndtri(0.975)
+        quantile = stdtrit(spare, 0.975) if family.quadratic or widening > 1 else ndtri(0.975)
         reach, margins = quantile * errors, quantile * roots
         intervals = np.stack([weights - reach, weights + reach], axis=-1)
     freeze(weights, errors, intervals, residuals, confusion)
@@ -145,9 +159,24 @@ def report(solution: Solution) -> Fit:
         residual_sd,
         r_squared,
         confusion,
+        dispersion,
         solution,
         margins,
     )
+
+
+def _dispersion(counts: Array, means: Array, spare: int, notes: list[str]) -> tuple[float, float]:
+    """Pearson's estimate, and the factor for the standard errors: 1, or as in quasi-Poisson."""
+    chi_squared = float(np.sum((counts - means) ** 2 / np.maximum(means, 1e-250)))
+    dispersion = chi_squared / spare
+    if chdtrc(spare, chi_squared) >= DISPERSION_LEVEL:
+        return dispersion, 1.0
+    notes.append(
+        f"The counts are overdispersed: their variance is about {dispersion:.3g} times their mean, "
+        "and a Poisson model assumes that the two are equal. So the standard errors and intervals "
+        f"are {dispersion**0.5:.3g} times as wide, as in quasi-Poisson regression."
+    )
+    return dispersion, dispersion**0.5
 
 
 def mean_intervals(fit: Fit, rows: Array) -> Array | None:

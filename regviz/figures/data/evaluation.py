@@ -59,7 +59,10 @@ class Evaluation:
             self.experiment.family.mean(self.scores),
             self.experiment.objective.targets.mean(),
         )
-        ours, plain = (float(np.sqrt(np.mean((each - self.targets) ** 2))) for each in guesses)
+        ours, plain = (
+            float(np.hypot.reduce(each - self.targets, axis=None)) / self.targets.size**0.5
+            for each in guesses
+        )
         about = "The root of the mean squared error"
         readouts = [
             self._where,

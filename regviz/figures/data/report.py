@@ -77,6 +77,10 @@ def _weights(experiment: Experiment) -> Board:
     rows = weight_rows(fit)
     width = len(COLUMNS) if fit.standard_errors is not None else 2
     caption = f"From {len(objective.X):,} rows, in the data's own units. "
+    if fit.classes and len(fit.weights) == 1:
+        caption += f"A higher score makes {fit.modelled} more probable. "
+    if fit.dispersion is not None:
+        caption += f"The dispersion is {fit.dispersion:.3g}, where a Poisson model assumes 1. "
     if fit.standard_errors is None:
         caption += "Standard errors need a single optimum, spare rows and no penalty. "
     if fit.log_likelihood is not None:

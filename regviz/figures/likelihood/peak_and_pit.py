@@ -87,6 +87,9 @@ def _peak_window(objective: Objective, plane: Plane, best: Array, scale: float) 
     center, size = plane.project(best), float(np.abs(best).max()) or 1.0
     reaches = size * 2.0 ** np.arange(-20, 3, 0.5)
     edges = center + reaches[:, None, None] * [[1.5, 0], [-1.5, 0], [0, 1], [0, -1]]
-    rise = objective.loss(plane.weights(edges, objective.shape)).min(axis=1) - objective.loss(best)
+    with np.errstate(invalid="ignore"):  # a count's loss can overflow
+        rise = objective.loss(plane.weights(edges, objective.shape)).min(axis=1) - objective.loss(
+            best
+        )
     gone = likelihood.sharpness(objective, scale) * rise > 6
     return Window(center[0], center[1], float(reaches[gone.argmax() if gone.any() else -3]))

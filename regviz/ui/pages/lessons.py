@@ -12,7 +12,7 @@ visit = session.visit()
 def join() -> None:
     """The shell looks the code up."""
     visit.change(present=False)
-    visit.asked_poll = st.session_state["code"].strip()
+    visit.asked_poll = host.state()["code"].strip()
 
 
 st.html(contents.WELCOME + chain())
