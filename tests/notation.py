@@ -8,7 +8,7 @@ import sympy
 from sympy.parsing.sympy_parser import implicit_multiplication, parse_expr, standard_transformations
 
 from regviz.figures import look
-from regviz.figures.scene import Live, Math, Only
+from regviz.figures.scene import Advice, Live, Math, Only
 
 t = sympy.Dummy(real=True)
 SIGMOID = 1 / (1 + sympy.exp(-t))
@@ -82,6 +82,8 @@ def spoken(text, step=0):
             return names[int(value)] if names else look.number(value, digits)
         case Only(inner, steps):
             return spoken(inner, step) if steps[min(step, len(steps) - 1)] else ""
+        case Advice(inner):
+            return spoken(inner, step)
         case Math(tree):
             return _written(tree)
     return "".join(spoken(part, step) for part in text)

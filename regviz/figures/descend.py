@@ -57,7 +57,7 @@ def of_runs(runs: Runs) -> Scene:
     return Scene(
         [data, _surface(loss_slice), loss_chart(runs, test_losses), board],
         fills_screen=not runs.kept and display.surface != "3d",  # those need a large surface
-        hint=f"Press Play. Then move the start{lever}.",
+        summary=f"Press Play. Then move the start{lever}.",
         alert=" ".join(ending) if alarming else "",
         controls=[rate_slider(runs), *race.buttons(experiment)],
         readouts=[*readouts, *_curvature_readouts(runs)],

@@ -42,6 +42,8 @@ class Mark:
     dashed: bool = False
     symbol: str = "circle"  # never a ring: that is a handle
     label: str = ""  # its entry in the legend. Off the chart, it also gets an arrow at the edge.
+    on_chart: bool = False  # the label is written beside this line or point, and not in the legend
+    key: str = ""  # its name in a lesson's `omit`, if that is not its label
     text: "Text" = ""
     trail: bool = False  # point t appears at step t
     head: bool = False  # only point t shows at step t
@@ -90,8 +92,21 @@ class Only:
     steps: ArrayLike  # true or false for each
 
 
-Part = str | Live | Math | Only
+@dataclass(frozen=True)
+class Advice:
+    """Words that ask the reader to use a control. A page that lacks the control leaves them out."""
+
+    text: "Text"
+    control: str  # the key of a control, a handle or a setting
+
+
+Part = str | Live | Math | Only | Advice
 Text = Part | Sequence[Part]
+
+
+def joined(*texts: Text) -> list[Part]:
+    """The texts as one, with nothing between them."""
+    return [part for text in texts for part in ([text] if isinstance(text, Part) else text)]
 
 
 @dataclass(frozen=True)
@@ -121,6 +136,9 @@ class Readout:
     label: str
     value: Text
     help: str
+    _: KW_ONLY
+    panel: str = ""  # the key of the panel beside whose title it stands, or else it is under them
+    key: str = ""  # its name in a lesson's `omit` and `hide`, if that is not its label
 
 
 @dataclass(frozen=True)
@@ -129,11 +147,11 @@ class Chart:
 
     key: str
     title: str
-    alt: str
+    alt: Text  # for screen readers, which also get the chart's readouts
     figure: Figure
     marks: Sequence[Mark]
     _: KW_ONLY
-    caption: str = ""
+    caption: Text = ""
     handles: Sequence[Handle] = ()
     controls: Sequence[Control] = ()
     tap: str = ""  # the key under which a click reports "x,y"
@@ -198,12 +216,12 @@ class Scene:
     banner: Banner | None = None
     presenting: bool = False
     fills_screen: bool = False  # on a laptop, all its panels are sized to share the screen
-    question: str = ""
-    hint: Text = ""  # one sentence on what to try
-    alert: str = ""  # what went wrong with a run. It stays beside the player.
+    heading: str = ""  # for a page that has no heading of its own around the stage
+    summary: Text = ""  # a sentence or two under the heading: what this shows, and what to try
+    alert: Text = ""  # what went wrong with a run. It stays beside the player.
     controls: Sequence[Control] = ()
     readouts: Sequence[Readout] = ()
-    notes: Sequence[str] = ()
+    notes: Sequence[Text] = ()
     player: Player | None = None
     losses: Array | None = None  # for the `data-loss` attribute: one for each step
     actions: Mapping[str, Action] = field(default_factory=dict)

@@ -1,20 +1,9 @@
 """A scene for a page with no server: without the controls that would not work, or words on them."""
 
-import re
 from collections.abc import Collection
 from dataclasses import replace
-from itertools import compress
-from typing import Any
 
-from regviz.figures.scene import Board, Chart, Control, Handle, Scene, Text
-
-SENTENCE_END = re.compile(r"(?<=[.?!]) +")
-# How the views' own sentences ask for a change. A 3D chart can always be turned.
-ADVICE = re.compile(
-    r"^(Then |Now )?(drag(?! to turn)|try|raise|lower the|choose|use|add|move|type|click"
-    r"|hold out)\b|would help",
-    re.IGNORECASE,
-)
+from regviz.figures.scene import Advice, Board, Chart, Control, Handle, Scene, Text, joined
 
 
 def with_only(scene: Scene, working: Collection[tuple[str, bool]] = ()) -> Scene:
@@ -23,15 +12,11 @@ def with_only(scene: Scene, working: Collection[tuple[str, bool]] = ()) -> Scene
     def works(each: Control | Handle) -> bool:
         return (each.key, isinstance(each, Control) and each.kind != "slider") in working
 
-    every = _controls(scene)
-    kept = [each.label for each in every if works(each)]
-    gone = [each.label for each in every if each.label not in kept and len(each.label) > 2]
-
-    def advised(sentence: str) -> bool:
-        return bool(ADVICE.search(sentence)) and not _names(sentence, kept)
-
-    def told(text: str) -> str:
-        return " ".join(each for each in SENTENCE_END.split(text) if not advised(each))
+    def told(text: Text) -> Text:
+        keys = {key for key, _ in working}
+        return [
+            part for part in joined(text) if not isinstance(part, Advice) or part.control in keys
+        ]
 
     panels: list[Chart | Board] = []
     for panel in scene.panels:
@@ -42,15 +27,13 @@ def with_only(scene: Scene, working: Collection[tuple[str, bool]] = ()) -> Scene
                 replace(panel, controls=controls, handles=handles, caption=caption, tap="", pen="")
             )
         else:
-            lines = [told(each) if isinstance(each, str) else each for each in panel.lines]
-            words = told(panel.caption) if isinstance(panel.caption, str) else panel.caption
+            lines = [told(each) for each in panel.lines]
+            words = told(panel.caption)
             panels.append(replace(panel, controls=controls, lines=lines, caption=words))
-    banner = scene.banner and replace(scene.banner, move=_without(scene.banner.move, gone, kept))
     return replace(
         scene,
         panels=panels,
-        banner=banner,
-        hint="Press Play." if scene.player and not banner else "",
+        summary=told(scene.summary),
         alert=told(scene.alert),
         controls=list(filter(works, scene.controls)),
         notes=[*filter(None, map(told, scene.notes)), *_on_keyframes(scene)],
@@ -71,22 +54,6 @@ def settings_of(scene: Scene) -> dict[str, str]:
 def _controls(scene: Scene) -> list[Control | Handle]:
     handles = (each for panel in scene.panels if isinstance(panel, Chart) for each in panel.handles)
     return [*scene.controls, *(each for panel in scene.panels for each in panel.controls), *handles]
-
-
-def _names(sentence: str, labels: list[str]) -> bool:
-    return any(re.search(rf"\b{re.escape(label)}\b", sentence, re.IGNORECASE) for label in labels)
-
-
-def _without(text: Text, gone: list[str], kept: list[str]) -> Text:
-    """A lesson's instruction, without the sentences that name only controls that have gone."""
-    sentences: list[list[Any]] = [[]]
-    for part in text if isinstance(text, list | tuple) else [text]:
-        first, *others = re.split(r"(?<=[.?!] )", part) if isinstance(part, str) else [part]
-        sentences[-1].append(first)
-        sentences += [[each] for each in others]
-    words = [" ".join(part for part in each if isinstance(part, str)) for each in sentences]
-    stays = (_names(each, kept) or not _names(each, gone) for each in words)
-    return [part for each in compress(sentences, stays) for part in each]
 
 
 def _on_keyframes(scene: Scene) -> list[str]:

@@ -35,9 +35,11 @@ def scene_of(page: str, experiment: Experiment) -> Scene:
         if experiment.rows.sampled:
             label = f"Use all {len(experiment.rows.table.y):,} rows"
             controls.append(button("sample", label, "Stop using a random sample.", ""))
-    notes = list(dict.fromkeys(notes))
+    notes = [
+        note for at, note in enumerate(notes) if not isinstance(note, str) or note not in notes[:at]
+    ]
     panels = [_drawable(each) if isinstance(each, Chart) else each for each in scene.panels]
-    scene = replace(scene, panels=panels, question=tab.question, notes=notes, controls=controls)
+    scene = replace(scene, panels=panels, heading=tab.heading, notes=notes, controls=controls)
     return _sliders_for_3d(scene)
 
 

@@ -56,8 +56,8 @@ def with_lesson(scene: Scene, experiment: Experiment) -> Scene:
     scene = _without(scene, ["keep", "remove", *lesson.omit])
     return replace(
         scene if display.reveal else _without_spoilers(scene, lesson.hide),
-        question="",
-        hint="",
+        heading="",
+        summary="",
         banner=banner,
         controls=[*buttons, *scene.controls],
         actions={**scene.actions, "try": partial(button_settings, course)},
@@ -134,7 +134,9 @@ def _require_its_settings(experiment: Experiment, key: str) -> None:
 def _without(scene: Scene, names: list[str]) -> Scene:
     """The scene without the panels, controls, readouts and marks that a lesson has no use for."""
     panels = [
-        replace(panel, marks=[mark for mark in panel.marks if mark.label not in names])
+        replace(
+            panel, marks=[mark for mark in panel.marks if (mark.key or mark.label) not in names]
+        )
         if isinstance(panel, Chart)
         else panel
         for panel in scene.panels
@@ -144,7 +146,7 @@ def _without(scene: Scene, names: list[str]) -> Scene:
         scene,
         panels=panels or scene.panels,
         controls=[each for each in scene.controls if each.key not in names],
-        readouts=[each for each in scene.readouts if each.label not in names],
+        readouts=[each for each in scene.readouts if (each.key or each.label) not in names],
     )
 
 
@@ -159,7 +161,7 @@ def _without_spoilers(scene: Scene, hidden: list[str]) -> Scene:
     return replace(
         scene,
         panels=panels,
-        readouts=[each for each in scene.readouts if each.label not in hidden],
+        readouts=[each for each in scene.readouts if (each.key or each.label) not in hidden],
         notes=[] if "notes" in hidden else scene.notes,
     )
 

@@ -73,7 +73,7 @@ def saved(page: str, experiment: Experiment) -> bytes:
         source = experiment.course.sources[scenario.data.source]
         said.insert(0, f"Model: {scenario.family.title}. Data: {source}.")
     notes = [*scene.notes, " ".join(["Saved from regviz.", *said])]
-    return offline.page(replace(scene, notes=notes), scenario.display.step, scene.question)
+    return offline.page(replace(scene, notes=notes), scenario.display.step, scene.heading)
 
 
 def _lesson_file(course: Course, key: str) -> bytes:

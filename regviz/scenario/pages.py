@@ -11,7 +11,7 @@ class Tab:
 
     title: str
     module: str  # in regviz.figures. Its `scene(experiment)` draws the view.
-    question: str  # that the view answers
+    heading: str
     uses: frozenset[str]  # the sidebar's settings that can change what it shows
     _: KW_ONLY
     staged: tuple[str, ...] = ()  # those of them for which it has controls of its own
@@ -29,80 +29,102 @@ PLAIN_FIT = FIT - {"l2", "l1", "penalize_intercept"}
 SIMULATION = DATA - {"holdout"} | {"model"}
 
 
-def _softmax(title: str, question: str, ignores: str, *staged: str) -> Tab:
-    module, uses = f"redundancy.{title.lower()}", FIT - {ignores}
-    return Tab(title, module, question, uses, staged=staged, needs="softmax", keeps=PENALTY)
+def _softmax(title: str, module: str, heading: str, ignores: str, *staged: str) -> Tab:
+    module, uses = f"redundancy.{module}", FIT - {ignores}
+    return Tab(title, module, heading, uses, staged=staged, needs="softmax", keeps=PENALTY)
 
 
-def _noise(title: str, module: str, question: str, *staged: str) -> Tab:
-    return Tab(title, f"noise.{module}", question, SIMULATION, staged=staged, needs_noise=True)
+def _noise(title: str, module: str, heading: str, *staged: str) -> Tab:
+    return Tab(title, f"noise.{module}", heading, SIMULATION, staged=staged, needs_noise=True)
 
 
-# In teaching order.
+# Each page's path and title, in teaching order.
 TITLES = {
-    "lessons": "Lessons",
+    "lessons": "Learn",
     "noise": "Noise",
     "likelihood": "Likelihood",
-    "": "Descend",
-    "redundancy": "Redundancy",
-    "data": "Data",
+    "": "Gradient descent",
+    "redundancy": "Softmax redundancy",
+    "data": "Your data",
 }
 # Page → tab. The keys are in links.
 PAGES: dict[str, dict[str, Tab]] = {
     "noise": {
-        "making": _noise("Making labels", "making", "Where do labels come from?"),
-        "probe": _noise("Probe", "probe", "What does the noise do at one place?"),
+        "making": _noise("Making labels", "making", "How does noise turn a score into a label?"),
+        "probe": _noise("At one point", "probe", "How likely is each label at one point?"),
         "repeats": Tab(
-            "Repeat it", "noise.repeats", "How far off can a fit be?", SIMULATION, draws=300
+            "Many samples", "noise.repeats", "How much does a fit change with new noise?",
+            SIMULATION, draws=300,
         ),
-        "scale": _noise("Noise scale", "scale", "What can a fit recover?", "noise"),
+        "scale": _noise(
+            "Noise scale", "scale", "How does the size of the noise affect the fit?", "noise"
+        ),
     },
     "likelihood": {
         "hand": Tab(
-            "By hand", "likelihood.by_hand", "Which model makes these labels likely?", PLAIN_FIT
+            "Maximum likelihood", "likelihood.by_hand",
+            "Which weights make the data most likely?", PLAIN_FIT,
         ),
-        "derivation": Tab("Derivation", "likelihood.derivation", "Why this loss?", PLAIN_FIT),
-        "entropy": Tab("Cross-entropy", "likelihood.entropy", "Why cross-entropy?", frozenset()),
+        "derivation": Tab(
+            "Derivation", "likelihood.derivation", "How does the noise give the loss?", PLAIN_FIT
+        ),
+        "entropy": Tab(
+            "Cross-entropy", "likelihood.entropy", "Why do classifiers use cross-entropy?",
+            frozenset(),
+        ),
         "outlier": Tab(
-            "Outlier", "likelihood.outlier", "What if the noise is wilder?",
+            "Outliers", "likelihood.outlier", "How does one outlier change the fit?",
             SIMULATION - {"model"}, needs="linear", needs_noise=True,
         ),
-        "prior": Tab("Prior", "likelihood.prior", "What is a penalty?", FIT, staged=("l2", "l1")),
+        "prior": Tab(
+            "Regularization", "likelihood.prior", "Why is regularization the same as a prior?", FIT,
+            staged=("l2", "l1"),
+        ),
     },
     "": {
         "descend": Tab(
-            "Descend", "descend", "How does gradient descent find the fit?", FIT | DESCENT,
+            "Gradient descent", "descend", "Watch gradient descent fit a model", FIT | DESCENT,
             images="descend",
         )
     },
     "redundancy": {
         "scores": Tab(
-            "Scores", "redundancy.scores", "How do scores become probabilities?", frozenset(),
-            needs="softmax",
+            "Scores", "redundancy.scores", "How does softmax turn scores into probabilities?",
+            frozenset(), needs="softmax",
         ),
         "shift": Tab(
-            "Shift", "redundancy.shift", "Why has softmax many equally good answers?", FIT,
+            "Shift", "redundancy.shift",
+            "Why do different softmax weights give the same predictions?", FIT,
             needs="softmax", images="shift",
         ),
-        "valley": _softmax("Valley", "Where do different starts end?", "reference", "l2", "l1"),
-        "hessian": _softmax("Hessian", "In how many directions is it flat?", "l1", *PENALTY),
+        "valley": _softmax(
+            "Many minima", "valley", "Do different starting weights reach the same minimum?",
+            "reference", "l2", "l1",
+        ),
+        "hessian": _softmax(
+            "Hessian", "hessian", "In how many directions is the loss flat?", "l1", *PENALTY
+        ),
         "reference": _softmax(
-            "Reference", "Does it matter which class is pinned?", "l1", "l2", "reference"
+            "Reference class", "reference", "Does the choice of reference class matter?",
+            "l1", "l2", "reference",
         ),
     },
     "data": {
         "report": Tab(
-            "Fit", "data", "What does this table give?", FIT, staged=("degree", "holdout"),
+            "Fit", "data", "Fit a model to a table", FIT, staged=("degree", "holdout"),
             images="report",
         ),
         "predict": Tab(
-            "Predict", "data.predict", "What does the model say of a new case?", FIT,
+            "Predict", "data.predict", "What does the model predict for a new data point?", FIT,
             images="predict",
         ),
         "threshold": Tab(
-            "Threshold", "data.threshold", "Where should the cut-off be?", FIT, needs="logistic"
+            "Threshold", "data.threshold", "Where should the decision threshold be?", FIT,
+            needs="logistic",
         ),
-        "complexity": Tab("Complexity", "data.complexity", "How closely should it fit?", FIT),
+        "complexity": Tab(
+            "Overfitting", "data.complexity", "How closely should the model fit the data?", FIT
+        ),
     },
 }  # fmt: skip
 # The tab that a page opens on, if it is not the first.

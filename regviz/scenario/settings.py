@@ -139,49 +139,50 @@ class DataSettings:
     labels: int = setting(0, Whole(0, MAX_SEED), STAGE_ONLY, SIMULATED, sidebar="Data")
     features: int | None = setting(
         None, Whole(1, 2), SIMULATED,
-        label="Features", help="How many columns X has.", options={1: "One", 2: "Two"},
-        sidebar="Data",
+        label="Features", help="How many input values each data point has.",
+        options={1: "One", 2: "Two"}, sidebar="Data",
     )
     classes: int = setting(
         3, Whole(2, 6), SIMULATED, MANY_CLASSES,
-        label="Classes", help="How many classes a label can be.", stops=range(2, 7), sidebar="Data",
+        label="Classes", help="How many classes there are.", stops=range(2, 7), sidebar="Data",
     )
     n: int = setting(
         100, Whole(2, MAX_N), STAGE_ONLY, SIMULATED,
-        label="Rows (n)", help="How many rows are drawn.",
+        label="Data points", help="How many data points are generated.",
         stops=(5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, MAX_N), sidebar="Data",
     )
     noise: float = setting(
         1.0, Number(0, 10), STAGE_ONLY, SIMULATED, ADDED_NOISE,
-        label="Noise level", help="The noise that is added to each score is multiplied by this.",
+        label="Noise scale",
+        help="The noise ε is multiplied by this before it is added to the score.",
         stops=(0.0, 0.1, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 5.0), step=0.05, sidebar="Data",
     )
     holdout: float | None = setting(
         None, Number(0, 0.9),
-        label="Held-out rows",
-        help="This fraction of the rows is not fitted, and gives the test loss.",
+        label="Test fraction",
+        help="This fraction of the data is kept out of the fit, and gives the test loss.",
         stops=(0.0, 0.1, 0.2, 0.3, 0.5), step=0.05, sidebar="Data/More",
     )
     errors: str | None = setting(
         None, OneOf(NOISES), SIMULATED, ADDED_NOISE,
-        label="Noise in the data",
-        help="The noise that really makes the labels, whatever the model assumes.",
+        label="Noise, ε",
+        help="The noise that generates the labels. The model may assume another distribution.",
         options={key: noise.title for key, noise in NOISES.items()}, sidebar="Data/More",
     )
     outliers: float = setting(
         0.0, Number(0, 0.5), SIMULATED, ADDED_NOISE,
-        label="Outliers", help="The fraction of rows whose noise is ten times as large.",
+        label="Outliers", help="The fraction of the data points whose noise is ten times as large.",
         stops=(0.0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3), sidebar="Data/More",
     )
     correlation: float = setting(
         0.0, Number(-0.999, 0.999), SIMULATED, TWO_FEATURES,
         label="Correlation",
-        help="How closely the two features move together. It makes the valley narrow.",
+        help="How closely the two features move together. A strong correlation slows descent.",
         stops=(-0.9, -0.5, 0.0, 0.5, 0.8, 0.9, 0.95, 0.99), sidebar="Data/More",
     )
     stretch: float = setting(
         1.0, Number(0.001, 1000), SIMULATED,
-        label="Bad scaling",
+        label="Scale of the last feature",
         help="The last feature is multiplied by this, as if it were measured in smaller units.",
         stops=(1.0, 2.0, 3.0, 5.0, 10.0, 30.0, 100.0), sidebar="Data/More",
     )
@@ -202,33 +203,37 @@ class ModelSettings:
     model: str = setting(
         "linear", OneOf(FAMILIES),
         label="Noise that the model assumes",
-        help="It decides the loss. Gaussian noise makes a two-class model probit.", sidebar="Model",
+        help="This decides the loss. With two classes, Gaussian noise gives probit regression.",
+        sidebar="Model",
     )
     degree: int = setting(
         1, Whole(1, MAX_DEGREE),
-        label="Degree",
+        label="Polynomial degree",
         help="Adds every product of features up to this degree, so that the fit can curve.",
         stops=range(1, MAX_DEGREE + 1), step=1, sidebar="Model",
     )
     l2: float = setting(
         0.0, Number(0, 1000), STAGE_ONLY,
-        label="L2 penalty", help="Adds (L2 / 2) × the sum of the squared slopes to the loss.",
+        label="L2 (ridge) penalty",
+        help="Regularization that adds this number × half the sum of the squared slopes to the "
+        "loss.",
         stops=PENALTIES, sidebar="Model",
     )
     l1: float = setting(
         0.0, Number(0, 1000), STAGE_ONLY,
-        label="L1 penalty",
-        help="Adds L1 × the sum of the slopes' sizes to the loss. It can make a weight exactly 0.",
+        label="L1 (lasso) penalty",
+        help="Regularization that adds this number × the sum of the absolute slopes to the loss. "
+        "It can make a weight exactly 0.",
         stops=PENALTIES, sidebar="Model",
     )
     reference: str | None = setting(
         None, Name(), SHAPED, MANY_CLASSES,
-        label="Reference",
-        help="The class whose weights are pinned at zero. The others are measured against it.",
+        label="Reference class",
+        help="The class whose weights are fixed at zero. The other classes are compared with it.",
         sidebar="Model/More",
     )
     penalize_intercept: bool = switch(
-        "Penalise the intercepts", "Spare intercepts", "Penalise them",
+        "Penalize the intercepts", "Penalize slopes only", "Intercepts too",
         "Whether the penalties act on the intercepts too.", sidebar="Model/More",
     )
     standardize: bool | None = setting(
@@ -251,12 +256,14 @@ class DescentSettings:
     lr: float | None = setting(
         None, RATE,
         label="Learning rate",
-        help="Each step is the gradient times this. Newton has no use for it.", stops=(0.001, 10),
+        help="Each step is the gradient times this number, η. Newton's method does not use it.",
+        stops=(0.001, 10),
     )
     batch: int = setting(
         0, BATCH, STAGE_ONLY,
-        label="Rows in each step (0: all)",
-        help="All rows give the exact gradient. A mini-batch, or one row, gives a noisy guess.",
+        label="Batch size (0: all data)",
+        help="How many data points each step uses. All of them give the exact gradient. "
+        "A mini-batch gives a noisy estimate: that is stochastic gradient descent.",
         stops=(0, 1, 2, 4, 8, 16, 32, 64), sidebar="Descent",
     )
     start: tuple[float, ...] | None = setting(
@@ -308,7 +315,7 @@ class DisplaySettings:
     )
     repeat: str = setting(
         "labels", OneOf(("labels", "sample")),
-        label="Repeat with", help="What is drawn again for each repeat.",
+        label="Repeat with", help="What is generated again for each sample.",
         options={"labels": "New labels, same X", "sample": "New X too"},
     )
     hand: tuple[float, ...] | None = setting(None, WEIGHTS, SHAPED, WORKING)
@@ -316,16 +323,25 @@ class DisplaySettings:
     row: int = setting(1, Whole(1, 100_000), SHAPED)
     score: float = setting(-4.0, Number(-8, 8))
     label: int = setting(1, Whole(0, 2))
-    signs: bool = switch("Coding", "As 0, 1", "As ±1", "The model is the same in both codings.")
-    squares: bool = switch("Losses", "Alone", "With squared error", "Compare with (p − y)² / 2.")
-    pairs: bool = switch("Fit", "Softmax", "Logistic, in pairs", "One fit, or one for each pair.")
+    signs: bool = switch(
+        "Label coding", "Labels 0 and 1", "Labels −1 and +1", "Both codings give the same model."
+    )
+    squares: bool = switch(
+        "Losses", "Cross-entropy", "With squared error", "Compare with (p − y)² / 2."
+    )
+    pairs: bool = switch(
+        "Fit", "Softmax", "Logistic for each pair", "Fit all the classes, or each pair alone."
+    )
     scores: tuple[float, ...] = setting(
         (2.0, 1.0, -1.0), Several(Number(-MAX_SCORE, MAX_SCORE), 3, 2)
     )
     lift: float = setting(
-        0.0, Number(0, 1000), label="Add to all", help="Of the scores.", stops=(0, 1000), step=10
+        0.0, Number(0, 1000), label="Add to every score",
+        help="The same number is added to each score.", stops=(0, 1000), step=10
     )
-    mend: bool = switch("Formula", "Textbook", "Subtract the largest", "How it is computed.")
+    mend: bool = switch(
+        "Formula", "Textbook formula", "Subtract the largest score", "How softmax is computed."
+    )
     show_x: int = setting(0, Whole(0, MAX_APP_FEATURES - 1), SHAPED)
     show_y: int = setting(1, Whole(0, MAX_APP_FEATURES - 1), SHAPED)
     panels: int = setting(0, Whole(0, MAX_APP_FEATURES - 1), SHAPED)
@@ -333,7 +349,8 @@ class DisplaySettings:
     case: tuple[float, ...] | None = setting(None, Several(ONE, MAX_APP_FEATURES), SHAPED)
     threshold: float = setting(
         0.5, Number(0.001, 0.999),
-        label="Cut-off", help="The second class is decided when its probability is at least this.",
+        label="Threshold",
+        help="The model predicts the second class if its probability is at least this.",
         stops=(0.01, 0.99), step=0.01,
     )
     vary: str = setting(
@@ -343,7 +360,7 @@ class DisplaySettings:
     )
     thorough: bool = setting(False, Flag())
     gap: bool = switch(
-        "Scale", "Loss", "Log gap", "The distance above the optimum, on a log scale."
+        "Scale", "Loss", "Log scale", "The log scale shows how far the loss is above its minimum."
     )
     valley: tuple[float, ...] | None = setting(None, PAIR, SHAPED, WORKING)
     outlier: tuple[float, ...] | None = setting(None, PAIR, SHAPED)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from regviz.core.arrays import Indices
-from regviz.figures.scene import Banner, Board, Chart, Live, Mark, Math, Only, Scene
+from regviz.figures.scene import Advice, Banner, Board, Chart, Live, Mark, Math, Only, Scene
 
 
 def encode(scene: Scene, **envelope: Any) -> str:
@@ -63,6 +63,8 @@ def _plain(value: Any, steps: Indices | None = None) -> Any:
         return value.item()
     if not is_dataclass(value):
         raise TypeError(f"A scene cannot hold {value!r}.")
+    if isinstance(value, Advice):
+        return value.text
     fields = dict(vars(value))
     if isinstance(value, Mark):
         fields |= _coordinates(value, steps)

@@ -26,7 +26,7 @@ def main(home: Path) -> None:
     st.session_state["stage_drawn"] = False
     st.set_page_config("regviz", "📉", layout="wide")
     pages = {
-        path: st.Page(HERE / "pages" / f"{title.lower()}.py", title=title, default=not path)
+        path: st.Page(HERE / "pages" / f"{path or 'descend'}.py", title=title, default=not path)
         for path, title in TITLES.items()
     }
     page = st.navigation(list(pages.values()), position="hidden")

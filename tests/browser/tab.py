@@ -84,10 +84,10 @@ class Tab:
 
     def turn_to(self, title):
         """Go to another page through the navigation bar."""
-        hint = self.stage.locator(".rv-hint")
-        before = hint.inner_text()
+        summary = self.stage.locator(".rv-summary")
+        before = summary.inner_text()
         self.page.get_by_role("link", name=title, exact=True).click()
-        expect(hint).not_to_have_text(before)
+        expect(summary).not_to_have_text(before)
         self.settle()
 
     def view(self, title):

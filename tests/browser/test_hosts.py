@@ -54,7 +54,7 @@ def test_the_hosts_address_keeps_the_scenario_across_pages(browser, cloud, embed
     with framed(browser, cloud, f"?model=logistic&n=30{embed}") as (page, app):
         settle(page, "n=30")
         app.get_by_role("link", name="Likelihood").click()
-        expect(app.locator(".rv-hint")).to_contain_text("makes these labels likely")
+        expect(app.locator(".rv-summary")).to_contain_text("makes these labels likely")
         settle(page, r"/likelihood\?.*n=30")
         assert links.split(page.url)[1] == links.split(f"?model=logistic&n=30{embed}")[1]
         page.reload()

@@ -8,7 +8,7 @@ import statsmodels.api as sm
 
 from regviz.figures.redundancy import reference
 from tests.browser.tab import as_number
-from tests.figures.test_statements import panel, readouts, shown
+from tests.figures.reading import panel, readouts, shown
 from tests.notation import spoken
 
 

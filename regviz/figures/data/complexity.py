@@ -63,7 +63,7 @@ def scene(experiment: Experiment) -> Scene:
             fitted,
         ],
         fills_screen=True,
-        hint="Click or drag along a chart to take a setting.",
+        summary="Click or drag along a chart to take a setting.",
         controls=controls,
         readouts=readouts,
         notes=notes,

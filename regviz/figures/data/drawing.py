@@ -66,7 +66,7 @@ def scene(experiment: Experiment) -> Scene:
     return replace(
         fitted,
         panels=[replace(canvas, handles=handles, controls=buttons), *fitted.panels[1:]],
-        hint="Click to add a point, and drag one to move it. The points travel in the link.",
+        summary="Click to add a point, and drag one to move it. The points travel in the link.",
         controls=[tool, undo, *fitted.controls],
         notes=[*limit, *fitted.notes],
         actions=actions,

@@ -32,7 +32,7 @@ def scene(experiment: Experiment) -> Scene:
     chart = _chart(experiment, viewport, weights, means[:, 0])
     return Scene(
         [chart, board],
-        hint="Type its values, or drag it." if chart.handles else "Type its values.",
+        summary="Type its values, or drag it." if chart.handles else "Type its values.",
         controls=controls,
         readouts=readouts,
         notes=[

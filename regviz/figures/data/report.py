@@ -40,7 +40,7 @@ def scene(experiment: Experiment) -> Scene:
             _weights(experiment),
             evaluation.board(evaluation.confusion) if fit.classes else _residuals(experiment),
         ],
-        hint="Raise the degree to let the fit curve. Hold out rows to see if that helps."
+        summary="Raise the degree to let the fit curve. Hold out rows to see if that helps."
         if highest_degree(experiment.data) > 1
         else "Hold out rows to see how well the fit predicts new ones.",
         controls=[

@@ -78,7 +78,7 @@ def scene(experiment: Experiment) -> Scene:
     return Scene(
         [*charts, evaluation.board(counts, caption)],
         fills_screen=bool(both),
-        hint="Lower it to catch more, at the price of false alarms.",
+        summary="Lower it to catch more, at the price of false alarms.",
         controls=[slider],
         readouts=[
             *evaluation.class_scores(counts, catches=False),

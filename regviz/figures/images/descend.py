@@ -48,7 +48,7 @@ def of_runs(runs: Runs) -> Scene:
             loss_chart(runs, losses if held_out else None),
             _accuracy_chart(accuracy, which),
         ],
-        hint="Press Play, and watch the weights become pictures.",
+        summary="Press Play, and watch the weights become pictures.",
         alert=" ".join(ending) if alarming else "",
         controls=[rate_slider(runs), *race.buttons(experiment)],
         readouts=readouts,

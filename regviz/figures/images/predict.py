@@ -47,7 +47,7 @@ def scene(experiment: Experiment) -> Scene:
     verdict = f"{names[best]}: {chances[best]:.0%}" if strokes else ""
     return Scene(
         [_pad(strokes, image[0], verdict), _bars(names, chances), board],
-        hint="Draw a digit in the square, with a finger or the mouse.",
+        summary="Draw a digit in the square, with a finger or the mouse.",
         controls=[button("clear", "Clear", "Rub the drawing out.", disabled=not strokes)],
         readouts=readouts if strokes else [],
         notes=gallery.fit_notes(experiment, instead=True),

@@ -26,7 +26,7 @@ def scene(experiment: Experiment) -> Scene:
             gallery.templates(experiment, weights, gallery.full_shade(weights)),
             replace(table, columns=["is ↓ says →", *names], rows=rows),
         ],
-        hint="Raise the penalty, and the templates look more like the digits.",
+        summary="Raise the penalty, and the templates look more like the digits.",
         controls=[control(shown, "l2"), control(experiment, "holdout")],
         readouts=[
             Readout("training loss", look.number(loss), "The mean loss, without the penalty."),

@@ -68,7 +68,7 @@ def scene(experiment: Experiment) -> Scene:
             probabilities(experiment, weights, shifted),
             _penalty_chart(experiment, weights),
         ],
-        hint=typeset(
+        summary=typeset(
             "Drag the strength to subtract one picture $ψ$ from the template $wₖ$ of every class "
             f"$k$: ${formulas.SHIFT}$."
         ),

@@ -23,7 +23,7 @@ def scene(experiment: Experiment) -> Scene:
     return Scene(
         [chart, peak, _rows(manual, word), pit],
         fills_screen=experiment.display.surface != "3d" and not chart.controls,  # those need room
-        hint=f"Move yours to raise the likelihood: the product of every row's {word}. "
+        summary=f"Move yours to raise the likelihood: the product of every row's {word}. "
         "Its peak is the loss's pit.",
         controls=manual.controls(),
         readouts=[*manual.readouts(), _weights(manual)],

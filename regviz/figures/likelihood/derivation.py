@@ -46,7 +46,7 @@ def scene(experiment: Experiment) -> Scene:
             ),
             _design_matrix(manual),
         ],
-        hint="Step forward through the argument. Point at a coloured symbol to see its mark.",
+        summary="Step forward through the argument. Point at a coloured symbol to see its mark.",
         controls=[manual.row_slider()],
         player=Player(count - 1, 0.25, ["line ", Live(np.arange(count) + 1, 0), f" / {count}"]),
         notes=manual.notes,

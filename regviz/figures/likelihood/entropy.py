@@ -59,11 +59,13 @@ def scene(experiment: Experiment) -> Scene:
     board = Board("entropy", "From the sigmoid to the loss", _argument(row, display.signs))
     both = bars([f"label {each}" for each in labels], np.array([1 - row.p, row.p]), row.label)
     both = replace(both, short=True)
-    hint = f"Drag $p$, the probability that logistic regression gives to label {labels[1]}."
+    summary = f"Drag $p$, the probability that logistic regression gives to label {labels[1]}."
     readouts = [Readout("loss", look.number(row.losses[0]), "The row's cross-entropy.")]
     if display.squares:
-        hint = "Drag the score $z$ to where the model is sure and wrong. The squared error is "
-        hint += f"${formulas.SQUARED_ERROR}$, for $y$ of 0 or 1. {meanings(formulas.SQUARED_ERROR)}"
+        summary = "Drag the score $z$ to where the model is sure and wrong. The squared error is "
+        summary += (
+            f"${formulas.SQUARED_ERROR}$, for $y$ of 0 or 1. {meanings(formulas.SQUARED_ERROR)}"
+        )
         about = "The size of the row's gradient, ∂loss/∂z."
         readouts = [
             Readout(f"{name} pulls", look.number(abs(slope)), about)
@@ -73,7 +75,7 @@ def scene(experiment: Experiment) -> Scene:
     about = f"The probability that the model gives to label {labels[1]}."
     return Scene(
         [gradient, cost, board, both] if display.squares else [cost, board, both, gradient],
-        hint=typeset(hint),
+        summary=typeset(summary),
         controls=[
             slider("p", "p", about, row.p, SUREST, 1 - SUREST, step=SUREST),
             Control("switch", "label", "Label", "The row's own.", str(row.label), options=options),

@@ -72,5 +72,9 @@ def scene(experiment: Experiment) -> Scene:
     alt = "The Gaussian loss grows as a square, the others as a line."
     loss = Chart("losses", "Its loss: −log density", alt, figure, losses, short=True)
     drag = replace(drag, handles=[Handle("outlier", "Outlier", *outlier, anywhere=True)], wide=True)
-    hint = "Each line assumes another noise. Drag the outlier up and down, then far to the right."
-    return Scene([drag, noise, loss], fills_screen=True, hint=hint, notes=notes, readouts=readouts)
+    summary = (
+        "Each line assumes another noise. Drag the outlier up and down, then far to the right."
+    )
+    return Scene(
+        [drag, noise, loss], fills_screen=True, summary=summary, notes=notes, readouts=readouts
+    )

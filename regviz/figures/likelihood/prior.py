@@ -77,8 +77,8 @@ def scene(experiment: Experiment) -> Scene:
     )
     return Scene(
         [curves, posterior],
-        hint="A prior belief that weights are small. Raise one: L2 is a Gaussian prior, and L1 a "
-        "Laplace prior, whose sharp peak can hold a weight at 0.",
+        summary="A prior belief that weights are small. Raise one: L2 is a Gaussian prior, and L1 "
+        "a Laplace prior, whose sharp peak can hold a weight at 0.",
         controls=[control(experiment, "l2"), control(experiment, "l1")],
         readouts=[Readout(names[1], look.number(here[1]), f"Its value in {fit}.")],
         notes=manual.notes + experiment.solution.notes,

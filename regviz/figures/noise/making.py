@@ -39,7 +39,7 @@ def scene(experiment: Experiment) -> Scene:
         readouts.append(Readout("labels that the noise flipped", count, about))
     return Scene(
         [*panels, _recipe(experiment, hidden)],
-        hint="Press Play to make this data set: features, score, noise, label.",
+        summary="Press Play to make this data set: features, score, noise, label.",
         player=Player(3, 0.6, Live(range(4), names=STAGES)),
         readouts=readouts,
     )

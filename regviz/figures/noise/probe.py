@@ -33,13 +33,13 @@ def scene(experiment: Experiment) -> Scene:
         about = "The chance that y* lands above the cut."
         readouts.append(Readout("shaded area = P(y = 1)", look.number(area), about))
         second = _probability_curve(experiment, hidden, errors, float(at[0]), area)
-        hint = "The label $y$ is 1 when the noise $ε$ lifts the score $z$ above the cut"
+        summary = "The label $y$ is 1 when the noise $ε$ lifts the score $z$ above the cut"
         formula = f"P(y = 1) = {formulas.ABOVE_CUT}"
     else:
         second, formula = _histogram(hidden, errors), "y = z + c ε"
-        hint = "Each label $y$ is the score $z$ plus noise $ε$"
-    words = typeset(f"Drag the probe. {hint}: {truth.scaled(experiment, formula)}.")
-    return Scene([chart, second], hint=words, readouts=readouts, notes=notes)
+        summary = "Each label $y$ is the score $z$ plus noise $ε$"
+    words = typeset(f"Drag the probe. {summary}: {truth.scaled(experiment, formula)}.")
+    return Scene([chart, second], summary=words, readouts=readouts, notes=notes)
 
 
 def place(experiment: Experiment) -> tuple[Array, list[str]]:

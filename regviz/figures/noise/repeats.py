@@ -15,7 +15,7 @@ from regviz.experiment.refits import Repetition
 from regviz.figures import data_chart, look
 from regviz.figures.controls import control
 from regviz.figures.noise import hidden
-from regviz.figures.scene import Chart, Readout, Scene
+from regviz.figures.scene import Chart, Readout, Scene, joined
 from regviz.figures.surface_chart import truth_label
 
 FAN = 40
@@ -46,8 +46,8 @@ def scene(experiment: Experiment) -> Scene:
     theory = "" if result.exact else "The ellipse is approximate, and better with more rows. "
     theory += "Class 0 is pinned at zero. " if owner else ""
     return Scene(
-        [_fan(experiment, fits[:FAN]), replace(chart, caption=theory + chart.caption)],
-        hint="Each repeat of the experiment gives another fit. Try more rows.",
+        [_fan(experiment, fits[:FAN]), replace(chart, caption=joined(theory, chart.caption))],
+        summary="Each repeat of the experiment gives another fit. Try more rows.",
         controls=[control(experiment, "repeat")],
         readouts=[Readout("inside the 95% ellipse", fraction, about)],
         notes=notes,

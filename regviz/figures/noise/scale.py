@@ -53,8 +53,8 @@ def scene(experiment: Experiment) -> Scene:
                 caption=f"The slope {name}. More rows bring the fits closer.",
             ),
         ],
-        hint="Drag the noise level c. Labels only say which side of the cut y* fell on, so the fit "
-        "aims at w / c."
+        summary="Drag the noise level c. Labels only say which side of the cut y* fell on, so the "
+        "fit aims at w / c."
         if experiment.problem.classes
         else "Drag the noise level c: the fit still aims at w. Now choose Logistic.",
         controls=[control(experiment, "noise")],

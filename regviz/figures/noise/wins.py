@@ -56,7 +56,7 @@ def scene(experiment: Experiment) -> Scene:
             _lanes(errors, scores, noisy, *limits),
             _win_fractions(fractions, softmax),
         ],
-        hint=typeset(
+        summary=typeset(
             "Drag the probe and press Play. Each class $k$ has a score $zₖ$ and its own noise, and "
             "the highest wins. Softmax expects its share of wins to be "
             f"{hidden.scaled(experiment, formulas.SCALED_SOFTMAX)}."

@@ -45,13 +45,13 @@ def scene(experiment: Experiment) -> Scene:
     smooth, (values, zero) = experiment.variant(l1=0.0), eigenvalues(experiment)
     runs = newton_runs(experiment)
     last = max(1, *(len(run.losses) - (not run.failure) for run in runs.values()))
-    hint = "No eigenvalue is zero, so Newton's method can divide by the Hessian. Step forward."
+    summary = "No eigenvalue is zero, so Newton's method can divide by the Hessian. Step forward."
     if zero.any():
-        hint = "Count the zero eigenvalues. Textbook Newton divides by them: step forward. "
-        hint += "Then pin a class, or penalise every weight."
+        summary = "Count the zero eigenvalues. Textbook Newton divides by them: step forward. "
+        summary += "Then pin a class, or penalise every weight."
     return Scene(
         [_spectrum(values, zero), _drift(runs, last), _steps(runs, last), _zeros(smooth.objective)],
-        hint=hint,
+        summary=summary,
         controls=[
             reference_menu(smooth, optional=True),
             control(smooth, "l2"),

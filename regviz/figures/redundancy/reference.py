@@ -101,13 +101,13 @@ def scene(experiment: Experiment) -> Scene:
         "summed over the classes $l$ other than the reference, whose score is 0."
     )
     caption = "A penalty pulls the other classes toward the pinned one, so the choice matters."
-    hint = "Change it: the weights change, and the predictions do not. Then move the penalty."
+    summary = "Change it: the weights change, and the predictions do not. Then move the penalty."
     if len(names) == 2:
-        hint = "With two classes, either choice is the same logistic regression."
-        hint += " Only the fit with none pinned differs." if experiment.objective.l2 else ""
+        summary = "With two classes, either choice is the same logistic regression."
+        summary += " Only the fit with none pinned differs." if experiment.objective.l2 else ""
     elif pairs or experiment.objective.l2:
         cause = "With a separate fit for each pair" if pairs else "Under this penalty"
-        hint = f"{cause}, the predictions depend on it."
+        summary = f"{cause}, the predictions depend on it."
     if pairs:
         caption = "Each line is a logistic fit that sees only its two classes' rows."
     alt = "The boundaries under every choice of reference, drawn over each other."
@@ -126,7 +126,7 @@ def scene(experiment: Experiment) -> Scene:
         Readout("largest gap in probability", gap, "Between any two of these fits, on any row.")
     ]
     return Scene(
-        panels, hint=hint, controls=controls, readouts=readouts, notes=notes, models=len(fits)
+        panels, summary=summary, controls=controls, readouts=readouts, notes=notes, models=len(fits)
     )
 
 

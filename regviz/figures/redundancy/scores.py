@@ -68,7 +68,7 @@ def scene(experiment: Experiment) -> Scene:
     return Scene(
         [replace(scores, handles=handles), fractions, _table(row, display.mend)],
         fills_screen=True,
-        hint="Drag each class's score, and follow it to its probability. Then add 1,000 to all.",
+        summary="Drag each class's score, and follow it to its probability. Then add 1,000 to all.",
         controls=[
             Control("switch", "count", "Classes", "How many.", str(len(z)), options=counts),
             Control("menu", "label", "Label", "The row's class.", str(row.label), options=labels),

@@ -45,7 +45,7 @@ def scene(experiment: Experiment) -> Scene:
             _table(experiment, shifted, psi),
             probabilities(experiment, fitted, shifted),
         ],
-        hint=typeset(
+        summary=typeset(
             "Drag the ring to subtract one vector $ψ$ from the weights $wₖ$ of every class $k$: "
             f"${formulas.SHIFT}$."
         ),

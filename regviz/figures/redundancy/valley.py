@@ -93,7 +93,7 @@ def scene(experiment: Experiment) -> Scene:
     return Scene(
         [trough, _boundaries(free, paths), _penalties(free, j), table],
         fills_screen=not raised,
-        hint=f"Press Play. {_outcome(free, paths[-1], gaps[-1], steps)}",
+        summary=f"Press Play. {_outcome(free, paths[-1], gaps[-1], steps)}",
         controls=[control(free, "l2"), control(free, "l1")],
         readouts=[
             Readout(

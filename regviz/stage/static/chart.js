@@ -2,13 +2,14 @@
 
 import { plannedAxes, quickAxes } from "./axes.js";
 import { Controls } from "./controls.js";
-import { html, setText } from "./dom.js";
+import { html, setAttributes, setText } from "./dom.js";
 import { Handles } from "./handles.js";
 import { Layer, SWATCH_FIELDS, swatch } from "./layer.js";
 import { Pen } from "./pen.js";
 import { drawn } from "./private.js";
 import { save } from "./save.js";
 import { traceAt } from "./solid.js";
+import { LiveTexts, textAt } from "./text.js";
 import { dress } from "./theme.js";
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false, scrollZoom: false };
@@ -34,9 +35,9 @@ export class Chart {
     this.pen.show("");
     this.frame = html("div", { class: "rv-frame" }, this.plot, this.layer.node, this.handles.parent, this.pen.node);
     this.legend = html("ul", { class: "rv-legend" });
-    this.caption = html("p", { class: "rv-caption" });
+    this.caption = new LiveTexts(html("p", { class: "rv-caption" }));
     const header = html("div", { class: "rv-header" }, this.title, this.switches.parent, this.menu());
-    this.node = html("section", { class: "rv-panel" }, header, this.frame, this.legend, this.caption, this.controls.parent);
+    this.node = html("section", { class: "rv-panel" }, header, this.frame, this.legend, this.caption.parent, this.controls.parent);
   }
 
   menu() {
@@ -81,9 +82,9 @@ export class Chart {
     const length = (name) => Math.abs(spec.figure.layout[name].range[1] - spec.figure.layout[name].range[0]);
     this.node.classList.toggle("rv-bare", spec.bare);
     if (spec.bare) this.frame.style.setProperty("--rv-shape", length("xaxis") / length("yaxis"));
-    this.plot.setAttribute("aria-label", spec.alt);
     setText(this.title, spec.title);
-    setText(this.caption, spec.caption);
+    this.caption.show(spec.caption);
+    this.describe(this.stage.player.step);
     this.switches.update(spec.controls.filter((control) => control.kind === "switch"));
     this.controls.update(spec.controls.filter((control) => control.kind !== "switch" && !control.rare));
     this.rare.update(spec.controls.filter((control) => control.rare));
@@ -149,7 +150,13 @@ export class Chart {
     this.pen.show(spec.pen);
   }
 
+  describe(step) {
+    this.caption.draw(step);
+    setAttributes(this.plot, { "aria-label": textAt(this.spec.alt, step) });
+  }
+
   draw(step) {
+    this.describe(step);
     if (!this.solid) return this.layer.draw(step);
     const { playing } = this.stage.player;
     if (playing && (this.refreshing || performance.now() < this.restUntil)) return;

@@ -5,7 +5,7 @@ import { Banner } from "./banner.js";
 import { Channel } from "./channel.js";
 import { Chart } from "./chart.js";
 import { Controls } from "./controls.js";
-import { Keyed, html, setText } from "./dom.js";
+import { Keyed, html } from "./dom.js";
 import { parseScene } from "./numbers.js";
 import { Player } from "./player.js";
 import { Poll } from "./poll.js";
@@ -33,17 +33,17 @@ export class Stage {
     this.controls = new Controls(this);
     this.banner = new Banner(this);
     this.poll = new Poll(this);
-    this.hint = new LiveTexts(html("p", { class: "rv-hint" }));
-    this.alert = html("p", { class: "rv-alert", role: "status" });
+    this.summary = new LiveTexts(html("p", { class: "rv-summary" }));
+    this.alert = new LiveTexts(html("p", { class: "rv-alert", role: "status" }));
     this.readouts = html("div", { class: "rv-readouts" });
     this.texts = new LiveTexts(this.readouts);
     this.notes = new LiveTexts(html("div", { class: "rv-notes", role: "status" }));
     const make = (spec) => new (spec.figure ? Chart : Board)(this);
     const identity = (spec) => `${spec.key} ${Boolean(spec.figure)}`;
     this.rows = [0, 1].map(() => new Keyed(html("div", { class: "rv-panels" }), make, identity));
-    const dock = html("div", { class: "rv-dock" }, this.alert, this.player.node);
+    const dock = html("div", { class: "rv-dock" }, this.alert.parent, this.player.node);
     const bar = html("div", { class: "rv-bar" }, dock, this.controls.parent, this.readouts);
-    this.screen = html("div", { class: "rv-screen" }, this.banner.node, this.poll.node, this.hint.parent, bar, this.rows[0].parent, this.notes.parent);
+    this.screen = html("div", { class: "rv-screen" }, this.banner.node, this.poll.node, this.summary.parent, bar, this.rows[0].parent, this.notes.parent);
     this.root = html("div", { class: "rv-stage", "data-stage": "", tabindex: -1 }, this.screen);
     this.terms = new Terms(this);
     parent.append(this.root);
@@ -120,10 +120,11 @@ export class Stage {
   /** These take more or fewer lines, so they wait for a drag to end: they would move its chart. */
   showWords() {
     if (this.panels.some((panel) => panel.handles?.dragging)) return;
-    const { question, hint, alert, notes } = this.scene;
-    this.hint.update((live) => [question && html("b", {}, `${question} `), hint && live(html("span"), hint)].filter(Boolean));
-    this.hint.draw(0);
-    setText(this.alert, alert);
+    const { heading, summary, alert, notes } = this.scene;
+    this.summary.update((live) => [heading && html("b", {}, `${heading} `), summary && live(html("span"), summary)].filter(Boolean));
+    this.summary.draw(0);
+    this.alert.show(alert);
+    this.alert.draw(0);
     this.notes.update((live) => notes.map((note) => live(html("p"), note)));
     this.notes.draw(0);
   }

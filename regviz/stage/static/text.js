@@ -6,6 +6,8 @@ import { formatNumber } from "./numbers.js";
 
 function partAt(part, step) {
   if (typeof part === "string") return part;
+  if (part.tree) return mathml(part.tree).textContent;
+  if (part.steps) return part.steps[Math.min(step, part.steps.length - 1)] ? textAt(part.text, step) : "";
   const value = part.values[Math.min(step, part.values.length - 1)];
   if (part.names) return part.names[value] ?? "";
   const shown = formatNumber(value, part.digits);
@@ -13,7 +15,7 @@ function partAt(part, step) {
 }
 
 export const textAt = (text, step) =>
-  [text].flat().map((part) => partAt(part, step)).join("");
+  [text].flat(Infinity).map((part) => partAt(part, step)).join("");
 
 /** The children of an element, with texts in them that follow the playhead. */
 export class LiveTexts {
@@ -27,7 +29,7 @@ export class LiveTexts {
   update(build) {
     const entries = [];
     const live = (node, text) => {
-      const parts = [text].flat();
+      const parts = [text].flat(Infinity);
       if (!parts.some((part) => part.tree || part.steps)) entries.push({ node, text });
       else for (const part of parts) node.append(part.tree ? mathml(part.tree) : span(part));
       return node;
@@ -42,6 +44,11 @@ export class LiveTexts {
     if (shape === this.shape) entries.forEach((entry, i) => (entry.node = this.entries[i].node));
     else this.parent.replaceChildren(...children);
     Object.assign(this, { entries, shape });
+  }
+
+  /** Hold just this text. */
+  show(text) {
+    this.update((live) => (textAt(text, 0) || [text].flat(Infinity).some((part) => part.steps) ? [live(html("span"), text)] : []));
   }
 
   draw(step) {

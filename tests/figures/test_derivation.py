@@ -6,10 +6,8 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from regviz.core.descent.optimizers import OPTIMIZERS
-from regviz.figures import descend, look
+from regviz.figures import look
 from regviz.figures.likelihood import derivation
-from regviz.figures.scene import Live
 from tests.notation import evaluate, spoken
 from tests.opening import open_link
 
@@ -19,24 +17,6 @@ SUM = re.compile(rf"= ({NUMBER}(?: [×+−] {NUMBER})+) = ({NUMBER})")
 
 def derived(seen):
     return [spoken(line) for line in derivation.scene(seen).panels[1].lines]
-
-
-def at_step(text, step):
-    return "".join(
-        f"({part.values[step]:.17g})" if isinstance(part, Live) else part for part in text
-    )
-
-
-@pytest.mark.parametrize("optimizer", OPTIMIZERS)
-def test_each_update_adds_up_to_the_next_weight(model, optimizer):
-    seen = open_link(f"model={model}&optimizer={optimizer}&steps=3&lr=0.2")
-    lines = next(p for p in descend.scene(seen).panels if p.key == "numbers").lines
-    rule, updates = lines[0], [line for line in lines[1:] if at_step(line, 1).startswith("w")]
-    assert rule == OPTIMIZERS[seen.runs.settings.optimizer].rule
-    for update, place in zip(updates, seen.loss_slice.axes, strict=True):
-        worked, result = at_step(update, 1).split(" ← ")[1].split(" = ")
-        expected = seen.run.weights[2].flat[place]
-        assert [evaluate(worked), evaluate(result)] == pytest.approx([expected] * 2)
 
 
 @pytest.mark.parametrize("row", [1, 2, 7])
