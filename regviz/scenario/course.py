@@ -33,6 +33,8 @@ class Lesson:
     hide: list[str] = field(default_factory=list)  # until Reveal: "notes", "captions", readouts
     omit: list[str] = field(default_factory=list)  # panels, controls, readouts and marks
     track: str = ""
+    topic: str = ""  # the standard name of its subject
+    controls: list[str] | None = None  # what the student moves. If None, the view's own controls.
 
 
 @dataclass(frozen=True)

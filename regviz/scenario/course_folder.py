@@ -32,6 +32,7 @@ SHAPES: dict[str, tuple[Any, Any, str]] = {
     "choices": (dict, str, 'of the form { "a prediction" = "the reply to it" }'),
     "right": (int, None, "the number of a choice"),
     "buttons": (dict, str, 'of the form { "a label" = "key=value" }'),
+    "controls": (list, str, "a list of link keys"),
     "free": (list, str, "a list of link keys"),
     "omit": (list, str, "a list of names"),
     "hide": (list, str, "a list of names"),
