@@ -3,26 +3,26 @@
 A formula is LaTeX, or is written as the core writes its own, with symbols: `exp(zₖ) / Σₗ exp(zₗ)`.
 """
 
-import html
 import re
 import unicodedata
 from functools import lru_cache
-from typing import Any
-from xml.etree.ElementTree import Element
 
 from regviz.core import formulas
 from regviz.core.checks import InputError
+from regviz.figures import mathml
 from regviz.figures.scene import Math, Part
 
 # A dollar sign opens only before a non-space and closes only after one, so prices stay text.
 FORMULA = re.compile(r"\$(?=\S)([^$]*[^$\s])\$(?!\d)")
 DOUBLED = re.compile(r"\$\$\s*([^$]*[^$\s])\s*\$\$")  # read as $…$
-ATTRIBUTES = {"mathvariant", "stretchy", "width", "accent", "form", "linethickness"}
+# LaTeX whose argument is words or a name, which the core's notation must leave as they are.
+WORDS = re.compile(r"(\\(?:text[a-z]*|math[a-z]+|operatorname\*?|mbox)\s*\{[^{}]*\})")
+OPENING, CLOSING = r"[(\[{]|\\left\b", r"[)\]}]|\\right\b"
 SPELLINGS = [
     (r"λmax", r"λ_{\\text{max}}"),
     (r"(?<![\\{a-zA-Z])(?!exp|log)([a-zA-Z]{3,}|sd)(?![a-zA-Z])", r"\\text{\1}"),
     (r"(?<!\\)(exp|log)(?![a-z])", r"\\\1"),
-    (r"(?<=[\w)]) (?=\\(log|exp|text))|(?<=\\log) (?![(\[])|(?<=\d) (?=\d)", r"\\,"),
+    (r"(?<=[\w)]) (?=\\text)|(?<=\d) (?=\d)", r"\\,"),
     (r"(\\text\{\w+\}) (?=[\w√])", r"\1\\,"),
     (r"√\(([^()]*)\)", r"\\sqrt{\1}"),
     (r"\^\(([^()]*)\)", r"^{\1}"),
@@ -42,6 +42,9 @@ def typeset(text: str) -> list[Part]:
         if place % 2 == 0:
             parts.append(re.sub(r"^ = ", " =\N{NO-BREAK SPACE}", piece) if parts else piece)
             continue
+        if r"\begin" in piece:
+            parts.append(from_latex(piece))
+            continue
         # A browser cannot break a formula, so each side of an equation is one of its own.
         formula, comma, definition = piece.partition(", with ")
         first, *sides = _split(formula, " = ") if len(formula) > 20 else [formula]
@@ -51,6 +54,24 @@ def typeset(text: str) -> list[Part]:
         if comma:
             parts += [comma, _math(definition)]
     return [part for part in parts if part != ""]
+
+
+@lru_cache(1024)
+def from_latex(formula: str, display: bool = False) -> Math:
+    """One formula in pure LaTeX, with no dollar signs. `display` sets it on a line of its own."""
+    return _converted(formula, formula, display)
+
+
+@lru_cache(256)
+def aligned(left: str, *sides: str) -> Math:
+    """Equations in the core's notation, with a line for each side that `left` is equal to."""
+    lines = r" \\ ".join(f"&= {_as_latex(side)}" for side in sides)
+    return from_latex(rf"\begin{{aligned}} {_as_latex(left)} {lines} \end{{aligned}}", True)
+
+
+def markup(formula: Math) -> str:
+    """The formula as a `<math>` element, which is safe to put in an HTML page."""
+    return mathml.serialize(formula.tree)
 
 
 def definitions(text: str) -> list[str]:
@@ -74,22 +95,33 @@ def plain(text: str) -> str:
 
 @lru_cache(1024)
 def _math(formula: str) -> Math:
-    from latex2mathml.converter import convert_to_element
+    return _converted(_as_latex(formula), formula, display=False)
 
-    latex = _with_fractions(formula)
-    for pattern, spelling in SPELLINGS:
-        latex = re.sub(pattern, spelling, latex)  # type: ignore[call-overload]
+
+def _as_latex(formula: str) -> str:
+    pieces = WORDS.split(_with_fractions(formula))
+    for place in range(0, len(pieces), 2):
+        for pattern, spelling in SPELLINGS:
+            pieces[place] = re.sub(pattern, spelling, pieces[place])  # type: ignore[call-overload]
+        pieces[place] = pieces[place].translate(SYMBOLS)
+    return "".join(pieces)
+
+
+def _converted(latex: str, as_written: str, display: bool) -> Math:
     try:
-        return Math(_tree(convert_to_element(latex.translate(SYMBOLS))))
+        return Math(mathml.convert(latex, display))
     except Exception as error:  # the converter's errors have no common base
-        raise InputError(f"The formula ${formula}$ cannot be typeset.") from error
+        raise InputError(
+            f"The formula ${as_written}$ cannot be typeset. Check its braces, and the spelling "
+            "of its LaTeX commands."
+        ) from error
 
 
 def _with_fractions(formula: str) -> str:
-    """Each term "a / b" outside brackets, as a fraction."""
-    pieces = _split(formula, r"(^= | [+−=≥←] |^−)")
+    """Each term "a / b" outside brackets, as a fraction. A term in LaTeX keeps its slash."""
+    pieces = _split(formula, r"(^= | (?:[-+−×=<>≤≥≈∝←]|:=) |^−)")
     for place, term in enumerate(pieces):
-        if len(sides := _split(term, " / ")) == 2:
+        if "\\" not in term and len(sides := _split(term, " / ")) == 2:
             over, under = (
                 side[1:-1] if side[0] + side[-1] == "()" and len(_split(side, " ")) == 1 else side
                 for side in sides
@@ -103,21 +135,8 @@ def _split(formula: str, pattern: str) -> list[str]:
     pieces, start = [], 0
     for found in re.finditer(pattern, formula):
         before = formula[: found.start()]
-        if sum(map(before.count, "([{")) == sum(map(before.count, ")]}")):
+        opened, closed = (re.findall(each, before) for each in (OPENING, CLOSING))
+        if len(opened) == len(closed):
             pieces += [formula[start : found.start()], *found.groups()]
             start = found.end()
     return [*pieces, formula[start:]]
-
-
-def _tree(node: Element, before: Element | None = None) -> list[Any]:
-    attributes = {name: value for name, value in node.attrib.items() if name in ATTRIBUTES}
-    text = html.unescape(node.text or "")
-    if text.startswith("\\") or (node.tag == "mfrac" and len(node) != 2):
-        raise ValueError(text)
-    follows = before is not None and before.tag == "mo" and html.unescape(before.text or "")
-    if text in ("∂", "/", "|") or (text == "−" and follows in ("(", "[", "=", "≥")):
-        # MathML would space them as it does a plus.
-        attributes |= {"lspace": "0", "rspace": "0"}
-    if text in ("∑", "∏"):
-        attributes["largeop"] = "false"
-    return [node.tag, attributes, *([text] if text else map(_tree, node, [None, *node]))]
