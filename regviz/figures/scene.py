@@ -200,6 +200,7 @@ class Banner:
     replies: Sequence[Sequence[Text]]  # those that come first: after no choice, and after each
     answered: bool  # `answer` is the lesson's own, and not a reason why it cannot be given
     controls: Sequence[Control]
+    order: Sequence[int]  # the numbers of the choices, counted from 1, as they appear on screen
 
 
 # The settings that an event changes, given the scenario when it arrives and its text.

@@ -8,13 +8,14 @@ from typing import Any
 from regviz.core.checks import InputError, listing
 from regviz.experiment import Experiment
 from regviz.experiment.from_link import read_link
+from regviz.figures import pruning
 from regviz.figures.controls import button
-from regviz.figures.scene import Banner, Board, Chart, Control, Scene, Text
-from regviz.lessons import wording
+from regviz.figures.scene import Banner, Chart, Control, Scene, Text
+from regviz.lessons import controls, wording
 from regviz.lessons.facts import fact
 from regviz.scenario import Scenario, links
 from regviz.scenario.course import Course, Lesson
-from regviz.scenario.settings import FORMS, PARTS, DisplaySettings
+from regviz.scenario.settings import FORMS, PARTS, SETTINGS, DisplaySettings
 
 ALWAYS_FREE = ("seed", "labels", "n", "lr", "start", "steps")
 
@@ -36,7 +37,7 @@ def with_lesson(scene: Scene, experiment: Experiment) -> Scene:
         try:
             (answer, replies), answered = answer_and_replies(experiment), True
         except InputError as error:
-            answer = [f"{error} Start again to see the answer."]
+            answer = [f"{error} Press Start again to see the answer."]
     banner = Banner(
         display.lesson,
         lesson.title,
@@ -48,13 +49,15 @@ def with_lesson(scene: Scene, experiment: Experiment) -> Scene:
         replies,
         answered,
         _navigation(keys, place, display),
+        lesson.order or list(range(1, len(lesson.choices) + 1)),
     )
     buttons = [
-        button("try", label, "Change the scenario.", query)
+        button("try", label, "Change the experiment to this setting.", query)
         for label, query in lesson.buttons.items()
     ]
-    scene = _without(scene, ["keep", "remove", *lesson.omit])
-    return replace(
+    scene = _without(scene, [*controls.NEVER_IN_A_LESSON, *lesson.omit])
+    scene = controls.with_named_controls(scene, lesson, experiment)
+    scene = replace(
         scene if display.reveal else _without_spoilers(scene, lesson.hide),
         heading="",
         summary="",
@@ -62,6 +65,7 @@ def with_lesson(scene: Scene, experiment: Experiment) -> Scene:
         controls=[*buttons, *scene.controls],
         actions={**scene.actions, "try": partial(button_settings, course)},
     )
+    return pruning.without_unusable_advice(scene)
 
 
 def answer_and_replies(experiment: Experiment) -> tuple[list[Text], list[list[Text]]]:
@@ -80,18 +84,20 @@ def _facts(experiment: Experiment) -> wording.Facts:
 def _navigation(keys: list[str], place: int, display: DisplaySettings) -> list[Control]:
     """Only a presenter can hide the answer again. A student's choice is fixed by it."""
     reveal = button(
-        "reveal", "Reveal", "Choose a prediction, and then see the answer.", "1", display.reveal
+        "reveal", "Reveal", "Show the answer. Choose a prediction first.", "1", display.reveal
     )
     if display.reveal and display.present:
         reveal = button("reveal", "Hide", "Hide the answer.", "0")
-    again = button("lesson", "Start again", "Reset the lesson, and your choice.", keys[place])
+    again = button("lesson", "Start again", "Reset the lesson and your choice.", keys[place])
     return [
         reveal,
-        button("lesson", "Previous", "The lesson before.", keys[place - 1], disabled=not place),
-        button("finish", "Finish", "Go back to the tracks.", "")
+        button(
+            "lesson", "Previous", "Go to the previous lesson.", keys[place - 1], disabled=not place
+        ),
+        button("finish", "Finish", "Go back to the list of lessons.", "")
         if place == len(keys) - 1
-        else button("lesson", "Next", "The next lesson.", keys[place + 1]),
-        button("lesson", "Close", "Leave the lessons, and keep exploring from here.", ""),
+        else button("lesson", "Next", "Go to the next lesson.", keys[place + 1]),
+        button("lesson", "Close", "Leave the lesson, and keep exploring this view.", ""),
         *([again] if display.reveal else []),
     ]
 
@@ -101,11 +107,11 @@ def _reply(lesson: Lesson, choice: int, facts: wording.Facts) -> list[Text]:
     choices, lines = list(lesson.choices.items()), []
     if choice:
         said, reply = choices[choice - 1]
-        verdict = ("Right. " if choice == lesson.right else "Not so. ") if lesson.right else ""
+        verdict = ("Right. " if choice == lesson.right else "Not right. ") if lesson.right else ""
         lines.append(f"You chose “{said}”. {verdict}{reply}")
     if lesson.right and choice != lesson.right:
         said, reply = choices[lesson.right - 1]
-        lines.append(f"For the question as it was put, the answer is “{said}”. {reply}")
+        lines.append(f"The correct prediction is “{said}”. {reply}")
     return [wording.filled(line, facts) for line in lines]
 
 
@@ -115,55 +121,65 @@ def _require_its_settings(experiment: Experiment, key: str) -> None:
         return
     first = read_link({"lesson": key}, lesson.page, experiment.course, experiment.cache)[0]
     pressed = [each for query in lesson.buttons.values() for each in links.split(query)[1]]
-    fixed = {each for each in FORMS if PARTS[each] != "display"} - {
-        *ALWAYS_FREE,
-        *lesson.free,
-        *pressed,
-    }
+    free = {*ALWAYS_FREE, *lesson.free, *pressed, *(lesson.controls or ())}
+    if "model" in (lesson.controls or ()):  # its menu fixes the noise of the data
+        free.add("errors")
+    fixed = {each for each in FORMS if PARTS[each] != "display"} - free
+    # A free change may reset other settings, as a new number of classes resets the true weights.
+    reset = first.change(**{each: now[each] for each in free & FORMS.keys()})
     # To name a value that was the default anyway is no change.
     others = [
-        each
+        SETTINGS[each].label or each
         for each in sorted({*fixed, "tab"})
-        if now[each] != first[each]
+        if now[each] not in (first[each], reset[each])
         and now.effective(each) != now.set(**{each: first[each]}).effective(each)
     ]
     if others:
-        raise InputError(f"This lesson does not cover a change of {listing(others)}.")
+        changed = listing(f"“{label}”" for label in others)
+        raise InputError(f"This lesson's answer does not cover a change of {changed}.")
 
 
 def _without(scene: Scene, names: list[str]) -> Scene:
     """The scene without the panels, controls, readouts and marks that a lesson has no use for."""
+    scene = _without_panels(scene, names)
     panels = [
-        replace(
-            panel, marks=[mark for mark in panel.marks if (mark.key or mark.label) not in names]
-        )
+        replace(panel, marks=[m for m in panel.marks if (m.key or m.label) not in names])
         if isinstance(panel, Chart)
         else panel
         for panel in scene.panels
-        if panel.key not in names
     ]
-    return replace(
-        scene,
-        panels=panels or scene.panels,
-        controls=[each for each in scene.controls if each.key not in names],
-        readouts=[each for each in scene.readouts if (each.key or each.label) not in names],
-    )
+    readouts = [
+        replace(each, panel="") if each.panel in names else each
+        for each in scene.readouts
+        if (each.key or each.label) not in names
+    ]
+    kept = [each for each in scene.controls if each.key not in names]
+    return replace(scene, panels=panels, controls=kept, readouts=readouts)
 
 
 def _without_spoilers(scene: Scene, hidden: list[str]) -> Scene:
-    """The scene without what would give the answer away."""
-    panels: list[Chart | Board] = [
+    """The scene without what would give the answer away. A panel takes its readouts with it."""
+    scene = _without_panels(scene, hidden)
+    panels = [
         replace(panel, marks=[mark for mark in panel.marks if not mark.ahead])
         if isinstance(panel, Chart)
-        else replace(panel, caption="" if "captions" in hidden else panel.caption)
+        else panel
         for panel in scene.panels
     ]
-    return replace(
-        scene,
-        panels=panels,
-        readouts=[each for each in scene.readouts if (each.key or each.label) not in hidden],
-        notes=[] if "notes" in hidden else scene.notes,
-    )
+    if "captions" in hidden:
+        panels = [replace(panel, caption="") for panel in panels]
+    readouts = [
+        each
+        for each in scene.readouts
+        if (each.key or each.label) not in hidden and each.panel not in hidden
+    ]
+    notes = [] if "notes" in hidden else scene.notes
+    return replace(scene, panels=panels, readouts=readouts, notes=notes)
+
+
+def _without_panels(scene: Scene, keys: list[str]) -> Scene:
+    """A scene needs a panel, so if every one is named then they all stay."""
+    return replace(scene, panels=[p for p in scene.panels if p.key not in keys] or scene.panels)
 
 
 def button_settings(course: Course, now: Scenario, query: str) -> Mapping[str, Any]:

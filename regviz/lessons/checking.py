@@ -7,9 +7,10 @@ from regviz.core.checks import InputError, listing
 from regviz.experiment import Experiment
 from regviz.experiment.cache import Cache
 from regviz.experiment.from_link import read_link
+from regviz.figures import pruning
 from regviz.figures.scene import Chart, Mark, Scene
 from regviz.figures.views import scene_of
-from regviz.lessons import banner, wording
+from regviz.lessons import banner, controls, wording
 from regviz.scenario.course import TRACKS, Course
 from regviz.scenario.course_folder import mistake
 from regviz.scenario.settings import FORMS
@@ -38,6 +39,7 @@ def _checked(given: Course) -> Course:
 def tried(course: Course, key: str, cache: Cache) -> list[str]:
     """The mistakes that a student could live with. Any other raises InputError."""
     lesson, shown, hidden = course.lessons[key], set[str](), {"notes", "captions"}
+    on_stage, offered = set[str](), set[str]()
     wording.check(lesson)
     first = read_link({"lesson": key, "reveal": "1"}, lesson.page, course, cache)[0]
     for label, query in {"": "", **lesson.buttons}.items():
@@ -46,13 +48,19 @@ def tried(course: Course, key: str, cache: Cache) -> list[str]:
             experiment = Experiment(scenario.on_page(lesson.page), cache, course)
             scene = scene_of(lesson.page, experiment)
             banner.answer_and_replies(experiment)
-            banner.with_lesson(scene, experiment)
+            on_stage |= set(pruning.keys_of(banner.with_lesson(scene, experiment)))
         except ValueError as error:
             raise InputError(f"After its button “{label}”: {error}" if label else error) from error
         shown |= _names(scene)
-        hidden |= {each.label for each in scene.readouts}
-        hidden |= {mark.label for mark in _marks(scene) if mark.ahead and mark.label}
+        offered.update(*controls.suggested(scene, lesson.page, experiment.scenario))
+        hidden |= {panel.key for panel in scene.panels}
+        hidden |= {each.key or each.label for each in scene.readouts}
+        hidden |= {mark.key or mark.label for mark in _marks(scene) if mark.ahead and mark.label}
+    named = lesson.controls or []
+    working = {name for name in named if any(pruning.covers(name, key) for key in on_stage)}
+    choices = listing(sorted(offered - set(named) | working), 60)
     known = {
+        "controls": (named, working, f"on this lesson's view. It can name {choices}"),
         "free": (lesson.free or [], FORMS.keys(), "a key of links"),
         "omit": (lesson.omit, shown, f"on this view, which has {listing(sorted(shown), 40)}"),
         "hide": (lesson.hide, hidden, f"one of {listing(sorted(hidden), 20)}"),
@@ -77,6 +85,6 @@ def _names(scene: Scene) -> set[str]:
     return {
         *(panel.key for panel in scene.panels),
         *(control.key for control in scene.controls),
-        *(readout.label for readout in scene.readouts),
-        *(mark.label for mark in _marks(scene) if mark.label),
+        *(readout.key or readout.label for readout in scene.readouts),
+        *(mark.key or mark.label for mark in _marks(scene) if mark.label),
     }

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from threadpoolctl import threadpool_limits
 
@@ -18,6 +19,14 @@ from regviz.scenario import course_folder, links
 from regviz.scenario.course import BUILT_IN, OWN, Course
 from regviz.stage import offline
 from regviz.stage.sweeps import MOST_STOPS
+
+
+class MadeLesson(NamedTuple):
+    """What a worker process returns."""
+
+    files: dict[str, bytes]
+    report: str
+    warnings: list[str]
 
 
 def main(arguments: Sequence[str], home: Path) -> int:
@@ -44,18 +53,18 @@ def main(arguments: Sequence[str], home: Path) -> int:
         print(mistake, file=sys.stderr)
     try:
         if any(course_folder.UNREAD in each.partition(". ")[0] for each in course.mistakes):
-            raise InputError("Mend that, and publish again.")
+            raise InputError("Correct that file, and then publish again.")
         tracks = _chosen(course, args.track)
         keys = [key for name in tracks for key in course.track(name)]
         _check_folder(args.folder, keys)
-        files = _made(keys, partial(_lesson, home, args.course, args.stops))
+        files = _make_all(keys, partial(_make_lesson, home, args.course, args.stops))
         files |= offline.shared_files() | {pages.INDEX: pages.index(course, tracks)}
         _write(args.folder, files)
     except (InputError, OSError) as error:
         print(f"{error} Nothing was published.", file=sys.stderr)
         return 1
     size, index = sum(map(len, files.values())) / 1e6, args.folder.resolve() / pages.INDEX
-    print(f"{plural(len(keys), 'lesson')} in {size:.0f} MB. Open {index}")
+    print(f"Published {plural(len(keys), 'lesson')} ({size:.0f} MB). Open {index}")
     if tables := _own_tables(course, keys):
         print(f"The rows of {listing(tables, 50)} are public to anyone who opens the pages.")
     return int(bool(course.mistakes))
@@ -71,7 +80,9 @@ def _chosen(course: Course, asked: list[str]) -> list[str]:
         known = (
             key if key in BUILT_IN.tracks else each.title for key, each in course.tracks.items()
         )
-        raise InputError(f"There is no track {listing(unknown)}. They are {listing(known, 50)}.")
+        raise InputError(
+            f"There is no track {listing(unknown)}. The tracks are {listing(known, 50)}."
+        )
     return [key for key in names if names[key] & wanted or not wanted]
 
 
@@ -82,7 +93,7 @@ def _check_folder(folder: Path, keys: list[str]) -> None:
     ):
         if path.exists() and not _is_ours(path):
             raise InputError(
-                f"{path} is not a page of regviz's, and would be lost. Use another folder."
+                f"regviz did not write {path}, and that file would be lost. Use another folder."
             )
 
 
@@ -90,26 +101,26 @@ def _is_ours(path: Path) -> bool:
     return offline.SIGNATURE.encode() in path.read_bytes()[:2000]
 
 
-def _made(keys: list[str], make: Callable[[str], tuple[dict[str, bytes], str]]) -> dict[str, bytes]:
+def _make_all(keys: list[str], make: Callable[[str], MadeLesson]) -> dict[str, bytes]:
     """Each lesson is made in one of a few processes, which read the course for themselves."""
     files, count = dict[str, bytes](), min(os.cpu_count() or 1, 8, len(keys))
     with ProcessPoolExecutor(count, multiprocessing.get_context("spawn")) as workers:
-        for number, (made, report) in enumerate(workers.map(make, keys), 1):
-            print(f"[{number}/{len(keys)}] {report}", flush=True)
-            files |= made
+        for number, (key, made) in enumerate(zip(keys, workers.map(make, keys), strict=True), 1):
+            print(f"[{number}/{len(keys)}] {key}: {made.report}", flush=True)
+            for warning in made.warnings:
+                print(f"Warning about the lesson [{key}]: {warning}", file=sys.stderr, flush=True)
+            files |= made.files
     return files
 
 
-def _lesson(home: Path, named: str | None, stops: int, key: str) -> tuple[dict[str, bytes], str]:
+def _make_lesson(home: Path, named: str | None, stops: int, key: str) -> MadeLesson:
     threadpool_limits(1)
     try:
         files, made = pages.lesson_files(checked(course_folder.load(home, named)), key, stops)
     except InputError as error:
         raise InputError(f"The lesson [{key}] cannot be published. {error}") from None
-    report = f"{key}: {plural(made.count, 'state')}, {len(made.packed) / 1e6:.1f} MB"
-    if made.left_out:
-        report += f". It has no room for {listing(made.left_out)}, or for the words on that."
-    return files, report
+    report = f"{plural(made.count, 'state')}, {len(made.packed) / 1e6:.1f} MB"
+    return MadeLesson(files, report, made.warnings)
 
 
 def _write(folder: Path, files: dict[str, bytes]) -> None:

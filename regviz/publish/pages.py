@@ -11,7 +11,7 @@ from regviz.experiment.cache import Cache
 from regviz.figures.serverless import settings_of
 from regviz.lessons import contents
 from regviz.lessons.pictures import chain
-from regviz.publish.plan import Walk
+from regviz.publish.explorer import Explorer
 from regviz.publish.states import States, states
 from regviz.scenario import DEFAULT
 from regviz.scenario.course import Course
@@ -30,12 +30,12 @@ def stem(key: str) -> str:
 
 
 def lesson_files(
-    course: Course, key: str, finest: int = MOST_STOPS
+    course: Course, key: str, max_stops: int = MOST_STOPS
 ) -> tuple[dict[str, bytes], States]:
-    """A lesson's page and its states, by their names. No axis has over `finest` stops."""
-    lesson, walk = course.lessons[key], Walk(course, key, Cache())
+    """A lesson's page and its states, by their names. No axis has over `max_stops` stops."""
+    lesson, explorer = course.lessons[key], Explorer(course, key, Cache())
     pages = {each: f"{stem(each)}.html" for each in course.track(lesson.track) if each != key}
-    made = states(walk, pages := pages | {"": INDEX}, finest)
+    made = states(explorer, pages := pages | {"": INDEX}, max_stops)
     page = offline.lesson_page(lesson.title, made.first, made.step, pages, stem(key) + STATES)
     return {f"{stem(key)}.html": page, stem(key) + STATES: offline.states_file(made.packed)}, made
 
@@ -77,9 +77,9 @@ def saved(page: str, experiment: Experiment) -> bytes:
 
 
 def _lesson_file(course: Course, key: str) -> bytes:
-    walk = Walk(course, key, Cache(16_000_000))
-    made = states(walk, {})
-    return offline.lesson_file(walk.lesson.title, made.first, made.step, made.packed)
+    explorer = Explorer(course, key, Cache(16_000_000))
+    made = states(explorer, {})
+    return offline.lesson_file(explorer.lesson.title, made.first, made.step, made.packed)
 
 
 def _written(key: str, value: object) -> str:

@@ -1,184 +1,143 @@
-"""Which of a lesson's controls are published, and how finely, within one bound on its states.
+"""Choose which of a lesson's controls are published, and how many stops each slider gets.
 
-Buttons and menus lead from one *mode* to another. In a mode, each slider or ring is an *axis*, and
-every combination of their stops is a state. Two controls that set the same thing share an axis.
+A published page holds a scene for every *state* that its controls can reach, so its size limits
+them. Buttons and menus lead from one *mode* to another. Within a mode, each slider or handle is an
+*axis*, and each combination of the axes' stops is a state.
 """
 
 import gzip
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 
 from regviz.core.checks import InputError
-from regviz.experiment import Experiment, budget
-from regviz.experiment.cache import Cache
-from regviz.experiment.from_link import read_link
-from regviz.figures.scene import Scene
-from regviz.figures.views import settings_for
-from regviz.publish.levers import Lever, Name, levers
-from regviz.scenario import Scenario, links
-from regviz.scenario.course import Course
+from regviz.experiment import budget
+from regviz.figures.serverless import ControlId
+from regviz.lessons.controls import position
+from regviz.publish.controls import PublishedControl
+from regviz.publish.explorer import Explorer
+from regviz.scenario import Scenario
 from regviz.stage.payload import Pool
 from regviz.stage.sweeps import MOST_STOPS, stop_work
-from regviz.visit.scenes import composed
 
-MOST_STATES = 1000
-MOST_BYTES = 2_500_000  # gzipped
-MOST_WORK = 20 * budget.SECOND
-MOST_MODES = 200
-DRAWS = 8  # after so many presses of a button that says "next", the first value comes back
-COARSEST, ENOUGH = (
-    3,
-    {1: 41, 2: 11},
-)  # stops to a dimension. A lever that is not named needs enough.
-
-
-class Walk:
-    """One lesson's scenarios, and what an event does to them."""
-
-    def __init__(self, course: Course, key: str, shared: Cache) -> None:
-        self.lesson = course.lessons[key]
-        first = read_link({"lesson": key}, self.lesson.page, course, shared)[0]
-        self.first = first.set(choice=None, reveal=False, present=False)
-        self.source = Experiment(self.first, shared, course)
-        self.scene, self.levers = cache(self.composed), cache(self._levers)
-        self.cost = cache(self._cost)
-        queries = (links.split(query)[1] for query in self.lesson.buttons.values())
-        self._counted = {key for query in queries for key in query if query[key] == "next"}
-
-    def composed(self, scenario: Scenario) -> Scene:
-        """As the app shows it."""
-        return composed(self.lesson.page, replace(self.source, scenario=scenario))
-
-    def _levers(self, mode: Scenario) -> dict[Name, Lever]:
-        return levers(self.scene(mode), replace(self.source, scenario=mode))
-
-    def after(self, mode: Scenario, now: Scenario, key: str, text: str) -> Scenario:
-        """The scenario after an event, on a control of this mode's scene."""
-        settings = dict(settings_for(now, key, text, self.scene(mode).actions.get(key)))
-        for name in self._counted & settings.keys():
-            if settings[name] == self.first[name] + DRAWS:
-                settings[name] = self.first[name]
-        return now.change(**settings).on_page(self.lesson.page)
-
-    def probed(self, mode: Scenario, now: Scenario, name: Name, which: int = 1) -> Scenario:
-        """The scenario with a slider or a ring at one of a few stops, if this mode has it."""
-        lever = self.levers(mode).get(name)
-        return self.after(mode, now, lever.key, lever.texts(4)[-1 - which]) if lever else now
-
-    def erases(self, later: Name, earlier: Name) -> bool:
-        """Whether nothing is left of one control's move once another has moved."""
-        moved = (self.probed(self.first, self.first, earlier, which) for which in (0, 1))
-        return len({self.probed(self.first, each, later) for each in moved}) == 1
-
-    def _cost(self, mode: Scenario, other: Scenario, *between: Scenario) -> float:
-        """The share of the bounds that a state takes, once its mode and some others are in."""
-        pool = Pool()
-        for scenario in dict.fromkeys((mode, *between, other)):
-            known = len(pool.parts)
-            for reveal in (False, True):
-                pool.add(self.scene(scenario.set(reveal=reveal)))
-        size = len(gzip.compress("".join(list(pool.parts)[known:]).encode(), 4))
-        work = stop_work(self.scene(mode), replace(self.source, scenario=mode), [other])[0]
-        return max(size / MOST_BYTES, work / MOST_WORK, 1 / MOST_STATES)
+MAX_STATES = 1000
+MAX_BYTES = 2_500_000  # gzipped
+MAX_WORK = 20 * budget.SECOND
+MAX_MODES = 200
+MIN_STOPS = 3  # a control is left out if it would leave the axes fewer stops than this
+MIN_OPTIONAL_STOPS = 5  # the same, in a lesson that does not name its controls
 
 
 @dataclass(frozen=True)
 class Plan:
-    """The levers that work, the modes that they reach, and the stops that each axis can afford."""
+    """The controls that are published, the modes that they reach, and the stops of each axis."""
 
-    clicks: tuple[Name, ...] = ()
-    axes: dict[Name, tuple[Name, ...]] = field(default_factory=dict)  # and those that share each
-    modes: Sequence[Scenario] = ()
-    fineness: int = MOST_STOPS
+    modes: Sequence[Scenario]
+    clicks: tuple[ControlId, ...] = ()  # the buttons, switches and menus
+    # Each axis, with any other controls that set the same thing and so share it.
+    axes: dict[ControlId, tuple[ControlId, ...]] = field(default_factory=dict)
+    stops_per_axis: int = MOST_STOPS
 
     @property
-    def names(self) -> set[Name]:
-        """Of every lever that works."""
-        return {*self.clicks, *self.axes, *(name for same in self.axes.values() for name in same)}
+    def controls(self) -> set[ControlId]:
+        """Every control that is published."""
+        return {*self.clicks, *self.axes, *(each for same in self.axes.values() for each in same)}
 
 
-def planned(walk: Walk, finest: int = MOST_STOPS) -> Plan:
-    """The lesson's buttons, then what its instruction names, and then whatever else has room."""
-    found, words = list(walk.levers(walk.first).values()), walk.lesson.move
-    named = [each for each in found if each.key == "try" or each.is_named(words)]
-    first_panel = {each.key for each in getattr(walk.scene(walk.first).panels[0], "handles", ())}
-    if "ring" in words.split() or all(each.clicks for each in named):
-        dragged = "drag" in words.casefold() or "ring" in words.split()
-        named += [each for each in found if each.ring and each.key in first_panel and dragged]
-    plan = Plan(modes=[walk.first])
-    for lever in dict.fromkeys([*named, *found]):
-        if (trial := _with(walk, plan, lever)) is None:
+def make_plan(explorer: Explorer, max_stops: int = MOST_STOPS) -> Plan:
+    """Add the lesson's buttons, and then each of its controls in turn if there is room for it."""
+    lesson, plan = explorer.lesson, Plan([explorer.first])
+    min_stops = MIN_OPTIONAL_STOPS if lesson.controls is None else MIN_STOPS
+    state_cost = cache(partial(_state_cost, explorer))
+    controls = explorer.controls(explorer.first).values()
+    for control in sorted(controls, key=lambda c: (c.key != "try", position(lesson, c.key))):
+        is_required = control.key == "try"
+        try:
+            add = _with_clicks if control.clicks else _with_axis
+            trial = add(explorer, plan, control)
+            costs = [(state_cost(mode, *axes), axes) for mode, axes in _grids(explorer, trial)]
+        except ValueError:
+            if is_required:
+                raise
             continue
-        dimensions = max(
-            (len(walk.levers(walk.first)[name].box) or 1 for name in trial.axes), default=1
-        )
-        least = COARSEST if lever in named else min(ENOUGH[dimensions], plan.fineness)
-        if lever.key == "try" or trial.fineness >= least:
-            plan = trial
-    return replace(plan, fineness=min(max(plan.fineness, COARSEST), finest))
+        stops = _affordable_stops(costs)
+        if is_required or stops >= min_stops:
+            plan = replace(trial, stops_per_axis=max(stops, MIN_STOPS))
+    return replace(plan, stops_per_axis=min(plan.stops_per_axis, max_stops))
 
 
-def _with(walk: Walk, plan: Plan, lever: Lever) -> Plan | None:
-    """The plan with one more lever, unless that cannot work beside the others."""
-    try:
-        if lever.clicks:
-            plan = replace(plan, clicks=(*plan.clicks, lever.name))
-            plan = replace(plan, modes=_modes(walk, plan.clicks))
-            lost = any(name not in walk.levers(mode) for mode in plan.modes for name in plan.axes)
-            if lost and not lever.is_named(walk.lesson.move) and lever.key != "try":
-                return None
-        else:
-            for name, same in plan.axes.items():
-                ways = walk.erases(name, lever.name), walk.erases(lever.name, name)
-                if all(ways) and lever.stops:
-                    return replace(plan, axes=plan.axes | {name: (*same, lever.name)})
-                if any(ways):
-                    return None
-            plan = replace(plan, axes=plan.axes | {lever.name: ()})
-        return replace(plan, fineness=_fineness(walk, plan))
-    except ValueError:
-        if lever.key == "try":
-            raise
-        return None
+def _with_clicks(explorer: Explorer, plan: Plan, control: PublishedControl) -> Plan:
+    """The plan with one more button or menu, and with every mode that can then be reached."""
+    clicks, modes = (*plan.clicks, control.id), [explorer.first]
+    for mode in modes:  # the list grows as they are found
+        for each in filter(None, map(explorer.controls(mode).get, clicks)):
+            for text in each.clicks:
+                if (reached := explorer.after(mode, mode, each.key, text)) not in modes:
+                    modes.append(reached)
+        if len(modes) > MAX_MODES:
+            raise InputError(f"Its buttons lead to more than {MAX_MODES} different views.")
+    loses_an_axis = any(axis not in explorer.controls(mode) for mode in modes for axis in plan.axes)
+    if loses_an_axis and explorer.lesson.controls is None:
+        raise InputError("It would take another control off the page.")
+    return replace(plan, clicks=clicks, modes=modes)
 
 
-def _modes(walk: Walk, clicks: Sequence[Name]) -> list[Scenario]:
-    modes = [walk.first]
-    for mode in modes:
-        for lever in filter(None, map(walk.levers(mode).get, clicks)):
-            for text in lever.clicks:
-                if (other := walk.after(mode, mode, lever.key, text)) not in modes:
-                    modes.append(other)
-        if len(modes) > MOST_MODES:
-            raise InputError(f"Its buttons lead to over {MOST_MODES} different views.")
-    return modes
+def _with_axis(explorer: Explorer, plan: Plan, control: PublishedControl) -> Plan:
+    """The plan with one more slider or handle. Axes must be independent of one another."""
+    for axis, sharing in plan.axes.items():
+        overwrites = explorer.overwrites(axis, control.id), explorer.overwrites(control.id, axis)
+        if all(overwrites) and control.stops:
+            return replace(plan, axes=plan.axes | {axis: (*sharing, control.id)})
+        if any(overwrites):
+            raise InputError("It would undo the move of another control.")
+    return replace(plan, axes=plan.axes | {control.id: ()})
 
 
-def _fineness(walk: Walk, plan: Plan) -> int:
-    """The most stops to a dimension that keep to the bounds, or 0 if none do."""
-    kinds: dict[
-        Scenario, tuple[Scenario, list[Lever]]
-    ] = {}  # modes that differ only along axes are one
+def _grids(explorer: Explorer, plan: Plan) -> list[tuple[Scenario, list[PublishedControl]]]:
+    """The modes, each with its axes. Modes that differ only along an axis count as one."""
+    grids = dict[Scenario, tuple[Scenario, list[PublishedControl]]]()
     for mode in plan.modes:
-        moved = mode
-        for name in plan.axes:
-            moved = walk.probed(mode, moved, name, 2)
-        kinds.setdefault(moved, (mode, list(filter(None, map(walk.levers(mode).get, plan.axes)))))
-    costs = [
-        (walk.cost(mode, moved, *(walk.probed(mode, mode, each.name, 2) for each in own)), own)
-        for moved, (mode, own) in kinds.items()
-    ]
+        axes = list(filter(None, map(explorer.controls(mode).get, plan.axes)))
+        grids.setdefault(_with_all_moved(explorer, mode, axes), (mode, axes))
+    return list(grids.values())
 
-    def fits(fineness: int) -> bool:
-        return (
-            sum(
-                cost
-                * math.prod(1 + (min(fineness, len(each.stops)) or fineness**2) for each in own)
-                for cost, own in costs
-            )
-            <= 1
+
+def _with_all_moved(
+    explorer: Explorer, mode: Scenario, axes: Sequence[PublishedControl]
+) -> Scenario:
+    scenario = mode
+    for axis in axes:
+        scenario = explorer.moved(mode, scenario, axis.id)
+    return scenario
+
+
+def _state_cost(explorer: Explorer, mode: Scenario, *axes: PublishedControl) -> float:
+    """The fraction of a page's limits that one more state takes, estimated from one sample.
+
+    Scenes share their equal parts, so the sample is charged only for what its neighbours lack.
+    """
+    sample, pool = _with_all_moved(explorer, mode, axes), Pool()
+    neighbours = [explorer.moved(mode, mode, axis.id) for axis in axes]
+    for scenario in dict.fromkeys((mode, *neighbours, sample)):
+        shared_count = len(pool.parts)
+        for reveal in (False, True):
+            pool.add(explorer.scene(scenario.set(reveal=reveal)))
+    size = len(gzip.compress("".join(list(pool.parts)[shared_count:]).encode(), 4))
+    (work,) = stop_work(explorer.scene(mode), explorer.experiment(mode), [sample])
+    return max(size / MAX_BYTES, work / MAX_WORK, 1 / MAX_STATES)
+
+
+def _affordable_stops(costs: Sequence[tuple[float, list[PublishedControl]]]) -> int:
+    """The most stops per axis at which all the states fit in a page, or 0 if they never do."""
+
+    def count_positions(axis: PublishedControl, stops: int) -> int:
+        own_position = 1  # where the mode itself has the control
+        return own_position + (min(stops, len(axis.stops)) if axis.stops else stops**2)
+
+    def total_cost(stops: int) -> float:
+        return sum(
+            cost * math.prod(count_positions(axis, stops) for axis in axes) for cost, axes in costs
         )
 
-    return next(filter(fits, range(MOST_STOPS, 0, -1)), 0)
+    return next((stops for stops in range(MOST_STOPS, 0, -1) if total_cost(stops) <= 1), 0)

@@ -28,9 +28,11 @@ class Lesson:
     answer: str | list[Clause]  # each {name} is a live number from regviz.lessons.facts
     choices: dict[str, str] = field(default_factory=dict)  # a prediction → the reply to it
     right: int = 0  # the right choice, counted from 1
+    # The choices' numbers in their order on screen. Links hold the numbers, so those never change.
+    order: list[int] = field(default_factory=list)
     buttons: dict[str, str] = field(default_factory=dict)  # label → the settings that it changes
     free: list[str] | None = None  # if given, the answer holds only while no other setting changes
-    hide: list[str] = field(default_factory=list)  # until Reveal: "notes", "captions", readouts
+    hide: list[str] = field(default_factory=list)  # until Reveal: panels, readouts, notes, captions
     omit: list[str] = field(default_factory=list)  # panels, controls, readouts and marks
     track: str = ""
     topic: str = ""  # the standard name of its subject

@@ -4,16 +4,15 @@ import json
 import os
 import re
 import tomllib
-import zlib
 from contextlib import suppress
-from dataclasses import MISSING, fields, replace
+from dataclasses import MISSING, asdict, fields, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from regviz import tables
 from regviz.core.checks import InputError, Refusal, listing
-from regviz.scenario import Scenario, links
+from regviz.scenario import links
 from regviz.scenario.course import BUILT_IN, OWN, OWN_DIGITS, Course, Lesson
 from regviz.scenario.pages import PAGES
 from regviz.scenario.settings import DIGITS, FORMS, MAX_CHOICES
@@ -31,8 +30,9 @@ SHAPES: dict[str, tuple[Any, Any, str]] = {
     "answer": (str | list, str | dict, "text, or a list of clauses"),
     "choices": (dict, str, 'of the form { "a prediction" = "the reply to it" }'),
     "right": (int, None, "the number of a choice"),
+    "order": (list, int, "a list that has the number of each choice once"),
     "buttons": (dict, str, 'of the form { "a label" = "key=value" }'),
-    "controls": (list, str, "a list of link keys"),
+    "controls": (list, str, 'a list of names, such as ["noise", "n"]'),
     "free": (list, str, "a list of link keys"),
     "omit": (list, str, "a list of names"),
     "hide": (list, str, "a list of names"),
@@ -69,24 +69,6 @@ def _with_file(course: Course, path: Path) -> Course:
         return course.with_mistake(f"{path.name} {UNREAD}. {error}{kept}")
     _LAST_GOOD[path] = content
     return course
-
-
-def entry(page: str, scenario: Scenario) -> str:
-    """An entry of lessons.toml that opens this view. In its single quotes, LaTeX stays as typed."""
-    view = scenario.set(lesson=None, choice=None, reveal=False, present=False)
-    link = links.query_string(view)
-    key = f"lesson-{zlib.crc32(f'{page}?{link}'.encode()) % 10_000}"
-    return f"""[{key}]
-title = '''Your question?'''
-track = '''Your course'''
-page = "{page}"
-link = "{link}"
-predict = '''What should they predict?'''
-move = '''What should they move?'''
-answer = '''What do they find? Type a formula as it is: $\\sigma(z)$.'''
-choices = {{ 'One prediction' = '''Why it is right.''', 'Another' = '''Why it is not.''' }}
-right = 1
-"""
 
 
 def _with_table(course: Course, path: Path, content: bytes) -> Course:
@@ -143,13 +125,24 @@ def _with_backslashes(value: Any) -> Any:
     return "$".join(pieces)
 
 
-def _check_form(entry: Any) -> None:
-    if not isinstance(entry, dict):
-        raise InputError("Each lesson begins with its key in square brackets.")
+def _with_inherited(entry: dict[str, Any]) -> dict[str, Any]:
+    """The entry, completed from the built-in lesson that its `same_as` names."""
+    if "same_as" not in entry:
+        return entry
+    own = dict(entry)
+    if (key := str(own.pop("same_as")).strip().lower()) not in BUILT_IN.lessons:
+        raise InputError(f"Its “same_as” must be one of {listing(BUILT_IN.lessons, 50)}.")
+    # Which choice is right, and their order, say nothing about another set of choices.
+    dropped = ("track", "right", "order") if "choices" in own else ("track",)
+    original = asdict(BUILT_IN.lessons[key]).items()
+    return {k: value for k, value in original if value is not None and k not in dropped} | own
+
+
+def _check_form(entry: dict[str, Any]) -> None:
     known = {each.name: each for each in fields(Lesson)}
     for name, value in entry.items():
         if name not in known:
-            raise InputError(f"“{name}” is not one of {listing(known, 20)}.")
+            raise InputError(f"“{name}” is not one of {listing([*known, 'same_as'], 20)}.")
         whole, item, expected = SHAPES.get(name, TEXT)
         items = value.values() if isinstance(value, dict) else value
         if not isinstance(value, whole) or (item and not all(isinstance(i, item) for i in items)):
@@ -160,6 +153,9 @@ def _check_form(entry: Any) -> None:
 
 
 def _checked(entry: Any, course: Course) -> Lesson:
+    if not isinstance(entry, dict):
+        raise InputError("Each lesson begins with its key in square brackets.")
+    entry = _with_inherited(entry)
     _check_form(entry)
     track = f"{OWN} {entry.get('track', '').strip()}".removesuffix("Your course").strip()
     lesson = replace(Lesson(**entry), track=track, page=entry["page"].strip("/"))
@@ -169,6 +165,8 @@ def _checked(entry: Any, course: Course) -> Lesson:
         raise InputError(f"It needs 2 to {MAX_CHOICES} choices, or none.")
     if not 0 <= lesson.right <= len(lesson.choices):
         raise InputError(f"Its “right” must be {SHAPES['right'][2]}.")
+    if lesson.order and sorted(lesson.order) != list(range(1, len(lesson.choices) + 1)):
+        raise InputError(f"Its “order” must be {SHAPES['order'][2]}.")
     for query in (lesson.link, *lesson.buttons.values()):
         _check_settings(links.split(query.replace("=next", "=1"))[1], lesson.page, course)
     return lesson

@@ -6,8 +6,9 @@ import segno
 import streamlit as st
 
 from regviz.exports.script import exercise, script
+from regviz.lessons import template
 from regviz.publish import pages
-from regviz.scenario import course_folder, links
+from regviz.scenario import links
 from regviz.scenario.pages import PAGES
 from regviz.ui import controls, host, session
 from regviz.visit.poll_panel import qr_code
@@ -50,24 +51,26 @@ def _dialog() -> None:
         st.code(link, language=None, wrap_lines=True, height=140 if len(link) > 200 else "content")
         if state.scenario.data.source == "upload":
             st.warning(
-                "The link holds your settings and column names, but no rows: share the file too."
+                "The link has your settings and column names, but no data. Share the file too."
             )
         if state.page not in PAGES:
             return
         lesson = state.scenario.display.lesson
         about = (
-            "One HTML file that needs no server and no network. It holds the rows that it draws."
+            "One HTML file that works without a server or a network. It contains the data shown."
         )
-        about += " A lesson is saved whole, from its start, which takes a while." if lesson else ""
+        about += " The whole lesson is saved, which can take a minute." if lesson else ""
         name = f"{pages.stem(lesson) if lesson else 'regviz'}.html"
         controls.download("Save as a web page", name, partial(pages.saved, state.page), about)
-        about = "A short NumPy script, with the data in it, that reproduces the run on Descend."
+        about = "A short NumPy script that contains the data and repeats this run of descent."
         controls.download("Take it home", "regviz_run.py", script, about)
         about = "The same script with its gradient left blank, and a check at the end."
         controls.download("… or as an exercise", "regviz_exercise.py", exercise, about)
         if st.button("Make this a lesson", icon=":material/school:"):
-            st.caption("Add this to `course/lessons.toml`, and fill in its words.")
+            st.caption("Add this entry to `course/lessons.toml`, and write your own text in it.")
             if state.scenario.data.source == "upload":
                 st.warning("Save your table in that folder as NAME.csv, and write source=NAME.")
-            st.code(course_folder.entry(state.page, state.scenario), "toml", wrap_lines=True)
+            with state.working():
+                entry = template.entry_for(state.page, state.experiment())
+            st.code(entry, "toml", wrap_lines=True)
         st.caption("To save one chart as PNG or SVG, open the ⋯ above it.")

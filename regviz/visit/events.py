@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from regviz.figures.pruning import covers
 from regviz.figures.views import settings_for
 from regviz.visit import Visit, lecture
 
 MOST_UNDOS = 50
-LEADING = "reveal", "lesson", "finish", "clicker", "choice"
+PRESENTER_ONLY = "reveal", "lesson", "finish", "clicker", "choice"
 IN_ANY_LESSON = "lesson", "finish", "clicker", "poll"
 
 
@@ -36,6 +37,12 @@ def receive(visit: Visit, report: Mapping[str, Any] | None) -> None:
         visit.dragging = dragging
         apply(visit, Event(key, text, bool(number), report.get("round", 0), report.get("lesson")))
     visit.dragging = not report["final"]
+    if report["final"] and visit.scenario.display.lesson and not visit.follows:
+        # A lesson's control may have a twin in the sidebar, which must show the new value.
+        keys = [name.partition(" ")[0] for name in report["changes"]]
+        sidebar = visit.scenario.sidebar(visit.page or "")
+        twins = [setting for setting in sidebar if setting != "start"]  # that one shows no value
+        visit.outdated |= any(covers(setting, key) for setting in twins for key in keys)
 
 
 def apply(visit: Visit, event: Event) -> None:
@@ -85,7 +92,7 @@ def _carry_out(visit: Visit, event: Event) -> None:
 def _is_allowed(visit: Visit, key: str) -> bool:
     """A student chooses before the answer and not after. Only a poll's presenter moves it on."""
     display = visit.scenario.display
-    if visit.seat and not visit.seat.leads and key in LEADING:
+    if visit.seat and not visit.seat.leads and key in PRESENTER_ONLY:
         return False
     if key == "reveal" and not display.present:
         return display.choice is not None or not visit.course.lessons[display.lesson or ""].choices

@@ -65,9 +65,9 @@ def test_a_lesson_asks_and_keeps_its_answer_back(key):
     shown += [spoken([*p.lines, p.caption]) for p in scene.panels if not isinstance(p, Chart)]
     assert not re.search("(?i)safe rate|singular|no optimum", " ".join(shown))
     assert links.read(links.write(experiment.scenario))[0] == experiment.scenario
-    assert f"the answer is “{list(lesson.choices)[lesson.right - 1]}”" in answer(experiment)
+    assert f"correct prediction is “{list(lesson.choices)[lesson.right - 1]}”" in answer(experiment)
     for choice, said in enumerate(lesson.choices, 1):
-        verdict = "Right" if choice == lesson.right else "Not so"
+        verdict = "Right" if choice == lesson.right else "Not right"
         assert answer(experiment.variant(choice=choice)).startswith(
             f"You chose “{said}”. {verdict}."
         )
@@ -162,7 +162,7 @@ def test_an_answer_is_true_of_the_screen(key, words, holds):
 
 @pytest.mark.parametrize("key", BUILT_IN.lessons)
 def test_a_change_that_the_answer_does_not_cover_withholds_it(key, draw_value):
-    assert "does not cover a change of outliers" in answer(opened(key, outliers=0.1))
+    assert "does not cover a change of “Outliers”" in answer(opened(key, outliers=0.1))
     random = Random(key)
     for _ in range(3):
         keys = random.sample(["labels", "n", "lr", "steps", *BUILT_IN.lessons[key].free], 3)

@@ -1,5 +1,6 @@
 import math
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -8,9 +9,9 @@ import pytest
 import regviz
 from regviz.experiment.cache import Cache
 from regviz.figures.views import scene_of
-from regviz.lessons import banner
+from regviz.lessons import banner, template
 from regviz.lessons.checking import checked, tried
-from regviz.scenario import DEFAULT, course_folder
+from regviz.scenario import course_folder
 from regviz.scenario.course import BUILT_IN
 from regviz.visit import Visit, scenes
 from tests.notation import spoken
@@ -68,6 +69,9 @@ def test_a_link_opens_a_table_and_a_lesson_of_the_course(folder):
         ({"buttons": '{ "B" = "l2=much" }'}, "“l2” must be"),
         ({"buttons": "3"}, "“buttons” must be"),
         ({"choices": '{ "only" = "one" }'}, "2 to 4 choices"),
+        ({"same_as": '"clif"'}, "“same_as” must be one of new-labels"),
+        ({"controls": '"noise"'}, "“controls” must be a list"),
+        ({"order": "[2, 1]"}, "“order” must be"),
         ({"right": "2"}, "“right” must be"),
         ({"answer": '"{slop}"'}, "names {slop}"),
         ({"answer": "'$\\foo$'"}, "cannot be typeset"),
@@ -91,7 +95,14 @@ def test_a_mistake_names_its_file_and_entry_and_the_rest_works(folder, change, c
 
 
 @pytest.mark.parametrize(
-    ("field", "name"), [("free", "nosie"), ("hide", "safe rat"), ("omit", "surfase")]
+    ("field", "name"),
+    [
+        ("free", "nosie"),
+        ("hide", "safe rat"),
+        ("omit", "surfase"),
+        ("controls", "threshold"),
+        ("controls", "classes"),
+    ],
 )
 def test_an_unknown_name_is_reported_and_the_lesson_stays(folder, field, name):
     lines = [f"{key} = {value}" for key, value in ENTRY.items()]
@@ -124,7 +135,9 @@ def test_the_built_in_lessons_pass_the_same_check(key):
 
 def test_latex_is_typed_into_the_template_as_it_is(folder):
     words = r"It's $\theta + \frac{1}{n} \sigma \nu$."
-    append(folder, course_folder.entry("", DEFAULT).replace("What should they predict?", words))
+    append(
+        folder, template.entry_for("", open_link("")).replace("What should they predict?", words)
+    )
     assert loaded().mistakes == ()
     assert list(loaded().lessons.values())[-1].predict == words
 
@@ -189,9 +202,20 @@ def test_a_broken_file_is_named_and_the_others_work(folder):
 def test_make_this_a_lesson_gives_an_entry_that_opens_the_same_view(folder):
     link = "redundancy?model=softmax&classes=4&tab=reference&reference=2&l2=0.1&present=1"
     scenario = open_link(link).scenario
-    append(folder, course_folder.entry("redundancy", scenario))
+    append(folder, template.entry_for("redundancy", open_link(link)))
     key = loaded().track("course")[-1]
     assert open_link(f"lesson={key}").scenario == scenario.set(lesson=key, present=False)
+    assert {"reference", "l2"} <= set(loaded().lessons[key].controls)
+    assert loaded().mistakes == ()
+
+
+def test_same_as_reuses_a_built_in_lesson_and_other_keys_override_it(folder):
+    append(folder, '[mine]\nsame_as = "gaussian"\ntrack = "Week 2"\ntitle = "Mine?"\n')
+    append(folder, '[two]\nsame_as = "gaussian"\nchoices = { A = "a", B = "b" }\n')
+    lessons = loaded().lessons
+    assert lessons["mine"] == replace(lessons["gaussian"], title="Mine?", track="course Week 2")
+    assert (lessons["two"].right, lessons["two"].order, lessons["two"].track) == (0, [], "course")
+    assert loaded().mistakes == ()
 
 
 def test_a_link_says_how_a_table_of_the_course_is_read(folder):

@@ -4,15 +4,17 @@ import gzip
 import json
 import re
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from regviz.experiment.cache import Cache
 from regviz.publish import command, pages
-from regviz.publish.plan import Walk, planned
-from regviz.publish.states import states
-from regviz.scenario import course_folder, links
+from regviz.publish.explorer import Explorer
+from regviz.publish.plan import make_plan
+from regviz.publish.states import states, warnings_about
+from regviz.scenario import links
 from regviz.scenario.course import BUILT_IN
 from regviz.scenario.pages import PAGES
 from tests.opening import open_link
@@ -85,7 +87,7 @@ def test_nothing_is_written_over_what_is_there(course, capsys, cause):
 
 
 @pytest.mark.parametrize(
-    ("key", "axes", "fineness"),
+    ("key", "axes", "stops"),
     [
         ("gaussian", {"hand_at", "sd"}, 7),
         ("softmax", {"score_0", "score_1", "score_2"}, 8),
@@ -93,14 +95,16 @@ def test_nothing_is_written_over_what_is_there(course, capsys, cause):
         ("cliff", {"lr"}, 80),
     ],
 )
-def test_the_controls_that_a_lesson_names_share_its_states(key, axes, fineness):
-    plan = planned(Walk(BUILT_IN, key, Cache()))
+def test_the_controls_that_a_lesson_names_share_its_states(key, axes, stops):
+    plan = make_plan(Explorer(BUILT_IN, key, Cache()))
     assert {name for name, _ in plan.axes} == axes
-    assert plan.fineness >= fineness
+    assert plan.stops_per_axis >= stops
 
 
 def test_a_button_that_counts_comes_round_and_every_click_leads_somewhere():
-    made = json.loads(gzip.decompress(states(Walk(BUILT_IN, "new-labels", Cache()), {}).packed))
+    made = json.loads(
+        gzip.decompress(states(Explorer(BUILT_IN, "new-labels", Cache()), {}, 2).packed)
+    )
     mode, seen = made["modes"][0], []
     for _ in range(9):
         seen.append(links.split(made["scenes"][mode["cells"][0]][2])[1]["labels"])
@@ -109,24 +113,67 @@ def test_a_button_that_counts_comes_round_and_every_click_leads_somewhere():
     assert "".join(seen) == "123456781"
 
 
-def test_a_control_that_cannot_work_goes_with_its_sentence(course):
-    append(
-        course,
-        ENTRY.format(
-            "case",
-            "source=tips&tab=predict&columns=total_bill,size,day",
-            "Look. Type a size. Go on.",
-        ),
-    )
-    made = states(Walk(course_folder.load(named=str(course)), "case", Cache()), {}, 2)
-    assert "".join(made.first.banner.move) == "Look. Go on."
-    assert "size" not in [each.label for each in made.first.controls]
+def explorer_of(key="cliff", **changes):
+    lessons = {**BUILT_IN.lessons, key: replace(BUILT_IN.lessons[key], **changes)}
+    return Explorer(replace(BUILT_IN, lessons=lessons), key, Cache())
+
+
+def test_a_control_that_cannot_work_is_reported_and_the_authors_words_stay(course, capsys):
+    move = "Look. Type a size. Go on."
+    link = "source=tips&tab=predict&columns=total_bill,size"
+    append(course, ENTRY.format("case", link, move) + 'controls = ["case"]\n')
+    append(course, ENTRY.format("still", "n=10", "M") + "controls = []\n")
+    assert publish(course, "--track=week 2") == 0
+    warnings = capsys.readouterr().err
+    assert re.search(r"\[case\]: The control case_\S+ \(size\) cannot be published", warnings)
+    assert "[still]: The published lesson has no controls" in warnings
+    assert move in (course.parent / "site/case.html").read_text()
+
+
+def test_rewording_a_lesson_does_not_change_what_is_published():
+    plans = [
+        make_plan(explorer_of(controls=None, move=move))
+        for move in ("Drag the ring.", "Raise the learning rate.")
+    ]
+    assert plans[0] == plans[1]
+    assert {("lr", False), ("start_at", False)} <= plans[0].controls
+
+
+def test_settings_of_the_sidebar_are_published():
+    explorer = explorer_of(controls=["noise", "n", "errors"], link="steps=3&n=20")
+    made = states(explorer, {}, 2)
+    scenes = json.loads(gzip.decompress(made.packed))["scenes"]
+    reached = [links.split(f"?{link}")[1] for *_, link in scenes]
+    assert {
+        "model": "linear",
+        "lesson": "cliff",
+        "steps": "3",
+        "n": "5",
+        "noise": "5",
+        "errors": "laplace",
+    } in reached
+    assert {each.get("n", "100") for each in reached} == {"5", "20", "100"}
+    assert made.warnings == []
+
+
+def test_a_control_that_would_undo_another_is_reported():
+    explorer = explorer_of(controls=["start", "degree"])
+    (warning,) = warnings_about(explorer, make_plan(explorer))
+    assert warning.startswith("The control degree (Polynomial degree) cannot be published")
+
+
+@pytest.mark.parametrize("key", BUILT_IN.lessons)
+def test_every_control_of_a_built_in_lesson_is_published(key):
+    explorer = Explorer(BUILT_IN, key, Cache())
+    assert explorer.lesson.controls
+    assert warnings_about(explorer, make_plan(explorer)) == []
 
 
 def test_a_saved_view_says_its_settings_in_words():
     scene = saved_scene("/data?model=logistic&tab=threshold&threshold=0.3&l2=0.1")
     assert scene["notes"][-1] == (
-        "Saved from regviz. Model: Logistic. Data: Simulated. L2 penalty: 0.1. Cut-off: 0.3."
+        "Saved from regviz. Model: Logistic. Data: Simulated. L2 (ridge) penalty: 0.1. "
+        "Threshold: 0.3."
     )
 
 

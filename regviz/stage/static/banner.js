@@ -35,7 +35,7 @@ export class Banner {
     setText(this.place, spec.place);
     this.before.update((live) => {
       const line = (heading, text) => html("p", {}, html("b", {}, `${heading}: `), live(html("span"), text));
-      const choices = spec.choices.map((text, i) => html("label", {}, this.radio(i + 1), live(html("span"), text)));
+      const choices = spec.order.map((number) => html("label", {}, this.radio(number), live(html("span"), spec.choices[number - 1])));
       const group = html("div", { class: "rv-choices", role: "radiogroup", "aria-label": "Your prediction" }, ...choices);
       return [line("Predict", spec.predict), ...(choices.length ? [group] : []), line("Try", spec.move)];
     });
@@ -62,7 +62,7 @@ export class Banner {
     setText(this.status, status && !this.stage.channel.caughtUp("choice") ? "Sending your vote…" : status);
     const waits = choices.length > 0 && !this.choice && !this.stage.scene.presenting;
     const focused = this.node.contains(document.activeElement) && document.activeElement;
-    this.before.parent.querySelectorAll("input").forEach((radio, i) => Object.assign(radio, { checked: i + 1 === this.choice, disabled: fixed }));
+    this.before.parent.querySelectorAll("input").forEach((radio) => Object.assign(radio, { checked: Number(radio.value) === this.choice, disabled: fixed }));
     this.controls.update(controls.map((control) => (control.key === "reveal" && waits ? { ...control, disabled: true } : control)));
     if (focused?.disabled) this.stage.focus();
   }
@@ -74,7 +74,7 @@ export class Banner {
       this.showChoice();
     };
     const onclick = (event) => event.pointerType && this.stage.focus(); // the arrow keys click too
-    return html("input", { type: "radio", name: "rv-choice", onchange, onclick });
+    return html("input", { type: "radio", name: "rv-choice", value: number, onchange, onclick });
   }
 
   draw(step) {

@@ -42,7 +42,7 @@ export class Poll {
         return html("td", { style: `--rv-share: ${share}%` }, html("b", {}, String(counts[k])), ` (${share}%)`);
       };
       const head = html("tr", {}, html("th", { scope: "col" }, "Prediction"), ...spec.splits.map(([title]) => html("th", { scope: "col" }, title)));
-      const rows = banner.choices.map((text, k) => html("tr", {}, live(html("th", { scope: "row" }), text), ...spec.splits.map(([, counts]) => cell(counts, k))));
+      const rows = banner.order.map((number) => html("tr", {}, live(html("th", { scope: "row" }), banner.choices[number - 1]), ...spec.splits.map(([, counts]) => cell(counts, number - 1))));
       return spec.splits.length ? [html("table", {}, head, ...rows)] : [];
     });
     this.splits.draw(0);
