@@ -124,8 +124,10 @@ def _require_its_settings(experiment: Experiment, key: str) -> None:
     free = {*ALWAYS_FREE, *lesson.free, *pressed, *(lesson.controls or ())}
     if "model" in (lesson.controls or ()):  # its menu fixes the noise of the data
         free.add("errors")
+    if now.true_shape != first.true_shape:  # the true weights cannot have stayed as they were
+        free.add("weights")
     fixed = {each for each in FORMS if PARTS[each] != "display"} - free
-    # A free change may reset other settings, as a new number of classes resets the true weights.
+    # A free change may reset other settings, as a new degree resets the compared runs.
     reset = first.change(**{each: now[each] for each in free & FORMS.keys()})
     # To name a value that was the default anyway is no change.
     others = [
