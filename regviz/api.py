@@ -128,5 +128,5 @@ def loss(
     with np.errstate(over="ignore", invalid="ignore"):
         values = grids.values(problem.objective, problem.design.working(problem.weights(weights)))
     if not np.isfinite(values).all():
-        raise InputError("The loss at these weights is too large for a float. Use smaller ones.")
+        raise InputError("The loss at these weights is too large to compute. Use smaller weights.")
     return values[()]

@@ -35,7 +35,7 @@ def test_a_frame_is_fitted_summarized_and_predicted_as_statsmodels_does(frame, m
     assert best.predict(make(frame).to_frame()) == pytest.approx(oracle.fittedvalues.to_numpy())
     for other, cause in (
         (later.drop(columns="hours"), "no column called hours"),
-        (later.assign(town="z"), "had only a, b and c"),
+        (later.assign(town="z"), "values are a, b and c"),
     ):
         with pytest.raises(InputError, match=cause):
             best.predict(other)
@@ -110,7 +110,7 @@ def test_an_ordered_target_keeps_its_order(frame, model):
 
 def test_a_printed_fit_shows_the_notes_of_its_data(frame):
     frame.loc[3, "hours"] = np.nan
-    assert "1 row dropped" in str(regviz.fit(regviz.read_table(frame, "mark"), "linear"))
+    assert "1 row was dropped" in str(regviz.fit(regviz.read_table(frame, "mark"), "linear"))
 
 
 def test_predict_takes_dates_and_no_serial_number(frame):
@@ -119,13 +119,13 @@ def test_predict_takes_dates_and_no_serial_number(frame):
     for day in ("2024-04-15", "15 April 2024", 20240415, pd.Timestamp("2024-04-15")):
         assert best.predict({"day": [day]}) == pytest.approx([expected])
     for serial in ({"day": [45397]}, [45397], {"day": ["45397"]}):
-        with pytest.raises(InputError, match="45397 is no date"):
+        with pytest.raises(InputError, match="45397 is not a date"):
             best.predict(serial)
 
 
 def test_predict_refuses_another_unit():
     best = regviz.fit(regviz.read_table(b"x,y\n1 kg,2\n2 kg,5\n4 kg,6\n", "y"), "linear")
-    with pytest.raises(InputError, match="in g, and the data's are in kg"):
+    with pytest.raises(InputError, match="in g here, but the training data had numbers in kg"):
         best.predict({"x": ["500 g"]})
 
 

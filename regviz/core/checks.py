@@ -41,15 +41,17 @@ class Refusal(InputError):  # noqa: N818 - the input need not be wrong
         # The label of the offer that a link takes if it was stored before this was a question.
         self.for_stored_links = for_stored_links
         self.question = message  # the message for someone who sees the offers as buttons
+        self.finding = message  # the part of it that says what was found, and asks nothing
 
     @classmethod
     def with_arguments(
         cls,
+        finding: str,
         question: str,
         offers: Mapping[str, Mapping[str, Any]],
         for_stored_links: str | None = None,
     ) -> "Refusal":
-        """The message ends with the offers, as arguments of `read_table`."""
+        """A question about a table. Its message ends with the offers, as `read_table` arguments."""
 
         def argument(key: str, value: Any) -> str:
             if key == "missing_in":
@@ -58,9 +60,12 @@ class Refusal(InputError):  # noqa: N818 - the input need not be wrong
             shown = list(value) if isinstance(value, tuple) else False if value == "" else value
             return f"{'features' if key == 'columns' else key}={shown!r}"
 
-        ways = (", ".join(argument(*item) for item in each.items()) for each in offers.values())
-        refusal = cls(f"{question}: in read_table, {' or '.join(ways)}.", offers, for_stored_links)
-        refusal.question = f"{question}."
+        ways = ", or ".join(
+            f"{', '.join(argument(*item) for item in settings.items())} ({label})"
+            for label, settings in offers.items()
+        )
+        refusal = cls(f"{finding} {question} In read_table, use {ways}.", offers, for_stored_links)
+        refusal.question, refusal.finding = f"{finding} {question}", finding
         return refusal
 
 
@@ -111,9 +116,12 @@ def numbers(values: ArrayLike, name: str) -> Array:
         raise InputError(f"{name} must hold real numbers, in rows of equal length.") from error
     largest = max(array.max(initial=0), -array.min(initial=0))
     if not math.isfinite(largest) or np.ma.is_masked(values):
-        raise InputError(f"{name} has missing or infinite values. Leave those rows out.")
+        raise InputError(f"{name} has missing or infinite values. Remove the rows that have them.")
     if largest > MAX_MAGNITUDE:
-        raise InputError(f"{name} has values beyond ±{MAX_MAGNITUDE:g}. Use larger units.")
+        raise InputError(
+            f"{name} has values beyond ±{MAX_MAGNITUDE:g}, which are too large to compute with. "
+            f"Measure {name} in larger units."
+        )
     return array
 
 

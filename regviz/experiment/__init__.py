@@ -128,12 +128,13 @@ class Experiment:
         """The settings that this experiment sets aside, and a note on any sample of the rows."""
         notes = list(self.rows.notes)
         if self.scenario.model.reference is not None and self.objective.reference is None:
-            notes.append(links.notice("reference", "a class that occurs in a softmax model's data"))
+            notes.append(links.notice("reference", "a class in the data of a softmax model"))
         if (rows := self.rows.held_out) and self.held_out is not rows:
             unseen = np.count_nonzero(~np.isin(rows.y, self.problem.classes))
             notes.append(
-                f"The fit has never seen the class of {unseen:,} of the {len(rows.y):,} held-out "
-                "rows, so it cannot get them right. The test loss and accuracy leave them out."
+                f"{unseen:,} of the {len(rows.y):,} test points are in a class that is not in the "
+                "training data. The model cannot predict such a class. The test loss and the "
+                "test accuracy leave these points out."
             )
         return notes
 
@@ -205,7 +206,11 @@ class Experiment:
         if self.has_optimum:
             return self.solution.notes
         cause, *others = self.solution.notes
-        return [f"{cause} This view uses a lightly penalised fit instead.", *others]
+        return [
+            f"{cause} This view shows a fit with a small L2 (ridge) penalty of {LIGHT_L2:g} "
+            "instead.",
+            *others,
+        ]
 
     @lazy
     def fit(self) -> Fit:

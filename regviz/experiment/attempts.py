@@ -178,9 +178,7 @@ def _start(file: File, table: Table, layout: Reading, choices: Choices) -> Attem
     # The decimal mark and the order of dates change what cells mean, and no cell may show that
     # they are wrong. So an earlier answer is reused only when the same question comes up again.
     while attempt.error and (label := choices.earlier_answer(attempt.error)):
-        notice = (
-            f"{attempt.error.question.rpartition('. ')[0]}. Your earlier answer is used: “{label}”."
-        )
+        notice = f"{attempt.error.finding} Your earlier answer is used: “{label}”."
         settings = replace(attempt.settings, **attempt.error.offers[label])
         attempt = validate(replace(attempt, settings=settings, notices=(*attempt.notices, notice)))
     return attempt
@@ -225,5 +223,7 @@ def _suitable_model(attempt: Attempt, chosen: Selection) -> str:
 def without_traceback(error: InputError) -> Refusal:
     """A copy of the error. Its traceback would keep all that was read in memory."""
     if isinstance(error, Refusal):
-        return Refusal(error.question, error.offers)
+        refusal = Refusal(error.question, error.offers)
+        refusal.finding = error.finding
+        return refusal
     return Refusal(str(error))

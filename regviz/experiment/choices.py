@@ -72,7 +72,10 @@ class Choices:
                 splitting.row_numbers(table, *split)
             except InputError:
                 settings, value = replace(settings, split=None), " = ".join(split)
-                notices.append(f"No row of {table.name} has {value}, so that holds out no rows.")
+                notices.append(
+                    f"No row of {table.name} has {value}, so this value no longer chooses the "
+                    "test data."
+                )
         return with_guessed_columns(settings, table), tuple(notices)
 
     def earlier_answer(self, question: Refusal) -> str | None:

@@ -45,7 +45,7 @@ class LinkResult:
 def from_link(url: str) -> LinkResult:
     """The very numbers that the app shows at this address: `.data`, `.run`, `.fit`, `.notes`."""
     if not isinstance(url, str):
-        raise InputError("A link is text, such as 'https://…/?model=logistic&n=200'.")
+        raise InputError("The link must be text, such as 'https://…/?model=logistic&n=200'.")
     try:
         page, query = links.split(url)
     except ValueError as error:

@@ -25,12 +25,13 @@ def runs_of(given: Sequence[Trajectory]) -> Runs:
             f"show takes from 1 to {1 + MAX_RACE} runs, as regviz.descend returns them."
         )
     if max(len(run.losses) for run in given) > 1 + MOST_STEPS:
-        raise InputError(f"show plays at most {MOST_STEPS:,} steps. Take fewer.")
+        raise InputError(f"show plays at most {MOST_STEPS:,} steps. Make a run with fewer steps.")
     problem = recipes[0].problem
     if not all(_same(problem, each.problem) for each in recipes):
         raise InputError(
-            "These runs lie on different surfaces: their data, model, degree, penalty or "
-            "standardizing differs. Show them one at a time."
+            "These runs minimize different functions, so they lie on different surfaces. Their "
+            "data, model, degree, regularization or standardization differs. Show them one at a "
+            "time."
         )
     # A data set does not keep its noise's scale, without which its true model cannot be drawn.
     data = copy(problem.data)

@@ -30,17 +30,17 @@ def check_work(
     if (work := sum(map(work_of, fits))) <= budget.CEILING:
         return
     count = sample_size(rows, work)
-    offers = {f"Fit a random {count:,} rows": {"sample": count}}
+    offers = {f"Fit a random sample of {count:,} data points": {"sample": count}}
     for degree in range(scenario.model.degree - 1, 0, -1):
         if sum(work_of(each.set(degree=degree)) for each in fits) <= budget.CEILING:
             offers[f"Use degree {degree}"] = {"degree": degree}
             break
     what = "This fit" if len(fits) == 1 else f"These {len(fits)} fits"
     raise Refusal(
-        f"{what} of {len(rows.fitted.y):,} rows may take {work / budget.SECOND + 0.5:,.0f} "
-        f"seconds, and the app's limit is {budget.CEILING / budget.SECOND:.0f}. Choose a random "
-        f"sample of the rows{', a lower degree' if len(offers) > 1 else ''} or fewer features, or "
-        "use regviz.fit in Python, which has no such limit.",
+        f"{what} of {len(rows.fitted.y):,} data points may take {work / budget.SECOND + 0.5:,.0f} "
+        f"seconds, and the app's limit is {budget.CEILING / budget.SECOND:.0f} seconds. Choose a "
+        f"random sample of the data{', a lower degree' if len(offers) > 1 else ''} or fewer "
+        "features. You can also use regviz.fit in Python, which has no such limit.",
         offers,
     )
 

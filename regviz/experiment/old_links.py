@@ -37,10 +37,10 @@ def with_open_questions_answered(
             if not (isinstance(error, Refusal) and error.for_stored_links):
                 break  # the page asks, or says what is wrong
             scenario = scenario.set(**error.offers[error.for_stored_links])
-            cause = error.question.rpartition(". ")[0]
             notices.append(
-                f"{cause}. The link does not say, so regviz chose “{error.for_stored_links}”. You "
-                "can change that under Columns, on the Data page."
+                f"{error.finding} The link does not say what to do, so regviz chose "
+                f"“{error.for_stored_links}”. In the app, this choice is under Columns on the "
+                "“Your data” page."
             )
     return scenario, notices
 
@@ -54,8 +54,9 @@ def with_possible_degree(
             highest = highest_degree(selected(course, scenario.data, cache).data)
             if scenario.model.degree > highest:
                 return scenario.set(degree=highest), [
-                    f"The link's “degree” must be at most {highest} for these features, to keep to "
-                    f"{MAX_APP_FEATURES} columns, so it is set to {highest}."
+                    f"The link's “degree” must be at most {highest} for these features, "
+                    f"because the limit is {MAX_APP_FEATURES} columns. So the degree is set "
+                    f"to {highest}."
                 ]
     return scenario, []
 

@@ -37,8 +37,7 @@ class Repetition:
         count, notes = budget.repeats(scenario.family, data.n, scenario.true_shape), []
         if count < budget.REPEATS:
             notes.append(
-                f"These fits are slow, so the experiment is repeated {count} times, not "
-                f"{budget.REPEATS}."
+                f"These fits are slow, so there are {count} samples instead of {budget.REPEATS}."
             )
         firsts = range(0, count, CHUNK)
         parts = experiment.cached_each(

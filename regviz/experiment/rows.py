@@ -38,16 +38,18 @@ class Rows:
         used, n = table, len(table.y)
         if settings.sample is not None and settings.sample < n:
             used = cache(sampled, table, settings.sample)
-            notes.append(f"As asked, this uses a random {settings.sample:,} of the {n:,} rows.")
+            notes.append(
+                f"This fit uses a random sample of {settings.sample:,} of the {n:,} data points."
+            )
             labels = cache(classes, table, model)
             if lost := [label for label in labels if not np.any(used.y == label)]:
-                notes.append(f"They include no row of class {listing(lost)}.")
+                notes.append(f"The sample has no data point of class {listing(lost)}.")
         if table.set_apart is None:
             fitted, held_out = cache(split, used, scenario.holdout, settings.seed)
         else:
             fitted, held_out = cache(_split_by_name, used, table)
             notes.append(
-                f"The rows with {str(settings.split).replace(':', ' = ', 1)} are held out."
+                f"The rows with {str(settings.split).replace(':', ' = ', 1)} are the test data."
             )
         return cls(table, fitted, held_out, used is not table, notes, settings.seed)
 

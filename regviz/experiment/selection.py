@@ -45,7 +45,8 @@ class Selection:
             if not (columns_in(name, table) if name in features else name in table.columns):
                 raise InputError(
                     f"The link's “{'columns' if name in features else 'target'}” names {name}, "
-                    f"which is not a column of {real.title}. Choose the columns on the Data page."
+                    f"which is not a column of {real.title}. Choose the columns on the “Your "
+                    "data” page."
                 )
         return selection
 
@@ -88,8 +89,8 @@ class Selection:
             data.set_apart = splitting.row_numbers(self.table, *self.split)
             if not 0 < np.isin(data.row_numbers, data.set_apart).sum() < len(data.y) - 1:
                 raise InputError(
-                    f"Holding out {' = '.join(self.split)} leaves no rows to test on, or too few "
-                    "to fit. Choose another value."
+                    f"Using the rows with {' = '.join(self.split)} as test data leaves no test "
+                    "data, or too little training data. Choose another value."
                 )
         return data
 

@@ -16,8 +16,8 @@ from regviz.scenario.settings import DIGITS, DataSettings, ModelSettings, Point
 from regviz.tables import digits
 
 MISSING = (
-    "This view needs the file that it was made from. A link never holds one, and the server "
-    "forgets it after a reload, a restart or a long break."
+    "This view needs the file that it was made from. A link never contains the file, and the "
+    "server forgets it after a reload, a restart or a long break."
 )
 
 
@@ -30,13 +30,15 @@ def rows(data: DataSettings, model: str, course: Course) -> Dataset:
     if data.source == DIGITS:
         return digits.load()
     if data.source == "upload":
-        raise InputError(f"{MISSING} Upload it on the Data page, or choose other data there.")
+        raise InputError(
+            f"{MISSING} Upload the file on the “Your data” page, or choose other data there."
+        )
     return Selection.of_set(course.tables[data.source], data).data
 
 
 def _drawn(points: tuple[Point, ...], kind: Kind) -> Dataset:
     if len(points) < 2:
-        raise InputError("Draw at least two points on the Data page.")
+        raise InputError("A fit needs at least two points. Draw them on the “Your data” page.")
     table = np.array(points)
     if kind is Kind.NUMBER:
         return Dataset(table[:, 0], table[:, 1])

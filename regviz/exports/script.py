@@ -10,14 +10,14 @@ from regviz.experiment.runs import Runs
 
 BLANK = '''\
 def loss_gradient(w, X, y):
-    """The gradient of the mean loss, without any penalty, in the shape of w.
+    """The gradient of the mean loss, without regularization, in the shape of w.
 
     w is (outputs, columns), X is (rows, columns) with the ones first, and y is (rows, outputs).
     """
     z = X @ w.T  # the scores
     return np.zeros_like(w)  # YOUR CODE HERE'''
 CHECK = """\
-# The check: at a few weights, a gradient must say how the loss changes when each is nudged.
+# The check compares your gradient with finite differences of the loss, at a few weights.
 sizes = np.abs(X).max(axis=0) + 1e-9
 for w in np.random.RandomState(0).standard_normal((3, *START.shape)) / sizes:
     nudges = np.eye(w.size).reshape(-1, *w.shape) * 1e-6 / sizes
@@ -30,12 +30,12 @@ for w in np.random.RandomState(0).standard_normal((3, *START.shape)) / sizes:
         raise SystemExit(f"Not yet. Is a transpose missing? {shapes}.\\n{error}") from None
     slack = sizes * (1e-4 * np.abs(true / sizes).max() + 1e-9 * loss(w, X, y))
     if np.shape(yours) != w.shape:
-        cure = "Transpose it." if np.shape(yours) == w.T.shape else "It needs one number a weight."
+        cure = "Transpose it." if np.shape(yours) == w.T.shape else "Give one number per weight."
         raise SystemExit(f"Not yet. Yours has shape {np.shape(yours)}, not {w.shape}. {cure}")
     if not np.all(np.abs(yours - true) <= slack):
         if w.shape == w.T.shape and np.all(np.abs(np.transpose(yours) - true) <= slack):
-            raise SystemExit("Not yet. Your gradient has its rows as columns. Transpose it.")
-        raise SystemExit(f"Not yet. Your gradient is\\n{yours}\\nwhere the loss's is\\n{true}")
+            raise SystemExit("Not yet. Your gradient has rows and columns swapped. Transpose it.")
+        raise SystemExit(f"Not yet. Your gradient is\\n{yours}\\nbut the true one is\\n{true}")
 print("Your gradient is right.")"""
 
 
@@ -74,10 +74,10 @@ def script(experiment: Experiment, blank: bool = False) -> bytes:
         penalty += " + L2 / 2 * np.sum(PENALIZED * w**2)"
     if objective.reference is not None or hessian:
         arrays["FREE"] = 1.0 * objective.free[:: objective.shape[1]]
-        gradient.append("gradient *= FREE[:, None]  # a pinned class stays at zero")
+        gradient.append("gradient *= FREE[:, None]  # the reference class stays at zero")
     if objective.l1:
         constants["L1"], arrays["PENALIZED"] = objective.l1, objective.penalized
-        update += "\nw = np.sign(w) * np.maximum(abs(w) - RATE * L1 * PENALIZED, 0)  # L1's shrink"
+        update += "\nw = np.sign(w) * np.maximum(abs(w) - RATE * L1 * PENALIZED, 0)  # L1 penalty"
         penalty += " + L1 * np.sum(PENALIZED * abs(w))"
     step = [
         batch if settings.batch else "",
@@ -85,7 +85,7 @@ def script(experiment: Experiment, blank: bool = False) -> bytes:
         *gradient,
         dedent(update),
     ]
-    purpose = ": fill in loss_gradient." if blank else ", descended as regviz did it."
+    purpose = ": fill in loss_gradient." if blank else ", with the same steps as in regviz."
     sections = [
         f'"""{problem.family.title} regression{purpose} Run it with Python."""\n\n'
         + _lines(["import numpy as np", model.imports])
@@ -130,11 +130,11 @@ def _main(experiment: Experiment, check: str) -> str:
     if design.origin is not None:
         matrix = f"x = x - np.array({design.origin.tolist()})\n{matrix}"
         fit += f"\nweights = weights @ np.array({design.expansion(-design.origin).tolist()})"
-    labels = "a 0 or 1 for each modelled class" if problem.classes else "the label"
+    labels = "a 0 or 1 for each class in CLASSES" if problem.classes else "the label"
     return _lines(
         [
             f"COLUMNS = {list(design.names)!r}",
-            f"CLASSES = {problem.classes[-len(problem.objective.targets) :]!r}  # that are modelled"
+            f"CLASSES = {problem.classes[-len(problem.objective.targets) :]!r}  # one per output"
             if problem.classes
             else "",
             f"# Each row: its features, then {labels}.",

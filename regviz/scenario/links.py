@@ -12,7 +12,9 @@ from regviz.scenario import DEFAULT, Scenario
 from regviz.scenario.course import BUILT_IN, Course
 from regviz.scenario.settings import DIGITS, FORMS, DataSettings
 
-SIMULATED_INSTEAD = "This view needs another kind of target, so it shows simulated data."
+SIMULATED_INSTEAD = (
+    "This view needs another kind of target than your data has, so it shows simulated data."
+)
 # The tabs of format 1 that were merged into others, and the settings that show the same idea.
 MERGED_TABS = {
     "peak": {"tab": "hand", "focus": "likelihood,loss"},

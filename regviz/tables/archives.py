@@ -41,8 +41,8 @@ def _shared_parts(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
 def _check_unpacked(size: int, name: str) -> None:
     if size > MAX_UNPACKED_BYTES:
         raise TooLargeError(
-            f"{name} unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 20} MB. Save just "
-            "the sheet and the columns that you need."
+            f"{name} unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 20} MB. Save a copy "
+            "with only the sheet and the columns that you need."
         )
 
 

@@ -65,15 +65,16 @@ def to_dataset(
         )
         if len(order) > 2:
             notes.append(
-                f"{order[0]} is the first class of {targets[0]}, so odds are compared with it. To "
-                "fix its weights at zero, choose it as the reference class too."
+                f"{order[0]} is the first class of {targets[0]}, so the odds of the other classes "
+                f"are compared with {order[0]}. Its weights are fixed at zero only if it is also "
+                "the reference class."
             )
     terms = with_codings(terms, list(variables.values()))
     made = (each for term in terms for each in term.variables(list(variables.values())))
     if (count := sum(len(each.features) for each in made)) > most:
         raise InputError(
-            f"With text as indicator columns there are {count:,} features, and the limit is "
-            f"{most:,}. Choose fewer."
+            f"Each category becomes several indicator columns. That makes {count:,} features, and "
+            f"the limit is {most:,}. Choose fewer features."
         )
     dated = [Variable.of(targets[0], y)] if y.dtype.kind == "M" else []
     inputs = Dataset(
@@ -101,8 +102,9 @@ def _target(table: Table, name: str) -> str:
         except InputError:
             raise no_column from None
     raise InputError(
-        f"The target must be a column, and {term} is a term. Only a feature can be a term: "
-        f"{POSSIBLE_TERMS}. Add a column with those values to the table, and choose that."
+        f"The target must be a column, but {term} is a term. Only a feature can be a term: "
+        f"{POSSIBLE_TERMS}. Add a column with the values of {term} to the table, and choose it as "
+        "the target."
     )
 
 
@@ -146,11 +148,12 @@ def _terms(
     terms = list(dict.fromkeys(Term.read(str(name), table.find) for name in features))
     if not terms or any(name in targets for term in terms for name in term.columns):
         raise InputError(
-            f"Choose at least one feature, and not the target, {listing(targets)}, itself."
+            f"Choose at least one feature. The target, {listing(targets)}, cannot also be a "
+            "feature."
         )
     if len(terms) > most:
         raise InputError(
-            f"There are {len(terms):,} features, and the limit is {most:,}. Choose fewer."
+            f"There are {len(terms):,} features, and the limit is {most:,}. Choose fewer features."
         )
     return terms
 
@@ -182,12 +185,13 @@ def _complete(
         others = tuple(str(term) for term in terms if worst not in term.columns)
         if 0 < len(others) < len(terms):
             offers[f"Leave out {worst}"] = {"columns": others}
-        offers[go_on := f"Fit those {plural(kept, 'row')}"] = missing.answer(
+        offers[go_on := f"Fit the {plural(kept, 'complete row')}"] = missing.answer(
             table, read, dict.fromkeys(gappy, ())
         )
         raise Refusal.with_arguments(
-            f"Only {kept:,} of the {len(complete):,} rows have every value, since {worst} has none "
-            f"in {np.count_nonzero(~read[worst].present):,}. Say whether to fit so few",
+            f"Only {kept:,} of the {len(complete):,} rows have every value, because {worst} is "
+            f"missing in {plural(int(np.count_nonzero(~read[worst].present)), 'row')}.",
+            "Do you want to fit so few rows?",
             offers,
             go_on,
         )
@@ -195,7 +199,7 @@ def _complete(
         marks = {m: None for n in gappy for m in missing.taken_as_missing(table, n, read[n])}
         written = f", such as {listing(map(quoted, marks), 3)}," if marks else ""
         notes.append(
-            f"{plural(len(dropped), 'row')} dropped for missing or non-finite values{written} in "
+            f"{cases.rows_dropped(len(dropped))} for missing or non-finite values{written} in "
             f"{listing(gappy)} ({cases.lines(dropped)})."
         )
     return np.flatnonzero(complete)

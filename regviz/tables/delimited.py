@@ -15,7 +15,7 @@ from regviz.core.checks import InputError
 from regviz.core.columns import numerals
 from regviz.tables.grid import FORMATS, MAX_LINES, Grid, check_size
 
-SEPARATORS = {",": "Commas", ";": "Semicolons", "\t": "Tabs", " ": "Spaces", "|": "Bars"}
+SEPARATORS = {",": "Commas", ";": "Semicolons", "\t": "Tabs", " ": "Spaces", "|": "Vertical bars"}
 MARKS = "\t;|,"  # that may be the separator. Of two that fit, the earlier is.
 # Given even one more code page, chardet misreads a quarter of small Western tables.
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252")
@@ -53,7 +53,8 @@ def refuse_others(content: bytes, name: str) -> None:
     for title, pattern in OTHERS.items():
         if re.search(pattern, content[:20_000].removeprefix(b"\xef\xbb\xbf")):
             raise InputError(
-                f"{name} is in the {title} format, which regviz does not read. {FORMATS}"
+                f"{name} is in the {title} format, which regviz does not read. Save it as "
+                f"{FORMATS}."
             )
 
 
@@ -67,8 +68,8 @@ def decoded(content: bytes, name: str, encoding: str | None) -> tuple[str, str]:
     if encoding is None:
         line = 1 + re.split(rb"[\0-\x08\x0e-\x1f]", content, maxsplit=1)[0].count(b"\n")
         raise InputError(
-            f"{name} is a binary file, or has a control character on line {line:,}. If it is text, "
-            f"remove that character. Otherwise, {FORMATS[0].lower()}{FORMATS[1:]}"
+            f"{name} is a binary file, or has a control character on line {line:,}. If it is "
+            f"text, remove that character. Otherwise, save it as {FORMATS}."
         )
     try:
         return content.decode(encoding), encoding
@@ -181,4 +182,7 @@ def _aligned_in_twos(opening: tuple[str, ...]) -> bool:
 
 
 def _stray_quote(line: int) -> InputError:
-    return InputError(f"Line {line:,} has a stray quotation mark. Mend that line.")
+    return InputError(
+        f"Line {line:,} has a quotation mark with no partner. Remove the mark, or add the missing "
+        "one."
+    )

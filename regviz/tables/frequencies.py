@@ -60,11 +60,12 @@ def check(table: Table, target: str, features: Sequence[str], by_default: bool) 
         others = [each for each in factors if each != target]
         if not _tell_rows_apart(table, others) and set(features) <= {name, *others}:
             raise Refusal.with_arguments(
-                f"Each combination of {listing(factors)} has one row, so {name} may count its "
-                "cases. Say whether it does",
+                f"Each combination of {listing(factors)} has exactly one row. So {name} may say "
+                "how many data points each row stands for.",
+                f"Does {name} count data points?",
                 {
-                    f"{quoted(name)} counts cases": {"counts": name},
-                    "Each row is one case": {"counts": ""},
+                    f"{quoted(name)} counts data points": {"counts": name},
+                    "Each row is one data point": {"counts": ""},
                 },
             )
 
@@ -80,7 +81,7 @@ def offers(table: Table, target: str) -> Offers:
         factors = counted[target]
         outcome = min(reversed(factors), key=lambda name: len(table.column(name).words))
         others = tuple(name for name in factors if name != outcome)
-        found[f"{quoted(target)} counts cases"] = {
+        found[f"{quoted(target)} counts data points"] = {
             "counts": target,
             "target": outcome,
             "columns": others,
@@ -107,5 +108,5 @@ def offers(table: Table, target: str) -> Offers:
         tallies = tuple(name for name in tallies if name != total)
     if not (named or _is_steady(np.sum([values[name] for name in tallies], axis=0))):
         return found
-    label = f"{listing(map(quoted, tallies), 3)} each count a class"
+    label = f"{listing(map(quoted, tallies), 3)} each count one class"
     return found | {label: {"target": tallies, "columns": groups}}

@@ -15,7 +15,7 @@ MAX_ROWS = 100_000
 MAX_LINES = 3 * MAX_ROWS  # empty ones included
 MAX_COLUMNS = 1_000
 MAX_CELLS = 5 * 2**20
-FORMATS = "Save it as CSV, xlsx or ods."
+FORMATS = "CSV, xlsx or ods"
 
 
 class TooLargeError(InputError):
@@ -58,8 +58,8 @@ def check_bytes(name: str, size: int) -> None:
     """The limit on a file that a user gives."""
     if size > MAX_BYTES:
         raise TooLargeError(
-            f"{name} is larger than the limit of {MAX_BYTES // 10**6} MB. Keep the columns that "
-            f"you need, and at most {MAX_ROWS:,} rows."
+            f"{name} is larger than the limit of {MAX_BYTES // 10**6} MB. Save a copy with only "
+            f"the columns that you need, and at most {MAX_ROWS:,} rows."
         )
 
 
@@ -69,8 +69,8 @@ def check_size(name: str, lines: int, width: int) -> None:
         raise too_long(name)
     if width > MAX_COLUMNS:
         raise TooLargeError(
-            f"{name} has {width:,} columns, and the limit is {MAX_COLUMNS:,}. Keep those that you "
-            "need."
+            f"{name} has {width:,} columns, and the limit is {MAX_COLUMNS:,}. Save a copy with "
+            "only the columns that you need."
         )
     if lines * width > MAX_CELLS:
         raise too_many_cells(name)
@@ -79,12 +79,13 @@ def check_size(name: str, lines: int, width: int) -> None:
 def too_long(name: str) -> InputError:
     """The refusal of too many rows."""
     return TooLargeError(
-        f"{name} has more than the limit of {MAX_ROWS:,} rows. Use a sample of them."
+        f"{name} has more than the limit of {MAX_ROWS:,} rows. Use a sample of the rows."
     )
 
 
 def too_many_cells(name: str) -> InputError:
     """The refusal of too many cells."""
     return TooLargeError(
-        f"{name} has more than the limit of {MAX_CELLS:,} cells. Keep the columns that you need."
+        f"{name} has more than the limit of {MAX_CELLS:,} cells. Save a copy with only the "
+        "columns that you need."
     )

@@ -3,25 +3,30 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from regviz.core.checks import InputError, Refusal, listing, plural
+from regviz.core.checks import InputError, Refusal, listing
 from regviz.core.columns.numerals import is_word
-from regviz.core.columns.table import Cells, Line, Reading, Table, distinct, quoted, tidy, unguarded
+from regviz.core.columns.table import (
+    Cells,
+    Line,
+    Reading,
+    Reason,
+    Table,
+    distinct,
+    quoted,
+    tidy,
+    unguarded,
+)
 from regviz.tables import cases, summaries
 from regviz.tables.grid import MAX_ROWS, Grid, too_long
 from regviz.tables.header import Head, is_comment, is_value
 
 HEAD = 60  # the header is among this many filled lines
 FOOT = 10  # and footnotes among this many
-ABOVE, EMPTY, CHOSEN = "above the table", "empty", "you asked"
-SUMMARY, NOTE = "a total or other summary", "a heading or a note"
-BY_LABEL = "a label that names a total or a mean, but numbers that do not match the other rows"
-BY_NUMBERS = "numbers that are the totals or means of other rows"
 
 
 def arranged(grid: Grid, name: str, reading: Reading, target: str | None = None) -> Table:
@@ -31,29 +36,35 @@ def arranged(grid: Grid, name: str, reading: Reading, target: str | None = None)
     whole = f"The sheet “{grid.sheet}”" if len(grid.sheets) > 1 else name
     filled = np.flatnonzero(written.any(axis=1))
     if not len(filled):
-        raise InputError(f"{whole} is empty. It needs a row for each case.")
+        raise InputError(f"{whole} is empty. A table needs one row for each data point.")
     comments = _hashed(grid, filled)
     first = filled[: HEAD + (int(comments.argmin()) if not comments.all() else 0)]
     head = Head.of(lines[first].tolist(), grid[first].tolist())
     if max(len(row) - row.count("") for row in head.rows) < 2:
-        advice = "Separate them with commas, semicolons, tabs or spaces, or give the separator."
+        advice = (
+            "Separate the columns with commas, semicolons, tabs or spaces, or give the separator."
+        )
         raise InputError(
-            f"{whole} has only one column, and a target and a feature are needed. "
+            f"{whole} has only one column, but a fit needs a target and at least one feature. "
             f"{advice if grid.separator else 'Choose another sheet or file.'}"
         )
     top, start = _top(head, first, grid, reading.header, target)
-    reasons = {int(row): ABOVE for row in filled[filled < start] if row != top}
+    reasons = {int(row): Reason.ABOVE for row in filled[filled < start] if row != top}
     body = filled[filled >= start]
     if reading.skip is None:
         reasons |= _not_data(grid, body, head, top)
         reasons = _subheadings(grid, body[written[body].sum(axis=1) == 1], head) | reasons
     else:
-        reasons |= {int(row): CHOSEN for row in body[np.isin(lines[body], list(reading.skip))]}
+        reasons |= {
+            int(row): Reason.CHOSEN for row in body[np.isin(lines[body], list(reading.skip))]
+        }
     body = body[~np.isin(body, list(reasons))]
     if not len(body):
-        raise InputError(f"{name} has a header, and no rows under it.")
+        raise InputError(
+            f"{name} has a header, but no rows under it. Add one row for each data point."
+        )
     reasons |= {
-        int(row): EMPTY
+        int(row): Reason.EMPTY
         for row in body[0] + np.flatnonzero(~written[body[0] : body[-1]].any(axis=1))
     }
 
@@ -74,11 +85,10 @@ def arranged(grid: Grid, name: str, reading: Reading, target: str | None = None)
     table = table_of(body)
     summary = summaries.find(table) if reading.skip is None else summaries.Found([], [], [])
     if summary.sure:
-        reasons |= dict.fromkeys(body[summary.sure].tolist(), SUMMARY)
+        reasons |= dict.fromkeys(body[summary.sure].tolist(), Reason.SUMMARY)
         table = table_of(np.delete(body, summary.sure))
-    doubts = dict.fromkeys(summary.by_label, BY_LABEL) | dict.fromkeys(
-        summary.by_numbers, BY_NUMBERS
-    )
+    doubts = dict.fromkeys(summary.by_label, Reason.SUMMARY_BY_LABEL)
+    doubts |= dict.fromkeys(summary.by_numbers, Reason.SUMMARY_BY_NUMBERS)
     if table.row_count > MAX_ROWS:
         raise too_long(name)
     left_out = tuple(_line(grid, row, why) for row, why in sorted(reasons.items()))
@@ -93,7 +103,9 @@ def arranged(grid: Grid, name: str, reading: Reading, target: str | None = None)
 
 def skipped(table: Table) -> tuple[int, ...]:
     """The value of `skip` that leaves out what is left out now."""
-    return tuple(line.number for line in table.left_out if line.reason not in (ABOVE, EMPTY))
+    return tuple(
+        line.number for line in table.left_out if line.reason not in (Reason.ABOVE, Reason.EMPTY)
+    )
 
 
 def check_summaries(table: Table) -> None:
@@ -101,21 +113,23 @@ def check_summaries(table: Table) -> None:
     if not table.doubtful:
         return
     first, numbers = table.doubtful[0], [line.number for line in table.doubtful]
-    leave_out, keep, which = f"Leave out {cases.lines(numbers)}", "Keep it as data", "it is"
+    leave_out = f"Leave out {cases.lines(numbers)}"
+    keep, question = "Keep it as data", "Is this row a data point?"
     if len(numbers) > 1:
-        keep, which = "Keep them as data", f"{cases.lines(numbers)} are"
+        keep, question = "Keep them as data", f"Are {cases.lines(numbers)} data points?"
+    by_numbers = any(line.reason is Reason.SUMMARY_BY_NUMBERS for line in table.doubtful)
     raise Refusal.with_arguments(
-        f"The row on line {first.number:,}, {quoted(first.text)}, has {first.reason}. Say whether "
-        f"{which} data",
+        f"The row on line {first.number:,}, {quoted(first.text)}, is {first.reason.value}.",
+        question,
         {
             leave_out: {"skip": tuple(sorted((*skipped(table), *numbers)))},
             keep: {"skip": skipped(table)},
         },
-        leave_out if any(line.reason == BY_NUMBERS for line in table.doubtful) else keep,
+        leave_out if by_numbers else keep,
     )
 
 
-def _line(grid: Grid, row: int, reason: str) -> Line:
+def _line(grid: Grid, row: int, reason: Reason) -> Line:
     return Line(int(grid.lines[row]), reason, ", ".join(filter(None, grid[row]))[:80])
 
 
@@ -123,7 +137,9 @@ def _guesses(grid: Grid, reading: Reading, header: int, titles: list[str]) -> li
     """Notes on the sheet and the header that were chosen."""
     notes = []
     if len(grid.sheets) > 1 and reading.sheet is None:
-        notes.append(f"The workbook has {len(grid.sheets)} sheets, and “{grid.sheet}” was read.")
+        notes.append(
+            f"The workbook has {len(grid.sheets)} sheets. The sheet “{grid.sheet}” was read."
+        )
     if not header:
         notes.append("There is no header, so the columns are called column 1, column 2 and so on.")
     elif reading.header is None and any(map(is_value, titles)):
@@ -145,7 +161,10 @@ def _top(
     if line:
         rows = np.flatnonzero(grid.lines == line)
         if not len(rows) or not (grid[rows[0]] != "").any():
-            raise InputError(f"Line {line:,} cannot be the header: there is nothing on it.")
+            raise InputError(
+                f"Line {line:,} cannot be the header, because there is nothing on it. Choose "
+                "another line."
+            )
         return int(rows[0]), int(rows[0]) + 1
     if line is None and (place := head.header(target)) is not None:
         return int(first[place]), int(first[place]) + 1
@@ -158,30 +177,30 @@ def _top(
     return None, int(first[next(places, 0)])
 
 
-def _not_data(grid: Grid, body: NDArray[Any], head: Head, top: int | None) -> dict[int, str]:
-    reasons: dict[int, str] = {}
+def _not_data(grid: Grid, body: NDArray[Any], head: Head, top: int | None) -> dict[int, Reason]:
+    reasons: dict[int, Reason] = {}
     marked = body[_hashed(grid, body)]
     for row in marked if 2 * len(marked) < len(body) else ():
         line = grid[row].tolist()
         if is_comment(line) and (0 in head.measured or not head.is_row(line)):
-            reasons[int(row)] = "a comment"
+            reasons[int(row)] = Reason.COMMENT
     if top is not None:  # joined files repeat it
         alike = body[grid.codes[body, 0] == grid.codes[top, 0]]
         again = alike[(grid[alike] == grid[top]).all(axis=1)]
-        reasons |= dict.fromkeys(again.tolist(), "the header again")
+        reasons |= dict.fromkeys(again.tolist(), Reason.HEADER)
     rest = body[~np.isin(body, list(reasons))]
     if top is not None and len(rest) and head.is_units(grid[rest[0]].tolist()):
-        reasons[int(rest[0])], rest = "units", rest[1:]
+        reasons[int(rest[0])], rest = Reason.UNITS, rest[1:]
     for _ in range(FOOT):
         if not (len(rest) and _is_footnote(grid, rest)):
             break
-        reasons[int(rest[-1])], rest = NOTE, rest[:-1]
+        reasons[int(rest[-1])], rest = Reason.NOTE, rest[:-1]
     return reasons
 
 
-def _subheadings(grid: Grid, single: NDArray[Any], head: Head) -> dict[int, str]:
+def _subheadings(grid: Grid, single: NDArray[Any], head: Head) -> dict[int, Reason]:
     """Of the rows with a single cell, those that have words where the others have numbers."""
-    return {int(row): NOTE for row in single if head.words(grid[row].tolist())}
+    return {int(row): Reason.NOTE for row in single if head.words(grid[row].tolist())}
 
 
 def _is_footnote(grid: Grid, rows: NDArray[Any]) -> bool:
@@ -222,9 +241,9 @@ def _titles(grid: Grid, top: int, body: NDArray[Any], used: NDArray[np.bool_]) -
     long = body[(grid[body, named:] != "").any(axis=1)][0]
     count = int(np.flatnonzero(grid[long] != "")[-1]) + 1
     raise InputError(
-        f"Line {grid.lines[long]:,} has {count} cells, and the header has {named}. Name every "
-        "column, and put quotes around any cell that holds the separator, such as a number with "
-        "a decimal comma."
+        f"Line {grid.lines[long]:,} has {count} cells, but the header has {named}. Give every "
+        "column a name. Put quotation marks around any cell that contains the separator, such as "
+        "a number with a decimal comma."
     )
 
 
@@ -240,16 +259,15 @@ def _are_row_names(grid: Grid, body: NDArray[Any], named: int, written: str) -> 
 
 def _notes(left_out: Sequence[Line]) -> list[str]:
     notes = []
-    for reason, group in groupby(
-        sorted(left_out, key=lambda line: line.reason), lambda line: line.reason
-    ):
-        first, *others = lines = list(group)
-        which = f"Line {first.number:,}, {quoted(first.text)}, was"
-        if others or not first.text:
-            which = f"{plural(len(lines), 'line')} ({listing((line.number for line in lines), 6)}) "
-            which += "were" if others else "was"
-        why = {ABOVE: f": {ABOVE}", EMPTY: ": empty", CHOSEN: ", as you asked"}.get(
-            reason, f" as {reason}"
-        )
-        notes.append(f"{which} left out{why}.")
+    for reason in Reason:
+        if not (lines := [line for line in left_out if line.reason is reason]):
+            continue
+        first, *others = lines
+        if others:
+            numbers = listing((line.number for line in lines), 6)
+            which = f"{len(lines):,} lines ({numbers}) were left out, because each"
+        else:
+            text = f", {quoted(first.text)}," if first.text else ""
+            which = f"Line {first.number:,}{text} was left out, because it"
+        notes.append(f"{which} is {reason.value}.")
     return notes

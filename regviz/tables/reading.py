@@ -83,7 +83,7 @@ def read_table(
         tuple(_many(ignore_case)),
     )
     if not (targets := _many(target)):
-        raise InputError("Name the target.")
+        raise InputError("No target was given. Name the column to predict.")
     if hasattr(source, "iloc"):
         table = _framed(source, reading)
     else:
@@ -122,11 +122,13 @@ def _content(source: Any) -> tuple[bytes | str, str]:
 def _framed(frame: Any, reading: Reading) -> Table:
     name = "The DataFrame"
     if frame.ndim != 2 or frame.shape[1] < 2 or not len(frame):
-        raise InputError(f"{name} needs some rows, a target and a feature.")
+        raise InputError(f"{name} needs at least one row, a target column and a feature column.")
     if len(frame) > MAX_ROWS:
         raise grid.too_long(name)
     if reading.skip:
-        raise InputError("A DataFrame has no lines to skip. Drop those rows from it.")
+        raise InputError(
+            "A DataFrame has no lines to skip. Remove those rows from the DataFrame instead."
+        )
     table = frames.table_of(frame)
     return with_reading(
         table, replace(reading, categorical=reading.categorical + table.reading.categorical)
@@ -158,7 +160,7 @@ def load(
     if isinstance(content, bytes) and content.startswith(workbooks.SIGNATURES):
         return with_reading(_best_sheet(content, name, lines, target), reading)
     if reading.sheet is not None:
-        raise InputError(f"{name} is text, so it has no sheets.")
+        raise InputError(f"{name} is text, so it has no sheets. Do not choose a sheet.")
     opening = content[:20_000]
     delimited.refuse_others(
         opening if isinstance(opening, bytes) else opening.encode(errors="replace"), name
@@ -169,8 +171,9 @@ def load(
         if not (reading.encoding or content.isascii() or encoding.lower().startswith("utf")):
             lines = replace(lines, encoding=encoding)
             notes = [
-                f"{name} is not in Unicode, and was read as {encoding}. If its letters look "
-                "garbled, save it as UTF-8, or give the encoding (Letters, on the Data page)."
+                f"{name} is not in Unicode, so it was read with the encoding {encoding}. If its "
+                "letters look wrong, the file has another encoding. A copy saved as UTF-8 would "
+                "be read correctly."
             ]
     cells = delimited.text_grid(content, name, lines.separator)
     table = layout.arranged(cells, name, lines, target)
@@ -186,7 +189,7 @@ def _separator(given: str | None) -> str | None:
     if given in (r"\s+", "whitespace"):
         return " "
     if given is not None and not re.fullmatch(r"[\t !#-/:-@|~]", str(given)):
-        raise InputError(f'separator must be one mark, such as ";", not {given!r}.')
+        raise InputError(f'separator must be one character, such as ";", not {given!r}.')
     return given
 
 
@@ -214,5 +217,9 @@ def _best_sheet(content: bytes, name: str, reading: Reading, target: str | None)
     best = max(tables, key=lambda each: each[:2], default=None)
     too_large = [error for error in errors if isinstance(error, grid.TooLargeError)]
     if best is None or (too_large and not all(best[:2])):
-        raise (too_large or errors or [InputError(f"{name} has no visible sheet.")])[0]
+        raise (
+            too_large
+            or errors
+            or [InputError(f"{name} has no visible sheet. Unhide the sheet with the data.")]
+        )[0]
     return best[2]

@@ -22,8 +22,8 @@ def row_numbers(table: Table, column: str, value: str) -> Indices:
     alike = np.array([_form(word) == wanted for word in words.tolist()])
     if not (found := np.flatnonzero(alike[codes])).size:
         raise InputError(
-            f"No row can be held out by {column} = {quoted(value)}: its values are "
-            f"{listing(values(table, column))}."
+            f"No row has {column} = {quoted(value)}, so there would be no test data. Choose one "
+            f"of the values {listing(values(table, column))}."
         )
     return found + 1
 

@@ -73,8 +73,8 @@ class Workbook:
             yield
         except (calamine.CalamineError, *zips, OSError, RuntimeError, KeyError) as error:
             raise InputError(
-                f"{self.name} is damaged, has a password, or is a zip archive or a document and "
-                f"not a workbook. {FORMATS}"
+                f"{self.name} cannot be opened as a workbook. It may be damaged, have a password, "
+                f"or be a zip archive or a document. Save the table as {FORMATS}."
             ) from error
 
 

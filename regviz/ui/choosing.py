@@ -1,4 +1,4 @@
-"""The Data page's controls: where the rows come from, and which columns are used."""
+"""The controls of the “Your data” page: where the rows come from, and which columns are used."""
 
 from functools import partial
 
@@ -81,7 +81,7 @@ def _upload(failed: Attempt | None) -> None:
 
 def _complaint(failed: Attempt, has_fit: bool) -> None:
     assert failed.error
-    older = " The fit below is still that of your last choice." if has_fit else ""
+    older = " The fit below still uses your last choice." if has_fit else ""
     st.error(host.literal(f"{failed.error}{older}"))
     with st.container(horizontal=True):
         controls.offers(failed.error.offers, FAILED.change, "failed")
@@ -110,8 +110,9 @@ def _columns(form: Form, labels: tuple[str, str] = ("Target", "Features")) -> No
             [name for name in names if name not in chosen.targets],
             lambda now: now.features,
             lambda _, features: {"columns": features},
-            help="The columns to predict it from. A category becomes one indicator column for each "
-            "value but the first.",
+            help="The columns that the model uses to predict the target. A category becomes one "
+            "indicator (0 or 1) column for each of its values except the first, which is the "
+            "baseline.",
         )
     with last:
         controls.menu(
@@ -123,7 +124,8 @@ def _columns(form: Form, labels: tuple[str, str] = ("Target", "Features")) -> No
                 form.apply,
                 lambda now, term: {"columns": (*now.features, *filter(None, [term.strip()[:500]]))},
             ),
-            help="A product a:b, a power a^2 or a logarithm log(a). Choose one, or type it.",
+            help="A term is a new feature made from columns: a product a:b, a power a^2 or a "
+            "logarithm log(a). Choose a term, or type one.",
             placeholder="a:b, a^2, log(a)",
             accept_new_options=True,
         )
@@ -136,6 +138,8 @@ def _counts() -> None:
         return
     unanswered = chosen.settings.counts is None and not chosen.settings.trials
     if unanswered and (ways := frequencies.offers(chosen.table, chosen.targets[0])):
-        st.markdown("Is this a table of counts?")
+        st.markdown("This table may hold counts. Does each row stand for several data points?")
         with st.container(horizontal=True, gap="xsmall"):
-            controls.offers(ways | {"Each row is one case": {"counts": ""}}, OPEN.change, "counts")
+            controls.offers(
+                ways | {"Each row is one data point": {"counts": ""}}, OPEN.change, "counts"
+            )

@@ -89,14 +89,14 @@ def show(form: Form, attempt: Attempt) -> None:
         if attempt.file:
             _of_the_file(form, attempt)
             form.menu("Decimal mark", "decimal", MARKS, said.decimal)
-            form.menu("Dates", "dayfirst", ORDERS, said.dayfirst)
+            form.menu("Date order", "dayfirst", ORDERS, said.dayfirst)
     if chosen:
         with st.container(horizontal=True, gap="xsmall"):
             _of_a_column(form, chosen)
         with st.container(horizontal=True, gap="xsmall"):
             names = {name: name for name in chosen.table.columns}
-            form.menu("Counts of cases", "counts", NONE | names, said.counts)
-            form.menu("Trials of the target", "trials", NONE | names, said.trials)
+            form.menu("Count of data points", "counts", NONE | names, said.counts)
+            form.menu("Number of trials", "trials", NONE | names, said.trials)
             _split(form, chosen)
         _lists(form, chosen)
 
@@ -110,7 +110,7 @@ def _of_the_file(form: Form, attempt: Attempt) -> None:
     if not attempt.sheets:
         separator = said.separator or (found and found.separator)
         form.menu("Separator", "separator", AUTOMATIC | SEPARATORS, separator)
-        form.menu("Letters", "encoding", AUTOMATIC | CODE_PAGES, said.encoding)
+        form.menu("Text encoding", "encoding", AUTOMATIC | CODE_PAGES, said.encoding)
     controls.number(
         "Header line (0 for none)",
         f"{form.prefix}header",
@@ -133,7 +133,7 @@ def _of_a_column(form: Form, chosen: Selection) -> None:
         titles = {each: each for each in levels}
         form.menu("Baseline", f"baseline {name}", titles, levels[0], partial(_set_baseline, name))
     form.several(
-        "Its missing values",
+        "Missing values in this column",
         f"missing {name}",
         chosen.marks(name),
         lambda now: [mark for mark, taken in now.marks(name).items() if taken],
@@ -141,7 +141,8 @@ def _of_a_column(form: Form, chosen: Selection) -> None:
         accept_new_options=True,
         max_selections=100,
         placeholder="Type a code, such as -999",
-        help="Empty cells are always missing, and so are marks such as NA among numbers.",
+        help="The texts or codes that stand for a missing value. An empty cell is always missing. "
+        "So is a text such as NA in a column of numbers.",
         width=2 * WIDTH,
     )
 
@@ -166,12 +167,16 @@ def _set_missing(name: str, chosen: Selection, marks: Iterable[str]) -> dict[str
 
 def _split(form: Form, chosen: Selection) -> None:
     table, (column, value) = chosen.table, chosen.split or ("", "")
-    names = {"": "Chance"} | {name: name for name in (*table.columns, column) if name}
-    form.menu("Hold out rows by", "split", names, column, _split_by)
+    names = {"": "Random choice"} | {name: name for name in (*table.columns, column) if name}
+    form.menu("Choose test data by", "split", names, column, _split_by)
     if column in table.columns:
         known = {each: each for each in (*splitting.values(table, column)[-200:], value)}
         form.menu(
-            "Its value", f"split {column}", known, value, lambda _, v: {"split": f"{column}:{v}"}
+            "Value in the test data",
+            f"split {column}",
+            known,
+            value,
+            lambda _, v: {"split": f"{column}:{v}"},
         )
 
 
@@ -190,7 +195,8 @@ def _lists(form: Form, chosen: Selection) -> None:
         lambda now, names: {"target": tuple(dict.fromkeys((now.targets[0], *names)))},
         max_selections=MAX_CLASSES - 1,
         placeholder="None",
-        help="If the target counts the cases of one class, such as yes, these count the others.",
+        help="Use this if the table has one column of counts for each class. The target counts one "
+        "class, such as yes, and these columns count the other classes.",
     )
     if len(skipped := layout.skipped(table)) > MOST_LINES:
         return

@@ -25,7 +25,7 @@ def preview(table: Table) -> str:
     for line in [each for each in table.left_out if each.text][:12]:
         rows[line.number] = (
             f'<tr><td>{line.number}</td><td colspan="{width}"><s>{html.escape(line.text)}</s> '
-            f"<i>left out: {line.reason}</i></td></tr>"
+            f"<i>left out: {line.reason.value}</i></td></tr>"
         )
     header = table.reading.header or 0
     place = f"{header}: header" if header else "no header"
@@ -33,7 +33,7 @@ def preview(table: Table) -> str:
     kinds = cells("td", found)
     rows[header] = (
         f"<tr><th>{place}</th>{cells('th', names)}</tr><tr "
-        f'class="rv-kinds"><td>kind</td>{kinds}</tr>'
+        f'class="rv-kinds"><td>read as</td>{kinds}</tr>'
     )
     body = "".join(row for _, row in sorted(rows.items()))
     caption = (

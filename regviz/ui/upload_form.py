@@ -1,4 +1,4 @@
-"""The places on the Data page for a file and for pasted cells."""
+"""The places on the “Your data” page for a file and for pasted cells."""
 
 from secrets import token_hex
 
@@ -29,12 +29,17 @@ def show() -> None:
     with st.expander("Upload a file, or paste cells", visit.upload is None):
         left, right = st.columns(2)
         about = (
-            "Text in columns, xlsx, xls or ods. It stays in this visit's memory and nowhere else."
+            "A CSV or other text table, or an xlsx, xls or ods workbook. The server keeps the "
+            "file in memory only during your visit, and never saves it."
         )
         left.file_uploader("File", help=about, key=file, on_change=take, args=(file,))
         # A form, since a box alone reports nothing when the same cells are given again.
         with right.form("paste", border=False):
-            st.text_area("Or paste cells", help="Copy them from a spreadsheet.", key=cells)
+            st.text_area(
+                "Or paste cells",
+                help="Copy the cells from a spreadsheet, with their header.",
+                key=cells,
+            )
             st.form_submit_button("Read the cells", on_click=take, args=(cells,))
     if visit.awaits_file and not (visit.upload or visit.failed):
         st.warning(sources.MISSING)

@@ -29,7 +29,7 @@ function start(app) {
     }
     watch.broken = !connected;
     const waiting = document.querySelector("[data-stage]")?.parentNode.regviz?.channel.inFlight;
-    const words = connected && (navigator.onLine || !waiting) ? "" : "Offline. Play still works, and what you draw or drag is kept until the connection is back.";
+    const words = connected && (navigator.onLine || !waiting) ? "" : "You are offline. Play still works. What you draw or drag will be sent when the connection is back.";
     if (notice.textContent !== words) notice.textContent = words;
     // A host's buttons come when they like, and host.css makes room for them.
     const buttons = document.querySelector("[data-testid=stToolbarActionButton]")?.parentElement;

@@ -4,7 +4,7 @@ from regviz.core.checks import InputError
 from regviz.visit import Seat, Visit
 from regviz.visit.polls import Poll
 
-ALONE = "You can go on alone, from here or from the Lessons page."
+ALONE = "You can continue on your own, here or on the Learn page."
 
 
 def _join(visit: Visit, code: str) -> None:
@@ -15,8 +15,8 @@ def _join(visit: Visit, code: str) -> None:
     if poll is None or not (poll.is_open or visit.scenario.display.present):
         visit.seat = None
         visit.poll_notice = (
-            f"No poll has the code “{code[:12]}”. Check it: a poll ends when it is closed, after "
-            f"six hours, or when the server restarts. {ALONE}"
+            f"No poll has the code “{code[:12]}”. Check the code. A poll ends when the presenter "
+            f"closes it, after six hours, or when the server restarts. {ALONE}"
         )
         return
     _sit(visit, poll)

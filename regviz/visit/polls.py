@@ -190,7 +190,8 @@ class Polls:
                 idlest = min(self._polls.values(), key=lambda each: (each.is_open, each.used))
                 if idlest.is_open and time.monotonic() - idlest.used < IDLE:
                     raise InputError(
-                        f"This server has {MOST_POLLS} open polls, which is its limit."
+                        f"This server already has {MOST_POLLS} open polls, which is its limit. "
+                        "Try again later."
                     )
                 self._polls.pop(idlest.code).close()
             while (

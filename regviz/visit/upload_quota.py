@@ -18,8 +18,8 @@ TOTAL_BYTES = 175_000_000
 GLIBC = platform.libc_ver()[0] == "glibc"
 RESULT_BYTES = 50_000_000  # of one visit
 FULL = (
-    "The server's memory is full of other visitors' tables just now. Try again in a few minutes, "
-    "or with a smaller file or fewer features."
+    "The server's memory is full, because it holds the tables of other visitors. Try again in a "
+    "few minutes, or use a smaller file or fewer features."
 )
 
 _TABLES: WeakKeyDictionary["UploadQuota", int] = WeakKeyDictionary()

@@ -72,7 +72,7 @@ def test_another_source_starts_fresh_and_the_first_comes_back():
 @pytest.mark.parametrize(
     ("doubtful", "answer", "plain", "values"),
     [
-        (['"1,200"', "980"], "The comma", ["5.947", "2.125"], [5.947, 2.125]),
+        (['"1,200"', "980"], "Decimal comma", ["5.947", "2.125"], [5.947, 2.125]),
         (["01/02/2024", "03/02/2024"], "The day is first", ["1/13/2024", "2/1/2024"], [0, 19]),
     ],
 )
@@ -84,6 +84,8 @@ def test_an_answer_is_reused_only_for_the_same_question(header, doubtful, answer
     before = rows(visit).X.tolist()
     assert rows(given(file("x,y", doubtful), visit)).X.tolist() == before
     assert answer in visit.notices[0]
+    assert doubtful[0].strip('"') in visit.notices[0]
+    assert "?" not in visit.notices[0]  # it repeats what was found, and asks nothing
     assert rows(given(file(header, plain), visit)).X[:2, 0].tolist() == values
 
 
@@ -100,7 +102,7 @@ def test_a_baseline_or_a_held_out_value_that_has_gone_is_replaced_with_a_note():
     data = rows(given(TEXT.replace("\n2;", "\n5;"), visit))
     assert data.feature_names[1:] == ["zone = 1", "zone = 5"]
     assert "has no 2. 0 is now the baseline" in data.notes[-1]
-    assert "holds out no rows" in visit.notices[0]
+    assert "no longer chooses the test data" in visit.notices[0]
 
 
 def test_a_file_that_is_mended_keeps_the_choice_that_showed_its_fault():

@@ -97,7 +97,7 @@ def test_an_optimizer_that_does_not_suit_is_replaced_with_a_note():
 def test_a_links_result_has_four_attributes_and_the_notes_of_every_part():
     seen = regviz.from_link("features=2&sample=50&reference=7&start=1&across=99&seed=x")
     assert {name for name in dir(seen) if name[0] != "_"} == {"data", "run", "fit", "notes"}
-    causes = ["“seed”", "a random 50", "“reference”", "“start”", "“across”"]
+    causes = ["“seed”", "a random sample of 50", "“reference”", "“start”", "“across”"]
     assert all(cause in note for cause, note in zip(causes, seen.notes, strict=True))
 
 

@@ -66,7 +66,7 @@ def test_work_past_the_ceiling_is_refused_before_any_is_done_and_each_offer_is_w
 ):
     monkeypatch.setattr("regviz.experiment.solve", pytest.fail)
     seen = uploaded(grades(100_000), model="softmax", degree=10, holdout=0.2)
-    with pytest.raises(Refusal, match=r"80,000 rows may take .* the app's limit is 30") as refusal:
+    with pytest.raises(Refusal, match=r"80,000 data points may take .* limit is 30") as refusal:
         scene_of("data", seen)
     assert [key for (key,) in refusal.value.offers.values()] == ["sample", "degree"]
     for settings in refusal.value.offers.values():
@@ -85,8 +85,8 @@ def test_a_sample_is_said_and_can_be_undone():
     seen = uploaded(grades(3000), model="softmax", sample=40)
     scene = scene_of("data", seen)
     assert seen.fit.confusion.sum() == 40
-    assert scene.notes[0] == "As asked, this uses a random 40 of the 3,000 rows."
-    assert scene.notes[1].startswith("They include no row of class")
+    assert scene.notes[0] == "This fit uses a random sample of 40 of the 3,000 data points."
+    assert scene.notes[1].startswith("The sample has no data point of class")
     assert len(seen.variant(**button(scene, "Use all 3,000 rows")).data.y) == 3000
     assert seen.scenario.change(source="iris").data.sample is None
 

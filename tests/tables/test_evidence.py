@@ -30,7 +30,7 @@ def test_each_case_gives_its_fit_at_once_or_by_the_first_offer(case):
     try:
         data, asked = read(), None
     except Refusal as refusal:
-        first_argument = str(refusal).split("in read_table, ")[1].split(" or ")[0]
+        first_argument = str(refusal).split("In read_table, use ")[1].split(" (")[0]
         data, asked = read(**eval(f"dict({first_argument})")), str(refusal)
     assert asked is None or all(word in asked for word in case["or_a_refusal_that_names"])
     best = regviz.fit(data, case["model"])
@@ -82,7 +82,7 @@ def test_the_commonest_label_is_never_missing_unasked():
 
 def test_an_answer_is_about_its_own_column():
     text = "a,b,y\n" + "".join(f"{i or -999},{'fm?'[(i > 4) + (i > 8)]},{i}.5\n" for i in range(10))
-    with pytest.raises(Refusal, match=r"missing={'a': \['-999'\]} or missing={'a': \[\]}"):
+    with pytest.raises(Refusal, match=r"missing={'a': \['-999'\]} .* or missing={'a': \[\]}"):
         regviz.read_table(text.encode(), "y")
     rows = [
         regviz.read_table(text.encode(), "y", missing=m).y
@@ -113,7 +113,7 @@ def test_a_word_that_could_mean_zero_is_a_question(word):
     ids=str,
 )
 def test_a_number_that_could_be_a_label_is_a_question(cells, numbers):
-    with pytest.raises(Refusal, match=r"line 2.*numeric=\['x'\] or categorical=\['x'\]"):
+    with pytest.raises(Refusal, match=r"line 2.*numeric=\['x'\] .* or categorical=\['x'\]"):
         column(cells * 3)
     assert column(cells * 3, numeric="x").X[:3, 0] == pytest.approx(numbers)
     assert len(column(cells * 3, categorical="x").feature_names) == 2
@@ -137,7 +137,7 @@ def test_letter_case_that_is_plain(cells, labels):
 @pytest.mark.parametrize("pair", [["CO", "Co"], ["Mg", "mg"], ["type Ab", "type aB"]], ids=str)
 def test_letter_case_that_could_matter_is_a_question(pair):
     cells = [*pair, "other"] * 3
-    with pytest.raises(Refusal, match=r"ignore_case=\['x'\] or categorical=\['x'\]"):
+    with pytest.raises(Refusal, match=r"ignore_case=\['x'\] .* or categorical=\['x'\]"):
         column(cells)
     assert len(column(cells, ignore_case="x").feature_names) == 1
     assert len(column(cells, categorical="x").feature_names) == 2
@@ -152,7 +152,7 @@ def test_a_baseline_of_the_target_chooses_the_class_that_every_report_names():
     assert other.weights == pytest.approx(-usual.weights)
     assert other.weights[0, 1] > 0
     assert all("outcome = died" in str(each) for each in (other, other.summary()))
-    with pytest.raises(InputError, match="had only died and lived"):
+    with pytest.raises(InputError, match="values are died and lived"):
         regviz.read_table(text, "outcome", baseline={"outcome": "ill"})
 
 
@@ -261,20 +261,20 @@ def test_short_dates(cells, full):
 def test_numbers_like_dates_can_be_declared_and_centuries_in_doubt_are_refused():
     assert column(["20240131", "20240201", "20240301"], numeric="x").X[0] == 20240131
     assert column(["20240131", "20245201", "20249301"]).X[0] == 20240131
-    with pytest.raises(InputError, match="years in full"):
+    with pytest.raises(InputError, match="years with four digits"):
         column([f"13.1.{year:02}" for year in (40, 55, 70, 99, 5, 20)])
 
 
 def test_a_baseline_can_be_chosen():
     assert column(["a", "b", "c"] * 2, baseline={"x": "B"}).feature_names == ["x = a", "x = c"]
-    with pytest.raises(InputError, match="had only a, b and c"):
+    with pytest.raises(InputError, match="values are a, b and c"):
         column(["a", "b", "c"] * 2, baseline={"x": "d"})
 
 
 def test_a_frequency_table_is_a_question():
     file = FOLDER / "course_frequency_table.csv"
     for features in (None, ["dept"]):
-        with pytest.raises(InputError, match="counts='n' or counts=False"):
+        with pytest.raises(InputError, match=r"counts='n' .* or counts=False"):
             regviz.read_table(file, "admitted", features)
     best = regviz.fit(regviz.read_table(file, "admitted", counts="n"), "logistic")
     assert best.weights[0] == pytest.approx(np.log([3, 1 / 3, 1 / 21]))

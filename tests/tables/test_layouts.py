@@ -62,7 +62,7 @@ def test_every_line_is_used_or_counted_in_a_note(seed):
             for note in data.notes
             if (
                 found := re.match(
-                    r"(?:(\d+) (?:lines?|rows?)|Line \d+,) .*(left out|dropped)", note
+                    r"(?:(\d+) (?:lines?|rows?)|Line \d+,?) .*(left out|dropped)", note
                 )
             )
         )
@@ -107,7 +107,7 @@ def test_what_was_worked_out_can_be_said():
     for options, cause in (
         ({"header": 9}, "Line 9"),
         ({"sheet": "a"}, "no sheets"),
-        ({"separator": "ab"}, "one mark"),
+        ({"separator": "ab"}, "one character"),
     ):
         with pytest.raises(InputError, match=cause):
             regviz.read_table(text, "20", **options)
@@ -136,7 +136,7 @@ def test_counts_and_trials_are_the_table_written_out():
         b"x,k,n,times\n1,1,3,2\n2,0,0,1\n3,2,2,1\n", "k", trials="n", counts="times"
     )
     assert np.c_[data.X, data.y].tolist() == [[1, 1]] * 2 + [[1, 0]] * 4 + [[3, 1]] * 2
-    assert "no cases (line 3)" in data.notes[-1]
+    assert "a count of 0 (line 3)" in data.notes[-1]
     for row, cause in (
         (b"1,4,3", "k is more than n"),
         (b"1,1,2.5", "line 2 has “2.5”"),

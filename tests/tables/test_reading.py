@@ -122,13 +122,13 @@ REFUSED = {
     "No line looks like a header": "Iris\n\n1,setosa\n3,setosa\n5,virginica\n",
     "in the ARFF format": "% Iris\n@RELATION iris\n@ATTRIBUTE x REAL\n@DATA\n1,2\n",
     "in the JSON format": '[{"x": 1, "y": 2}]',
-    "Line 2 has a stray quotation mark": 'x,y\n1,"a\n2,b\n3,"a\n4,b\n',
-    "Line 2 has 3 cells, and the header has 2": "x,y\n1,5,3\n2,5,4\n",
+    "Line 2 has a quotation mark with no": 'x,y\n1,"a\n2,b\n3,"a\n4,b\n',
+    "Line 2 has 3 cells, but the header has 2": "x,y\n1,5,3\n2,5,4\n",
     "“01/02/2024” on line 2, which is ambiguous": "x,y\n01/02/2024,1\n03/02/2024,2\n",
     "holds dates, but line 4 has “2024-02-30”": "x,y\n2024-01-01,1\n2024-01-09,2\n2024-02-30,3\n",
     "line 2 has “ill”": "name,x,y\nAnn,ill,sick\nBo,1,2\nCy,2,4\nDi,3,5\n",
-    "Line 2 has 4 cells, and the header has 2": "x,y\n1,5,3,2\n2,5,4,9\n",
-    "Line 3 has a stray quotation mark": 'x,y\n1,a\n2,"b\n3,a\n4,b\n',
+    "Line 2 has 4 cells, but the header has 2": "x,y\n1,5,3,2\n2,5,4,9\n",
+    "Line 3 has a quotation mark with no": 'x,y\n1,a\n2,"b\n3,a\n4,b\n',
     "line 3 has “about 2”": "x,y\n1,1\nabout 2,2\n3,3\n",
     "line 4 has “2021_03”": "x,y\n1,1\n2,2\n2021_03,3\n",
     "“1.200” on line 2, which is ambiguous": "x;y\n1.200;1\n980;2\n",
@@ -176,7 +176,7 @@ def test_another_encoding_can_be_declared():
     content = "часы;сдал\n1;да\n2;нет\n".encode("cp1251")
     with pytest.raises(InputError, match="encoding"):
         read(content, "сдал", None)
-    assert "read as Windows-1252" in tables.load(content, "marks").notes[0]
+    assert "with the encoding Windows-1252" in tables.load(content, "marks").notes[0]
     assert read(content, "сдал", None, encoding="cp1251").y.tolist() == ["да", "нет"]
 
 

@@ -90,7 +90,7 @@ def test_ordinary_tables_lose_no_row_and_are_seldom_questioned():
 
 def test_a_total_that_is_out_of_date_is_a_question():
     text = b"zone,x,y\nE,3,46\nE,5,51\nW,8,55\nW,6,50\nW,2,48\nAll,21,230\n"
-    with pytest.raises(InputError, match=r"line 7.*skip=\[7\] or skip=\[\]"):
+    with pytest.raises(InputError, match=r"line 7.*skip=\[7\] .* or skip=\[\]"):
         regviz.read_table(text, "y", "x")
     assert [len(regviz.read_table(text, "y", "x", skip=skip).y) for skip in (7, [])] == [5, 6]
 
@@ -126,7 +126,7 @@ def shops(lines):
     ],
 )
 def test_a_label_alone_or_numbers_alone_are_a_question(lines, asked):
-    with pytest.raises(InputError, match=rf"skip=\[{asked}\] or skip=\[\]"):
+    with pytest.raises(InputError, match=rf"skip=\[{asked}\] .* or skip=\[\]"):
         shops(lines)
 
 

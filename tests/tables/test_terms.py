@@ -39,7 +39,7 @@ def test_terms_are_fitted_and_predicted_as_by_statsmodels(tips):
     assert fit.weights[0] == pytest.approx(theirs.params.to_numpy())
     assert fit.standard_errors[0] == pytest.approx(theirs.bse.to_numpy())
     assert fit.predict(tips[::40]) == pytest.approx(theirs.predict(tips[::40]).to_numpy())
-    with pytest.raises(regviz.InputError, match="needs values above 0, and total_bill is -1"):
+    with pytest.raises(regviz.InputError, match="needs values above 0, but total_bill is -1"):
         fit.predict({"total_bill": [-1], "size": [2], "time": ["Lunch"]})
 
 
@@ -62,7 +62,7 @@ def test_a_stored_start_has_no_weight_for_the_baselines_slope():
 
 def test_a_term_is_not_a_target(tips):
     with pytest.raises(
-        regviz.InputError, match=r"target must be a column, and log\(tip\) is a term"
+        regviz.InputError, match=r"target must be a column, but log\(tip\) is a term"
     ):
         regviz.read_table(tips, "log(tip)", "size")
 
@@ -83,17 +83,17 @@ def test_a_column_whose_name_looks_like_a_term_wins():
 @pytest.mark.parametrize(
     ("term", "message"),
     [
-        ("log(a)", r"above 0, and a has values such as “0” \(lines 3 and 4\)"),
+        ("log(a)", r"above 0, but a has values such as “0” \(lines 3 and 4\)"),
         ("log(kind)", "kind is a category"),
         ("kind:kind", "kind is a category"),
         ("a^0.5", "a whole number from 1 to 10"),
         ("a:c", "no column called “c”"),
         ("a*kind", "A term is a product a:b"),
-        ("log(a+1)", r"“log\(a\+1\)” is not a column.*A term is"),
+        ("log(a+1)", r"“log\(a\+1\)” is neither a column.*A term is"),
         ("offset(log(a))", "A term is"),
         ("log(c)", "no column called “c”"),
-        ("a:y", "not the target"),
-        ("__import__('os')", "not a column"),
+        ("a:y", "cannot also be a feature"),
+        ("__import__('os')", "neither a column"),
     ],
 )
 def test_a_bad_term_is_refused_with_its_cause(term, message):
@@ -120,7 +120,7 @@ def test_rows_are_held_out_by_a_value_of_any_column(tips):
     assert seen.held_out.y.tolist() == tips.tip[tips.day == "Sun"].tolist()
     assert seen.data.y.tolist() == tips.tip[tips.day != "Sun"].tolist()
     assert len(opened("/data?source=tips&split=size:6.0").experiment().held_out.y) == 4
-    with pytest.raises(regviz.InputError, match="its values are Fri, Sat, Sun and Thur"):
+    with pytest.raises(regviz.InputError, match="the values Fri, Sat, Sun and Thur"):
         _ = opened("/data?source=tips&split=day:Mon").experiment().data
 
 
@@ -159,7 +159,7 @@ def test_another_baseline_changes_neither_the_case_nor_its_prediction(tips):
 def test_a_level_that_is_all_held_out_is_named_and_its_rows_are_marked(tips, day):
     seen = opened(f"/data?source=tips&columns=day,size&split=day:{day}").experiment()
     (note,) = seen.fit.notes
-    assert note.startswith(f"No fitted row has day = {day}, so the weights are not unique.")
+    assert note.startswith(f"No data point in the training data has day = {day}. So the weights")
     saved = pd.read_csv(io.BytesIO(sheets.data_csv(seen)))
     assert saved["held out"].tolist() == (tips.day == day).tolist()
 

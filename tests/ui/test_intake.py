@@ -73,7 +73,7 @@ def test_a_question_is_answered_by_a_button(paste):
 def test_counts_are_offered_and_change_the_model_only_when_taken(paste):
     app = paste("race,sex,yes,no\nw,f,42,62\nw,m,48,57\no,f,25,55\no,m,32,62\n")
     assert (len(fitted(app).y), app.session_state["visit"].scenario["model"]) == (4, "linear")
-    assert len(fitted(press(app, "“yes” and “no” each count a class")).y) == 383
+    assert len(fitted(press(app, "“yes” and “no” each count one class")).y) == 383
     assert (app.query_params["target"], app.query_params["model"]) == ("yes,no", "logistic")
 
 

@@ -34,14 +34,14 @@ def read(table: Table, name: str) -> Column:
         del counts[mark.text]
     if long := next((label for label in counts if len(label) > LONGEST_LABEL), None):
         raise InputError(
-            f"{name} holds long text, such as {quoted(long)}. The limit for a label is "
-            f"{LONGEST_LABEL} characters: choose another column."
+            f"{name} holds long text, such as {quoted(long)}. A label can have at most "
+            f"{LONGEST_LABEL} characters. Choose another column."
         )
     spelling = _spellings(table, name, counts)
     if merged := sorted(label for label in counts if spelling[label] != label):
         notes.append(
-            f"In {name}, spellings that differ only in letter case or a full stop were "
-            f"merged: {listing((f'{label} is {spelling[label]}' for label in merged), 4)}."
+            f"In {name}, spellings that differ only in letter case or a final period were merged: "
+            f"{listing((f'{label} is read as {spelling[label]}' for label in merged), 4)}."
         )
     values = np.array([spelling.get(label, "") for label in tidied], dtype=object)[codes]
     return Column(values, values != "", notes, marks)
@@ -80,10 +80,10 @@ def _mean_the_same(table: Table, name: str, labels: list[str], only_ones: bool) 
         return True
     if name in reading.categorical:
         return False
-    same = "They are one label"
+    same = "They are the same label"
     raise Refusal.with_arguments(
-        f"{name} has {listing(map(quoted, labels), 4)}, which differ only in letter case. Say "
-        "whether they mean the same",
+        f"{name} has {listing(map(quoted, labels), 4)}, which differ only in letter case.",
+        "Are they the same label?",
         {
             same: {"ignore_case": (*reading.ignore_case, name)},
             "They are different labels": {"categorical": (*reading.categorical, name)},

@@ -73,16 +73,16 @@ def paired(X: Any, y: Any) -> tuple[Any, list[str]]:
         return y, []
     if not (shared := X.index.isin(y.index)).any():
         return y, [
-            "X and y have no label of an index in common, so their rows were paired in order."
+            "The indexes of X and y have no value in common, so the rows were paired in order."
         ]
     if not shared.all() or not y.index.isin(X.index).all():
         raise InputError(
             "The indexes of X and y overlap only in part, so their rows cannot be matched. Take "
-            "both from one DataFrame or, to pair the rows in order, pass y.to_numpy()."
+            "X and y from one DataFrame. Or pass y.to_numpy() to pair the rows in order."
         )
     if not y.index.is_unique:
         raise InputError(
-            "X and y are in different orders, and their index has repeats, so their rows cannot be "
-            "matched. Take both from one DataFrame."
+            "X and y are in different orders, and their index has repeated values, so their rows "
+            "cannot be matched. Take X and y from one DataFrame."
         )
     return y.loc[X.index], []

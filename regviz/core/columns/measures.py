@@ -11,7 +11,7 @@ TIME = re.compile(r"(\d+):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?\s?([ap]m)?", re.IGN
 # These begin as numbers do, and name a band, a rank or a school year.
 BAND = re.compile(r"[\d.,]+ ?(-|–|to) ?\d.*|\d+(st|nd|rd|th)\b.*|\d{4}/\d\d", re.IGNORECASE)
 AFTER_A_CURRENCY = re.compile(r"([A-Z]{3}|[^\W\d]{1,2}\.?) ([-−]?\d[\d.,]*\d)")
-TWO_PARTS, THREE_PARTS = "the form 9:30", "the form 9:30:00"
+TWO_PARTS, THREE_PARTS = "9:30", "9:30:00"  # these stand for the unit of a time
 # Forms that no code, such as room 1A, and no ratio, such as 1:10, is written in.
 PLAIN_FORMS = re.compile(
     r"(?:USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|BRL|MXN|ZAR|Rs|kr|Fr)\.? .*"
@@ -54,6 +54,11 @@ def split(cell: str) -> tuple[str, str]:
         return found[2], found[1]
     found = None if numerals.is_number(cell) else WITH_UNIT.fullmatch(cell)
     return (found[1], found[2]) if found else (cell, "")
+
+
+def unit_name(unit: str) -> str:
+    """A unit, to finish the phrase "numbers in …"."""
+    return f"the form {unit}" if unit in (TWO_PARTS, THREE_PARTS) else unit
 
 
 def singular(unit: str) -> str:

@@ -31,7 +31,12 @@ def among_labels(table: Table, name: str, counts: Counter[str]) -> list[Mark]:
     marks = [label for label in counts if label and numerals.is_gap(label)]
     labels = counts.keys() - {"", *marks}
     found = [
-        Mark(label, "label", f"{name} has {quoted(label)} among its labels.")
+        Mark(
+            label,
+            "label",
+            f"{name} has {quoted(label)} among its labels. That could be a code for a missing "
+            "value.",
+        )
         for label in counts
         if LONG_CODE.fullmatch(label) and sum(map(numerals.is_number, labels)) == 1
     ]
@@ -84,8 +89,8 @@ def among_numbers(name: str, values: NDArray[Any]) -> list[Mark]:
             apart = often and (gap > 2 * (high - low) or alone_below_zero)
         if apart:
             doubt = (
-                f"{name} has {text} in {plural(count, 'row')}, and its other numbers run from "
-                f"{low:g} to {high:g}. That could be a code for a missing value."
+                f"{name} has {text} in {plural(count, 'row')}, but its other numbers run from "
+                f"{low:g} to {high:g}. So {text} could be a code for a missing value."
             )
             found.append(Mark(text, "number", doubt))
     return found
@@ -99,10 +104,12 @@ def _is_like_a_code(number: float) -> bool:
     return bool(LONG_CODE.fullmatch(text := _written(number)) or SHORT_CODE.fullmatch(text))
 
 
-def strays(table: Table, name: str, content: str, cells: list[str]) -> list[Mark]:
-    """Words in a column of numbers or dates."""
+def strays(
+    table: Table, name: str, content: str, cells: list[str], *, dates: bool = False
+) -> list[Mark]:
+    """Words in a column of numbers or `dates`. `content` says what it holds, for the question."""
     doubt = f"{name} holds {content}, but {table.place(name, cells[0])} has {quoted(cells[0])}."
-    if cells[0].casefold() in numerals.ZERO_OR_GAP and content != "dates":
+    if cells[0].casefold() in numerals.ZERO_OR_GAP and not dates:
         doubt += " That could mean 0, or a missing value."
     return [Mark(cell, "stray", doubt) for cell in cells[: MOST_STRAYS + 1]]
 
@@ -153,7 +160,7 @@ def settle(table: Table, columns: Mapping[str, Column]) -> None:
     else:
         if 1 < len(texts) <= 3:
             offers |= {f"Only {quoted(text)} means missing": as_missing(text) for text in texts}
-        keep = f"{names} {'are values' if texts[1:] else 'is a value'}"
+        keep = f"{names} {'are real values' if texts[1:] else 'is a real value'}"
         offers[keep] = as_missing()
     for_stored_links = None
     if all(m.otherwise == "stray" and m.text.casefold() in numerals.ZERO_OR_GAP for m in every):
@@ -161,8 +168,10 @@ def settle(table: Table, columns: Mapping[str, Column]) -> None:
     elif all(map(_is_safe_as_label, every)):
         for_stored_links = keep
     sentences = list(dict.fromkeys(mark.doubt for mark in every))[:3]
-    advice = "Correct that cell, or say how to read it" if wordy else "Say which it is"
-    raise Refusal.with_arguments(f"{' '.join(sentences)} {advice}", offers, for_stored_links)
+    question = "Correct that cell, or choose how to read it." if wordy else "Is it a missing value?"
+    if texts[1:] and not wordy:
+        question = "Which of these are missing values?"
+    raise Refusal.with_arguments(" ".join(sentences), question, offers, for_stored_links)
 
 
 def _is_safe_as_label(mark: Mark) -> bool:
@@ -174,7 +183,10 @@ def _is_safe_as_label(mark: Mark) -> bool:
 def notes(table: Table, columns: Mapping[str, Column]) -> list[str]:
     """The values that could have been marks, and that the user's lists have kept."""
     return [
-        f"In {name}, {quoted(mark.text)} is a {mark.otherwise}, since it is not listed as missing."
+        (
+            f"In {name}, {quoted(mark.text)} is read as a {mark.otherwise}, since it is not listed "
+            "as a missing value."
+        )
         for name, column in columns.items()
         for mark in column.marks
         if table.reading.missing_for(name) is not None

@@ -54,25 +54,27 @@ def _parsed(table: Table, name: str) -> Column:
     mark = "." if ":" in unit else _decimal_mark(table, name, cells, written, notes)
     values = [numerals.value(cell, mark) for cell in cells]
     marks: list[Mark] = []
+    content = f"numbers in {measures.unit_name(unit)}" if unit else "numbers"
     if None in values:
         strays = [cell for cell, value in zip(written, values, strict=True) if value is None]
-        marks = missing.strays(table, name, f"numbers in {unit}" if unit else "numbers", strays)
+        marks = missing.strays(table, name, content, strays)
     elif name not in table.reading.numeric:
         _check_forms(table, name, dict(zip(written, values, strict=True)), unit, mark)
     if unit and not marks:
         cell, value = next(
             pair for pair in zip(written, values, strict=True) if not _is_nan(pair[1])
         )
-        notes.append(f"{name} holds numbers in {unit}, so {quoted(cell)} counts as {value:g}.")
+        notes.append(f"{name} holds {content}, so {quoted(cell)} is read as {value:g}.")
     array = np.array(values, dtype=float)[codes]
     present, percents = np.isfinite(array), np.array(["%" in cell for cell in cells])[codes].sum()
     if 0 < percents < np.count_nonzero(array[present]):
         raise InputError(
-            f"Only {percents:,} of the numbers in {name} have a % sign. Write them all alike."
+            f"Only {percents:,} of the numbers in {name} have a % sign. Write all of them with a "
+            "% sign, or all without."
         )
     if len(signs := sorted(set(re.findall("[$€£¥₹]", "".join(cells))))) > 1:
         raise InputError(
-            f"The numbers in {name} are in {listing(signs)}. Write them in one currency."
+            f"The numbers in {name} are in {listing(signs)}. Convert them to one currency."
         )
     return Column(array, present, notes, marks, unit)
 
@@ -94,7 +96,8 @@ def _check_forms(
     numbers, labels = f"Read {name} as numbers", f"Read {name} as a category"
     raise Refusal.with_arguments(
         f"{name} has {quoted(cell)} on {table.place(name, cell)}. That could be the number "
-        f"{values[cell]:.4g}, or a label. Say how to read the column",
+        f"{values[cell]:.4g}, or a label.",
+        "How should the column be read?",
         {
             numbers: {"numeric": (*reading.numeric, name)},
             labels: {"categorical": (*reading.categorical, name)},
@@ -156,11 +159,12 @@ def _decimal_mark(
     if len(marks := _marks_of_others(table, name)) == 1:
         return marks.pop()
     if separator == "\t" and all("." in cell or numerals.is_gap(cell) for cell in cells):
-        notes.append(f"In {name}, the point of {quoted(doubtful)} was read as a decimal mark.")
+        notes.append(f"In {name}, the point in {quoted(doubtful)} was read as a decimal point.")
         return "."
     cell = written[cells.index(doubtful)]
     raise Refusal.with_arguments(
-        f"{name} has {quoted(cell)} on {table.place(name, cell)}, which is ambiguous: its mark "
-        "could be for decimals or for thousands. Say which is the decimal mark",
-        {"The point": {"decimal": "."}, "The comma": {"decimal": ","}},
+        f"{name} has {quoted(cell)} on {table.place(name, cell)}, which is ambiguous. The mark in "
+        "this number could be a decimal mark or a thousands separator.",
+        "Which decimal mark does the table use?",
+        {"Decimal point": {"decimal": "."}, "Decimal comma": {"decimal": ","}},
     )

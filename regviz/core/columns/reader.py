@@ -59,19 +59,20 @@ def read_dates(table: Table, name: str) -> Column:
     if (full := dates.with_centuries(cells)) is None:
         raise InputError(
             f"{name} has years of two digits, such as in "
-            f"{quoted(next(filter(dates.SHORT_YEAR.fullmatch, cells)))}, and they lie too far "
-            "apart to tell their centuries. Write the years in full."
+            f"{quoted(next(filter(dates.SHORT_YEAR.fullmatch, cells)))}. The years are too far "
+            "apart to tell which century each is in. Write the years with four digits."
         )
     order = table.reading.dayfirst
     if isinstance(first := dates.day_first(cells) if order is None else order, str):
         cell = written[cells.index(first)]
         raise Refusal.with_arguments(
-            f"{name} has {quoted(cell)} on {table.place(name, cell)}, which is ambiguous: the "
-            "day or the month could be first. Say which",
+            f"{name} has {quoted(cell)} on {table.place(name, cell)}, which is ambiguous. "
+            "The day or the month could be first.",
+            "Which is first in these dates?",
             {"The day is first": {"dayfirst": True}, "The month is first": {"dayfirst": False}},
         )
     shown = first if any(map(dates.YEAR_LAST.fullmatch, cells)) else None
     values = dates.parsed(full, first)
     strays = [written[i] for i in np.flatnonzero(np.isnat(values)) if not numerals.is_gap(cells[i])]
-    marks = missing.strays(table, name, "dates", strays) if strays else []
+    marks = missing.strays(table, name, "dates", strays, dates=True) if strays else []
     return Column(values[codes], ~np.isnat(values[codes]), marks=marks, dayfirst=shown)

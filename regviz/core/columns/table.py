@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import Enum
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -65,11 +66,26 @@ class Cells(NamedTuple):
         return cls(kept, codes.astype(np.min_scalar_type(len(words))))
 
 
+class Reason(Enum):
+    """Why a line is not a row of the table, or may not be. Each value finishes "It is …"."""
+
+    ABOVE = "above the table"
+    EMPTY = "empty"
+    CHOSEN = "on the list of lines to skip"
+    COMMENT = "a comment"
+    HEADER = "a copy of the header"
+    UNITS = "a line of units"
+    NOTE = "a heading or a note"
+    SUMMARY = "a total or other summary"
+    SUMMARY_BY_LABEL = "labeled as a total or a mean, but its numbers do not match the other rows"
+    SUMMARY_BY_NUMBERS = "made of numbers that are the totals or means of other rows"
+
+
 class Line(NamedTuple):
     """A line that is not a row of the table."""
 
     number: int
-    reason: str  # to finish the sentence "It was left out as …"
+    reason: Reason
     text: str
 
 
@@ -103,14 +119,23 @@ class Table:
         if wanted in alike or len(alike) == 1:
             return wanted if wanted in alike else alike[0]
         if alike:
-            raise InputError(f"“{wanted}” could be {listing(alike)}. Use the exact letter case.")
+            raise InputError(
+                f"“{wanted}” matches the columns {listing(alike)}. Write the name with its exact "
+                "letter case."
+            )
         advice = ""
         if self.reading.header == 0:
-            advice = " No line looks like a header. If one is, give its number as header."
+            advice = (
+                " No line looks like a header. If the file has a header, give its line number as "
+                "header."
+            )
         elif len(self.sheets) > 1:
-            advice = f" “{self.reading.sheet}” was read, of the sheets {listing(self.sheets)}."
+            advice = (
+                f" The sheet “{self.reading.sheet}” was read. The sheets are "
+                f"{listing(self.sheets)}."
+            )
         elif self.reading.encoding:
-            advice = " If they look garbled, give the encoding or save as UTF-8."
+            advice = " If these names look wrong, give the encoding, or save the file as UTF-8."
         raise InputError(
             f"{self.name} has no column called “{wanted}”. Its columns are "
             f"{listing(self.columns)}.{advice}"

@@ -49,7 +49,10 @@ def arguments(objective: Objective, weights: Array) -> tuple[Array, Array, Any]:
 def call(mine: Gradient, objective: Objective, weights: Array) -> Array:
     """The student's gradient, in the shape of the weights."""
     if not callable(mine):
-        raise InputError("The gradient must be a function of (weights, X, y). Pass it uncalled.")
+        raise InputError(
+            "The gradient must be a function of (weights, X, y). Pass the function itself, "
+            "without calling it."
+        )
     given = arguments(objective, weights)
     with np.errstate(all="ignore"):
         answer, shape = mine(*given), given[0].shape
@@ -58,26 +61,35 @@ def call(mine: Gradient, objective: Objective, weights: Array) -> Array:
     try:
         result = np.array(answer, dtype=float)
     except (TypeError, ValueError) as error:
-        raise ShapeError(f"Return the gradient alone, as numbers of shape {shape}.") from error
+        raise ShapeError(
+            "Your function does not return an array of numbers. Return only the gradient, with "
+            f"shape {shape}."
+        ) from error
     if result.shape in (shape, weights.shape):
         return result.reshape(weights.shape)
     cause = "Give one number for each weight."
     if result.shape == weights.shape[::-1]:
-        cause = "It is transposed: " + (
+        cause = "Your gradient is transposed: " + (
             "give a row for each class." if shape[1:] else "flatten it."
         )
     elif len(weights) == 1 and result.shape == objective.X.T.shape:
         cause = (
-            "Is a column of shape (n, 1) meeting a flat (n,)? That makes an n × n table: keep "
-            "both flat."
+            "An array of shape (n, 1) may have been combined with one of shape (n,). NumPy "
+            "broadcasts those to shape (n, n). Keep both arrays flat."
         )
     elif len(objective.X) in result.shape:
-        cause = "It still has a part for each row: take the mean over the rows."
+        cause = (
+            "Your gradient still has an entry for each data point. Take the mean over the data "
+            "points."
+        )
     elif result.size == weights[:, 1:].size and result.ndim:
         cause = (
-            "The intercept is missing: its weight comes first, and X's first column is its ones."
+            "The intercept is missing. It is the first weight, and the first column of X holds "
+            "its ones."
         )
-    raise ShapeError(f"Your gradient has shape {result.shape}, and the weights {shape}. {cause}")
+    raise ShapeError(
+        f"Your gradient has shape {result.shape}, but the weights have shape {shape}. {cause}"
+    )
 
 
 def agree(given: Array, objective: Objective, weights: Array, expected: Array) -> bool:
@@ -119,17 +131,17 @@ def check(mine: Gradient, problem: Problem) -> GradientCheck:
             np.array2string(each.squeeze(), precision=4).replace("\n", "")
             for each in (point, given, objective.gradient(point))
         )
-        example = f"At weights {here}, yours is {yours} and the true one is {true}."
+        example = f"At weights {here}, your gradient is {yours} and the true gradient is {true}."
         return GradientCheck(False, [*_mistakes(objective, points, answers), example])
     if problem.classes and _overflows(mine, objective, points[0]):
         cure = (
-            "Subtract each row's largest score before exp."
+            "Subtract the largest score of each data point from its scores before you take exp."
             if len(points[0]) > 1
             else "Take exp only of numbers that are at most 0, or work with logarithms."
         )
         return GradientCheck(
             False,
-            [f"Its formula is right, but it overflows where scores reach ±{FAR_SCORE}. {cure}"],
+            [f"Your formula is right, but it overflows when the scores reach ±{FAR_SCORE}. {cure}"],
         )
     return GradientCheck(True, [])
 
@@ -149,18 +161,21 @@ def _why_it_raised(
     weights, X, y = arguments(objective, point)
     notes = [
         f"Your function raised {type(error).__name__}: {error}",
-        f"It is given weights of shape {weights.shape}, X of shape {X.shape} with the ones "
-        f"in its first column, and y of shape {y.shape}.",
+        f"Your function is given weights of shape {weights.shape}, X of shape {X.shape} and y of "
+        f"shape {y.shape}. The first column of X holds ones.",
     ]
     guesses = [
         (
             (weights, X[:, 1:], y),
-            "It adds an intercept of its own, but X has the ones column already.",
+            ("Your function seems to add an intercept of its own. X already has a column of ones."),
         ),
-        ((point.T, X, y), "It expects the weights transposed."),
+        ((point.T, X, y), "Your function seems to expect the weights transposed."),
         (
             (weights, X, objective.targets.T),
-            "It expects y as columns of 0 and 1. For softmax, np.eye(len(weights))[y] makes them.",
+            (
+                "Your function seems to expect y as one-hot columns of 0 and 1. For softmax, "
+                "np.eye(len(weights))[y] makes them."
+            ),
         ),
     ]
     for given, note in guesses:
@@ -178,17 +193,24 @@ def _mistakes(objective: Objective, points: list[Array], answers: list[Array]) -
     n = len(objective.X)
     factors = {
         1: [],
-        n: [f"It is a sum over the rows, and the loss is their mean: divide by n = {n:,}."],
-        2: [
-            "It is twice too large."
-            + (" This loss is ½ (z − y)², so no 2 is left." if objective.family.quadratic else "")
+        n: [
+            "Your gradient is a sum over the data points, but the loss is their mean. Divide by "
+            f"n = {n:,}."
         ],
-        1 / n: ["It is divided by n twice."],
+        2: [
+            "Your gradient is 2 times the true gradient."
+            + (
+                " The loss here is ½ (z − y)², so the ½ cancels the 2 in its derivative."
+                if objective.family.quadratic
+                else ""
+            )
+        ],
+        1 / n: ["Your gradient is divided by n twice. Divide only once."],
     }
     factors[2 * n] = factors[n] + factors[2]
     flipped = [
-        "The sign is reversed. Return the gradient itself, from prediction − label: descent "
-        "subtracts it."
+        "The sign is reversed. The gradient uses the error, which is prediction − label. "
+        "Gradient descent then subtracts the gradient."
     ]
     for versions in zip(*(_versions(objective, point) for point in points), strict=True):
         for sign in (1, -1):
@@ -199,8 +221,8 @@ def _mistakes(objective: Objective, points: list[Array], answers: list[Array]) -
                 ):
                     return [*filter(None, versions[0][:1]), *(flipped if sign < 0 else []), *notes]
     if not np.isfinite(answers).all():
-        return ["It holds NaN or infinity, even at modest weights."]
-    return ["It matches none of the usual slips."]
+        return ["Your gradient holds NaN or infinity, even at small weights."]
+    return ["Your gradient matches none of the common mistakes."]
 
 
 def _versions(objective: Objective, weights: Array) -> Iterator[tuple[str, Array]]:
@@ -213,42 +235,65 @@ def _versions(objective: Objective, weights: Array) -> Iterator[tuple[str, Array
     true, slopes_only = objective.gradient(weights), np.arange(X.shape[1]) > 0
     yield "", true
     yield (
-        "The intercept's part is missing: it is the mean error, since its feature is 1.",
+        (
+            "The gradient for the intercept is missing. It is the mean error, because the "
+            "feature for the intercept is always 1."
+        ),
         true * slopes_only,
     )
     without = objective.gradient(weights * slopes_only)
     for version in (without, without * slopes_only):
-        yield "The intercept is missing from the scores: use every column of X.", version
+        yield "The intercept is missing from the scores. Use every column of X.", version
     if family.straight:
         return
-    squash = "softmax" if len(y) > 1 else "sigmoid" if "σ" in family.mean_formula else "prediction"
+    function = "softmax" if len(y) > 1 else "sigmoid" if family.log_of == "odds" else "prediction"
     yield (
-        f"The {squash} is missing: the prediction is {family.mean_formula}, not the score z.",
+        f"The {function} is missing: the prediction is {family.mean_formula}, not the score z.",
         mean(z - y),
     )
     if len(y) > 1:
         down = np.exp(z - z.max(axis=1, keepdims=True))
         yield (
-            "The softmax runs over the rows. Each row's probabilities must sum to 1.",
+            (
+                "Your softmax runs over the data points, but it should run over the classes. The "
+                "probabilities of each data point must sum to 1."
+            ),
             mean(down / down.sum(axis=1, keepdims=True) - y),
         )
         yield (
-            "Each class has its own sigmoid here. Use one softmax over them all.",
+            (
+                "Your function gives each class its own sigmoid. Use one softmax over all the "
+                "classes."
+            ),
             mean(expit(z) - y),
         )
         yield (
-            "y holds class numbers. Subtract 1 from the row's own class alone.",
+            (
+                "y holds class numbers, so do not subtract y itself. For each data point, "
+                "subtract 1 from the probability of its true class only."
+            ),
             mean(family.mean(z) - true_classes(y)),
         )
         if len(weights) == len(weights.T):  # so that its shape does not show it
             for version in (true.T, objective.gradient(weights.T).T):
-                yield "It is transposed: the weights have a row for each class.", version
+                yield "Your gradient is transposed: the weights have a row for each class.", version
     elif np.isin(y, (0, 1)).all():
-        coding = "y is 0 or 1, but this is the formula for labels coded ±1. Put s = 2 y − 1 in it."
+        coding = (
+            "y is 0 or 1, but your formula is for labels coded ±1. Use s = 2 y − 1 in place of y."
+        )
         yield coding, mean(y * family.gradient(z, y))
         yield (
-            "The labels were recoded as ±1, but prediction − label needs them as 0 and 1.",
+            (
+                "Your function recodes the labels as ±1, but prediction − label needs labels of "
+                "0 and 1."
+            ),
             mean(family.mean(z) - (2 * y - 1)),
         )
-        yield "The sigmoid has the wrong sign: it is 1 / (1 + exp(−z)).", mean(family.mean(-z) - y)
-        yield "It uses the predicted class. Use the probability.", mean(predicted_classes(z) - y)
+        yield (
+            "The sigmoid has the wrong sign. It should be 1 / (1 + exp(−z)).",
+            mean(family.mean(-z) - y),
+        )
+        yield (
+            "Your function uses the predicted class. Use the predicted probability.",
+            mean(predicted_classes(z) - y),
+        )

@@ -64,15 +64,17 @@ def descend_each(
     method = checks.look_up(OPTIMIZERS, optimizer, "optimizer")
     steps = checks.whole(steps, "steps", 0, MAX_STEPS)
     if any(checks.number(rate, "learning_rate") == 0 for rate in rates):
-        raise InputError("learning_rate must be above 0, or no step would move.")
+        raise InputError("learning_rate must be above 0. With 0, the weights would never change.")
     size = n if batch_size is None else checks.whole(batch_size, "batch_size", 1)
     method.check(objective, stochastic=size < n)
     if steps * (each_step := start.size + (size if size < n else 0)) > MAX_KEPT:
-        kept = plural(start.size, "weight") + (f" and {plural(size, 'row')}" if size < n else "")
+        kept = plural(start.size, "weight") + (
+            f" and {plural(size, 'data point')}" if size < n else ""
+        )
         raise InputError(
-            f"A run keeps every step, and {steps:,} steps of {kept} pass the limit of "
-            f"{MAX_KEPT:,} numbers. Take at most {MAX_KEPT // each_step:,} steps, and go on from "
-            "the last weights with start=."
+            f"A run stores every step, and {steps:,} steps of {kept} would exceed the limit of "
+            f"{MAX_KEPT:,} numbers. Take at most {MAX_KEPT // each_step:,} steps. To continue, "
+            "pass the last weights as start=."
         )
     if objective.reference is not None:
         start = start - start[objective.reference]  # the same model, with that row at zero
@@ -119,7 +121,10 @@ def _trajectory(
         sound = np.isfinite(losses) & np.isfinite(weights + gradients).all(axis=(1, 2))
     if not sound[0]:
         cause = "Your gradient" if gradient and np.isfinite(losses[0]) else "The loss"
-        raise InputError(f"{cause} at the start is too large to compute. Start nearer to zero.")
+        raise InputError(
+            f"{cause} at the starting weights is too large to compute. Start with weights nearer "
+            "to zero."
+        )
 
     kept = len(sound) if sound.all() else int(sound.argmin())
     mistaken = gradient is not None and _differs_on_path(objective, path[:kept], gradient)

@@ -58,7 +58,9 @@ class Family(ABC):
     mean_range = (-math.inf, math.inf)  # of its predictions
     log_of = ""  # what the score is the logarithm of, "odds" or "prediction", if either
     valid_labels = "numbers"  # to finish the sentence "It must hold …"
-    residual_advice = "A curve or a funnel here means that the model is missing something."
+    residual_advice = (
+        "If the residuals follow a curve, or their spread changes, the model is missing something."
+    )
 
     # What descent, the solvers and the charts may count on.
     max_curvature = math.inf  # no eigenvalue of ∂²loss/∂z² is larger
@@ -119,7 +121,8 @@ class Family(ABC):
         """The labels as `y`. Raises InputError for labels that the model cannot have made."""
         if not self.is_valid(y := as_numbers(labels, name, self.title)):
             raise Refusal(
-                f"For {self.title} regression, {name} must hold {self.valid_labels}.",
+                f"For {self.title} regression, {name} must hold {self.valid_labels}. Choose "
+                "another model or another target.",
                 {"Use linear regression": {"model": "linear"}},
             )
         return y[None]

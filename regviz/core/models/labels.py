@@ -21,10 +21,12 @@ def as_numbers(labels: Labels, name: str, model: str) -> Array:
         if (word := next(words, None)) is not None:
             few = len(np.unique(labels)) <= MAX_CLASSES
             cure = (
-                "Use logistic or softmax" if few else "Remove its words, or choose another target"
+                "Use logistic or softmax regression"
+                if few
+                else "Remove the text, or choose another target"
             )
             raise InputError(
-                f"{model} regression needs a number as its target, and {name} holds text such as "
+                f"{model} regression needs a number as its target, but {name} holds text such as "
                 f"{word!r}. {cure}."
             )
     return checks.numbers(labels, name)
@@ -36,26 +38,26 @@ def sorted_classes(labels: Labels, name: str, model: str, only_two: bool = False
     counted = ""
     if only_two and labels.dtype.kind in "iuf" and all(v >= 0 and v == int(v) for v in values):
         counted = (
-            " If it counts successes, say which column holds the number of trials: under Trials on "
-            "the Data page, or as trials= in read_table."
+            f" If {name} counts successes, name the column that holds the number of trials. Use "
+            "“Number of trials” on the “Your data” page, or trials= in read_table."
         )
     if len(values) > MAX_CLASSES or len(values) == n > 6:
         raise InputError(
             f"{name} has {len(values):,} distinct values in {n:,} rows, so it looks like an "
-            f"identifier or a numeric response. The limit is {MAX_CLASSES} classes: choose "
-            f"another target, or linear regression for a number.{counted}"
+            f"identifier or a numeric response. A target can have at most {MAX_CLASSES} classes. "
+            f"Choose another target, or use linear regression to predict a number.{counted}"
         )
     classes = by_value(values)
     if len(classes) == 1:
         raise InputError(
-            f"{name} has only one class, {classes[0]}. {model} regression needs rows "
-            "of at least two: add some, or choose other data."
+            f"{name} has only one class, {classes[0]}. {model} regression needs at least two "
+            "classes. Add data points of another class, or choose other data."
         )
     if only_two and len(classes) > 2:
         raise InputError(
-            f"{name} has {len(classes)} classes ({listing(classes)}), and {model.lower()} "
-            f"regression takes two.{counted} {'If they are classes, use' if counted else 'Use'} "
-            "softmax."
+            f"{name} has {len(classes)} classes ({listing(classes)}), but {model.lower()} "
+            "regression needs exactly two. Use softmax regression for more than two "
+            f"classes.{counted}"
         )
     return classes
 

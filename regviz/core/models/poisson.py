@@ -14,7 +14,9 @@ class Poisson(Family):
     def sample(self, z: Array, draws: RandomDraws) -> tuple[Labels, None]:
         """A count with mean exp(z). Nothing is added to the score, so no value is hidden."""
         if z.max() > 20:
-            raise InputError("These weights make counts too large to draw. Use smaller ones.")
+            raise InputError(
+                "These weights give counts that are too large to generate. Use smaller weights."
+            )
         return quantile(draws.uniforms(z.shape)[0], self.mean(z)[0]).astype(int), None
 
     def mean(self, z: Array) -> Array:
@@ -46,12 +48,18 @@ class Poisson(Family):
 
     key, title, rate = "poisson", "Poisson", 0.1
     mean_formula, loss_formula = "exp(z)", "exp(z) − y z + y log(y) − y"
-    loss_note = "The terms with no z make its least value 0, and 0 log 0 counts as 0."
+    loss_note = (
+        "The terms without z are there to make the smallest possible loss 0. We take 0 log 0 to "
+        "be 0."
+    )
     label_formula = "exp(y z − exp(z)) / y!"
     discrete, mean_range, log_of = True, (0, np.inf), "prediction"
     variance_is_mean = True
-    valid_labels = "counts: whole numbers from 0, and not all 0"
-    residual_advice = "A funnel is expected, since a count's variance is its mean. A curve is not."
+    valid_labels = "counts: whole numbers that are 0 or more, and not all 0"
+    residual_advice = (
+        "The spread of the residuals should grow with the prediction, because the variance of a "
+        "count equals its mean. If they follow a curve, the model is missing something."
+    )
     script = Script(
         loss="np.exp(z) - y * z + y * np.log(np.maximum(y, 1)) - y",
         slope="slope = np.exp(z) - y  # prediction - label",

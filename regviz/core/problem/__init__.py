@@ -42,7 +42,7 @@ class Problem:
     ) -> "Problem":
         """Check the settings against the data, and build the objective."""
         if not isinstance(data, Dataset):
-            raise InputError("data must be a Dataset: make one with regviz.Dataset(X, y).")
+            raise InputError("data must be a Dataset. Make one with regviz.Dataset(X, y).")
         family = checks.look_up(FAMILIES, model, "model")
         classes = family.classes(data.y, data.target_name)
         if data.class_order:
@@ -88,8 +88,8 @@ class Problem:
             return weights[..., None, :]
         rows = f"one row for each class ({listing(self.classes)})" if shape[0] > 1 else "one row"
         raise InputError(
-            f"{name} must have shape {shape}, not {weights.shape}: {rows}, with the intercept "
-            "first and then one weight for each feature."
+            f"{name} must have shape {shape}, not {weights.shape}. Give {rows}, with the "
+            "intercept first and then one weight for each feature."
         )
 
     def scores(self, working: Array, X: Array) -> Array:
@@ -127,8 +127,13 @@ def _reference_row(reference: Label | None, family: Family, classes: list[Label]
     if reference is None:
         return None
     if 1 in family.outputs:
-        raise InputError(f"Only softmax has a reference class. Leave it out for {family.key}.")
+        raise InputError(
+            f"Only softmax has a reference class. Leave out reference for {family.key} regression."
+        )
     for row, label in enumerate(classes):
         if np.array_equal(label, reference) or str(label) == str(reference):
             return row
-    raise InputError(f"The reference {reference!r} is not one of the classes {listing(classes)}.")
+    raise InputError(
+        f"The reference class {reference!r} is not in the data. Choose one of the classes "
+        f"{listing(classes)}."
+    )

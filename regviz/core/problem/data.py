@@ -74,13 +74,19 @@ class Dataset:
         self.y = _as_labels(y, target_name)
         n, d = self.X.shape
         if n != len(self.y):
-            raise InputError(f"X has {plural(n, 'row')} but y has {len(self.y):,}.")
+            raise InputError(
+                f"X has {plural(n, 'row')} but y has {len(self.y):,}. Give one label for each row "
+                "of X."
+            )
         if n == 0:
             raise InputError("The data has no rows.")
         if feature_names is None:
             feature_names = _usual_names(d)
         if len(feature_names) != d:
-            raise InputError(f"X has {plural(d, 'column')} but {len(feature_names)} names.")
+            raise InputError(
+                f"X has {plural(d, 'column')} but {plural(len(feature_names), 'name')}. Give one "
+                "name for each column."
+            )
         self.feature_names = [str(name) for name in feature_names]
         self.target_name = target_name
         self.variables = list(variables) or list(map(Variable.of, self.feature_names, self.X.T))
@@ -201,7 +207,10 @@ def _from_frame(frame: Any, names: Sequence[str] | None) -> tuple[Array, list[Va
     if names is None and list(frame.columns) == list(range(count)):
         names = _usual_names(count)
     if names is not None and len(names) != count:
-        raise InputError(f"X has {plural(count, 'column')} but {len(names)} names.")
+        raise InputError(
+            f"X has {plural(count, 'column')} but {plural(len(names), 'name')}. Give one name for "
+            "each column."
+        )
     table = frames.table_of(frame, None if names is None else list(names))
     columns = {name: reader.read(table, name) for name in table.columns}
     missing.settle(table, columns)
@@ -239,13 +248,16 @@ def _as_rows(array: Array, columns: int | None = None) -> Array:
     if array.ndim != 2:
         raise InputError(f"X must be a table of rows and columns, not of shape {array.shape}.")
     if columns is not None and array.shape[1] != columns:
-        raise InputError(f"X needs {plural(columns, 'column')}, and has {array.shape[1]}.")
+        raise InputError(
+            f"X needs {plural(columns, 'column')}, one for each feature, but it has "
+            f"{array.shape[1]}."
+        )
     return array
 
 
 def _as_labels(y: ArrayLike, name: str) -> NDArray[Any]:
     if np.ma.is_masked(y):
-        raise InputError(f"{name} has missing values. Leave those rows out.")
+        raise InputError(f"{name} has missing values. Remove the rows that have them.")
     try:
         labels = np.array(y, dtype=object if isinstance(y, list | tuple) else None)
     except ValueError as error:
@@ -257,9 +269,12 @@ def _as_labels(y: ArrayLike, name: str) -> NDArray[Any]:
     if labels.dtype.kind == "O":
         items = labels.tolist()
         if not all(isinstance(item, str | int | float | np.generic) for item in items):
-            raise InputError(f"{name} has labels that are missing, or neither numbers nor text.")
+            raise InputError(
+                f"{name} has labels that are missing, or that are neither numbers nor text. "
+                "Correct or remove those rows."
+            )
         if any(isinstance(item, float | np.floating) and math.isnan(item) for item in items):
-            raise InputError(f"{name} has missing values. Leave those rows out.")
+            raise InputError(f"{name} has missing values. Remove the rows that have them.")
         words = all(isinstance(item, str) for item in items)
         labels = np.array(items, dtype=StringDType() if words else None)
     if labels.dtype.kind in "Mm":

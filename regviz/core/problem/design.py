@@ -83,7 +83,7 @@ class Design:
         if self.origin is None:
             return list(self.names)
         features = [
-            f"(centred {name})" if origin else name
+            f"(centered {name})" if origin else name
             for name, origin in zip(self.names[1:], self.origin, strict=False)
         ]
         return [

@@ -59,7 +59,10 @@ def simulate(
         )
     many, notes = len(truth) > 1, []
     if many and (absent := sorted(set(range(len(truth))) - set(np.unique(y)))):
-        notes = [f"No row of this sample is in class {listing(absent)}: the fit covers the others."]
+        notes = [
+            f"No data point of this sample is in class {listing(absent)}, so the fit uses only "
+            "the other classes."
+        ]
     y_star = None if hidden is None else hidden.T if many else hidden[0]
     return Dataset(X, y, notes=notes, true_weights=truth, y_star=y_star)
 
@@ -79,7 +82,7 @@ def _true_weights(weights: ArrayLike, family: Family) -> Array:
     if truth.ndim != 2 or not rows_fit or not 2 <= truth.shape[1] <= checks.MAX_FEATURES + 1:
         rows = f"one row for each of 2 to {most} classes" if most > 1 else "one row"
         raise InputError(
-            f"{family.title} weights need {rows}, holding an intercept and 1 to "
-            f"{checks.MAX_FEATURES} slopes. These have shape {np.shape(weights)}."
+            f"{family.title} weights need {rows}. A row holds an intercept and 1 to "
+            f"{checks.MAX_FEATURES} slopes. The given weights have shape {np.shape(weights)}."
         )
     return truth

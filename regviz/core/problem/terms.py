@@ -72,11 +72,11 @@ class Term:
         for factor, owner in zip(self.factors, owners, strict=True):
             if owner.levels and (not factor.plain or owners.count(owner) > 1):
                 raise InputError(
-                    f"{self} needs numbers, and {owner.name} is a category. A category can only "
+                    f"{self} needs numbers, but {owner.name} is a category. A category can only "
                     "be multiplied by another column."
                 )
         if math.prod(len(each.levels) or 1 for each in owners) > 10_000:
-            raise InputError(f"{self} would make too many features. Leave it out.")
+            raise InputError(f"{self} would make too many features. Remove this term.")
         binary = all(each.is_indicator for each in owners)
         return [
             Variable(":".join(map(Factor.written, factors, names)), zero_or_one=binary)
@@ -101,7 +101,10 @@ class Term:
                 values = np.log(values) if factor.log else values**factor.power
                 result = (result[:, :, None] * values[:, None, :]).reshape(len(X), -1)
         if not np.abs(result).max(initial=0) <= MAX_MAGNITUDE:
-            raise InputError(f"{self} is too large to compute with. Use other units.")
+            raise InputError(
+                f"The values of {self} are too large to compute with. Measure its columns in "
+                "larger units."
+            )
         return result
 
 
@@ -144,7 +147,7 @@ def with_codings(terms: Sequence[Term], inputs: Sequence[Variable]) -> list[Term
 
 def no_log(column: str, cause: str) -> str:
     """What the user is told of a value that has no logarithm."""
-    return f"log({column}) needs values above 0, and {column} {cause}."
+    return f"log({column}) needs values above 0, but {column} {cause}."
 
 
 def _factors(text: str, find: Callable[[str], str], most: int) -> tuple[Factor, ...]:
@@ -187,6 +190,7 @@ def _refuse_formula(name: str, text: str = "") -> None:
     """Raise InputError if a name that is no column looks like arithmetic or a function."""
     if re.search(r"\w\(|[+*/^]|\w ?- ?\d|\s-\s", name):
         raise InputError(
-            f"“{(text or name).strip()}” is not a column, or a term that regviz can make. A term "
-            f"is {POSSIBLE_TERMS}. For anything else, add a column of those values to the table."
+            f"“{(text or name).strip()}” is neither a column nor a term that regviz can make. A "
+            f"term is {POSSIBLE_TERMS}. For anything else, add a column of those values to the "
+            "table."
         ) from None

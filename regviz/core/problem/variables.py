@@ -59,13 +59,14 @@ class Variable:
             word = next(
                 (each for each in distinct if any(map(str.isalpha, level(each)))), distinct[0]
             )
-            cause = "no two rows share one"
+            cause = "no two rows share a value"
             if len(distinct) > MAX_LEVELS:
                 cause = f"the limit is {MAX_LEVELS} values"
             raise InputError(
-                f"{name} has {len(distinct):,} different values that are not read as numbers, such "
-                f"as “{level(word)[:40]}”. Each would be a feature, and {cause}. Leave it out or, "
-                "if it is meant as numbers or dates, write them plainly."
+                f"{name} has {len(distinct):,} different values that are not read as numbers, "
+                f"such as “{level(word)[:40]}”. Each value would become a feature, and {cause}. "
+                "Leave this column out. If it is meant to hold numbers or dates, write them in a "
+                "plain form, such as 12.5 or 2024-03-01."
             )
         return cls(name, tuple(map(level, distinct)))
 
@@ -85,7 +86,10 @@ class Variable:
         if self.origin is None:
             return []
         since = np.datetime_as_string(self.origin, unit="auto").replace("T", " ")
-        return [f"{self.name} holds dates, which count as days since the earliest, {since}."]
+        return [
+            f"{self.name} holds dates. Each is read as the number of days since the earliest, "
+            f"{since}."
+        ]
 
     def with_baseline(self, wanted: object) -> "Variable":
         """The same category, with this level as the one that has no indicator."""
@@ -114,7 +118,8 @@ class Variable:
             if plainest(each) == forms[0] or (each == forms[1] and numerals.is_number(text)):
                 return place
         raise InputError(
-            f"{self.name} has {quoted(text)}, and the data had only {listing(self.levels)}."
+            f"{self.name} has no value {quoted(text)} in the data. Its values are "
+            f"{listing(self.levels)}."
         )
 
     def encoded_like(self, table: Table, name: str) -> Array:
@@ -130,16 +135,19 @@ class Variable:
             as_written = replace(table.reading, dayfirst=self.dayfirst)
             column = reader.read_dates(replace(table, reading=as_written), name)
         elif typed is not None and typed.dtype.kind == "M":
-            raise InputError(f"{name} holds dates, and the data had numbers.")
+            raise InputError(
+                f"{name} holds dates here, but it held numbers in the training data. Give numbers."
+            )
         else:
             as_numbers = replace(table.reading, numeric=(name,))
             column = quantities.read(replace(table, reading=as_numbers), name)
             self.check_days(column.values[column.present])
         missing.settle(replace(table, reading=replace(table.reading, missing=())), {name: column})
         if measures.singular(column.unit) not in ("", measures.singular(self.unit)):
+            had = f"numbers in {measures.unit_name(self.unit)}" if self.unit else "no unit"
             raise InputError(
-                f"{name} holds numbers in {column.unit}, and the data's are "
-                f"{f'in {self.unit}' if self.unit else 'bare'}."
+                f"{name} holds numbers in {measures.unit_name(column.unit)} here, but the "
+                f"training data had {had}. Write the numbers as in the training data."
             )
         return self.encoded(complete(name, column).values)
 
@@ -148,8 +156,9 @@ class Variable:
         reach = max(self.span, 365)
         if self.origin is not None and (far := (days < -reach) | (days > self.span + reach)).any():
             raise InputError(
-                f"{self.name} holds dates, and {days[far][0]:.10g} is no date. Give one such as "
-                f"2024-03-01, by name: predict({{{self.name!r}: [...]}})."
+                f"{self.name} holds dates, but {days[far][0]:.10g} is not a date. Give a date "
+                "such as 2024-03-01, with the name of its column: "
+                f"predict({{{self.name!r}: [...]}})."
             )
 
 
@@ -163,7 +172,8 @@ def complete(name: str, column: Column) -> Column:
     """The column, which must have a value in every row."""
     if not column.present.all():
         raise InputError(
-            f"{name} has missing or infinite values. Leave those rows out, as read_table does."
+            f"{name} has missing or infinite values. Remove the rows that have them, or use "
+            "read_table, which does that for you."
         )
     return column
 

@@ -7,19 +7,30 @@ from regviz.core.checks import listing, plural
 from regviz.core.problem import Problem
 from regviz.core.solve.levels import levels_of, one_sided
 
+L2_GIVES_MINIMUM = "An L2 (ridge) penalty would give the loss a minimum, at finite weights."
+NO_MINIMUM = (
+    "So the loss has no minimum: it keeps falling as the weights grow without limit. "
+    + L2_GIVES_MINIMUM
+)
+NOT_UNIQUE = "So the weights are not unique: other weights give the same predictions."
+
 
 def not_converged(problem: Problem) -> str:
     """The solver stopped at weights that fail the test of an optimum."""
     objective, design = problem.objective, problem.design
-    sentences = ["The fit did not converge, so no optimum was found."]
-    cures = ["a stronger penalty" if objective.has_penalty else "a penalty"]
+    sentences = [f"The fit did not converge, so no minimum of the {objective.name} was found."]
+    cures = ["stronger regularization" if objective.has_penalty else "an L2 (ridge) penalty"]
     if problem.classes and not objective.has_penalty:
-        sentences.append("Some rows may be separable, and then none exists.")
+        sentences.append("Some data points may be perfectly separable, and then no minimum exists.")
     if objective.has_penalty and not design.standardized:
         cures.append("standardized features")
     if design.degree > 1:
-        cures.append("a lower degree")
-    return " ".join([*sentences, f"Try {', or '.join(cures)}."])
+        cures.append("a lower polynomial degree")
+    return " ".join([*sentences, f"The fit may converge with {', or with '.join(cures)}."])
+
+
+def _unique_with(change: str) -> str:
+    return f"{change}, or an L2 (ridge) penalty, would remove this redundancy."
 
 
 def dependence(problem: Problem, follows: dict[int, list[int]]) -> list[str]:
@@ -29,14 +40,15 @@ def dependence(problem: Problem, follows: dict[int, list[int]]) -> list[str]:
         return []
     if n < count:
         return [
-            f"{plural(n, 'row')} cannot determine {count} parameters ({listing(names)}), so the "
-            "weights are not unique. Add rows, drop features, or add an L2 penalty."
+            f"There are too few data points: {plural(n, 'row')} cannot determine {count} "
+            f"parameters ({listing(names)}). {NOT_UNIQUE} "
+            + _unique_with("More data points, fewer features")
         ]
     notes = []
     if absent := [each.name for each in levels_of(problem.data) if not each.rows.any()]:
         notes.append(
-            f"No fitted row has {' or '.join(absent[:3])}, so the weights are not unique. Fit some "
-            "such rows, or add an L2 penalty."
+            f"No data point in the training data has {' or '.join(absent[:3])}. So the weights "
+            f"are not unique. {_unique_with('Training data with such points')}"
         )
         if len(absent) == len(follows):
             return notes
@@ -46,43 +58,45 @@ def dependence(problem: Problem, follows: dict[int, list[int]]) -> list[str]:
         if 1 < (values := len(np.unique(problem.data.X[:, feature]))) <= problem.design.degree:
             notes.append(
                 f"{names[1 + feature]} has only {values} different values, so its powers above "
-                f"{values - 1} add nothing. The weights are not unique: others give the same "
-                "fitted values. Lower the degree, or add an L2 penalty."
+                f"{values - 1} add nothing. {NOT_UNIQUE} {_unique_with('A lower degree')}"
             )
             follows = {j: each for j, each in follows.items() if terms[j].count(feature) < values}
     constant = [names[j] for j, others in follows.items() if not any(others)]
     if constant:
         verb = "is" if len(constant) == 1 else "are"
         given = constant[0] in problem.data.feature_names  # and not made by the degree
-        cure = "Drop every constant column" if given else "Lower the degree, or add an L2 penalty"
+        cure = "Leaving out every constant column" if given else "A lower degree"
         notes.append(
-            f"{listing(constant)} {verb} constant, like the intercept's column of ones, so the "
-            f"weights are not unique. {cure}."
+            f"{listing(constant)} {verb} constant, like the column of ones for the intercept. "
+            f"{NOT_UNIQUE} {_unique_with(cure)}"
         )
     for j, others in follows.items():
         if any(others):
             group = listing(names[i] for i in [*others, j] if i)
-            cure = "Lower the degree" if len(terms[j]) > 1 else f"Drop {names[j]}"
+            cure = "A lower degree" if len(terms[j]) > 1 else f"Leaving out {names[j]}"
             notes.append(
-                f"{group} are collinear: linearly "
-                f"dependent{' with the intercept' if 0 in others else ''}, so the weights are not "
-                f"unique: others give the same fitted values. {cure}, or add an L2 penalty."
+                f"{group} are collinear, which means that they are linearly "
+                f"dependent{' with the intercept' if 0 in others else ''}. {NOT_UNIQUE} "
+                f"{_unique_with(cure)}"
             )
-    repeats = f"In all, these columns repeat earlier ones: {listing(names[j] for j in dependent)}."
+    repeats = (
+        "In all, these columns are linear combinations of earlier columns: "
+        f"{listing(names[j] for j in dependent)}."
+    )
     return notes if len(notes) <= 4 else [*notes[:3], repeats]
 
 
 def flat_bottom(problem: Problem) -> str:
     """A loss made of straight pieces can be level at its lowest. L2 still fixes the slopes."""
     which = (
-        f"the weights of {listing(problem.design.names)} are not unique: these are one of many "
-        "equally good sets"
+        f"the weights of {listing(problem.design.names)} are not unique: many other weights are "
+        "equally good"
     )
     if problem.objective.l2:
-        which = "the intercept is not unique: this is one of many equally good values"
+        which = "the intercept is not unique: many other values are equally good"
     return (
-        f"The {problem.family.title} loss is flat at its lowest, so {which}, as an even number "
-        "of values has many medians."
+        f"The {problem.family.title} loss is flat at its minimum. So {which}. In the same way, an "
+        "even number of values has many medians."
     )
 
 
@@ -98,21 +112,21 @@ def separation(problem: Problem, direction: Array, complete: bool) -> str:
         cause = f"The classes are perfectly separable by {columns} (complete separation)"
     elif levels:
         cause = (
-            f"Some rows are perfectly separable by {listing([*levels, *splitting])} "
-            "(quasi-separation): " + "; ".join(list(levels.values())[:3])
+            f"Some data points are perfectly separable by {listing([*levels, *splitting])} "
+            f"(quasi-separation): {'; '.join(list(levels.values())[:3])}"
         )
     elif alone and len(classes) > 2:
         apart = ("Each of the classes " if len(alone) > 1 else "Class ") + listing(
             classes[k] for k in alone
         )
-        cause = f"{apart} is separable from the rest by {listing(splitting)} (quasi-separation)"
+        cause = (
+            f"{apart} is separable from the other classes by {listing(splitting)} "
+            "(quasi-separation)"
+        )
     else:
         columns = listing(splitting) or _moved(problem, direction)
-        cause = f"Some rows are perfectly separable by {columns} (quasi-separation)"
-    return (
-        f"{cause}, so no optimum exists: the loss keeps falling as the weights grow without "
-        "limit. A penalty gives a finite answer."
-    )
+        cause = f"Some data points are perfectly separable by {columns} (quasi-separation)"
+    return f"{cause}. {NO_MINIMUM}"
 
 
 def has_one_sided_column(problem: Problem) -> bool:
@@ -141,14 +155,10 @@ def _splitting(problem: Problem, members: Mask, complete: bool) -> dict[int, lis
 def runaway(problem: Problem, direction: Array) -> str:
     """Any other loss that falls for ever along these working weights."""
     if levels := one_sided(problem):
-        return (
-            f"No optimum exists: {'; '.join(list(levels.values())[:3])}, so the loss keeps falling "
-            "as the weights grow without limit. A penalty gives a finite answer."
-        )
+        return f"In the training data, {'; '.join(list(levels.values())[:3])}. {NO_MINIMUM}"
     return (
-        "No optimum exists: the loss keeps falling as the weights of "
-        f"{_moved(problem, direction) or 'the intercept'} grow without limit. A penalty gives a "
-        "finite answer."
+        "The loss has no minimum: it keeps falling as the weights of "
+        f"{_moved(problem, direction) or 'the intercept'} grow without limit. {L2_GIVES_MINIMUM}"
     )
 
 

@@ -51,9 +51,9 @@ class Fit:
         }
         lines = [
             f"{problem.family.title} regression of {self.modelled} on "
-            f"{plural(len(problem.data.y), 'row')}: {ending}",
+            f"{plural(len(problem.data.y), 'data point')}: {ending}",
             self.summary().to_string(max_rows=12, float_format="{:.4g}".format),
-            "On those rows: "
+            "On the training data: "
             + ", ".join(f"{k} {v:.4g}" for k, v in scores.items() if v is not None),
         ]
         return "\n".join([*lines, *self.notes, *problem.data.notes])
@@ -126,7 +126,10 @@ def report(solution: Solution) -> Fit:
             scale = family.scale(0 * residuals if exact else residuals)
     log_likelihood = float(family.log_likelihood(scores, targets, scale).sum()) if scale else None
     if not scale:
-        notes.append("The fit is perfect, so the noise's scale is 0 and the likelihood infinite.")
+        notes.append(
+            "The fit is perfect: every residual is 0. So the estimated noise scale is 0, and the "
+            "likelihood is infinite."
+        )
 
     defined = solution.status == "optimum" and spare > 0
     dispersion, widening = None, 1.0
@@ -134,8 +137,8 @@ def report(solution: Solution) -> Fit:
         dispersion, widening = _dispersion(targets, family.mean(scores), spare, notes)
     if defined and T is not None and weights.size > MAX_HESSIAN:
         notes.append(
-            f"Standard errors are left out. They need the Hessian of all {weights.size:,} weights, "
-            f"and the limit on that is {MAX_HESSIAN:,}."
+            f"Standard errors are not computed. They need the Hessian of all {weights.size:,} "
+            f"weights, and regviz computes a Hessian for at most {MAX_HESSIAN:,} weights."
         )
     elif defined and T is not None:
         # cov = S Sᵀ, and own units are linear in the working weights.
@@ -172,9 +175,10 @@ def _dispersion(counts: Array, means: Array, spare: int, notes: list[str]) -> tu
     if chdtrc(spare, chi_squared) >= DISPERSION_LEVEL:
         return dispersion, 1.0
     notes.append(
-        f"The counts are overdispersed: their variance is about {dispersion:.3g} times their mean, "
-        "and a Poisson model assumes that the two are equal. So the standard errors and intervals "
-        f"are {dispersion**0.5:.3g} times as wide, as in quasi-Poisson regression."
+        f"The counts are overdispersed: their variance is about {dispersion:.3g} times their "
+        "mean. A Poisson model assumes that the variance equals the mean. So the standard errors "
+        f"and intervals have been made {dispersion**0.5:.3g} times as wide, as in quasi-Poisson "
+        "regression."
     )
     return dispersion, dispersion**0.5
 

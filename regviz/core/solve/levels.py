@@ -51,9 +51,9 @@ def one_sided(problem: Problem) -> dict[str, str]:
             continue
         if problem.classes:
             absent = " or ".join(str(problem.classes[k]) for k in np.flatnonzero(counts == 0))
-            found[name] = f"no fitted row with {name} has class {absent}"
+            found[name] = f"no training point with {name} has class {absent}"
         else:
-            found[name] = f"{problem.data.target_name} is {least} in every fitted row with {name}"
+            found[name] = f"{problem.data.target_name} is {least} at every data point with {name}"
     return found
 
 

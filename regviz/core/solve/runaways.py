@@ -59,5 +59,5 @@ def checked_by_level(
         return causes.runaway(problem, weights)
     for name, own in levels.doubtful(problem, weights):
         if cause := runaway_of(own):
-            return f"Among the rows with {name}, {cause[0].lower()}{cause[1:]}"
+            return f"Among the data points with {name}: {cause}"
     return runaway

@@ -63,8 +63,8 @@ def solve(problem: Problem, start: Solution | None = None) -> Solution:
     """Minimise the problem's objective. The solution of a like problem, as `start`, saves steps."""
     if problem.objective.l1 and (count := problem.objective.free.size) > MAX_HESSIAN:
         raise InputError(
-            f"This model has {count:,} weights, and with L1 the limit is {MAX_HESSIAN:,}. "
-            "Use L2, or fewer features."
+            f"This model has {count:,} weights, but the limit with an L1 (lasso) penalty is "
+            f"{MAX_HESSIAN:,}. Use an L2 (ridge) penalty instead, or fewer features."
         )
     # On narrow matrices more threads gain nothing, and on a busy machine they lose eighty-fold.
     with _blas().limit(limits=1 if problem.objective.shape[1] < WIDE else None):

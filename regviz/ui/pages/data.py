@@ -12,9 +12,27 @@ def downloads() -> None:
     """They follow the stage, on which drawing can make or spoil the fit."""
     with st.container(horizontal=True):
         for label, make, needs, about in (
-            ("data", sheets.data_csv, "rows", "Every row, with categories as indicator columns."),
-            ("weights", sheets.weights_csv, "problem", "The fit report, at full precision."),
-            ("trajectory", sheets.trajectory_csv, "problem", "Each step on Descend."),
+            (
+                "data",
+                sheets.data_csv,
+                "rows",
+                "Every data point, as a CSV file. Categories become indicator columns.",
+            ),
+            (
+                "weights",
+                sheets.weights_csv,
+                "problem",
+                "The fitted weights with their standard errors, as a CSV file.",
+            ),
+            (
+                "trajectory",
+                sheets.trajectory_csv,
+                "problem",
+                (
+                    "The weights at each step of the run on the “Gradient descent” page, as a CSV "
+                    "file."
+                ),
+            ),
         ):
             controls.download(
                 f"Download the {label}", f"regviz-{label}.csv", make, about, attrgetter(needs)

@@ -40,7 +40,7 @@ def test_fit_and_descend_agree_with_statsmodels(data):
 def test_a_group_with_no_counts_has_no_optimum():
     best = regviz.fit(regviz.Dataset([0, 0, 0, 1, 1], [2, 3, 1, 0, 0]), "poisson")
     assert (best.status, best.standard_errors) == ("no_optimum", None)
-    assert "y is 0 in every fitted row with x = 1" in best.notes[0]
+    assert "y is 0 at every data point with x = 1" in best.notes[0]
 
 
 def test_what_it_cannot_take_is_refused():

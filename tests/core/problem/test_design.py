@@ -42,13 +42,13 @@ def test_a_text_feature_leaves_degree_two_unique():
     assert (best.status, best.standard_errors.shape) == ("optimum", (1, 5))
 
 
-def test_a_column_made_from_a_centred_feature_is_named_for_it():
+def test_a_column_made_from_a_centered_feature_is_named_for_it():
     year, x = np.arange(2000.0, 2012), np.arange(12.0) % 5 - 2
     data = regviz.Dataset(pd.DataFrame({"year": year, "x": x}), np.arange(12))
     design = Design.of(data, 2, standardize=True, far=1e4)
     columns = dict(zip(design.columns, design.matrix(data.X).T, strict=True))
-    centred = year - year.mean()
-    by_hand = {"(centred year)²": centred**2, "(centred year)·x": centred * x, "x²": x**2}
+    centered = year - year.mean()
+    by_hand = {"(centered year)²": centered**2, "(centered year)·x": centered * x, "x²": x**2}
     for name, values in by_hand.items():
         assert columns[f"standardized {name}"] == pytest.approx(zscore(values))
     assert design.names[3] == "year²"  # of weights in the data's own units

@@ -128,7 +128,9 @@ def test_l1_exact_zero():
 def test_missing_values():
     data, expect = load("missing_values")
     assert sorted({*range(1, 10)} - {*data.row_numbers}) == expect["dropped_data_rows_1_based"]
-    assert data.notes[0].startswith("4 rows dropped for missing or non-finite values in x and y")
+    assert data.notes[0].startswith(
+        "4 rows were dropped for missing or non-finite values in x and y"
+    )
     assert_reports(regviz.fit(data, "linear"), expect)
 
 

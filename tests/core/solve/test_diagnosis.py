@@ -55,7 +55,7 @@ def test_the_separating_column_and_class_are_named():
     data = regviz.Dataset(X, list("aaabbbccc"), feature_names=["sepal", "petal"])
     best = regviz.fit(data, "softmax")
     assert (best.status, best.standard_errors) == ("no_optimum", None)
-    assert "Class a is separable from the rest by petal" in best.notes[0]
+    assert "Class a is separable from the other classes by petal" in best.notes[0]
     assert_allclose(best.predict(X)[:3, 0], 1, atol=1e-6)
     assert regviz.fit(data, "softmax", l2=0.01).status == "optimum"
 
@@ -163,7 +163,7 @@ def test_a_rare_level_that_separates_is_named_even_as_the_baseline(model, rare, 
     best = regviz.fit(regviz.Dataset(frame, y), model)
     assert best.status == "no_optimum"
     assert f"separable by town = {rare} (quasi" in best.notes[0]
-    assert f"no fitted row with town = {rare} has class 0" in best.notes[0]
+    assert f"no training point with town = {rare} has class 0" in best.notes[0]
     assert not any(town in best.notes[0] for town in common)
 
 
@@ -188,10 +188,10 @@ def test_an_indicator_has_no_powers_to_blame():
     assert "powers" not in notes
 
 
-def test_a_cause_that_holds_only_of_a_centred_feature_says_so():
+def test_a_cause_that_holds_only_of_a_centered_feature_says_so():
     year = np.arange(2000.0, 2021)
     data = regviz.Dataset(year[:, None], np.abs(year - 2010) < 5, feature_names=["year"])
-    assert "separable by (centred year)² (" in regviz.fit(data, "logistic", degree=2).notes[0]
+    assert "separable by (centered year)² (" in regviz.fit(data, "logistic", degree=2).notes[0]
     data = regviz.Dataset(np.c_[year, (year - 2010) ** 2], year % 7, feature_names=["year", "gap"])
     notes = regviz.fit(data, "linear", degree=2).notes
-    assert notes[0].startswith("gap and (centred year)² are collinear")
+    assert notes[0].startswith("gap and (centered year)² are collinear")

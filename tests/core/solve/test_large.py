@@ -129,7 +129,7 @@ def test_with_no_penalty_many_weights_are_checked_without_a_hessian(monkeypatch)
     X, y = images(4000, 205, signal=0.03)
     fit = regviz.fit(regviz.Dataset(X, y), "softmax")
     assert (fit.status, fit.standard_errors) == ("optimum", None)
-    assert fit.notes[0].startswith("Standard errors are left out")
+    assert fit.notes[0].startswith("Standard errors are not computed")
     theirs = scikit_learn(X, y, 0, "newton-cg")
     assert fit.predict(X) == pytest.approx(theirs.predict_proba(X), abs=1e-5)
 
@@ -146,7 +146,7 @@ def test_with_no_penalty_many_weights_are_checked_without_a_hessian(monkeypatch)
 
 def test_what_needs_too_large_a_hessian_is_refused():
     data = regviz.Dataset(*images(50, 205))
-    with pytest.raises(regviz.InputError, match="2,060 weights, and with L1 the limit is 2,000"):
+    with pytest.raises(regviz.InputError, match=r"2,060 weights, but the limit .*L1.* is 2,000"):
         regviz.fit(data, "softmax", l1=0.1)
     with pytest.raises(regviz.InputError, match="Hessian of all 2,060 weights"):
         regviz.descend(data, "softmax", "newton")

@@ -47,7 +47,7 @@ def test_a_level_with_no_counts_is_named_at_degree_one():
     y[:3] = 0
     best = regviz.fit(regviz.Dataset(X, y, target_name="visits"), "poisson")
     assert best.notes[0].startswith(
-        "No optimum exists: visits is 0 in every fitted row with town = Alnwick, so"
+        "In the training data, visits is 0 at every data point with town = Alnwick. So"
     )
 
 
@@ -68,13 +68,13 @@ def test_an_empty_product_of_levels_is_not_called_a_column_to_drop():
     X = pd.DataFrame({"day": ["Fri", "Fri", "Sat"] * 5, "time": ["dinner", "lunch", "dinner"] * 5})
     (note,) = regviz.fit(regviz.Dataset(X, np.arange(15.0)), "linear", degree=2).notes
     assert note.startswith("day = Sat·time = lunch is constant")
-    assert note.endswith("Lower the degree, or add an L2 penalty.")
+    assert "A lower degree, or an L2 (ridge) penalty, would" in note
 
 
 def test_a_column_of_zeros_and_ones_is_named_as_a_category_is():
     athlete, grades = np.r_[np.zeros(12), 1, 1, 1], [*"ABC" * 4, *"AAA"]
     (note,) = regviz.fit(regviz.Dataset(athlete, grades, feature_names=["fit"]), "softmax").notes
-    assert "by fit = 1 (quasi-separation): no fitted row with fit = 1 has class B or C," in note
+    assert "by fit = 1 (quasi-separation): no training point with fit = 1 has class B or C." in note
 
 
 @pytest.mark.parametrize("seed", [10, 13])

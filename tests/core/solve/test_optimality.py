@@ -52,7 +52,7 @@ def awkward_problem(model, seed):
 def test_a_fit_reaches_the_objective_of_a_solver_in_high_precision(model, seed):
     X, y, settings = awkward_problem(model, seed)
     best = regviz.fit(regviz.Dataset(X, y), model, **settings)
-    assert best.status == "optimum" or "flat at its lowest" in best.notes[0]
+    assert best.status == "optimum" or "flat at its minimum" in best.notes[0]
     assert best.loss == pytest.approx(lowest_objective(X, y, model, **settings), rel=1e-7)
 
 

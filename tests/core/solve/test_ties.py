@@ -33,7 +33,7 @@ def test_a_flat_bottom_is_named_beside_collinear_columns():
     data = regviz.Dataset(np.c_[male, 1 - male], [1, 2, 5, 6, 10, 12, 17, 20])
     collinear, flat = regviz.fit(data, "laplace").notes
     assert "collinear" in collinear
-    assert "flat at its lowest" in flat
+    assert "flat at its minimum" in flat
 
 
 def test_a_constant_column_that_l1_holds_at_zero_is_no_cause():
