@@ -184,6 +184,7 @@ class Player:
     last: int  # the last step
     speed: float = 15.0  # steps a second, at 1×
     caption: Text = ""  # in place of "step 12 / 200"
+    pace: Array | None = None  # how long each step takes, against the usual 1
 
 
 @dataclass(frozen=True)
@@ -220,6 +221,7 @@ class Scene:
     heading: str = ""  # for a page that has no heading of its own around the stage
     summary: Text = ""  # a sentence or two under the heading: what this shows, and what to try
     alert: Text = ""  # what went wrong with a run. It stays beside the player.
+    formula: Text = ""  # the one that the view carries out, under its controls
     controls: Sequence[Control] = ()
     readouts: Sequence[Readout] = ()
     notes: Sequence[Text] = ()

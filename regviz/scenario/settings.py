@@ -296,6 +296,7 @@ class DisplaySettings:
     focus: str | None = setting(None, Name())
     tab: str | None = setting(None, Name())
     step: int = setting(0, Whole(0, MAX_STEPS), SHAPED)
+    play: bool = setting(False, Flag())  # Play begins when the link opens. Any change clears it.
     surface: str = setting(
         "contours", OneOf(("contours", "3d")),
         label="View", help="Look at the surface from above, or turn it in space.",

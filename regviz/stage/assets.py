@@ -1,7 +1,9 @@
 """The stage's static files, as the app serves them and a saved page holds them."""
 
 import gzip
+import json
 import re
+import tomllib
 from functools import cache
 from graphlib import TopologicalSorter
 from importlib.metadata import distribution
@@ -40,8 +42,15 @@ def stage_css() -> str:
     return (STATIC / "stage.css").read_text(encoding="utf-8")
 
 
+def glossary() -> dict[str, str]:
+    """The definition of each form of each standard term."""
+    entries = tomllib.loads((HERE / "glossary.toml").read_text(encoding="utf-8"))
+    return {form: meaning for forms, meaning in entries.items() for form in forms.split(" | ")}
+
+
 def stage_js() -> str:
     """The stage's modules as one, for one request. So no two may share a top-level name."""
     modules = {path.name: path.read_text(encoding="utf-8") for path in sorted(STATIC.glob("*.js"))}
     order = TopologicalSorter({name: IMPORT.findall(text) for name, text in modules.items()})
-    return "".join(IMPORT.sub("", modules[name]) for name in order.static_order())
+    code = "".join(IMPORT.sub("", modules[name]) for name in order.static_order())
+    return f"globalThis.regvizGlossary = {json.dumps(glossary())};\n{code}"

@@ -7,8 +7,9 @@ const attach = (tag, properties) =>
   );
 
 // The files come gzipped once and for all, since Streamlit would gzip them anew for each visitor.
+// It gives them no lifetime in a cache, but the folder's name changes whenever they do.
 async function unpacked(name, type) {
-  const reply = await fetch(new URL(`${FOLDER}/${name}.gz`, document.baseURI));
+  const reply = await fetch(new URL(`${FOLDER}/${name}.gz`, document.baseURI), { cache: "force-cache" });
   const content = await new Response(reply.body.pipeThrough(new DecompressionStream("gzip"))).blob();
   return URL.createObjectURL(new Blob([content], { type }));
 }
@@ -42,7 +43,7 @@ export default function ({ data, parentElement: parent, setTriggerValue }) {
   window.regvizLoading.then(
     ([{ Stage }]) => {
       if (parent.regvizGone || !parent.isConnected) return;
-      parent.regviz ??= new Stage(parent);
+      parent.regviz ??= new Stage(parent, { headed: true });
       parent.regviz.channel.send = (report) => setTriggerValue("report", report);
       parent.regviz.channel.serverWorks = () => Boolean(document.querySelector("[data-test-script-state=running][data-test-connection-state=CONNECTED]"));
       const end = data.indexOf(10); // of the scene's line of JSON, which a sweep may follow

@@ -129,7 +129,7 @@ class Visit:
 
     def change(self, **settings: Any) -> None:
         """Change some settings."""
-        changed = self.memory.change(self.scenario, **settings)
+        changed = self.memory.change(self.scenario, **settings, play=False)
         if changed.on_page(self.page or "") != changed:  # the new data does not suit the open tab
             changed = changed.set(tab=None)
         if "step" not in settings and changed.display.step != self.scenario.display.step:

@@ -78,6 +78,7 @@ class Memory:
         before = self.change(scenario, **self.set_aside).set(
             tab=tab or self.tabs.get(page),
             step=0,
+            play=False,
             lesson=None,
             choice=None,
             reveal=False,

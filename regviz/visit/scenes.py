@@ -49,6 +49,7 @@ def message_job(visit: Visit) -> Callable[[], tuple[bytes, Mapping[str, Action]]
     page, experiment, working = visit.page or "", visit.experiment(), visit.working()
     envelope = {
         "step": visit.scenario.display.step,
+        "plays": visit.scenario.display.play,
         "choice": visit.scenario.display.choice,
         "epoch": visit.epoch,
         "answers": visit.answered,

@@ -9,7 +9,7 @@ import { Pen } from "./pen.js";
 import { drawn } from "./private.js";
 import { save } from "./save.js";
 import { traceAt } from "./solid.js";
-import { LiveTexts, textAt } from "./text.js";
+import { LiveTexts, Readouts, spokenReadouts, textAt } from "./text.js";
 import { dress } from "./theme.js";
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false, scrollZoom: false };
@@ -22,6 +22,7 @@ export class Chart {
   constructor(stage) {
     this.stage = stage;
     this.title = html("h2");
+    this.readouts = new Readouts();
     this.switches = new Controls(stage);
     this.controls = new Controls(stage);
     this.rare = new Controls(stage);
@@ -36,7 +37,7 @@ export class Chart {
     this.frame = html("div", { class: "rv-frame" }, this.plot, this.layer.node, this.handles.parent, this.pen.node);
     this.legend = html("ul", { class: "rv-legend" });
     this.caption = new LiveTexts(html("p", { class: "rv-caption" }));
-    const header = html("div", { class: "rv-header" }, this.title, this.switches.parent, this.menu());
+    const header = html("div", { class: "rv-header" }, this.title, this.switches.parent, this.readouts.parent, this.menu());
     this.node = html("section", { class: "rv-panel" }, header, this.frame, this.legend, this.caption.parent, this.controls.parent);
   }
 
@@ -83,12 +84,13 @@ export class Chart {
     this.node.classList.toggle("rv-bare", spec.bare);
     if (spec.bare) this.frame.style.setProperty("--rv-shape", length("xaxis") / length("yaxis"));
     setText(this.title, spec.title);
-    this.caption.show(spec.caption);
+    this.caption.show(this.stage.glossary.marked(spec.caption, spec.key));
+    this.readouts.list(this.stage.readoutsOf(spec.key));
     this.describe(this.stage.player.step);
     this.switches.update(spec.controls.filter((control) => control.kind === "switch"));
     this.controls.update(spec.controls.filter((control) => control.kind !== "switch" && !control.rare));
     this.rare.update(spec.controls.filter((control) => control.rare));
-    const labelled = [...new Map(spec.marks.filter((mark) => mark.label).map((mark) => [mark.label, mark])).values()];
+    const labelled = [...new Map(spec.marks.filter((mark) => mark.label && (!mark.on_chart || this.solid)).map((mark) => [mark.label, mark])).values()];
     const keys = JSON.stringify(theme) + JSON.stringify(labelled, SWATCH_FIELDS);
     if (keys !== this.legendKeys) this.legend.replaceChildren(...labelled.map((mark) => swatch(mark, theme)));
     this.legendKeys = keys;
@@ -152,7 +154,8 @@ export class Chart {
 
   describe(step) {
     this.caption.draw(step);
-    setAttributes(this.plot, { "aria-label": textAt(this.spec.alt, step) });
+    this.readouts.draw(step);
+    setAttributes(this.plot, { "aria-label": `${textAt(this.spec.alt, step)} ${spokenReadouts(this.readouts.specs, step)}`.trim() });
   }
 
   draw(step) {

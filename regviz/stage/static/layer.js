@@ -3,6 +3,7 @@
 
 import { html, setAttributes, setText, svg } from "./dom.js";
 import { drawImages, imagesNode } from "./images.js";
+import { Label } from "./labels.js";
 import { markAt, moves } from "./numbers.js";
 import { PATHS, STROKED, pointers } from "./paths.js";
 import { textAt } from "./text.js";
@@ -12,7 +13,8 @@ function paint(mark, theme) {
   const width = mark.width * theme.scale;
   if (mark.kind === "text" || mark.kind === "label") {
     const halo = { stroke: theme.paper, "stroke-width": 3 * theme.scale, "stroke-linejoin": "round", "paint-order": "stroke" };
-    return { fill: color, "font-size": 14 * theme.scale, "font-weight": 600, "font-family": theme.font, ...halo };
+    const faint = mark.opacity < 1;
+    return { fill: color, "font-size": (faint ? 13 : 14) * theme.scale, "font-weight": faint ? 400 : 600, "font-family": theme.font, ...halo };
   }
   if (mark.kind === "area" || mark.kind === "sheet") {
     return { fill: color, "fill-opacity": mark.opacity, "fill-rule": "evenodd" };
@@ -37,6 +39,12 @@ function paint(mark, theme) {
 function pointerOf(mark, theme) {
   if (!mark.label || !["points", "line"].includes(mark.kind)) return null;
   return svg("path", { fill: theme.color(mark.color), stroke: theme.paper, "data-pointer": mark.label });
+}
+
+/** Only the theme's own colors are dark enough, or light enough, to be read as text. */
+function labelOf(mark, theme) {
+  const color = ["accent", "muted"].includes(mark.color) ? mark.color : "ink";
+  return mark.on_chart && mark.label ? new Label(mark, paint({ ...mark, kind: "label", color, opacity: 1 }, theme)) : null;
 }
 
 export const SWATCH_FIELDS = ["label", "kind", "color", "width", "size", "opacity", "dashed", "symbol"];
@@ -83,7 +91,7 @@ export class Layer {
     const before = this.items;
     this.items = marks.map((mark, i) => {
       const attributes = { ...paint(mark, theme), "data-mark": mark.label || undefined, "data-terms": mark.terms.join(" ") || undefined };
-      const look = JSON.stringify([attributes, mark.kind, mark.kind === "text" && mark.text]);
+      const look = JSON.stringify([attributes, mark.kind, mark.kind === "text" && mark.text, mark.on_chart]);
       const make = () => {
         if (mark.kind === "images") return imagesNode(theme.color(mark.color), theme);
         if (mark.kind === "label") return svg("text", { ...attributes, "text-anchor": "middle", dy: "0.35em" });
@@ -93,10 +101,11 @@ export class Layer {
       const style = { symbol: mark.symbol, size: mark.size * theme.scale, width: mark.width * theme.scale };
       const target = mark.kind === "drops" && marks.find((other) => other.label === mark.text);
       const pointer = before[i]?.look === look ? before[i].pointer : pointerOf(mark, theme);
-      return { mark, node, pointer, look, style, target, moving: moves(mark), drawn: false };
+      const label = before[i]?.look === look ? before[i].label : labelOf(mark, theme);
+      return { mark, node, pointer, label, words: label?.node, look, style, target, moving: moves(mark), drawn: false };
     });
     const kept = before.length === marks.length && before.every(({ node }, i) => node === this.items[i].node);
-    if (!kept) this.node.replaceChildren(...["node", "pointer"].flatMap((part) => this.items.map((item) => item[part] ?? []).flat()));
+    if (!kept) this.node.replaceChildren(...["node", "pointer", "words"].flatMap((part) => this.items.map((item) => item[part] ?? []).flat()));
     this.scale = theme.scale;
   }
 
@@ -110,10 +119,10 @@ export class Layer {
       if (item.drawn && !item.moving) continue;
       item.drawn = true;
       const { mark, node, pointer, style, target } = item;
-      const place = this.pixels(mark, step);
+      const place = (item.place = this.pixels(mark, step));
       if (mark.kind === "text") this.write(item, place);
       else if (mark.kind === "images") drawImages(node, place, markAt(mark, step).z, mark.size, this.x.toPixel(1) - this.x.toPixel(0));
-      else if (mark.kind === "label") this.label(item, place, step);
+      else if (mark.kind === "label") this.center(item, place, step);
       else {
         const d = place ? PATHS[mark.kind](place.x, place.y, style, target && this.pixels(target, step)) : "";
         setAttributes(node, { d });
@@ -122,11 +131,22 @@ export class Layer {
       const arrows = few ? pointers(mark.kind, place.x, place.y, this.x.length, this.y.length, 13 * this.scale) : "";
       if (pointer) setAttributes(pointer, { d: arrows });
     }
+    this.placeLabels();
   }
 
-  label({ node, mark }, place, step) {
-    setText(node, textAt(mark.text, step));
-    setAttributes(node, { x: place.x[0], y: place.y[0] });
+  // Labels that stand still go first, so that those that move give way to them.
+  placeLabels() {
+    const room = { width: this.x.length, height: this.y.length, scale: this.scale };
+    const spots = (...kinds) => this.items.flatMap(({ mark, place }) => (place && kinds.includes(mark.kind) ? Array.from(place.x, (x, i) => [x, place.y[i]]) : []));
+    const labelled = this.items.filter((item) => item.label).sort((a, b) => a.moving - b.moving);
+    const taken = labelled.length ? spots("label", "text") : [];
+    for (const { label, mark, place } of labelled) taken.push(...label.place(mark, place, room, taken, () => spots("points")));
+  }
+
+  center({ node, mark }, place, step) {
+    const shown = place && Number.isFinite(place.x[0] + place.y[0]);
+    setText(node, shown ? textAt(mark.text, step) : "");
+    if (shown) setAttributes(node, { x: place.x[0], y: place.y[0] });
   }
 
   // Words go on the side of their point that has more room, and beyond any words that are there.

@@ -43,7 +43,7 @@ function points(xs, ys, { symbol, size }) {
 }
 
 /** The shares of a segment's length at which it enters and leaves a box. */
-function within(x0, y0, x1, y1, low, right, bottom) {
+export function within(x0, y0, x1, y1, low, right, bottom) {
   let [from, to] = [0, 1];
   for (const [start, change, high] of [[x0, x1 - x0, right], [y0, y1 - y0, bottom]]) {
     const [a, b] = [(low - start) / change, (high - start) / change];

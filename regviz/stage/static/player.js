@@ -16,6 +16,8 @@ const TYPING = "input:not([type=range], [type=radio]), textarea, select, [conten
 const USES_ARROWS = "input, [role=slider], [role=radio], [role=grid], canvas";
 const USES_SPACE = "button, summary, a, [role=option], [type=radio]";
 
+export const reducedMotion = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
 const icon = (name) =>
   svg("svg", { viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: ICONS[name] }));
 
@@ -68,6 +70,7 @@ export class Player {
     this.node.hidden = !spec;
     if (step !== undefined || !spec) this.setPlaying(false);
     setAttributes(this.slider, { max: spec?.last ?? 0 });
+    this.playhead.pace = spec?.pace;
     this.playhead.load(spec?.last ?? 0, available, step);
   }
 
@@ -87,8 +90,7 @@ export class Player {
   toggle() {
     if (this.playing) return this.seek(this.step);
     const tick = (now) => {
-      const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)").matches;
-      const outcome = this.playhead.advance(now, this.spec.speed * this.speed.value, reducedMotion);
+      const outcome = this.playhead.advance(now, this.spec.speed * this.speed.value, reducedMotion());
       if (outcome === "ended") return this.seek(this.spec.last);
       this.frame = requestAnimationFrame(tick);
       if (outcome === "moved") this.stage.draw();

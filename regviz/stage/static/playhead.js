@@ -7,6 +7,7 @@ export class Playhead {
   step = 0; // the one that is shown
   wanted = 0; // the one that was asked for, which this scene may not have
   last = 0;
+  pace = undefined; // how long each step takes to play, against the usual 1
   available = undefined; // in a sweep, the only steps that can be shown
 
   /** Take a new scene. A run that is shorter for a moment, as during a drag, keeps the place. */
@@ -33,12 +34,23 @@ export class Playhead {
   /** Move on to this time. Returns "ended", "moved" or "still". */
   advance(now, stepsPerSecond, reducedMotion = false) {
     if (!reducedMotion || now - this.time >= REDUCED_MOTION_MS) {
-      this.position += (Math.max(0, Math.min(now - this.time, LONGEST_FRAME_MS)) / 1000) * stepsPerSecond;
+      this.spend((Math.max(0, Math.min(now - this.time, LONGEST_FRAME_MS)) / 1000) * stepsPerSecond);
       this.time = now;
     }
     if (this.position >= this.last) return "ended";
     if (Math.floor(this.position) === this.wanted) return "still";
     this.go(Math.floor(this.position));
     return "moved";
+  }
+
+  /** Move on by the time that so many usual steps take. */
+  spend(time) {
+    while (time > 0 && this.position < this.last) {
+      const step = Math.floor(this.position);
+      const duration = this.pace?.[step] || 1;
+      const rest = (step + 1 - this.position) * duration;
+      this.position = time < rest ? this.position + time / duration : step + 1;
+      time -= rest;
+    }
   }
 }

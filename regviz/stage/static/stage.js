@@ -5,15 +5,18 @@ import { Banner } from "./banner.js";
 import { Channel } from "./channel.js";
 import { Chart } from "./chart.js";
 import { Controls } from "./controls.js";
-import { Keyed, html } from "./dom.js";
+import { Keyed, html, setText } from "./dom.js";
+import { Glossary } from "./glossary.js";
 import { parseScene } from "./numbers.js";
-import { Player } from "./player.js";
+import { Player, reducedMotion } from "./player.js";
 import { Poll } from "./poll.js";
 import { browserToken } from "./storage.js";
 import { Sweeps } from "./sweeps.js";
 import { Terms } from "./terms.js";
-import { Board, LiveTexts } from "./text.js";
+import { Board, LiveTexts, Readouts, spokenReadouts, textAt } from "./text.js";
 import { readTheme } from "./theme.js";
+
+const ANNOUNCE_MS = 700; // the stage must rest this long before a screen reader hears its numbers
 
 /** The distance from the top of the page, however far it is scrolled. */
 function topOf(node) {
@@ -27,24 +30,33 @@ export class Stage {
   scenes = 0;
   draws = 0;
 
-  constructor(parent) {
+  /** A host that has a heading of its own around the stage sets `headed`. */
+  constructor(parent, { headed = false } = {}) {
+    this.root = html("div", { class: "rv-stage", "data-stage": "", tabindex: -1 });
+    this.glossary = new Glossary(this.root);
     this.sweeps = new Sweeps(this);
     this.player = new Player(this);
+    this.slider = new Controls(this);
     this.controls = new Controls(this);
     this.banner = new Banner(this);
     this.poll = new Poll(this);
+    this.heading = headed ? null : html("h1");
     this.summary = new LiveTexts(html("p", { class: "rv-summary" }));
     this.alert = new LiveTexts(html("p", { class: "rv-alert", role: "status" }));
-    this.readouts = html("div", { class: "rv-readouts" });
-    this.texts = new LiveTexts(this.readouts);
+    this.formula = new LiveTexts(html("p", { class: "rv-formula" }));
+    this.readouts = new Readouts();
     this.notes = new LiveTexts(html("div", { class: "rv-notes", role: "status" }));
+    this.announcement = html("p", { class: "rv-announcement", role: "status" });
     const make = (spec) => new (spec.figure ? Chart : Board)(this);
     const identity = (spec) => `${spec.key} ${Boolean(spec.figure)}`;
-    this.rows = [0, 1].map(() => new Keyed(html("div", { class: "rv-panels" }), make, identity));
-    const dock = html("div", { class: "rv-dock" }, this.alert.parent, this.player.node);
-    const bar = html("div", { class: "rv-bar" }, dock, this.controls.parent, this.readouts);
-    this.screen = html("div", { class: "rv-screen" }, this.banner.node, this.poll.node, this.summary.parent, bar, this.rows[0].parent, this.notes.parent);
-    this.root = html("div", { class: "rv-stage", "data-stage": "", tabindex: -1 }, this.screen);
+    this.rows = ["rv-first", "rv-later"].map((name) => new Keyed(html("div", { class: `rv-panels ${name}` }), make, identity));
+    const onclick = () => this.rows[1].parent.scrollIntoView({ behavior: reducedMotion() ? "instant" : "smooth" });
+    this.below = html("button", { type: "button", class: "rv-below", onclick });
+    const dock = html("div", { class: "rv-dock" }, this.alert.parent, this.player.node, this.slider.parent);
+    const bar = html("div", { class: "rv-bar" }, dock, this.controls.parent);
+    const under = html("div", { class: "rv-under" }, this.formula.parent, this.readouts.parent, this.below);
+    const screen = [this.banner.node, this.poll.node, this.summary.parent, this.rows[0].parent, bar, this.notes.parent, under];
+    this.root.append(this.glossary.node, this.announcement, html("div", { class: "rv-screen" }, ...screen), this.rows[1].parent);
     this.terms = new Terms(this);
     parent.append(this.root);
     this.root.addEventListener("mousedown", (event) => {
@@ -55,6 +67,7 @@ export class Stage {
     this.resizes = new ResizeObserver(() => {
       if (!this.root.isConnected) return; // Streamlit removes the stage before it says so
       this.theme = readTheme(this.root);
+      if (!this.channel.held) this.measureTop();
       for (const panel of this.panels) panel.size = null;
       this.refresh();
     });
@@ -74,7 +87,7 @@ export class Stage {
     return this.receive(parseScene(json), packed);
   }
 
-  receive({ scene, step, choice, epoch, answers, offers, sweep, poll }, packed) {
+  receive({ scene, step, plays, choice, epoch, answers, offers, sweep, poll }, packed) {
     const lesson = scene.banner?.key;
     this.channel.acknowledge(answers);
     if (lesson && lesson !== this.channel.signature.lesson) this.sweeps.abandon();
@@ -84,7 +97,10 @@ export class Stage {
     const jumped = this.epoch === undefined || (epoch && epoch !== this.epoch);
     this.epoch = epoch;
     this.choice = choice;
-    if (!this.sweeps.update(offers ?? {}, sweep, packed)) return this.present(scene, jumped ? step : undefined);
+    if (this.sweeps.update(offers ?? {}, sweep, packed)) return;
+    const drawn = this.present(scene, jumped ? step : undefined);
+    if (jumped && plays && scene.player && !reducedMotion()) drawn.then(() => this.player.playing || this.epoch !== epoch || this.player.toggle());
+    return drawn;
   }
 
   /** Draw a scene at rest, or one stop of a sweep. Given a `step`, the playhead goes there. */
@@ -93,24 +109,26 @@ export class Stage {
     this.root.classList.toggle("rv-presenting", scene.presenting);
     this.root.classList.toggle("rv-polling", Boolean(scene.presenting && scene.banner && this.poll.spec?.code));
     this.root.classList.toggle("rv-teaching", Boolean(scene.banner));
-    const whole = scene.fills_screen && !scene.presenting && !scene.banner;
-    this.root.classList.toggle("rv-whole", whole);
-    const home = whole ? this.screen : this.root;
-    if (this.rows[1].parent.parentNode !== home) home.append(this.rows[1].parent);
     if (!scene.steps) {
-      this.root.style.setProperty("--rv-top", `${topOf(this.root)}px`);
       this.theme = readTheme(this.root); // before the changes below, or it would wait for a layout
     }
+    this.glossary.reset();
     this.banner.update(scene.banner, this.choice, this.poll.spec);
     this.player.update(scene.player, step, scene.steps);
     this.showWords();
-    this.controls.update(scene.controls);
-    this.texts.update((live) =>
-      scene.readouts.map(({ label, value, help }) => html("span", { title: help }, `${label} `, live(html("b"), value))),
-    );
+    // On a phone, a view's only slider stays on the screen with the player.
+    const sliders = scene.controls.filter((control) => control.kind === "slider");
+    const docked = sliders.length === 1 ? sliders : [];
+    this.slider.update(docked);
+    this.controls.update(scene.controls.filter((control) => !docked.includes(control)));
+    this.formula.show(scene.formula);
+    this.readouts.list(scene.readouts.filter(({ panel }) => !scene.panels.some(({ key }) => key === panel)));
     const first = scene.panels[0].wide ? 1 : 2;
     this.rows[0].update(scene.panels.slice(0, first));
     this.rows[1].update(scene.panels.slice(first));
+    const later = scene.panels.slice(first, first + 2).map(({ title }) => title);
+    setText(this.below, later.length ? `${later.join(" · ")} ↓` : "");
+    if (!scene.steps && !this.channel.held) this.measureTop();
     for (const panel of this.panels) if (panel.frame) this.resizes.observe(panel.frame);
     this.terms.update();
     const count = ++this.scenes;
@@ -121,12 +139,32 @@ export class Stage {
   showWords() {
     if (this.panels.some((panel) => panel.handles?.dragging)) return;
     const { heading, summary, alert, notes } = this.scene;
-    this.summary.update((live) => [heading && html("b", {}, `${heading} `), summary && live(html("span"), summary)].filter(Boolean));
-    this.summary.draw(0);
+    if (this.heading && heading) this.root.prepend(Object.assign(this.heading, { textContent: heading }));
+    this.summary.show(this.glossary.marked(summary, "summary"));
     this.alert.show(alert);
-    this.alert.draw(0);
-    this.notes.update((live) => notes.map((note) => live(html("p"), note)));
-    this.notes.draw(0);
+    this.notes.update((live) => notes.map((note, i) => live(html("p"), this.glossary.marked(note, `note ${i}`))));
+    for (const words of [this.summary, this.alert, this.notes]) words.draw(this.player.step);
+  }
+
+  readoutsOf(key) {
+    return this.scene.readouts.filter(({ panel }) => panel === key);
+  }
+
+  /** The styles size the first charts by the room that is left on the screen. */
+  measureTop() {
+    const top = topOf(this.scene.presenting ? this.root : this.rows[0].parent);
+    this.root.style.setProperty("--rv-top", `${top}px`);
+  }
+
+  /** After a pause or a drag, tell a screen reader the result. The first scene is not announced. */
+  announceLater() {
+    clearTimeout(this.announcing);
+    if (this.player.playing || this.draws < 2) return;
+    this.announcing = setTimeout(() => {
+      const { step, spec, caption } = this.player;
+      const numbers = spokenReadouts(this.scene.readouts, step) || textAt(this.scene.panels.find(({ alt }) => alt)?.alt ?? "", step);
+      setText(this.announcement, spec ? `${caption.textContent}: ${numbers}` : numbers);
+    }, ANNOUNCE_MS);
   }
 
   refresh() {
@@ -143,7 +181,8 @@ export class Stage {
     const { losses } = this.scene;
     const turn = ++this.draws;
     this.player.draw();
-    this.texts.draw(step);
+    for (const words of [this.summary, this.formula, this.readouts]) words.draw(step);
+    this.announceLater();
     this.banner.draw(step);
     const waits = this.panels.map((panel) => drawPanel(panel, step) ?? (this.player.playing ? null : panel.refreshing)).filter(Boolean);
     if (waits.length) await Promise.all(waits);
@@ -154,6 +193,7 @@ export class Stage {
   }
 
   destroy() {
+    clearTimeout(this.announcing);
     this.channel.close();
     this.player.destroy();
     this.resizes.disconnect();

@@ -2,10 +2,12 @@
 
 import { Controls } from "./controls.js";
 import { html, mathml, setText } from "./dom.js";
+import { termNode } from "./glossary.js";
 import { formatNumber } from "./numbers.js";
 
 function partAt(part, step) {
   if (typeof part === "string") return part;
+  if (part.term) return part.term;
   if (part.tree) return mathml(part.tree).textContent;
   if (part.steps) return part.steps[Math.min(step, part.steps.length - 1)] ? textAt(part.text, step) : "";
   const value = part.values[Math.min(step, part.values.length - 1)];
@@ -30,8 +32,8 @@ export class LiveTexts {
     const entries = [];
     const live = (node, text) => {
       const parts = [text].flat(Infinity);
-      if (!parts.some((part) => part.tree || part.steps)) entries.push({ node, text });
-      else for (const part of parts) node.append(part.tree ? mathml(part.tree) : span(part));
+      if (!parts.some((part) => part.tree || part.steps || part.term)) entries.push({ node, text });
+      else for (const part of parts) if (part) node.append(part.tree ? mathml(part.tree) : part.term ? termNode(part.term) : span(part));
       return node;
     };
     const span = (part) => {
@@ -48,24 +50,40 @@ export class LiveTexts {
 
   /** Hold just this text. */
   show(text) {
-    this.update((live) => (textAt(text, 0) || [text].flat(Infinity).some((part) => part.steps) ? [live(html("span"), text)] : []));
+    this.update((live) => ([text].flat(Infinity).some(Boolean) ? [live(html("span"), text)] : []));
   }
 
   draw(step) {
     for (const { node, text, steps } of this.entries) {
-      if (steps) node.hidden = !steps[Math.min(step, steps.length - 1)];
-      else setText(node, textAt(text, step));
+      if (!steps) setText(node, textAt(text, step));
+      else if (node.hidden === Boolean(steps[Math.min(step, steps.length - 1)])) node.hidden = !node.hidden;
     }
   }
 }
 
+/** Headline numbers, each after its name. */
+export class Readouts extends LiveTexts {
+  constructor() {
+    super(html("div", { class: "rv-readouts" }));
+  }
+
+  list(specs) {
+    this.specs = specs;
+    this.update((live) => specs.map(({ label, value, help }) => html("span", { title: help }, `${label} `, live(html("b"), value))));
+  }
+}
+
+export const spokenReadouts = (specs, step) => specs.map(({ label, value }) => `${label} ${textAt(value, step)}`).join(", ");
+
 export class Board {
   constructor(stage) {
+    this.stage = stage;
     this.title = html("h2");
+    this.readouts = new Readouts();
     this.controls = new Controls(stage);
     this.body = html("div", { class: "rv-board-body", tabindex: 0, role: "group" });
     this.texts = new LiveTexts(this.body);
-    const header = html("div", { class: "rv-header" }, this.title);
+    const header = html("div", { class: "rv-header" }, this.title, this.readouts.parent);
     this.node = html("section", { class: "rv-panel rv-board" }, header, this.body, this.controls.parent);
   }
 
@@ -77,9 +95,11 @@ export class Board {
     this.body.setAttribute("aria-label", spec.title);
     setText(this.title, spec.title);
     this.controls.update(spec.controls);
+    this.readouts.list(this.stage.readoutsOf(spec.key));
+    const { glossary } = this.stage;
     this.texts.update((live) => {
       const lines = spec.lines.map((line, i) => {
-        const detail = live(html("p", { class: "rv-line" }), line);
+        const detail = live(html("p", { class: "rv-line" }), glossary.marked(line, `${spec.key} ${i}`));
         return this.outlined ? html("div", { class: "rv-point" }, live(html("b"), `${i + 1}. ${spec.outline[i]}`), detail) : detail;
       });
       const row = (cells) => {
@@ -90,12 +110,13 @@ export class Board {
       };
       const head = html("tr", {}, ...spec.columns.map((name) => html("th", { scope: "col" }, name)));
       const table = html("table", {}, html("thead", {}, head), html("tbody", {}, ...spec.rows.map(row)));
-      return [...lines, ...(spec.rows.length ? [table] : []), live(html("p", { class: "rv-caption" }), spec.caption)];
+      return [...lines, ...(spec.rows.length ? [table] : []), live(html("p", { class: "rv-caption" }), glossary.marked(spec.caption, spec.key))];
     });
   }
 
   draw(step) {
     this.texts.draw(step);
+    this.readouts.draw(step);
     this.body.querySelectorAll(".rv-point").forEach((point, place) => {
       point.lastChild.hidden = place > step;
       point.classList.toggle("rv-current", place === step);
