@@ -84,14 +84,27 @@ class LossSlice:
         points = self.plane.project(np.array(sights))
         if self.follows_separation:
             far = np.ceil(np.abs(points[1]) + 0.5)
-            window = Window.around(np.array([0.7 * far[0], 0]), np.array([[0, 0], far]))
-        elif runs.optimum is None:
-            window = Window.around(points[0], np.ceil(np.abs(points - points[0]) + 0.5) + points[0])
-        else:
-            window = Window.around(points[1], points)
-        starts = [redundancy.align(objective, run.working_weights[0], anchor) for run in runs.every]
-        starts[0] = runs.run.working_weights[0]
-        return window.holding(self.plane.project(np.array(starts)))
+            points = np.array([[0, -far[1]], far])
+        elif runs.optimum is None:  # rounded outward, so that a small change keeps the window
+            points = np.sign(points) * np.ceil(np.abs(points))
+        window = Window.framing(points)
+        return window.holding(self._starts)
+
+    @property
+    def in_view(self) -> Array:
+        """The ranges that a chart must show: the window's middle square, and every start."""
+        window = self.window
+        around_starts = self._starts[:, :1] + window.reach * np.array([-0.1, 0.1])
+        across = np.r_[window.x - window.reach, window.x + window.reach, around_starts.ravel()]
+        across = across.clip(*window.ranges[0])
+        return np.array([[across.min(), across.max()], window.ranges[1]])
+
+    @lazy
+    def _starts(self) -> Array:
+        runs, objective = self.runs, self.runs.experiment.objective
+        starts = [run.working_weights[0] for run in runs.every]
+        starts[1:] = (redundancy.align(objective, each, runs.end_weights) for each in starts[1:])
+        return self.plane.project(np.array(starts))
 
     def moved(self, weights: Array, x: float, y: float) -> tuple[float, ...]:
         """The weights, with the two on the surface's axes set to a dragged point.

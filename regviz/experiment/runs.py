@@ -8,16 +8,16 @@ from regviz.core.analysis import redundancy
 from regviz.core.arrays import Array
 from regviz.core.checks import InputError
 from regviz.core.descent import loop
-from regviz.core.descent.optimizers import OPTIMIZERS
+from regviz.core.descent.optimizers import OPTIMIZERS, Optimizer
 from regviz.core.descent.trajectory import Trajectory
 from regviz.core.lazy import lazy
 from regviz.core.problem import Problem
+from regviz.core.problem.objective import Objective
 from regviz.core.solve.solvers import Solution
 from regviz.experiment import Experiment, budget
-from regviz.scenario.settings import DescentSettings
+from regviz.scenario.settings import RATE, DescentSettings
 
 LETTERS = "ABCD"
-INSTEAD = " Plain gradient descent is shown instead."
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +47,7 @@ class Runs:
                 kept[place] = used, descend(experiment, used)
                 notes += changes
             else:  # in its place there would be one more run of plain descent
-                cause = changes[0].removesuffix(INSTEAD)
+                cause = _why_unsuitable(experiment, OPTIMIZERS[optimizer], used.batch)
                 notes.append(f"Kept run {LETTERS[place]} is hidden for now. {cause}")
         return cls(experiment, settings, descend(experiment, settings), kept, notes)
 
@@ -55,6 +55,15 @@ class Runs:
     def every(self) -> list[Trajectory]:
         """The current run, and then the kept ones."""
         return [self.run, *(run for _, run in self.kept.values())]
+
+    @lazy
+    def rate_limit(self) -> float:
+        """About the largest learning rate at which gradient descent converges from the start."""
+        experiment, objective = self.experiment, self.experiment.objective
+        if not _has_unbounded_curvature(objective):
+            return objective.safe_rate
+        at_minimum = experiment.cache(_limit_at_minimum, objective, experiment.solution)
+        return min(at_minimum, _limit_near(objective, self.run.working_weights[0]))
 
     @lazy
     def end_weights(self) -> Array:
@@ -86,18 +95,48 @@ def usable(experiment: Experiment, asked: DescentSettings) -> tuple[DescentSetti
     """Fill in the defaults, and replace what does not suit this problem, with a note."""
     optimizer, objective, notes = asked.optimizer, experiment.objective, []
     batch = asked.batch if asked.batch < len(objective.X) else 0
-    try:
-        asked.method.check(objective, stochastic=batch > 0)
-    except InputError as error:
-        notes.append(f"{error}{INSTEAD}")
+    if cause := _why_unsuitable(experiment, asked.method, batch):
+        notes.append(f"{cause} Plain gradient descent is shown instead.")
         optimizer = "gd"
     runs = 1 + sum(map(bool, experiment.scenario.descent.race))
     steps = budget.steps(objective, asked.steps, OPTIMIZERS[optimizer], runs)
     if steps < asked.steps:
-        notes.append(f"To keep the server quick, the run has {steps:,} steps, not {asked.steps:,}.")
+        notes.append(f"This problem is large, so the run has {steps:,} steps, not {asked.steps:,}.")
     start, misfit = experiment.weights("start", asked.start, np.zeros(objective.shape))
-    rate = asked.lr or experiment.scenario.rate
+    rate = asked.lr or _default_rate(experiment)
     return DescentSettings(optimizer, rate, batch, tuple(start.ravel()), steps), notes + misfit
+
+
+def _why_unsuitable(experiment: Experiment, method: Optimizer, batch: int) -> str:
+    try:
+        method.check(experiment.objective, stochastic=batch > 0)
+    except InputError as error:
+        return str(error)
+    return ""
+
+
+def _default_rate(experiment: Experiment) -> float:
+    """The model's usual learning rate, unless that diverges for the labels' size, as for counts."""
+    usual, objective = experiment.scenario.rate, experiment.objective
+    if not _has_unbounded_curvature(objective):
+        return usual
+    limit = experiment.cache(_limit_at_minimum, objective, experiment.solution)
+    return usual if usual < limit else float(f"{limit / 3:.1g}")
+
+
+def _has_unbounded_curvature(objective: Objective) -> bool:
+    return objective.family.smooth and bool(np.isinf(objective.family.max_curvature))
+
+
+def _limit_at_minimum(objective: Objective, solution: Solution) -> float:
+    return _limit_near(objective, solution.weights)
+
+
+def _limit_near(objective: Objective, weights: Array) -> float:
+    """2 / λmax of the Hessian at these weights."""
+    with np.errstate(all="ignore"):
+        hessian = np.nan_to_num(objective.hessian(weights), posinf=1e100, neginf=-1e100)
+    return max(2 / (float(np.linalg.eigvalsh(hessian)[-1]) or 1.0), RATE.low)
 
 
 def descend(experiment: Experiment, settings: DescentSettings) -> Trajectory:

@@ -79,12 +79,12 @@ def caption(viewport: Viewport) -> str:
     """Which groups are not drawn, and where the other columns are held."""
     words, cut = "", viewport.panels
     if cut and cut.total > len(cut.values):
-        words = f"Drawn: {len(cut.values)} of the {cut.total:,} groups, the commonest first. "
+        words = f"The chart shows the {len(cut.values)} largest of the {cut.total:,} groups. "
     if held := viewport.held:
         where = listing((f"{_written(each, at)} for {each.name}" for each, at in held), 4)
-        kinds = ("commonest levels" if each.is_indicator else "means" for each, _ in held)
+        kinds = ("most common categories" if each.is_indicator else "means" for each, _ in held)
         where = f"at their {' and '.join(dict.fromkeys(kinds))}: {where}"
-        where = where if viewport.case is None else "as they are in the case"
+        where = where if viewport.case is None else "as they are in the new data point"
         words += f"The model is drawn with the other features {where}."
     return words
 
@@ -98,15 +98,20 @@ def menus(viewport: Viewport) -> list[Control]:
         found = [
             Control("menu", key, label, "A feature to draw.", str(j), options=numbers)
             for key, label, j in zip(
-                ("show_x", "show_y"), ("Draw", "against"), viewport.shown, strict=False
+                ("show_x", "show_y"),
+                ("Horizontal axis", "Vertical axis"),
+                viewport.shown,
+                strict=False,
             )
         ]
     categories = [each for each in variables if each.is_indicator]
     if viewport.panels and len(categories) > len(viewport.panels.variables):
         options = [(str(k), each.name) for k, each in enumerate(categories)]
         chosen = str(categories.index(viewport.panels.variables[0]))
-        about = "The category that has a panel for each level."
-        found.append(Control("menu", "panels", "for each", about, chosen, options=options))
+        about = "The chart has one panel for each category of this column."
+        found.append(
+            Control("menu", "panels", "One panel for each", about, chosen, options=options)
+        )
     return found
 
 

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from regviz.core.analysis.geometry import Viewport
+from regviz.core.analysis.geometry import Viewport, zero_crossings
 from regviz.core.arrays import Array, Indices
 from regviz.core.models.family import Kind
 from regviz.core.models.labels import true_classes
 from regviz.experiment import Experiment
 from regviz.figures import data_axes, look
 from regviz.figures.data_axes import LANE
-from regviz.figures.scene import Chart, Mark
+from regviz.figures.scene import Chart, Mark, Only, Part, Text, joined
 
 Frames = Callable[[int], Indices]  # floats in each step of a mark → the steps to send of it
 CURVE_POINTS = 64
@@ -28,36 +28,47 @@ def data_chart(
     step: int = 0,
     extra: Sequence[Mark] = (),
     few: bool = False,
-    title: str = "Data and model",
+    title: str = "",
 ) -> Chart:
-    """The rows, and the model at each of the `(steps, outputs, d + 1)` working weights."""
+    """The data, and the model at each of the `(steps, outputs, d + 1)` working weights."""
     problem, kind = viewport.problem, viewport.problem.family.kind
-    rows, caption = look.drawn_rows(len(problem.data.y))[0], ""
+    rows, caption = look.drawn_rows(len(problem.data.y))[0], list[Part]()
     frames = partial(look.keyframes, len(path), step=step, few=few)
     modelled = _with_classes_of(viewport, path[0])
     if len(viewport.shown) == 1:
-        what, model = "curve", _curves(modelled, path, frames, rows)
+        what = "predicted probability" if problem.classes else "fitted curve"
+        what = "fitted line" if _straight(viewport) else what
+        model = _curves(modelled, path, frames, rows)
         if kind is Kind.MANY_CLASSES:
-            caption += "Each class's rows lie in a lane below 0. "
+            caption.append("The data points of each class are drawn in a row below 0. ")
         if not viewport.has_numbers:
-            what, model = "value for each group", [*model, *_observed(viewport)]
+            what, model = "prediction for each group", [*model, *_observed(viewport)]
     elif kind is Kind.NUMBER:
-        what, model = "plane", _sheet(viewport, path, frames, rows)
-        caption += "Drag to turn it. "
+        what = "fitted plane" if _straight(viewport) else "fitted surface"
+        model = _sheet(viewport, path, frames, rows)
+        caption.append("Drag the chart to turn it. ")
     else:
-        what, model = "decision regions", _regions(modelled, path, frames)
+        what = "decision boundary" if kind is Kind.TWO_CLASSES else "decision boundaries"
+        model, undecided = _regions(modelled, path, frames), ~path.any(axis=(1, 2))
+        shading = "The color deepens where a class is 3 and 9 times as probable as any other. "
         if kind is Kind.TWO_CLASSES:
-            caption += "The shade deepens where a class passes 50%, 75% and 90%. "
-        else:
-            caption += "The shade deepens where a class is 3 and 9 times as likely as any other. "
-        if len(path) > 1 and not path[0].any():
-            caption += "At step 0 every weight is 0, so the classes tie. "
+            shading = "The color deepens where the probability of a class passes 75% and 90%. "
+        zero = "Every weight is 0 now, so the classes are equally probable everywhere. "
+        caption += (
+            [Only(zero, undecided), Only(shading, ~undecided)] if undecided.any() else [shading]
+        )
     under = [mark for mark in model if mark.kind in ("area", "drops", "sheet")]
     over = [mark for mark in model if mark.kind not in ("area", "drops", "sheet")]
-    dashed = [] if truth is None else outline(viewport, truth, dashed=True, label="true model")
-    alt = f"{len(problem.data.y):,} rows of data, with the model's {what}."
+    dashed = [] if truth is None else _true_outline(viewport, truth)
+    alt = f"{len(problem.data.y):,} data points, with the model's {what}."
     marks = [*under, *points(viewport), *dashed, *over, *extra]
-    return chart(viewport, title, alt, marks, caption)
+    return chart(viewport, title or f"Data and {what}", alt, marks, caption)
+
+
+def _true_outline(viewport: Viewport, truth: Array) -> list[Mark]:
+    label = "true decision boundary" if viewport.shows_regions else "true model"
+    marks = outline(viewport, truth, dashed=True, label=label, key="true model")
+    return [replace(mark, on_chart=len(marks) == 1) for mark in marks]
 
 
 def _with_classes_of(viewport: Viewport, weights: Array) -> Viewport:
@@ -68,15 +79,14 @@ def _with_classes_of(viewport: Viewport, weights: Array) -> Viewport:
 
 
 def chart(
-    viewport: Viewport, title: str, alt: str, marks: Sequence[Mark], caption: str = ""
+    viewport: Viewport, title: str, alt: str, marks: Sequence[Mark], caption: Text = ""
 ) -> Chart:
     """Marks on the data's axes. Its caption says which rows and features are not drawn."""
     figure = data_axes.figure(viewport)
-    caption = (
-        look.drawn_rows(len(viewport.problem.data.y))[1] + caption + data_axes.caption(viewport)
-    )
+    drawn = look.drawn_rows(len(viewport.problem.data.y))[1]
+    caption = joined(drawn, caption, data_axes.caption(viewport))
     marks, menus = [*marks, *data_axes.dividers(viewport, figure)], data_axes.menus(viewport)
-    return Chart("data", title, alt, figure, marks, caption=caption.strip(), controls=menus)
+    return Chart("data", title, alt, figure, marks, caption=caption, controls=menus)
 
 
 def places(viewport: Viewport) -> Array:
@@ -123,7 +133,7 @@ def held_out(experiment: Experiment) -> list[Mark]:
     viewport = experiment.viewport
     problem = replace(viewport.problem, data=rows, objective=viewport.problem.loss_on(rows))
     marks = points(replace(viewport, problem=problem), symbol="cross", size=7, width=1.6)
-    return [replace(mark, label="held out") for mark in marks]
+    return [replace(mark, label="test data", key="held out") for mark in marks]
 
 
 def outline(viewport: Viewport, weights: Array, **style: Any) -> list[Mark]:
@@ -177,7 +187,7 @@ def _observed(viewport: Viewport) -> list[Mark]:
     problem, groups = viewport.problem, viewport.panels.of_rows(viewport.problem.data.inputs.X)
     seen = [k for k in range(len(viewport.panels.values)) if (groups == k).any()]
     shares = np.array([problem.objective.targets[:, groups == k].mean(axis=1) for k in seen]).T
-    label = "group's share" if problem.classes else "group's mean"
+    label = "fraction in the group" if problem.classes else "mean of the group"
     places = np.add(seen, np.linspace(0.2, 0.8, len(shares) + 2)[1:-1, None])
     marks = [look.dots(places.ravel(), shares.ravel(), label, size=12, symbol="diamond")]
     for k in range(len(shares)) if len(shares) > 1 else ():
@@ -196,7 +206,8 @@ def _curves(viewport: Viewport, path: Array, choose: Frames, rows: Indices) -> l
             look.line(x, means[:, k], width=3.5, keyframes=frames, **look.class_look(problem, k))
             for k in range(path.shape[1])
         ]
-    model = look.line(x, means[:, 0], "model", "accent", width=3.5, keyframes=frames)
+    style: dict[str, Any] = {"color": "accent", "keyframes": frames, "on_chart": viewport.plain}
+    model = look.line(x, means[:, 0], "model", width=3.5, **style)
     drops = Mark(
         "drops",
         *places(viewport)[:, rows],
@@ -205,7 +216,12 @@ def _curves(viewport: Viewport, path: Array, choose: Frames, rows: Indices) -> l
         opacity=0.2 if problem.classes else 0.4,
         text="model",
     )
-    return [replace(drops, label="errors"), model] if viewport.has_numbers else [model]
+    marks = [replace(drops, label="errors"), model] if viewport.has_numbers else [model]
+    if problem.classes and viewport.plain and len(path) > 1:
+        at = zero_crossings(x, viewport.scores(path[frames], x)[:, 0], problem.design.degree)
+        ends = look.strokes(at, at), look.strokes(0 * at, 0 * at + 1)
+        marks.append(look.line(*ends, "decision boundary", width=1.5, **style))
+    return marks
 
 
 def _sheet(viewport: Viewport, path: Array, choose: Frames, rows: Indices) -> list[Mark]:
@@ -232,10 +248,10 @@ def _regions(viewport: Viewport, path: Array, choose: Frames) -> list[Mark]:
     polygons = viewport.regions(path[frames], margins)
     areas = [
         look.shape(
-            "area", polygons[:, i, k], opacity=0.11, keyframes=frames, **look.class_look(problem, k)
+            "area", polygons[:, i, k], opacity=0.13, keyframes=frames, **look.class_look(problem, k)
         )
         for k, i in np.ndindex(count, len(margins))
     ]
     edges = viewport.boundaries(path[frames])
-    style: dict[str, Any] = {"color": "accent", "width": 3, "label": "model"}
-    return [*areas, look.shape("line", edges, keyframes=frames, **style)]
+    style: dict[str, Any] = {"color": "accent", "width": 3.5, "on_chart": True, "key": "model"}
+    return [*areas, look.shape("line", edges, keyframes=frames, label="decision boundary", **style)]

@@ -116,9 +116,11 @@ def weight_name(problem: Problem, place: int, brief: bool = False) -> str:
     return f"{name} of {class_name(problem.classes[k])}" if many else name
 
 
-def star(*place: float, label: str = "optimum") -> Mark:
+def star(*place: float, label: str = "minimum") -> Mark:
     """The mark of an optimum."""
-    return point(*place, symbol="star", color=GOLD, size=20, label=label)
+    return point(
+        *place, symbol="star", color=GOLD, size=20, label=label, on_chart=True, key="optimum"
+    )
 
 
 def truth(*place: float) -> Mark:
@@ -173,7 +175,14 @@ def travelled(path: Array, **style: Any) -> list[Mark]:
 def lettered(path: Array, letter: str, **style: Any) -> list[Mark]:
     """`travelled`, for one of several runs. The letter tells them apart without colour."""
     trail, head = travelled(path, **style)
-    return [trail, head, replace(head, kind="text", text=letter, color="ink", label="")]
+    marks = [trail, head, replace(head, kind="text", text=letter, color="ink", label="")]
+    if letter and len(path) == 2 and np.isfinite(path).all():
+        # Runs that converge end in one place, so the letter also stays a third of the way along.
+        scaled = path / np.maximum(np.ptp(path, axis=1, keepdims=True), 1e-300)
+        lengths = np.r_[0, np.hypot(*np.diff(scaled)).cumsum()]
+        step = int(np.searchsorted(lengths, lengths[-1] / 3))
+        marks.append(Mark("label", *path[:, [step]], text=letter, during=(step + 1, 10**9)))
+    return marks
 
 
 def strokes(starts: ArrayLike, ends: ArrayLike) -> Array:
@@ -193,7 +202,9 @@ def keyframes(count: int, floats_each: int, step: int, few: bool = False) -> Ind
 
 def drawn_rows(n: int, most: int = MOST_POINTS) -> tuple[Indices, str]:
     """The rows to draw, and a sentence that says so if they are not all the rows."""
-    return random_rows(n, most), "" if n <= most else f"Drawn: {most} of {n:,} rows. "
+    return random_rows(
+        n, most
+    ), "" if n <= most else f"The chart shows {most} of the {n:,} data points. "
 
 
 def axis(title: str, limits: Sequence[float] | Array, **more: Any) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from regviz.core.arrays import Array
 from regviz.experiment.runs import Runs
 from regviz.figures import look, maths, race
 from regviz.figures.controls import control
-from regviz.figures.scene import Chart
+from regviz.figures.scene import Chart, Live
 
 SMALLEST_GAP = 1e-12  # of the first loss
 
@@ -30,7 +30,7 @@ def loss_chart(runs: Runs, test_losses: Array | None) -> Chart:
     if found and not gap:
         marks = [
             look.line([0, last], [best, best], color="muted", width=1.5),
-            look.star(last, best, label=f"optimum, {look.number(best, 4)}"),
+            look.star(last, best, label=f"minimum, {look.number(best, 4)}"),
         ]
     for values, letter, style in curves:
         place = np.array(
@@ -46,16 +46,24 @@ def loss_chart(runs: Runs, test_losses: Array | None) -> Chart:
     top = look.round_up(1.02 * min(max(values.max() for values, *_ in curves), 8 * size))
     up = look.axis(name, (-0.04 * top, top))
     if gap:
-        up = look.axis("gap", np.log10(top) + np.array([-12.5, 1]), type="log", dtick=3)
-    switch = control(experiment, "gap", options=[("0", name.title()), ("1", "Log gap")])
+        up = look.axis(
+            f"{name} − minimum", np.log10(top) + np.array([-12.5, 1]), type="log", dtick=3
+        )
+    switch = control(experiment, "gap", options=[("0", name.title()), ("1", "Log scale")])
     return Chart(
         "loss",
-        f"{name.title()} by step",
-        f"The {name} runs from {look.number(losses[0])} to {look.number(losses[-1])}.",
+        f"{name.title()} curve",
+        [
+            f"The {name} at each step, from {look.number(losses[0])} at the start to "
+            f"{look.number(losses[-1])} at the end. It is now ",
+            Live(losses),
+            ".",
+        ],
         look.flat(look.axis("step", (-0.02 * last, 1.03 * last)), up),
         marks,
-        caption=f"A row's loss is {formula}, for its score z = w·x. "
-        f"{maths.plain(maths.meanings(formula))}",
+        caption=maths.typeset(
+            f"The loss of one data point is ${formula}$, where $z = w·x$ is its score and $y$ is "
+            f"its label. {maths.meanings(formula)}"
+        ),
         controls=[switch] if found else [],
-        short=True,
     )

@@ -49,10 +49,10 @@ def own_gradient(run: Trajectory) -> bool:
 
 
 def describe(settings: DescentSettings, run: Trajectory) -> str:
-    """ "Momentum, rate 0.1, batch 8"."""
+    """ "Momentum, η = 0.1, batch 8"."""
     parts = [settings.method.title]
     if settings.method.uses_rate:
-        parts.append(f"rate {settings.lr:g}")
+        parts.append(f"η = {settings.lr:g}")
     if settings.batch:
         parts.append(f"batch {settings.batch}")
     return ", ".join([*parts, "your gradient"] if own_gradient(run) else parts)
@@ -62,9 +62,10 @@ def buttons(experiment: Experiment) -> list[Control]:
     """Keep the current run; remove each kept one."""
     kept = experiment.scenario.descent.race
     about = (
-        f"Keep this run on the charts, then change a setting to race against it. Up to {MAX_RACE}."
+        "Keep this run on the charts. Then change the learning rate, the start or the optimizer, "
+        f"and compare the runs. You can keep {MAX_RACE} runs."
     )
-    keep = button("keep", "Keep run", about, disabled=sum(map(bool, kept)) == MAX_RACE)
+    keep = button("keep", "Keep to compare", about, disabled=sum(map(bool, kept)) == MAX_RACE)
     # A removed run's button stays, or the next one would slide under a second click.
     removals = [
         button("remove", f"Remove {letter}", "Take this run off the charts.", letter, not run)
@@ -74,7 +75,7 @@ def buttons(experiment: Experiment) -> list[Control]:
 
 
 def keep(experiment: Experiment, now: Scenario, _: str) -> Mapping[str, Any]:
-    """The action of "Keep run". A run that is kept already is not kept again."""
+    """The action of "Keep to compare". A run that is kept already is not kept again."""
     used, race = usable(replace(experiment, scenario=now), now.descent)[0], now.descent.race
     run = (used.optimizer, used.lr, used.batch, used.start if any(used.start or ()) else ())
     free = (*race, None).index(None)

@@ -1,4 +1,4 @@
-"""This step in numbers: the update rule, and the rows that pull hardest."""
+"""This step in numbers: the update rule, and the data points with the largest gradients."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from regviz.experiment.loss_slice import Axes
 from regviz.experiment.runs import Runs
 from regviz.figures import look, maths
 from regviz.figures.race import own_gradient
-from regviz.figures.scene import Board, Live, Text
+from regviz.figures.scene import Board, Live, Part, Text, joined
 
 
 def step_board(runs: Runs, axes: Axes, pulls: Pulls) -> Board:
@@ -32,34 +32,63 @@ def step_board(runs: Runs, axes: Axes, pulls: Pulls) -> Board:
         ]
         for rank in range(min(pulls.rows.shape[1], runs.settings.batch or len(objective.X)))
     ]
-    whole = "this batch" if run.batches else f"all {len(objective.X):,} rows"
+    whole = "this batch" if run.batches else f"all {len(objective.X):,} points"
     rows.append([f"mean of {whole}", Live(pulls.mean)])
 
     name = look.weight_name(problem, place, brief=True)
     columns, formula = ["prediction", "label"], family.slope_formula
     slope = "error" if formula == Family.slope_formula else "∂loss/∂z"
-    caption = ""
+    caption = f"The table shows the data points with the largest gradients for {name}. "
     if objective.shape[0] > 1:
         k = place // objective.shape[1]
         owner, mark = look.class_name(problem.classes[k]), look.class_mark(problem, k)
         columns, formula = [f"p{mark}", f"y{mark}"], f"p{mark} − y{mark}"
-        caption = f"p{mark} is the probability of {owner}, and y{mark} is 1 for its rows, else 0. "
-    caption += f"{slope} = {formula}, and a row's gradient, or pull, is {slope} × feature. "
-    caption += f"Their mean is the loss's gradient for {name}"
+        caption += f"Here p{mark} is the probability of {owner}, and y{mark} is 1 for that class "
+        caption += "and 0 for the others. "
+    explanation = (
+        f"The gradient of one data point is ${slope} × feature$, where ${slope} = {formula}$. "
+        f"The mean over the data points is the gradient of the loss. "
+        f"{maths.meanings(family.slope_formula)}"
+    )
     if own_gradient(run):
-        caption += ". The table is the true one, and the update uses your gradient"
+        explanation += " The table shows the true gradient, but the update uses your gradient."
     return Board(
         "numbers",
         "This step in numbers",
         [
-            runs.settings.method.rule,
+            _rule(runs),
             _update(runs, axes.across),
             *_working(runs, place, pulls),
             _update(runs, place),
         ],
-        columns=["row", *columns, slope, "feature", "gradient"],
+        columns=["point", *columns, slope, "feature", "gradient"],
         rows=rows,
-        caption=f"{caption}. {maths.plain(maths.meanings(family.slope_formula))}".strip(),
+        caption=joined(caption, maths.typeset(explanation)),
+    )
+
+
+def update_rule(runs: Runs) -> Text:
+    """The optimizer's rule. For plain gradient descent on a few weights, with their values."""
+    run, objective = runs.run, runs.experiment.objective
+    if not runs.settings.method.descends or objective.l1 or own_gradient(run):
+        return ""
+    rule = maths.typeset("$w ← w − η ∇L(w)$")
+    if run.working_weights[0].size > 3:
+        return rule
+
+    def vector(values: Array) -> list[Part]:
+        rounded = values.round(2) if np.abs(values).max() > 0.1 else values
+        entries = (Live(column, 2) for column in rounded.reshape(len(values), -1).T)
+        return ["(", *[part for entry in entries for part in (", ", entry)][1:], ")"]
+
+    rate = f" − {runs.settings.lr:g} × "
+    return [*rule, " = ", *vector(run.working_weights), rate, *vector(run.gradients)]
+
+
+def _rule(runs: Runs) -> Text:
+    formulas, comma, words = runs.settings.method.rule.partition(", ")
+    return maths.typeset(
+        " and ".join(f"${each}$" for each in formulas.split(";  ")) + comma + words
     )
 
 

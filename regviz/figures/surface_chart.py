@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from scipy.interpolate import RegularGridInterpolator
 
 from regviz.core.analysis.geometry import span
 from regviz.core.analysis.grids import Plane, Surface
@@ -16,7 +17,8 @@ from regviz.experiment.loss_slice import Axes, LossSlice
 from regviz.figures import look
 from regviz.figures.scene import Control, Figure, Mark
 
-RINGS = 12
+RINGS = 10
+FIRST_RING = 0.4 / RINGS
 # The stage colors a trace that has this `meta` to suit its theme, brightest where z is highest.
 DEPTHS = "depths"
 
@@ -33,9 +35,9 @@ def contours(surface: Surface, names: tuple[str, str], depth: Array | None = Non
         "x": surface.x,
         "y": surface.y,
         "z": 1 - depth,
-        "contours": {"start": 0.4 / RINGS, "end": 1, "size": 1 / RINGS},
+        "contours": {"start": FIRST_RING, "end": 1, "size": 1 / RINGS},
         "meta": DEPTHS,
-        "line": {"color": "rgba(255,255,255,0.3)", "width": 1},
+        "line": {"color": "rgba(255,255,255,0.45)", "width": 1},
         "showscale": False,
     }
     x, y = _axes(surface, names, showgrid=False, zeroline=False)
@@ -43,7 +45,7 @@ def contours(surface: Surface, names: tuple[str, str], depth: Array | None = Non
 
 
 def landscape(surface: Surface, names: tuple[str, str], height: str, pit: bool = True) -> Figure:
-    """The same surface, to be turned in space. It is brightest in its pit, or else on its peak."""
+    """The same surface, to be turned in space. It is brightest at its minimum or its maximum."""
     trace = {
         "type": "surface",
         "x": surface.x,
@@ -58,16 +60,60 @@ def landscape(surface: Surface, names: tuple[str, str], height: str, pit: bool =
     return look.solid(*_axes(surface, names), look.axis(height, span(surface.values, 0.02)), trace)
 
 
-def figure(experiment: Experiment, surface: Surface, names: tuple[str, str]) -> Figure:
-    """The objective, in the view that is chosen."""
+def figure(
+    experiment: Experiment, surface: Surface, names: tuple[str, str], in_view: Array | None = None
+) -> Figure:
+    """The objective, in the view that is chosen. Past `in_view`, it shows as far as room allows."""
     if experiment.display.surface == "3d":
+        if in_view is not None:
+            step = surface.x[1] - surface.x[0]
+            kept = (surface.x > in_view[0, 0] - step) & (surface.x < in_view[0, 1] + step)
+            surface = Surface(surface.x[kept], surface.y, surface.values[:, kept])
         return landscape(surface, names, experiment.objective.name)
-    return contours(surface, names)
+    flat = contours(surface, names)
+    if in_view is not None:
+        axis = flat["layout"]["xaxis"]
+        axis["minallowed"], axis["maxallowed"] = axis["range"]
+        axis["range"] = in_view[0].tolist()
+    return flat
+
+
+def contour_values(surface: Surface, away_from: Array) -> list[Mark]:
+    """The values of some of the default `contours`, on a ray that keeps clear of a point."""
+    values, spacing = surface.values, 1 / RINGS
+    row, column = np.unravel_index(values.argmin(), values.shape)
+    lowest = np.array([surface.x[column], surface.y[row]])
+    corners = (
+        surface.x[[0, -1]].mean() + np.ptp(surface.y) * np.array([-0.45, 0.45]),
+        surface.y[[1, -2]],
+    )
+    ends = np.array([[x, y] for x in corners[0] for y in corners[1]])
+    end = ends[np.argmax(np.minimum(*(np.hypot(*(ends - each).T) for each in (lowest, away_from))))]
+    ray = np.linspace(lowest, end, 100)
+    heights = RegularGridInterpolator(
+        (surface.y, surface.x), values, bounds_error=False, fill_value=None
+    )(ray[:, ::-1])
+    levels = (
+        values.min() + np.ptp(values) * (1 - FIRST_RING - spacing * np.arange(RINGS)[::-1]) ** 2
+    )
+    levels = levels[(levels > heights[15]) & (levels < heights[-1])]
+    digits = int(
+        np.clip(3 + np.log10(max(abs(values.min()), 1e-300) / (np.ptp(values) or 1.0)) + 0.9, 3, 6)
+    )
+    return [
+        Mark(
+            "label",
+            *([np.interp(level, heights, along)] for along in ray.T),
+            text=look.significant(level, digits),
+            opacity=0.9,
+        )
+        for level in levels[:: 1 if len(levels) < 4 else 2]
+    ]
 
 
 def axis_names(experiment: Experiment, axes: Axes) -> tuple[str, str]:
     """The weights on the two axes."""
-    across, up = (look.weight_name(experiment.problem, place) for place in axes)
+    across, up = (f"weight {look.weight_name(experiment.problem, place)}" for place in axes)
     return across, up
 
 
@@ -81,7 +127,7 @@ def axis_menus(experiment: Experiment, axes: Axes) -> list[Control]:
         Control(
             "menu",
             key,
-            key.title(),
+            f"{side.title()} axis",
             f"The weight on the {side} axis.",
             str(at),
             options=options,
@@ -92,18 +138,18 @@ def axis_menus(experiment: Experiment, axes: Axes) -> list[Control]:
 
 
 def slice_caption(experiment: Experiment, axes: Axes, held: Array, where: str) -> str:
-    """Which weights the picture holds fixed, if any."""
+    """Which weights the picture holds fixed, if any. `where` is such as "at the minimum"."""
     free = np.flatnonzero(experiment.objective.free).tolist()
     others = [place for place in free if place not in axes]
     if not others:
         return ""
     if len(others) > 2:
-        return f"A slice, with the other {len(others)} weights held at {where}."
+        return f"This slice fixes the other {len(others)} weights {where}."
     names = (
         f"{look.weight_name(experiment.problem, p, True)} = {look.number(held.flat[p], 2)}"
         for p in others
     )
-    return f"A slice, with {listing(names)} held at {where}."
+    return f"This slice fixes {listing(names)}, as {where}."
 
 
 def landmarks(loss_slice: LossSlice, raised: bool = False) -> list[Mark]:
@@ -113,7 +159,7 @@ def landmarks(loss_slice: LossSlice, raised: bool = False) -> list[Mark]:
         if weights is not None:
             marks.append(mark(*on_surface(loss_slice, weights, raised)))
     if runs.truth is not None:
-        marks[0] = replace(marks[0], label=truth_label(experiment))
+        marks[0] = replace(marks[0], label=truth_label(experiment), key="true weights")
     return marks
 
 
@@ -121,7 +167,7 @@ def truth_label(experiment: Experiment) -> str:
     """The legend's name for `experiment.learnable`."""
     noise = experiment.scenario.data.noise
     scaled = experiment.problem.classes and noise >= NO_NOISE and noise != 1
-    return "true weights ÷ noise level" if scaled else "true weights"
+    return "true weights ÷ noise scale" if scaled else "true weights"
 
 
 def on_surface(loss_slice: LossSlice, weights: Array, raised: bool) -> Array:

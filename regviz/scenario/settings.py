@@ -52,6 +52,7 @@ KEPT_RUN = Record(
         "start": Several(ONE, MAX_WEIGHTS, 0),
     }
 )
+NOISE_NAMES = {key: noise.title for key, noise in NOISES.items()} | {"logistic": "Logistic(0, 1)"}
 PENALTIES = (0.0, *(float(f"{digit}e{power}") for power in range(-4, 2) for digit in (1, 3)))
 MAX_POINTS, CANVAS = 200, 5.0  # drawn points lie within ±CANVAS
 PENS = ("0", "1", "2", "3", "4", "5", "erase")
@@ -93,7 +94,7 @@ class Setting:
     stops: Sequence[float] = ()  # of its slider. On the stage, only the first and last matter.
     step: float = 0  # of that slider on the stage. With 0, it has a logarithmic scale.
     options: Mapping[Any, str] | None = None  # the title of each value, for a switch or a menu
-    sidebar: str = ""  # its section there: "Data", "Model" or "Descent", perhaps with "/More"
+    sidebar: str = ""  # its section there: "Data", "Data/More", "Model" or "Descent"
 
 
 def setting(default: T, form: Form, *traits: Trait, **widget: Any) -> T:
@@ -167,7 +168,7 @@ class DataSettings:
         None, OneOf(NOISES), SIMULATED, ADDED_NOISE,
         label="Noise, ε",
         help="The noise that generates the labels. The model may assume another distribution.",
-        options={key: noise.title for key, noise in NOISES.items()}, sidebar="Data/More",
+        options=NOISE_NAMES, sidebar="Data",
     )
     outliers: float = setting(
         0.0, Number(0, 0.5), SIMULATED, ADDED_NOISE,
@@ -230,17 +231,17 @@ class ModelSettings:
         None, Name(), SHAPED, MANY_CLASSES,
         label="Reference class",
         help="The class whose weights are fixed at zero. The other classes are compared with it.",
-        sidebar="Model/More",
+        sidebar="Model",
     )
     penalize_intercept: bool = switch(
         "Penalize the intercepts", "Penalize slopes only", "Intercepts too",
-        "Whether the penalties act on the intercepts too.", sidebar="Model/More",
+        "Whether the penalties act on the intercepts too.", sidebar="Model",
     )
     standardize: bool | None = setting(
         None, Flag(),
         label="Standardize",
         help="Shift each feature to mean 0 and scale it to standard deviation 1.",
-        sidebar="Model/More",
+        sidebar="Model",
     )
 
 

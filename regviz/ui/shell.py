@@ -8,10 +8,9 @@ import streamlit as st
 from regviz.lessons.checking import checked
 from regviz.scenario import course_folder
 from regviz.scenario.pages import TITLES
-from regviz.ui import host, session, share_dialog, sidebar, staging
+from regviz.ui import host, navigation, session, sidebar, staging
 from regviz.visit import Visit, lecture, tables
 
-NAME = '<h1 class="rv-name">regviz</h1>'
 HERE = Path(__file__).parent
 
 
@@ -24,7 +23,7 @@ def main(home: Path) -> None:
         )
     visit, st.session_state["page_drawn"] = session.visit(), False
     st.session_state["stage_drawn"] = False
-    st.set_page_config("regviz", "📉", layout="wide")
+    st.set_page_config(page_icon="📉", layout="wide", initial_sidebar_state=288)
     pages = {
         path: st.Page(HERE / "pages" / f"{path or 'descend'}.py", title=title, default=not path)
         for path, title in TITLES.items()
@@ -45,19 +44,16 @@ def main(home: Path) -> None:
     if visit.finished:
         visit.finished = False
         host.go("lessons", "", replace=False)
+    destination, visit.destination = visit.destination, None
+    if destination is not None and destination != page.url_path:
+        host.go(destination, urlencode(visit.query(), safe=",:;"), replace=False)
+    st.set_page_config(f"{_title(visit)} · regviz")
     st.html(host.STYLES)
     host.watch()
-    if not (scenario.display.present or visit.follows) and page.url_path != "lessons":
+    has_sidebar = not (scenario.display.present or visit.follows) and page.url_path != "lessons"
+    if has_sidebar:
         sidebar.show()
-    with st.container(key="bar", horizontal=True):
-        if visit.follows:  # a slip onto a page's link would leave the poll
-            st.html(NAME, width="content")
-        else:
-            with st.container(key="pages", horizontal=True, gap=None):
-                st.html(NAME, width="content")
-                for each in pages.values():
-                    st.page_link(each)
-            share_dialog.buttons()
+    navigation.show(pages, page.url_path)
     with st.container(key="notices"):
         for notice in filter(None, (visit.poll_notice, *visit.notices)):
             st.warning(host.literal(notice))
@@ -66,4 +62,12 @@ def main(home: Path) -> None:
     else:
         page.run()
     session.write_address()
+    if has_sidebar:
+        sidebar.add_thumbnails()
     st.session_state["page_drawn"] = True  # so this run was not cut short
+
+
+def _title(visit: Visit) -> str:
+    """For the browser's tab and history."""
+    lesson = visit.scenario.display.lesson
+    return visit.course.lessons[lesson].title if lesson else TITLES[visit.page or ""]

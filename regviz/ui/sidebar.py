@@ -1,4 +1,4 @@
-"""The sidebar: a widget for each setting that the open view uses."""
+"""The sidebar: the examples, and a widget for each setting that the open view uses."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,54 +7,77 @@ import numpy as np
 import streamlit as st
 
 from regviz.core.checks import InputError
-from regviz.core.models import FAMILIES
 from regviz.core.problem.data import subscript
-from regviz.scenario import Scenario
+from regviz.lessons.examples import EXAMPLES, picture
 from regviz.scenario.settings import SETTINGS, TRUE_WEIGHT
 from regviz.ui import controls, host, session
 from regviz.visit import Visit, tables
+
+DATA_ORDER = ("errors", "noise", "n", "features", "classes", "labels")
+FOLDED = {
+    "Data/More": "True weights and outliers",
+    "Model": "Regularization and degree",
+    "Descent": "Optimizer and batch size",
+}
 
 
 def show() -> None:
     """Draw it."""
     visit = session.visit()
-    used = visit.scenario.sidebar(visit.page or "")
-    used = [key for key in used if key != "model" or len(_like_models(visit.scenario)) > 1]
+    used = [key for key in visit.scenario.sidebar(visit.page or "") if key != "model"]
+    tab, source = visit.scenario.tab(visit.page or ""), visit.scenario.data.source
     with st.sidebar:
-        if not (has_data := bool((tab := visit.scenario.tab(visit.page or "")) and tab.uses)):
-            st.caption("This view shows one made-up row, so it has no settings here.")
-        for title in ("Data", "Model", "Descent"):
-            usual, rare = (
-                [key for key in used if SETTINGS[key].sidebar == place]
-                for place in (title, f"{title}/More")
-            )
-            if usual or rare or (title == "Data" and has_data):
-                _section(visit, title, usual, rare)
-
-
-def _section(visit: Visit, title: str, usual: list[str], rare: list[str]) -> None:
-    # A closed section is not drawn. Each widget costs time on every run, and each kind of
-    # widget has scripts that every visitor must fetch: a menu has about twenty.
-    section = st.expander(title, title == "Data", key=f"open_{title}", on_change="rerun")
-    if not section.open:
-        return
-    with section:
-        if title == "Data" and (source := visit.scenario.data.source) != "simulated":
-            st.caption(
-                host.literal(f"Source: {visit.course.sources[source]}. The Data page chooses it.")
-            )
+        if not visit.scenario.display.lesson:
+            _examples(visit)
+        if not (tab and tab.uses):
+            st.caption("This view shows a single invented data point, so it has no settings here.")
+        elif source == "simulated":
+            st.header("Generate data", anchor=False)
+            _widgets(visit, [key for key in DATA_ORDER if key in used])
+        else:
+            st.header("Data", anchor=False)
+            name = visit.course.sources[source]
+            st.caption(host.literal(f"The source is “{name}”. You can change it under Your data."))
             st.button(
                 "Use simulated data", on_click=tables.choose_source, args=(visit, "simulated")
             )
-        _widgets(visit, usual)
-        if (
-            rare
-            and (
-                more := st.expander("More", key=f"more_{title}", on_change="rerun", type="compact")
-            ).open
-        ):
-            with more:
-                _widgets(visit, rare)
+        for place, title in FOLDED.items():
+            keys = [key for key in used if SETTINGS[key].sidebar == place]
+            _folded(visit, "Test data" if keys == ["holdout"] else title, keys)
+
+
+def _examples(visit: Visit) -> None:
+    st.header("Start from an example", anchor=False)
+    with st.container(key="examples"):
+        for key, example in EXAMPLES.items():
+            is_open = example.is_open(visit.page or "", visit.scenario)
+            st.button(
+                example.title,
+                key=f"example_{key}",
+                on_click=visit.open_example,
+                args=(example,),
+                type="primary" if is_open else "secondary",
+                width="stretch",
+            )
+
+
+def add_thumbnails() -> None:
+    """Put each example's picture on its button. This comes last, since the first time it is slow."""
+    rules = (
+        f".st-key-example_{key} button::before "
+        f'{{ background-image: url("{picture(each.link, each.panel, each.step, 1.8)}"); }}'
+        for key, each in EXAMPLES.items()
+    )
+    st.html(f"<style>{''.join(rules)}</style>")
+
+
+def _folded(visit: Visit, title: str, keys: list[str]) -> None:
+    # A closed section is not drawn, since each widget costs time on every run.
+    if keys:
+        section = st.expander(title, key=f"open_{title}", on_change="rerun", type="compact")
+        if section.open:
+            with section:
+                _widgets(visit, keys)
 
 
 def _widgets(visit: Visit, keys: list[str]) -> None:
@@ -69,13 +92,13 @@ def _new_data(visit: Visit) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         st.button(
             "New labels",
-            help="Keep X, and draw the noise again.",
+            help="Keep the features, and generate new noise.",
             on_click=lambda: session.edit(labels=visit.next_draw("labels")),
             width="stretch",
         )
         st.button(
             "New sample",
-            help="Draw both X and the noise again.",
+            help="Generate new features and new noise.",
             on_click=lambda: session.edit(seed=visit.next_draw("seed"), labels=0),
             width="stretch",
         )
@@ -103,24 +126,6 @@ def _true_weights(visit: Visit) -> None:
         )
 
 
-def _like_models(now: Scenario) -> dict[str, str]:
-    """The models with the same kind of label, and the noise that each assumes."""
-    return {key: each.noise_title for key, each in FAMILIES.items() if each.kind is now.family.kind}
-
-
-def _assumed_noise(visit: Visit) -> None:
-    """Simulated data keeps the noise that it has."""
-    now, setting = visit.scenario, SETTINGS["model"]
-
-    def assume(model: str) -> None:
-        now = visit.scenario
-        both_add = now.family.adds_noise and FAMILIES[model].adds_noise
-        visit.change(model=model, errors=now.errors.key if both_add else None)
-
-    titles, chosen = _like_models(now), now.model.model
-    controls.menu(setting.label, "assumed", titles, chosen, assume, help=setting.help)
-
-
 def _reference(visit: Visit) -> None:
     setting, chosen = SETTINGS["reference"], visit.scenario.model.reference
     try:
@@ -138,7 +143,7 @@ def _reference(visit: Visit) -> None:
 
 
 def _reset_start(_: Visit) -> None:
-    about = "Put the start back where every weight is 0."
+    about = "Start gradient descent with every weight at 0."
     st.button("Start from zero", help=about, on_click=session.edit, kwargs={"start": None})
 
 
@@ -146,7 +151,6 @@ def _reset_start(_: Visit) -> None:
 OWN_WIDGETS: dict[str, Callable[[Visit], None]] = {
     "labels": _new_data,
     "weights": _true_weights,
-    "model": _assumed_noise,
     "reference": _reference,
     "start": _reset_start,
 }

@@ -1,59 +1,58 @@
-"""The choice of a model and of a view, above the stage. Only the open view is computed."""
+"""What stands above the stage: the choice of a view, its heading, and the choice of a model."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 import streamlit as st
 
-from regviz.core.models import FAMILIES
-from regviz.core.models.family import Kind
 from regviz.scenario import links
 from regviz.scenario.pages import PAGES
-from regviz.scenario.settings import DIGITS
 from regviz.ui import controls, host, session
+from regviz.visit import models
 
 
 def show(last: Callable[[], None] | None = None) -> None:
-    """Draw them in one row, with any controls that come `last`. A lesson has chosen both."""
+    """Draw them, with any controls that come `last`. A lesson has its own heading and choices."""
     scenario, page = session.visit().scenario, session.visit().page or ""
     tabs, display, tab = scenario.tabs(page), scenario.display, scenario.tab(page)
     if display.tab is not None and display.tab not in PAGES[page]:
         st.warning(host.literal(links.notice("tab", f"one of {', '.join(tabs)}")))
     elif display.tab is not None and display.tab not in tabs:
-        title, model = PAGES[page][display.tab].title, scenario.family.title
-        st.info(f"{title} is about noise that is added to the score. {model} regression adds none.")
-    if display.lesson:
+        st.info(
+            f"The view “{PAGES[page][display.tab].title}” is about noise that is added to the "
+            f"score. {scenario.family.title} regression adds none, so another view is shown."
+        )
+    if display.lesson or tab is None:
         return
+    if len(PAGES[page]) > 1:
+        _views(page)
     with st.container(key="choices", horizontal=True, vertical_alignment="center"):
-        if len(PAGES[page]) > 1:
-            _views(page)
-        if tab and tab.uses:
-            _model(page)
+        st.title(tab.heading, anchor=False, width="stretch")
         if last:
             last()
-        if not page and not display.present:
-            lessons = Path(__file__).parent / "pages" / "lessons.py"
-            st.page_link(lessons, label=":primary[New here? Start with the lessons →]")
+        _model(page)
 
 
 def _model(page: str) -> None:
-    scenario = session.visit().scenario
-    # The first family of each kind stands for it.
-    usual = {family.kind: family for family in reversed(FAMILIES.values())}
-    shown = [usual[kind] for kind in Kind]
-    shown = shown if scenario.family in shown else [scenario.family, *shown]
-    titles, fixed = {each.key: each.title for each in shown}, bool(scenario.needs(page))
-    fixed = fixed or (scenario.data.source == DIGITS and scenario.model.model == "softmax")
-    controls.choice(
-        "Model",
-        "model",
-        titles,
-        scenario.model.model,
-        disabled=fixed,
-        label_visibility="collapsed",
-        width="content",
-        wrap=False,
-    )
+    visit = session.visit()
+    usual, others = models.offered(visit.scenario, page)
+    if len(usual) + len(others) < 2:
+        return
+
+    def choose(model: str) -> None:
+        models.choose(visit, model)
+
+    with st.container(key="models", horizontal=True, gap="xxsmall", width="content", wrap=False):
+        more = {"label_visibility": "collapsed", "width": "content", "wrap": False}
+        controls.choice("Model", "model", usual, visit.scenario.model.model, choose, **more)
+        if others:
+            st.menu_button(
+                "More models",
+                list(others),
+                key="other_model",
+                on_click=lambda: choose(host.state()["other_model"]),
+                format_func=others.__getitem__,
+                type="tertiary",
+            )
 
 
 def _views(page: str) -> None:

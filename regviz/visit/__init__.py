@@ -13,6 +13,7 @@ from regviz.experiment.attempts import Attempt
 from regviz.experiment.cache import Cache
 from regviz.experiment.from_link import read_link
 from regviz.figures.scene import Action
+from regviz.lessons.examples import Example
 from regviz.scenario import DEFAULT, Scenario, links
 from regviz.scenario.course import BUILT_IN, Course
 from regviz.scenario.settings import Point
@@ -48,6 +49,7 @@ class Visit:
     earlier_addresses: deque[Query | None] = field(default_factory=lambda: deque(maxlen=100))
     edited: bool = False  # the scenario is newer than the address
     turned: bool = False  # the page has just changed, so the history has an entry for it already
+    destination: str | None = None  # the page that an example is to open on
     finished: bool = False  # a track has ended, and the Lessons page is next
 
     # The stage.
@@ -161,6 +163,14 @@ class Visit:
         scenario, notices = read_link({"lesson": key}, "", self.course, self.shared_cache)
         self._jump(scenario.set(present=display.present))
         self.notices = notices
+
+    def open_example(self, example: Example) -> None:
+        """Go to an example's scenario. The host then turns to its page."""
+        self.memory.change(self.scenario, source=example.scenario.data.source)  # to come back to
+        self.memory.set_aside = {}
+        self.memory.switch_chose_features = example.scenario.data.features is not None
+        self._jump(example.scenario)
+        self.destination = example.page
 
     def _jump(self, scenario: Scenario) -> None:
         """Go to another scenario, and move the playhead to its step."""

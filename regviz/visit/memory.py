@@ -30,6 +30,7 @@ class Memory:
     tabs: dict[str, str | None] = field(default_factory=dict)  # the open one of each page
     set_aside: Settings = field(default_factory=dict)  # the values that the open view has replaced
     before_lessons: Scenario | None = None
+    switch_chose_features: bool = False  # the model switch set `features`, and the visitor did not
 
     def write_set_aside(self) -> dict[str, str]:
         """The address holds these too, so that they outlast a reload, Back and Forward."""
@@ -52,6 +53,8 @@ class Memory:
                 self.sources[old.data.source] = {key: old[key] for key in OF_A_SOURCE}
             settings = self.sources.get(source, {}) | settings
         new = old.change(**settings)
+        if "features" in settings and "model" not in settings:
+            self.switch_chose_features = False
         if settings.keys() & {"model", "source"}:  # the visitor's own choice stays on other views
             self.set_aside = {
                 key: was for key, was in self.set_aside.items() if key not in REPLACED

@@ -69,6 +69,11 @@ class Viewport:
         return not all(each.is_indicator for each in self.problem.data.inputs.variables)
 
     @property
+    def shows_regions(self) -> bool:
+        """Whether classes are drawn over two features, where they have decision boundaries."""
+        return len(self.shown) == 2 and bool(self.problem.classes)
+
+    @property
     def plain(self) -> bool:
         """Whether each axis is one of the features themselves."""
         return not (self.panels or self.problem.data.terms)
@@ -218,6 +223,14 @@ class Viewport:
 
     def _in_data_units(self, points: Array) -> Array:
         return np.asarray(self.ranges.mean(axis=1) + points * np.ptp(self.ranges, axis=1) / 2)
+
+
+def zero_crossings(x: Array, values: Array, most: int) -> Array:
+    """`(curves, most)`: where each row of `values` changes sign along `x`. NaN fills the rest."""
+    left, right = values[:, :-1], values[:, 1:]
+    with np.errstate(all="ignore"):
+        places = x[:-1] + np.diff(x) * left / (left - right)
+    return np.sort(np.where((left < 0) != (right < 0), places, np.nan), axis=1)[:, : max(most, 1)]
 
 
 def span(values: Array, margin: float = 0.06) -> tuple[float, float]:

@@ -27,12 +27,20 @@ class Window:
         reach = 1.35 * float(np.abs((points - center) / [ASPECT, 1]).max())
         return cls(float(center[0]), float(center[1]), float(f"{reach:.2g}") or 1.0)
 
+    @classmethod
+    def framing(cls, points: Array) -> "Window":
+        """The window whose middle square these `(count, 2)` points nearly fill."""
+        (x, y), reach = (points.min(0) + points.max(0)) / 2, 0.8 * float(np.ptp(points, 0).max())
+        return cls(float(x), float(y), float(f"{reach:.2g}") or 1.0)
+
     def holding(self, points: Array) -> "Window":
         """This window, grown in steps only if some of the points lie outside."""
         needed = float(np.abs((points - [self.x, self.y]) / [ASPECT, 1]).max()) / self.reach
         if needed <= 1.01:
             return self
-        return replace(self, reach=self.reach * 1.5 ** np.ceil(np.log(needed) / np.log(1.5)))
+        return replace(
+            self, reach=self.reach * 1.25 ** np.ceil(np.log(1.1 * needed) / np.log(1.25))
+        )
 
     @property
     def ranges(self) -> Array:

@@ -7,7 +7,7 @@ from regviz.core.descent.optimizers import Optimizer
 from regviz.core.problem.objective import Objective
 
 WRONG_GRADIENT = (
-    "Your gradient is not that of the loss. regviz.check_gradient names the usual slips."
+    "Your gradient is not that of the loss. regviz.check_gradient finds the usual mistakes."
 )
 
 
@@ -48,11 +48,11 @@ def _keeps_rising(losses: Array, quadratic: bool) -> bool:
 def why_diverged(objective: Objective, method: Optimizer, rate: float, stochastic: bool) -> str:
     scaled = "features" if np.isfinite(objective.max_curvature) else "data"
     cause = (
-        f"The run diverged: the learning rate {rate:.3g} is too large for the scale of the "
-        f"{scaled}{' and the penalty' if objective.l2 else ''}, so each step overshoots by more "
-        "than the last."
+        f"The run diverged. The learning rate {rate:.3g} is too large for the scale of the "
+        f"{scaled}{' and the L2 penalty' if objective.l2 else ''}, so each step overshoots the "
+        "minimum by more than the last."
     )
-    return f"{cause} {_advice(objective, method, stochastic)}"
+    return f"{cause} {_remedy(objective, method, rate, stochastic)}"
 
 
 def why_unsettled(
@@ -61,29 +61,33 @@ def why_unsettled(
     """For a run that stays finite, and yet climbs or never settles."""
     name, late = objective.name, losses[len(losses) // 2 :]
     rounding = 1e-12 * float(objective.value(np.zeros(objective.shape)))
-    cause = f"at rate {rate:.3g} the steps overshoot. {_advice(objective, method, stochastic)}"
+    cause = (
+        f"With the learning rate {rate:.3g}, the steps overshoot the minimum. "
+        f"{_remedy(objective, method, rate, stochastic)}"
+    )
     # Momentum ripples on its way down, and a batch jitters, at any rate.
     least = 1e-9 if method.descends else 0.02
     if not stochastic and (np.diff(late) > least * late[1:] + rounding).any():
         if not objective.family.smooth:
             return [
-                "The loss has kinks, so steps of a fixed rate keep jittering around the optimum."
+                "This loss has sharp corners (kinks), so the steps keep jumping over the minimum. "
+                "A lower learning rate makes the jumps smaller."
             ]
-        return [f"The {name} bounces instead of settling: {cause}"]
+        return [f"The {name} still goes up and down late in the run. {cause}"]
     if losses.max() > 2 * losses[0] + rounding:
-        return [f"The {name} climbs from {losses[0]:.3g} to {losses.max():.3g}: {cause}"]
+        recovers = losses[-1] < losses[0]
+        after = f", before it falls to {losses[-1]:.3g}" if recovers else ""
+        return [f"The {name} climbs from {losses[0]:.3g} to {losses.max():.3g}{after}. {cause}"]
     return []
 
 
-def _advice(objective: Objective, method: Optimizer, stochastic: bool) -> str:
+def _remedy(objective: Objective, method: Optimizer, rate: float, stochastic: bool) -> str:
     if stochastic:
-        return "A small batch needs a smaller rate than the full batch: lower it."
+        return "A small batch needs a lower learning rate than the full batch."
     known = objective.family.smooth and (method.descends or objective.family.quadratic)
-    if not known or not 0 < (limit := method.stability / objective.max_curvature) < np.inf:
-        return "Lower the rate."
-    return (
-        f"Rates below {round_down(limit):.3g} {'are safe' if method.descends else 'converge'} here."
-    )
+    if not known or not 0 < (limit := method.stability / objective.max_curvature) < rate:
+        return "A lower learning rate would overshoot less."
+    return f"{method.title} converges here for learning rates below {round_down(limit):.3g}."
 
 
 def round_down(rate: float) -> float:
