@@ -48,7 +48,7 @@ EXAMPLES = {
         "Three classes", "?model=softmax&n=150&start=0,-1,-0.5,0,1,-0.5,0,0,1&play=1", "data", 200
     ),
     "zigzag": Example(
-        "Zigzag", "?stretch=3.5&weights=4,0.3&start=0,1.8&lr=0.16&steps=50&play=1", "surface", 50
+        "Zigzag", "?stretch=3.5&weights=4,0.3&start=0,1.8&lr=0.15&steps=50&play=1", "surface", 50
     ),
     "digits": Example(
         "Digits", "?source=digits&model=softmax&l2=0.003&step=1&play=1", "templates", 200

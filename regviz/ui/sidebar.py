@@ -62,7 +62,7 @@ def _examples(visit: Visit) -> None:
 
 
 def add_thumbnails() -> None:
-    """Put each example's picture on its button. This comes last, since the first time it is slow."""
+    """Put each example's picture on its button. This is last, as it is slow at first."""
     rules = (
         f".st-key-example_{key} button::before "
         f'{{ background-image: url("{picture(each.link, each.panel, each.step, 1.8)}"); }}'
