@@ -24,7 +24,7 @@ def test_an_upload_is_fitted_and_drives_other_pages(tab):
     assert [as_number(row[1]) for row in tab.table("weights")] == pytest.approx(
         best.weights[0], rel=1e-3
     )
-    assert "1 row dropped" in tab.notes
+    assert "1 row was dropped" in tab.notes
     assert tab.query == {
         "model": "logistic",
         "source": "upload",
@@ -32,7 +32,7 @@ def test_an_upload_is_fitted_and_drives_other_pages(tab):
         "columns": "hours",
     }
     assert b"5.5,kept" in tab.download(tab.page.get_by_role("button", name="Download the data"))
-    tab.turn_to("Descend")
+    tab.turn_to("Gradient descent")
     assert "hours" in tab.text("data")
     expect(tab.page.get_by_role("radio", name="Logistic")).to_be_checked()
 
@@ -184,11 +184,11 @@ def test_a_case_is_typed_and_dragged_and_a_setting_is_clicked(tab):
 
     tab.view("Threshold")
     before = tab.path("data", "boundary"), tab.path("roc", "this cut-off"), tab.table("confusion")
-    tab.slide("Cut-off", 0.15)
+    tab.slide("Threshold", 0.15)
     after = tab.path("data", "boundary"), tab.path("roc", "this cut-off"), tab.table("confusion")
     assert all(a != b for a, b in zip(before, after, strict=True))
 
-    tab.view("Complexity")
+    tab.view("Overfitting")
     tab.click("L1 penalty")
     tab.page.mouse.click(*tab.spot("losses", 0.97))
     tab.settle()
