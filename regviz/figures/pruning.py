@@ -1,7 +1,7 @@
 """Take controls off a scene, together with the advice to use them."""
 
 from collections.abc import Callable, Collection
-from dataclasses import replace
+from dataclasses import is_dataclass, replace
 from typing import Any
 
 from regviz.figures.scene import (
@@ -10,15 +10,12 @@ from regviz.figures.scene import (
     Chart,
     Control,
     Handle,
-    Mark,
-    Only,
-    Player,
-    Readout,
+    Math,
     Scene,
     joined,
 )
 
-HOLDS_TEXT = Scene, Chart, Board, Mark, Readout, Player, Only, Advice
+SIMPLE = str, int, float, type(None)  # most fields are of these types, and so hold no advice
 
 
 def covers(name: str, key: str) -> bool:
@@ -66,12 +63,11 @@ def _pruned(value: Any, keys: list[str]) -> Any:
     if isinstance(value, list | tuple):
         items = [_pruned(item, keys) for item in value]
         return value if all(new is old for new, old in zip(items, value, strict=True)) else items
-    if isinstance(value, HOLDS_TEXT):
+    if is_dataclass(value) and not isinstance(value, type | Math | Control):
         changes = {
             name: new
             for name, old in vars(value).items()
-            if isinstance(old, (list, tuple, *HOLDS_TEXT))
-            and (new := _pruned(old, keys)) is not old
+            if not isinstance(old, SIMPLE) and (new := _pruned(old, keys)) is not old
         }
         return replace(value, **changes) if changes else value
     return value

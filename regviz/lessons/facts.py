@@ -63,9 +63,10 @@ def _outlier_fits(e: Experiment) -> Array:
 
 
 def _outlier_slopes(e: Experiment) -> str:
+    names = ["least-squares", *(family.noise.title for family in outlier.MODELS[1:])]
     return listing(
-        f"{family.noise.title} from {look.number(before, 2)} to {look.number(after, 2)}"
-        for family, (before, after) in zip(outlier.MODELS, _outlier_fits(e).T, strict=True)
+        f"the {name} slope changes from {look.number(before, 2)} to {look.number(after, 2)}"
+        for name, (before, after) in zip(names, _outlier_fits(e).T, strict=True)
     )
 
 
@@ -95,7 +96,9 @@ def _steps_needed(e: Experiment) -> str:
     def needed(run: Trajectory) -> str:
         if run.status == "diverged":
             return "never"
-        return str(count) if (count := _needed(e, run)) < len(run.losses) else f"over {count - 1}"
+        return (
+            str(count) if (count := _needed(e, run)) < len(run.losses) else f"more than {count - 1}"
+        )
 
     runs = Runs.of(e)
     every = [(runs.settings, runs.run), *runs.kept.values()]
@@ -134,15 +137,15 @@ def _psi(e: Experiment) -> Array:
 
 def _textbook_outcome(e: Experiment) -> str:
     run = hessian.newton_runs(e)["textbook"]
-    slid = f"slid {look.number(run.drifts.max(), 2)} along the valley"
+    drifted = f"drifted a distance of {look.number(run.drifts.max(), 2)} in the flat directions"
     if run.failure and run.drifts.max() < 0.01:
         return f"stopped, because {run.failure}"
-    return f"{slid}, until {run.failure}" if run.failure else slid
+    return f"{drifted}, until {run.failure}" if run.failure else drifted
 
 
 def _test_loss(e: Experiment) -> float:
     if e.held_out is None:
-        raise InputError("No rows are held out.")
+        raise InputError("There is no test data, so there is no test loss.")
     return float(e.problem.loss_on(e.held_out).loss(e.solution.weights))
 
 
@@ -167,7 +170,7 @@ def _lowest(e: Experiment, loss: str) -> float:
     if not tried.complete:
         raise InputError("Not every setting has been tried.")
     if tried.best is None:
-        raise InputError("No setting has an optimum in every fold.")
+        raise InputError("Cross-validation found no minimum at any of the settings.")
     return tried.values[int(np.nanargmin([getattr(each, loss) for each in tried.trials]))]
 
 
@@ -176,7 +179,7 @@ def _weight(name: str, e: Experiment) -> float:
     names = e.problem.weight_names
     plain = ["".join(each.casefold().split()) for each in (*names, name)]
     if (place := plain.index(plain[-1])) == len(names):
-        raise InputError(f"No weight is called {name}. They are {listing(names, 12)}.")
+        raise InputError(f"No weight is called {name}. The weights are {listing(names, 12)}.")
     return float(e.fit.weights.flat[place])
 
 

@@ -49,10 +49,16 @@ class Track:
 
 OWN = "course"  # begins the key of each track of a lecturer's
 TRACKS = {
-    "loss": Track("Why this loss?", "Assumes probabilities and logarithms."),
-    "descent": Track("How descent works", "Assumes derivatives."),
-    "softmax": Track("Softmax and its spare weights", "Assumes the first track, and vectors."),
-    "after": Track("After the fit", "Assumes the first track."),
+    "loss": Track(
+        "From noise to loss", "Why maximum likelihood gives squared error and cross-entropy."
+    ),
+    "descent": Track(
+        "Gradient descent", "One update rule for three models, and the ways it can fail."
+    ),
+    "softmax": Track(
+        "Softmax and redundancy", "Many classes, and why many sets of weights are equally good."
+    ),
+    "after": Track("Evaluating a model", "How to tell whether a model will work on new data."),
 }
 
 

@@ -19,7 +19,7 @@ from tests.notation import spoken
 
 # What each lesson's instruction asks for: a button, a slider or ring and its place, or a menu.
 MOVES = {
-    "new-labels": ["New labels", "500 rows"],
+    "new-labels": ["New labels", "500 points"],
     "gaussian": [("Your model", 0.95, 0.05), ("Noise sd", 0.9)],
     "outlier": [("Outlier", 0.95, 0.95)],
     "sigmoid": [("Probe", 0.95, 0.5)],
@@ -29,16 +29,16 @@ MOVES = {
     "gradient": [("Start", 0.95, 0.95), "Uncorrelated"],
     "cliff": [("Learning rate", 0.97)],
     "conditioning": ["Standardize"],
-    "one-row": [("Learning rate", 0.1), "16 rows"],
+    "one-row": [("Learning rate", 0.1), "Batch of 16"],
     "one-rule": ["Softmax"],
-    "separable": ["Add a penalty"],
+    "separable": ["Add an L2 penalty"],
     "softmax": [("Score of class 2", 0.5, 0.02), "2 classes"],
     "shift": [("Shift ψ", 0.95, 0.95), "Pin class 1"],
     "digits": [("Strength", 0.95), {"Pin": "3"}],
     "overflow": [("Add to all", 0.99), "Subtract the largest"],
     "reference": [{"Reference": "class 2"}, ("L2 penalty", 0.95)],
     "singular": ["New labels", {"Reference": "class 0"}],
-    "overfitting": [("Degree", 0.99), "Add a penalty"],
+    "overfitting": [("Degree", 0.99), "Add an L2 penalty"],
     "complexity": [("Setting", 0.9, 0.5)],
     "threshold": [("Cut-off", 0.02)],
 }

@@ -80,8 +80,8 @@ def test_a_link_opens_a_table_and_a_lesson_of_the_course(folder):
         ({"answer": '[{ when = "n > 1" }]'}, "A clause has"),
         ({"link": '"source=exam&columns=huors"'}, "names huors, which is not a column"),
         ({"link": '"source=exam&target=pased"'}, "names pased"),
-        ({"answer": '"{test_loss}"'}, "No rows are held out"),
-        ({"predict": '"{weight:age}"'}, "No weight is called age. They are intercept and x"),
+        ({"answer": '"{test_loss}"'}, "There is no test data"),
+        ({"predict": '"{weight:age}"'}, "No weight is called age. The weights are intercept and x"),
         ({"buttons": '{ "B" = "source=exam&columns=z" }'}, "After its button “B”"),
     ],
 )
@@ -165,7 +165,7 @@ def test_tracks_workbooks_and_named_weights(folder):
     assert [each.title for each in loaded().tracks.values()][:3] == [
         "Your course",
         "Week 2",
-        "Why this loss?",
+        "From noise to loss",
     ]
     seen = open_link("?lesson=w&reveal=1")
     (said,) = banner.with_lesson(scene_of("", seen), seen).banner.answer
@@ -220,7 +220,7 @@ def test_same_as_reuses_a_built_in_lesson_and_other_keys_override_it(folder):
 
 def test_a_link_says_how_a_table_of_the_course_is_read(folder):
     (folder / "depts.csv").write_text("dept,admitted,n\nA,yes,30\nA,no,10\nB,yes,20\nB,no,20\n")
-    with pytest.raises(regviz.InputError, match="n may count its cases"):
+    with pytest.raises(regviz.InputError, match="counts=.n."):
         regviz.from_link("?source=depts")
     assert course_folder.load().mistakes == ()
     weights = open_link("?source=depts&counts=n").fit.weights

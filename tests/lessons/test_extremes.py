@@ -5,9 +5,9 @@ from tests.lessons.playing import answer, opened
 
 
 def test_lessons_at_the_ends_of_their_controls():
-    assert "on its way down" in answer(opened("one-row", lr=0.01))
-    assert "size of that jitter" not in answer(opened("one-row", lr=0.01))
-    assert "size of that jitter" in answer(opened("one-row"))
+    assert "far from the minimum" in answer(opened("one-row", lr=0.01))
+    assert "above its minimum" not in answer(opened("one-row", lr=0.01))
+    assert "above its minimum" in answer(opened("one-row"))
     assert "fitted the noise" not in answer(opened("overfitting", noise=0.0, degree=9))
     scene = composed("noise", opened("sigmoid", noise=0.0))
-    assert (scene.banner.key, "noise level" in scene.panels[0].lines[0]) == ("sigmoid", True)
+    assert (scene.banner.key, "noise" in scene.panels[0].lines[0]) == ("sigmoid", True)

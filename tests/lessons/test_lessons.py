@@ -11,6 +11,7 @@ from regviz.figures.likelihood import outlier
 from regviz.figures.likelihood.manual_model import ManualModel
 from regviz.lessons.facts import FACTS
 from regviz.scenario.course import BUILT_IN
+from tests.figures.reading import words
 from tests.lessons.playing import answer, opened, pressed, staged
 from tests.opening import open_link
 
@@ -63,7 +64,7 @@ def test_gaussian(sd):
     heights = np.array([stats.norm.logpdf(y, a + b * x, sd).sum() for a, b in lines])
     losses = regviz.loss(seen.data, "linear", lines[:, None])
     assert heights.argmax() == losses.argmin() == 12
-    assert np.ptp(heights + len(y) * losses / sd**2) < 1e-9
+    assert heights == pytest.approx(len(y) * (-losses / sd**2 - np.log(sd * np.sqrt(2 * np.pi))))
 
 
 def test_outlier():
@@ -120,8 +121,8 @@ def test_conditioning():
 def test_one_row():
     seen = opened("one-row")
     assert int(FACTS["rises"](seen)) == (np.diff(seen.run.losses) > 0).sum() > 50
-    assert FACTS["rises"](pressed(seen, "All rows")) == 0
-    for calmer in (pressed(seen, "16 rows"), seen.variant(lr=0.05)):
+    assert FACTS["rises"](pressed(seen, "All the data")) == 0
+    for calmer in (pressed(seen, "Batch of 16"), seen.variant(lr=0.05)):
         assert calmer.run.losses[100:].std() < seen.run.losses[100:].std()
 
 
@@ -136,6 +137,8 @@ def test_sigmoid(x):
 def test_squares():
     unsure, sure = opened("squares"), opened("squares", score=-7.0)
     assert (FACTS["entropy_pull"](unsure), FACTS["squared_pull"](unsure)) == (0.5, 0.125)
+    p = special.expit(-7.0)
+    assert FACTS["squared_pull"](sure) == pytest.approx(abs(p - 1) * p * (1 - p))
     assert FACTS["entropy_pull"](sure) > 0.999
     assert FACTS["squared_pull"](sure) < 0.001
 
@@ -154,7 +157,7 @@ def test_one_rule(label, predict):
     y = np.eye(3)[seen.data.y] if label == "Softmax" else seen.data.y[:, None]
     pull = (predict(X @ before.T) - y).T @ X / len(X)
     assert after == pytest.approx(before - seen.scenario.rate * pull)
-    assert f"their mean is {look.number(pull.flat[seen.loss_slice.axes[1]])}," in answer(seen, 3)
+    assert f"data points is {look.number(pull.flat[seen.loss_slice.axes[1]])}." in answer(seen, 3)
 
 
 def test_separable():
@@ -163,7 +166,7 @@ def test_separable():
     assert x[y == 0].max() < x[y == 1].min()
     assert (seen.fit.status, seen.run.status) == ("no_optimum", "step_limit")
     assert (np.diff(np.linalg.norm(seen.run.weights[10:, 0], axis=1)) > 0).all()
-    assert pressed(seen, "Add a penalty").run.status == "converged"
+    assert pressed(seen, "Add an L2 penalty").run.status == "converged"
 
 
 def test_shift():
@@ -192,7 +195,8 @@ def test_overfitting():
     line, wiggly = opened("overfitting"), opened("overfitting", degree=9)
     assert FACTS["training_loss"](wiggly) < FACTS["training_loss"](line) / 2
     assert FACTS["test_loss"](wiggly) > 2 * FACTS["test_loss"](line)
-    assert FACTS["test_loss"](pressed(wiggly, "Add a penalty")) < FACTS["test_loss"](wiggly) / 2
+    assert FACTS["test_loss"](pressed(wiggly, "Add an L2 penalty")) < FACTS["test_loss"](wiggly) / 2
+    assert "Predict" not in words(staged(wiggly))  # a lesson hides the tabs
 
 
 def test_threshold():
@@ -201,26 +205,24 @@ def test_threshold():
     assert np.mean((p >= 0.5) == y) > 0.95
     assert 0 < np.mean(p[y == 1] >= 0.5) < 0.25
     for cut in (0.01, 0.1, 0.5):
-        words, called = answer(seen.variant(threshold=cut)), p >= cut
-        assert (
-            f"catches {called[y == 1].sum()} of the {y.sum()} ill, and raises "
-            f"{called[y == 0].sum()}" in words
-        )
-        assert ("less accurate" in words) == (np.mean(called == y) < 1 - y.mean())
-        assert ("misses most" in words) == (called[y == 1].mean() < 0.5)
+        said, called = answer(seen.variant(threshold=cut)), p >= cut
+        assert f"finds {called[y == 1].sum()} of the {y.sum()} sick" in said
+        assert f"to be sick) is {called[y == 0].sum()}." in said
+        assert ("less accurate" in said) == (np.mean(called == y) < 1 - y.mean())
+        assert ("misses most" in said) == (called[y == 1].mean() < 0.5)
 
 
 def test_complexity():
     seen = opened("complexity")
     best = FACTS["best_for_new_rows"](seen)
-    assert (
-        "L1 penalty is 0. Cross-validation tests each row on a fit that has not seen it, "
-        f"and that loss is lowest at {best:g}." in answer(seen)
-    )
+    assert "penalty is 0. Cross-validation" in answer(seen)
+    assert f"cross-validated loss is lowest at {best:g}." in answer(seen)
+    # Five points leave some weights at zero, but no penalty has done that.
+    assert "exactly 0" not in answer(seen.variant(n=5))
     fresh = open_link("n=2000&noise=1.5&seed=9").data
     inside = np.abs(fresh.X[:, 0]) < 1.5
     fits = [seen.variant(l1=l1).fit for l1 in (0, best, 5)]
     errors = [np.mean((fit.predict(fresh.X) - fresh.y)[inside] ** 2) for fit in fits]
     assert np.argmin(errors) == 1
     zeros = np.count_nonzero(fits[1].weights[0, 1:] == 0)
-    assert f"holds {zeros} of the 8 slopes" in answer(seen.variant(l1=best))
+    assert f"makes {zeros} of the 8 weights" in answer(seen.variant(l1=best))
