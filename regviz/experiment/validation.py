@@ -74,11 +74,11 @@ class Validation:
             offer = f"Try {count} settings", "thorough", 1
         elif len(values) < len(wanted):
             size = limits.sample_size(experiment.rows, own + sum(works.values()))
-            offer = f"Try all on a random {size:,} rows", "sample", size
+            offer = f"Try all on a random {size:,} data points", "sample", size
         if offer:
             notes.append(
-                f"Fits of all {len(data.y):,} rows are slow, so {len(values) or 'none'} of the "
-                f"{len(wanted)} settings are tried so far."
+                f"Fitting {len(data.y):,} data points is slow, so {len(values) or 'none'} of the "
+                f"{len(wanted)} settings have been tried so far."
             )
         models = [
             wanted[value].set(standardize=wanted[value].standardize).model for value in values
@@ -87,14 +87,15 @@ class Validation:
             _trial, [(data, model, scenario.data.seed) for model in models]
         )
         if any(math.isnan(each.validated) for each in trials):
-            cause = (
-                ", because the classes separate, or nearly," if experiment.problem.classes else ""
-            )
-            gaps = f"A curve has a gap where no optimum is found{cause} in some of the rows."
-            nothing = "There is no curve, since no optimum is found at any setting that was tried."
+            gaps = "A curve has a gap where a fit found no minimum of the loss."
+            if experiment.problem.classes:
+                gaps += " This happens when the classes are separable, or nearly separable."
+            nothing = "There is no curve, because no setting that was tried gave a minimum."
             notes.append(nothing if all(math.isnan(each.training) for each in trials) else gaps)
         if experiment.problem.classes and 1 in np.unique(data.y, return_counts=True)[1]:
-            notes.append("A class with one row is always fitted and never tested.")
+            notes.append(
+                "A class has only one data point, so cross-validation cannot test that class."
+            )
         return cls(key, values, trials, notes, sorted(wanted), offer)
 
     @property
@@ -128,14 +129,14 @@ def _stops(experiment: Experiment) -> list[Any]:
         return list(range(1, highest_degree(experiment.data) + 1))
     if key == "l2":
         return _coarse_first(list(PENALTIES[1:]))
-    # L1 holds every slope at zero once it passes the largest pull on one.
+    # L1 holds every slope at zero once it passes the largest gradient of one.
     objective, labels = experiment.objective, experiment.objective.targets
     flat = np.zeros(objective.shape)
     if not objective.penalize_intercept:
         flat[:, 0] = experiment.cache(_intercepts, experiment.data, experiment.family.key)
     slopes = objective.family.gradient(objective.scores(flat), labels)
-    pull = np.abs(slopes @ objective.X * objective.penalized).max() / labels.shape[1]
-    top = int(np.clip(np.searchsorted(ROUND, pull), 10, len(ROUND) - 1))
+    steepest = np.abs(slopes @ objective.X * objective.penalized).max() / labels.shape[1]
+    top = int(np.clip(np.searchsorted(ROUND, steepest), 10, len(ROUND) - 1))
     return _coarse_first(ROUND[top - 10 : top + 1])
 
 

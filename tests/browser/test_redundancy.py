@@ -24,8 +24,8 @@ def test_dragging_psi_moves_the_weights_and_no_prediction(tab, link):
     assert (psi[-2:] < 0).all()
     assert numbers(tab.table("table"))[:-2] == pytest.approx(weights[:-2] - psi, abs=0.002)
     now = numbers(tab.table("probabilities"))
-    assert (now[:, 0] != scores[:, 0]).all()
-    assert (now[:, 1:] == scores[:, 1:]).all()
+    assert (now[:, 1] != scores[:, 1]).all()
+    assert (now[:, 2:] == scores[:, 2:]).all()
     assert tab.loss == pytest.approx(loss, rel=1e-12)
     assert tab.readout("loss") == readout
     assert np.abs(tab.pixels("data") - regions).mean() < 0.01
@@ -37,11 +37,11 @@ def open_tab(tab, title, query=""):
 
 
 def test_the_valleys_starts_end_apart_with_equal_predictions(tab):
-    open_tab(tab, "Valley")
+    open_tab(tab, "Many minima")
     tab.drag("Start A", 30, 10)
     tab.slider("Step").press("End")
     tab.settle()
-    assert tab.number("largest gap in probability") < 0.02
+    assert tab.number("largest difference") < 0.02
     assert len({tuple(row[1:]) for row in tab.table("ends")}) > 2
-    tab.slide("L2 penalty", 0.6)
-    assert tab.text("valley").startswith("A bowl")
+    tab.slide("L2 (ridge) penalty", 0.6)
+    assert tab.text("valley").startswith("Objective")

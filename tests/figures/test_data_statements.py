@@ -8,7 +8,7 @@ from regviz.experiment import Experiment
 from regviz.figures.views import scene_of
 from regviz.lessons.facts import FACTS
 from regviz.scenario import links
-from tests.figures.reading import panel, readouts, shown
+from tests.figures.reading import panel, shown
 from tests.opening import open_link
 
 
@@ -16,7 +16,7 @@ def test_the_fit_report():
     seen, scene = shown("data?source=penguins&target=body_mass_g&columns=flipper_length_mm")
     dots = panel(scene, "residuals").marks[-1]
     assert dots.y == pytest.approx(seen.data.y - seen.fit.predict(seen.data.X))
-    assert "no row is near 0" in panel(scene, "meaning").lines[-1]
+    assert "no data point is near 0" in panel(scene, "meaning").lines[-1]
     assert "with each number at 0" in panel(shown("data")[1], "meaning").lines[-1]
     assert len(panel(shown("data?features=2&degree=6")[1], "weights").rows) == 28
 
@@ -27,8 +27,8 @@ def test_the_fit_report():
 )
 def test_a_lessons_accuracies_are_the_readouts(link):
     seen, scene = shown(f"data?holdout=0.3&{link}")
-    given = readouts(scene)
-    guessing = next(value for label, value in given.items() if "guessing" in label)
+    given = {each.key: each.value for each in scene.readouts}
+    guessing = next(value for key, value in given.items() if "guessing" in key)
     assert [f"{FACTS[name](seen):.1f}%" for name in ("accuracy", "guess_accuracy")] == [
         given["accuracy"],
         guessing,
@@ -52,4 +52,4 @@ def test_panels_give_large_values_in_thousands():
 
 def test_held_out_rows_of_an_unseen_class_are_counted():
     seen = open_link("data?source=penguins&model=softmax&columns=bill_length_mm&split=island:Dream")
-    assert "class of 68 of the 124 held-out rows" in " ".join(seen.notes)
+    assert "68 of the 124 test points are in a class" in " ".join(seen.notes)

@@ -42,7 +42,7 @@ def done(visit, key, text):
 
 
 def readouts(scene):
-    return {each.label: each.value for each in scene.readouts}
+    return {each.key or each.label: each.value for each in scene.readouts}
 
 
 def templates(scene):
@@ -74,7 +74,7 @@ def test_the_templates_grow_from_nothing_and_the_mistakes_are_the_worst():
     accuracy = readouts(scene)["held-out accuracy"][0].values[-1]
     assert accuracy == pytest.approx(100 * np.mean(odds.argmax(axis=1) == y))
     assert accuracy > 95
-    assert "these rows separate" in scene.notes[0]
+    assert "These images are separable" in scene.notes[0]
     assert len(scenes.message_job(visit)()[0]) < 1e6
 
 
@@ -84,7 +84,7 @@ def test_a_painted_shift_changes_every_template_alike_and_no_probability():
     scene = done(visit, "paint", "0.07,0.95,0.95,0.95")  # along the top row
     change = (templates(scene) - before)[0]
     assert change == pytest.approx(np.tile([-2 / 3] * 8 + [0] * 56, (10, 1)))
-    assert "×10⁻¹" in readouts(scene)["largest change in any probability"]
+    assert readouts(scene)["largest change in any probability"] == "0.000000"
     assert templates(done(visit, "pin", "4"))[0] == pytest.approx(before[0] - before[0, 4])
     assert templates(done(visit, "strength", "0"))[0].sum(axis=0) == pytest.approx(0, abs=1e-12)
 
@@ -102,6 +102,36 @@ def test_an_ordinary_digit_is_read_at_any_size_and_slant(digit):
         strokes = [size * (each + draws.normal(0, 2, each.shape)) @ change for each in strokes]
         right += fit.predict(handwriting.prepared(strokes)).argmax() == digit
     assert right >= (19 if digit in (3, 7) else 15)
+
+
+@pytest.mark.parametrize("foot", [50, 60, 72, 85])
+def test_a_seven_with_an_upright_stem_is_a_seven(foot):
+    scene = scenes.scene(opened(f"/data?source=digits&tab=predict&strokes=10,120,85,120,{foot},20"))
+    assert readouts(scene)["decision"] == "7"
+
+
+@pytest.mark.parametrize("digit", WRITTEN)
+def test_the_slant_of_a_drawing_does_not_change_its_image(digit):
+    strokes = [np.reshape(each, (-1, 2)) for each in WRITTEN[digit]]
+    left, right = (
+        handwriting.prepared([each @ [[1, 0], [slant, 1]] for each in strokes])
+        for slant in (-0.2, 0.2)
+    )
+    assert np.abs(left - right).mean() < 0.04
+
+
+@pytest.mark.parametrize("strokes", [[[1, 1]], [[0, 1, 2, 1]], [[0, 1, 2, 1.01]], [[1, 1], [1, 2]]])
+def test_a_dot_or_a_dash_has_an_image(strokes):
+    assert handwriting.prepared([np.reshape(each, (-1, 2)) for each in strokes]).max() > 0.5
+
+
+def test_more_l2_makes_the_weights_look_more_like_the_digits():
+    X, y = load_digits(return_X_y=True)
+    typical = np.array([X[y == k].mean(axis=0) for k in range(10)]) - X.mean(axis=0)
+    weak, strong = (
+        templates(scenes.scene(opened(f"/data?source=digits&l2={l2}"))).ravel() for l2 in (0.003, 1)
+    )
+    assert np.corrcoef(weak, typical.ravel())[0, 1] < np.corrcoef(strong, typical.ravel())[0, 1]
 
 
 def test_strokes_replace_the_example_and_can_be_cleared():
@@ -122,6 +152,6 @@ def test_a_notebook_shows_images_of_any_size():
     X, y = load_digits(return_X_y=True)
     data = regviz.Dataset(X.reshape(-1, 8, 8)[:200, 1:, 2:] / 16, y[:200])
     assert (
-        "Templates: each class"
+        "Weights of each class"
         in regviz.show(regviz.descend(data, "softmax", steps=3))._repr_html_()
     )

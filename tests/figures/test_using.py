@@ -27,7 +27,7 @@ def shown(experiment):
     return (
         scene,
         {panel.key: panel for panel in scene.panels},
-        {r.label: r.value for r in scene.readouts},
+        {r.key or r.label: r.value for r in scene.readouts},
     )
 
 
@@ -61,17 +61,17 @@ def test_each_weight_is_read_aloud_with_its_odds_ratio_and_baseline(exam):
     seen, oracle = exam
     lines = said(shown(seen)[1]["meaning"])
     changes = [
-        "Each extra 1 in hours",
-        "town = Bath, against the baseline Ayr,",
-        "town = Cork, against the baseline Ayr,",
-        "Each extra 1,000 in income",
-        "Each day later in day",
+        "Increasing hours by 1",
+        "Changing town from the baseline Ayr to Bath",
+        "Changing town from the baseline Ayr to Cork",
+        "Increasing income by 1,000",
+        "Making day 1 day later",
     ]
     for line, change, log in zip(
         lines, changes, oracle.params[1:] * [1, 1, 1, 1000, 1], strict=False
     ):
         assert line == f"{change} multiplies the odds of pass by {np.exp(log):#.3g}."
-    assert lines[-1].endswith("no row is near 0 in income.")
+    assert lines[-1].endswith("no data point is near 0 in income.")
 
 
 def test_softmaxs_odds_ratios_are_those_of_statsmodels():
@@ -86,14 +86,13 @@ def test_a_weight_that_has_no_such_meaning_is_not_given_one(link):
     assert not re.search("odds|predicted y", " ".join(said(shown(open_link(link))[1]["meaning"])))
 
 
-@pytest.mark.parametrize(
-    ("holdout", "rows"), [(0, "2,000 fitted rows:"), (0.5, "1,000 held-out rows:")]
-)
+@pytest.mark.parametrize(("holdout", "rows"), [(0, "2,000 training"), (0.5, "1,000 test")])
 def test_accuracy_stands_beside_guessing_and_the_class_that_is_missed(holdout, rows):
     seen = open_link(f"data?model=logistic&n=2000&weights=-4.4,1.6&holdout={holdout}")
     tested, readouts = seen.held_out or seen.data, shown(seen)[2]
     decided = seen.fit.predict(tested.X) >= 0.5
-    assert readouts["on the"] == rows
+    count = next(each for each in shown(seen)[0].readouts if each.key == "on the")
+    assert f"{count.value} {count.label}" == f"{rows} data points"
     assert readouts["accuracy"] == f"{metrics.accuracy_score(tested.y, decided):.1%}"
     assert readouts["always guessing class 0"] == f"{1 - tested.y.mean():.1%}"
     assert readouts["recall of class 1"] == f"{decided[tested.y == 1].sum()} of {tested.y.sum()}"
@@ -168,7 +167,7 @@ def test_a_typed_case_is_worked_from_score_to_decision(exam):
     assert (readouts["decision"], scene.notes) == ("pass", seen.data.notes)
     assert shown(seen.variant(threshold=0.99))[2]["decision"] == "fail"
     assert (
-        "day runs only from 2024-03-01 to 2024-03-20"
+        "day ranges only from 2024-03-01 to 2024-03-20"
         in shown(acted(seen, "case_3", "2025-01-01"))[0].notes[0]
     )
     dragged = acted(seen, "case_at", "1.5,31000").scenario.display.case  # into the second panel
@@ -176,7 +175,7 @@ def test_a_typed_case_is_worked_from_score_to_decision(exam):
 
 
 @pytest.mark.parametrize(
-    ("case", "words"), [("1,1", ""), ("9,1", "x₁ runs only"), ("1,-1", "combination")]
+    ("case", "words"), [("1,1", ""), ("9,1", "x₁ ranges only"), ("1,-1", "combination")]
 )
 def test_a_case_outside_the_data_is_called_so(case, words):
     notes = shown(open_link(f"data?tab=predict&features=2&correlation=0.99&case={case}"))[0].notes
@@ -185,7 +184,7 @@ def test_a_case_outside_the_data_is_called_so(case, words):
 
 @pytest.mark.parametrize("more", ["", "&model=probit&features=2", "&holdout=0.4&degree=3"])
 @pytest.mark.parametrize("threshold", [0.01, 0.2, 0.5, 0.9])
-def test_the_cut_off_moves_everything_as_scikit_learn_has_it(more, threshold):
+def test_the_threshold_moves_everything_as_scikit_learn_has_it(more, threshold):
     seen = open_link(f"data?tab=threshold&threshold={threshold}{more}")
     (_, panels, readouts), rows = shown(seen), seen.held_out or seen.data
     p = seen.fit.predict(rows.X)
@@ -201,9 +200,20 @@ def test_the_cut_off_moves_everything_as_scikit_learn_has_it(more, threshold):
     )
     assert_allclose([*point.x, *point.y], counts[:, 1] / counts.sum(axis=1), atol=1e-12)
     assert f"{metrics.roc_auc_score(rows.y, p):.3f}" in panels["roc"].caption
-    boundary = next(mark for mark in panels["data"].marks if mark.label == "boundary")
+    boundary = next(mark for mark in panels["data"].marks if mark.key == "boundary")
     places = np.column_stack([boundary.x, boundary.y])[:, : rows.X.shape[1]]
     assert_allclose(seen.fit.predict(places[np.isfinite(places[:, 0])]), threshold, atol=2e-3)
+
+
+def test_only_parts_that_a_lesson_can_hide_give_the_counts_of_the_confusion_matrix():
+    seen = open_link("data?tab=threshold&model=logistic&n=1000&weights=-4.4,1.6&seed=1")
+    scene, panels, readouts = shown(seen)
+    data, counts = panels["data"], [row[1:] for row in panels["confusion"].rows]
+    others = [value for key, value in readouts.items() if key not in ("precision", "recall")]
+    texts = [scene.summary, *scene.notes, data.title, data.alt, data.caption, *others]
+    numbers = set(re.findall(r"\d[\d,.]*\d%?|\d", " ".join(map(spoken, texts))))
+    assert {"0.5", readouts["accuracy"]} <= numbers
+    assert not numbers & ({*counts[0], *counts[1], readouts["recall"]} - {"0", "1"})
 
 
 ORACLES = {

@@ -9,13 +9,29 @@ from regviz.core.analysis import redundancy
 from regviz.core.arrays import Array
 from regviz.core.problem.objective import Objective
 
-# An eigenvalue this far below the largest is a zero that rounding has disturbed.
+# An eigenvalue this far below the largest cannot be told from zero, because of rounding.
 ZERO = 1e-13
 
 
 def eigenvalues(objective: Objective, weights: Array) -> Array:
     """The eigenvalues of the Hessian over the weights that can move, smallest first."""
     return np.asarray(np.linalg.eigvalsh(objective.hessian(weights)))
+
+
+def count_flat_directions(objective: Objective) -> int:
+    """How many eigenvalues of softmax's Hessian are exactly zero, at any weights.
+
+    A direction is flat if L2 does not act on it and it changes no difference between two classes'
+    scores. That depends on the rank of X alone. A threshold on the eigenvalues would also count
+    those that are only small, because of a feature's units or nearly separable classes.
+    """
+    X = objective.X[:, objective.l2 * objective.penalized == 0]
+    if not X.size:
+        return 0
+    sizes, classes = np.abs(X).max(axis=0), objective.shape[0]
+    rank = int(np.linalg.matrix_rank(X / np.where(sizes > 0, sizes, 1)))
+    free_classes = classes if objective.redundant else classes - 1
+    return free_classes * X.shape[1] - (classes - 1) * rank
 
 
 def condition(objective: Objective, weights: Array) -> float:
@@ -43,9 +59,16 @@ class NewtonRun:
     """Undamped Newton steps. Entry t of each array is the state after t steps."""
 
     losses: Array  # without any penalty
+    objectives: Array  # with it
     conditions: Array  # of the matrix that the step really inverts
     drifts: Array  # how far the weights have slid along the valley
     failure: str  # why it stopped early, if it did
+
+    @property
+    def first_rise(self) -> int | None:
+        """The first step that raises the objective by enough to show, if one does."""
+        rises = np.flatnonzero(np.diff(self.objectives) > 1e-3 * self.objectives[0])
+        return int(rises[0]) + 1 if rises.size else None
 
 
 def full_newton(
@@ -62,18 +85,19 @@ def full_newton(
                 sizes = sizes[sizes >= ZERO * sizes.max()]
             slid = redundancy.mean_row(weights - start) * objective.redundant
             ratio = sizes.max() / sizes.min() if sizes.min() > 0 else np.inf
-            rows.append((float(objective.loss(weights)), ratio, float(np.linalg.norm(slid))))
+            loss = objective.loss(weights)
+            rows.append((loss, loss + objective.penalty(weights), ratio, np.linalg.norm(slid)))
             if step == steps:
                 break
             try:
                 weights.reshape(-1)[objective.free] -= solve(
                     hessian, gradient.ravel()[objective.free]
                 )
-            except np.linalg.LinAlgError as error:
-                failure = f"step {step + 1} raised LinAlgError: {error}"
+            except np.linalg.LinAlgError:
+                failure = f"step {step + 1} found that the Hessian has no inverse"
                 break
             if not np.abs(weights).max() < 1e100:
-                failure = f"step {step + 1} overflowed"
+                failure = f"step {step + 1} made the weights too large to compute with"
                 break
-    losses, conditions, drifts = np.array(rows).T
-    return NewtonRun(losses, conditions, drifts, failure)
+    losses, objectives, conditions, drifts = np.array(rows).T
+    return NewtonRun(losses, objectives, conditions, drifts, failure)

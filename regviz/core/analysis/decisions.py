@@ -1,4 +1,4 @@
-"""From scores to decisions between two classes: the cut-off, its mistakes and the ROC curve."""
+"""From scores to decisions between two classes: the threshold, its mistakes and the ROC curve."""
 
 from dataclasses import dataclass
 
@@ -14,7 +14,7 @@ def confusion(truth: Indices, decided: Indices, classes: int) -> Indices:
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """The scores of each class's rows, in order. A row is called positive from a cut-off upward."""
+    """The scores of each class's rows, in order. A score at or above a threshold is positive."""
 
     negatives: Array
     positives: Array
@@ -24,26 +24,29 @@ class Ranking:
         """`truth` is 1 for the positives."""
         return cls(np.sort(scores[truth == 0]), np.sort(scores[truth == 1]))
 
-    def confusion(self, cut_off: float) -> Indices:
+    def confusion(self, threshold: float) -> Indices:
         """`[[true negatives, false positives], [false negatives, true positives]]`."""
         below = [
-            (np.searchsorted(each, cut_off), len(each)) for each in (self.negatives, self.positives)
+            (np.searchsorted(each, threshold), len(each))
+            for each in (self.negatives, self.positives)
         ]
         return np.array([[count, total - count] for count, total in below])
 
-    def rates(self, cut_offs: Array) -> Array:
-        """`(2, cut-offs)`: the false-positive rate and the true-positive rate at each."""
+    def rates(self, thresholds: Array) -> Array:
+        """`(2, thresholds)`: the false-positive rate and the true-positive rate at each."""
         return np.array(
             [
-                1 - np.searchsorted(each, cut_offs) / len(each)
+                1 - np.searchsorted(each, thresholds) / len(each)
                 for each in (self.negatives, self.positives)
             ]
         )
 
     def curve(self, most: int = 600) -> Array:
         """The ROC curve, from (1, 1) to (0, 0), with about so many points at most."""
-        cut_offs = [each[:: 1 + 2 * len(each) // most] for each in (self.negatives, self.positives)]
-        return self.rates(np.r_[np.union1d(*cut_offs), np.inf])
+        thresholds = [
+            each[:: 1 + 2 * len(each) // most] for each in (self.negatives, self.positives)
+        ]
+        return self.rates(np.r_[np.union1d(*thresholds), np.inf])
 
     @property
     def area(self) -> float:

@@ -47,7 +47,7 @@ def nearest_optimum(objective: Objective, optimum: Array, like: Array) -> Array:
     return shift(optimum, psi)
 
 
-def penalty_along_floor(
+def penalty_after_shifts(
     objective: Objective, column: Array, moves: Array, l2: float, l1: float
 ) -> Array:
     """The penalty on one `(classes, 1)` column of weights, with each of `moves` added to it."""

@@ -67,7 +67,7 @@ class Case:
         for place, (variable, value) in enumerate(
             zip(self.data.variables, self.values, strict=True)
         ):
-            key, name, about = f"case_{place}", variable.name, "Its value in the new case."
+            key, name, about = f"case_{place}", variable.name, "A feature of the new data point."
             if variable.is_indicator:
                 options = [(str(k), level) for k, level in enumerate(variable.levels or "01")]
                 controls.append(Control("menu", key, name, about, str(int(value)), options=options))
@@ -111,20 +111,20 @@ class Case:
         (low, high), center, whitening, farthest = experiment.cache(_extent, self.data)
         row, owners = self.row, _owners(self.data)
         causes = [
-            f"no fitted row has {self.data.feature_names[j]}"
+            f"no training data point has {self.data.feature_names[j]}"
             if variable.levels
-            else f"{variable.name} runs only from {_written(variable, low[j])} "
+            else f"{variable.name} ranges only from {_written(variable, low[j])} "
             f"to {_written(variable, high[j])}"
             for j in np.flatnonzero((row < low) | (row > high))
             for variable in [self.data.variables[owners[j]]]
         ]
         if not causes and np.linalg.norm((row - center) @ whitening) > 1.000001 * farthest:
-            causes = ["each value is in range, but no row is near this combination"]
+            causes = ["each value is in range, but no data point is near this combination"]
         if not causes:
             return ""
         return (
-            f"This case lies outside the data: {listing(causes, 3)}. Nothing shows that the "
-            "model holds there."
+            f"The new data point lies outside the training data: {listing(causes, 3)}. The "
+            "prediction is an extrapolation, so it may be wrong."
         )
 
 

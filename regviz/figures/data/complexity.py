@@ -16,7 +16,7 @@ from regviz.experiment.validation import FOLDS, Validation
 from regviz.figures import look
 from regviz.figures.controls import button, control
 from regviz.figures.data_chart import data_chart
-from regviz.figures.scene import Chart, Handle, Readout, Scene
+from regviz.figures.scene import Advice, Chart, Handle, Readout, Scene
 from regviz.scenario import Scenario
 
 TITLES = {"l2": "L2 penalty", "l1": "L1 penalty", "degree": "degree"}
@@ -27,43 +27,48 @@ def scene(experiment: Experiment) -> Scene:
     """A click on either chart takes that setting."""
     viewport, weights = experiment.drawn_optimum
     truth = experiment.true_model if viewport.problem is experiment.problem else None
-    fitted = replace(
-        data_chart(viewport, weights[None], truth), title="The fit at this setting", short=True
-    )
+    fitted = data_chart(viewport, weights[None], truth, title="The fit at this setting")
     tried, controls = Validation.of(experiment), [control(experiment, "vary")]
     rows = len(experiment.data.y)
     notes = [*tried.notes, *experiment.fit.notes]
     if tried.offer:
         label, setting, value = tried.offer
-        controls.append(button(setting, label, "This takes a while.", str(value)))
+        controls.append(button(setting, label, "These fits take some time.", str(value)))
     if all(math.isnan(each.training) for each in tried.trials):
         return Scene([fitted], controls=controls, notes=notes)
     now = experiment.scenario[tried.key]
-    readouts = [Readout(TITLES[tried.key], f"{now:g}", "The setting in use, on every page.")]
+    readouts = [
+        Readout(TITLES[tried.key], f"{now:g}", "The current setting. The other pages use it too.")
+    ]
     if now in tried.values:
         trial = tried.trials[tried.values.index(now)]
-        for name, loss, about in (
-            ("training loss", trial.training, f"Of the {rows:,} rows that were fitted."),
-            ("cross-validated", trial.validated, "Of each row, under a fit that has not seen it."),
-        ):
-            readouts.append(
-                Readout(name, "none found" if np.isnan(loss) else look.number(loss), about)
-            )
+        training, validated = (
+            "not found" if np.isnan(loss) else look.number(loss)
+            for loss in (trial.training, trial.validated)
+        )
+        about = f"The mean loss over the {rows:,} data points that the model is fitted to."
+        readouts.append(Readout("training loss", training, about, panel="data"))
+        about = "The mean loss when each data point is predicted by a fit that did not use it."
+        readouts.append(Readout("cross-validated", validated, about, panel="losses"))
     if experiment.objective.l1:
         slopes = experiment.solution.weights[experiment.objective.free[:: weights.shape[1]], 1:]
         zeros = f"{np.count_nonzero(slopes == 0)} of {slopes.size}"
-        readouts.append(Readout("weights that are zero", zeros, "Apart from the intercepts."))
+        about = "How many weights are exactly zero, not counting the intercepts."
+        readouts.append(Readout("zero", zeros, about, panel="paths", key="weights that are zero"))
     places, ruler = _axis(tried)
     across = np.interp(tried.values, tried.settings, places)
     here = float(np.interp(now, tried.settings, places))
     return Scene(
         [
             _losses(tried, rows, across, ruler, here),
-            _paths(experiment, tried, across, ruler, here),
             fitted,
+            _paths(experiment, tried, across, ruler, here),
         ],
-        fills_screen=True,
-        summary="Click or drag along a chart to take a setting.",
+        summary=[
+            "A model overfits when it follows the noise in its training data. Cross-validation "
+            "estimates the loss on new data.",
+            Advice(f" Drag the ring to change the {TITLES[tried.key]}.", "take"),
+        ],
         controls=controls,
         readouts=readouts,
         notes=notes,
@@ -106,19 +111,19 @@ def _losses(
         (validated, look.RUN_COLORS[0], "cross-validated"),
     ):
         line = look.line(across, losses, color=color, width=2.5, ahead=losses is validated)
-        marks += [replace(line, label=label), replace(line, kind="points", size=6)]
+        marks += [replace(line, label=label, on_chart=True), replace(line, kind="points", size=6)]
     caption = (
-        f"Cross-validation deals the {rows:,} rows into {min(FOLDS, rows)} folds, "
-        "and tests each on a fit to the others."
+        f"Cross-validation splits the {rows:,} data points into {min(FOLDS, rows)} parts, called "
+        "folds. It tests each fold with a model that is fitted to the other folds."
     )
     if best is not None:
         label = f"lowest{'' if tried.complete else ' so far'}, at {tried.values[best]:g}"
         star = look.star(across[best], validated[best], label=label)
         marks.append(replace(star, ahead=True))
     if (validated > top).any():
-        caption += " Its loss can pass the top of the chart."
+        caption += " Some losses are above the top of the chart."
     alt = f"Training loss and cross-validated loss against the {TITLES[tried.key]}."
-    figure = look.flat(ruler, look.axis("loss", (-0.04 * top, top)))
+    figure = look.flat(ruler, look.axis("mean loss", (-0.04 * top, top)))
     handles = [Handle("take", "Setting", here, 0.04 * top, moves="x", anywhere=True)]
     return Chart("losses", "Loss", alt, figure, marks, caption=caption, handles=handles)
 
@@ -159,13 +164,16 @@ def _paths(
             look.line(across, paths[k, j], **style),
             look.dots(across, paths[k, j], color=style["color"], size=4),
         ]
-    caption = "Each line is a weight, times its feature's spread so that units do not count."
+    caption = (
+        "Each line is one weight. It is multiplied by the standard deviation of its feature, so "
+        "that weights with different units can be compared."
+    )
     if len(order) > MOST_PATHS:
-        caption += f" Drawn: {MOST_PATHS} of {len(order)}."
+        caption += f" The chart shows {MOST_PATHS} of the {len(order)} weights."
     if sizes.max() > limits[1]:
-        caption += f" Off the chart, they reach {look.number(sizes.max(), 1)}."
+        caption += f" The largest weight is off the chart, with size {look.number(sizes.max(), 1)}."
     alt = f"Each weight against the {TITLES[tried.key]}."
-    figure = look.flat(ruler, look.axis("weight × spread", limits))
+    figure = look.flat(ruler, look.axis("standardized weight", limits))
     handles = [
         Handle(
             "take_path", "Setting, on the weights", here, 0.85 * limits[0], moves="x", anywhere=True

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from regviz.core.checks import InputError
+from regviz.core.checks import InputError, plural
 from regviz.core.models.family import Kind
 from regviz.experiment import Experiment
 from regviz.figures import look
 from regviz.figures.controls import button
 from regviz.figures.data import report
-from regviz.figures.scene import Action, Board, Chart, Control, Handle, Mark, Scene
+from regviz.figures.scene import Action, Advice, Board, Chart, Control, Handle, Mark, Scene
 from regviz.scenario import Scenario
 from regviz.scenario.forms import PAIR
 from regviz.scenario.settings import CANVAS, MAX_POINTS, PENS, Point
@@ -30,7 +30,10 @@ def scene(experiment: Experiment) -> Scene:
         fitted = report.scene(experiment)
     except InputError as error:
         fitted = Scene(
-            [_bare(points, numbers), Board("weights", "Weights", ["There is no fit yet."])],
+            [
+                _bare(points, numbers),
+                Board("weights", "Weights", ["These points cannot be fitted yet."]),
+            ],
             notes=[str(error)],
             controls=[report.degree_slider(experiment)],
         )
@@ -50,7 +53,7 @@ def scene(experiment: Experiment) -> Scene:
     full = len(points) == MAX_POINTS
     about = "Add a point that you can then move with the arrow keys."
     buttons = [
-        button("draw", "Add at centre", about, "0,0", disabled=erasing or full),
+        button("draw", "Add at center", about, "0,0", disabled=erasing or full),
         button("erase_last", "Remove last", "Remove the newest point.", disabled=not points),
         button(
             "erase_all", "Clear", "Remove every point. Undo restores them.", disabled=not points
@@ -60,13 +63,19 @@ def scene(experiment: Experiment) -> Scene:
     figure = look.flat(*(look.axis(name, (-CANVAS, CANVAS)) for name in names))
     movable = enumerate(() if erasing else points)
     handles = [Handle(f"point_{i}", f"Point {i + 1}", x, y, quiet=True) for i, (x, y, _) in movable]
-    canvas = replace(chart, title=f"Your {len(points)} points", figure=figure, tap="draw")
-    undo = button("undo", "Undo", "Take back the last change to the points.")
-    limit = [f"The limit is {MAX_POINTS} points. Erase one to add another."] if full else []
+    canvas = replace(chart, title=f"Your {plural(len(points), 'point')}", figure=figure, tap="draw")
+    undo = button("undo", "Undo", "Undo the last change to the points.")
+    limit = [f"You have drawn {MAX_POINTS} points, which is the limit."] if full else []
+    how = (
+        "a point to erase it" if erasing else "the chart to add a point, or drag a point to move it"
+    )
     return replace(
         fitted,
         panels=[replace(canvas, handles=handles, controls=buttons), *fitted.panels[1:]],
-        summary="Click to add a point, and drag one to move it. The points travel in the link.",
+        summary=[
+            "The model is fitted again whenever the data points change.",
+            Advice(f" Click {how}.", "draw"),
+        ],
         controls=[tool, undo, *fitted.controls],
         notes=[*limit, *fitted.notes],
         actions=actions,

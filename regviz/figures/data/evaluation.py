@@ -6,7 +6,6 @@ import numpy as np
 
 from regviz.core.analysis import decisions
 from regviz.core.arrays import Array, Indices
-from regviz.core.checks import plural
 from regviz.core.lazy import lazy
 from regviz.core.models.labels import predicted_classes, true_classes
 from regviz.experiment import Experiment
@@ -19,7 +18,7 @@ class Evaluation:
     """The fit's scores on the held-out rows if there are any, and else on the fitted rows."""
 
     experiment: Experiment
-    rows: str
+    kind: str  # "test" or "training"
     scores: Array
     targets: Array
 
@@ -27,15 +26,10 @@ class Evaluation:
     def of(cls, experiment: Experiment) -> "Evaluation":
         """Evaluate the optimum."""
         viewport, weights = experiment.drawn_optimum
-        objective, which = viewport.problem.objective, "fitted row"
+        objective, kind = viewport.problem.objective, "training"
         if experiment.held_out is not None:
-            objective, which = viewport.problem.loss_on(experiment.held_out), "held-out row"
-        return cls(
-            experiment,
-            plural(len(objective.X), which),
-            objective.scores(weights),
-            objective.targets,
-        )
+            objective, kind = viewport.problem.loss_on(experiment.held_out), "test"
+        return cls(experiment, kind, objective.scores(weights), objective.targets)
 
     @property
     def names(self) -> list[str]:
@@ -49,9 +43,12 @@ class Evaluation:
         return decisions.confusion(truth, decided, len(self.names))
 
     @property
-    def _where(self) -> Readout:
-        about = "A model does better on the rows that it was fitted to than on new ones."
-        return Readout("on the", f"{self.rows}:", about)
+    def _count(self) -> Readout:
+        about = "A model usually does better on its training data than on new data."
+        if self.kind == "test":
+            about = "These data points are kept out of the fit, and are used to evaluate it."
+        count = f"{self.targets.shape[1]:,}"
+        return Readout(f"{self.kind} data points", count, about, key="on the")
 
     def number_scores(self) -> list[Readout]:
         """The readouts for a label that is a number: RMSE and R²."""
@@ -63,18 +60,24 @@ class Evaluation:
             float(np.hypot.reduce(each - self.targets, axis=None)) / self.targets.size**0.5
             for each in guesses
         )
-        about = "The root of the mean squared error"
         readouts = [
-            self._where,
-            Readout("RMSE", look.significant(ours, 3), f"{about}: a typical error."),
             Readout(
-                "always guessing the mean",
+                f"{self.kind} RMSE",
+                look.significant(ours, 3),
+                "The root mean squared error: the typical size of an error.",
+                panel="data",
+                key="RMSE",
+            ),
+            self._count,
+            Readout(
+                "RMSE of always predicting the mean",
                 look.significant(plain, 3),
-                f"{about} of the fitted rows' mean.",
+                "This prediction ignores the features. A useful model has a lower RMSE.",
+                key="always guessing the mean",
             ),
         ]
         if self.experiment.held_out is None and self.experiment.fit.r_squared is not None:
-            about = "The fraction of the target's variance that the fit explains. The mean's is 0."
+            about = "The fraction of the variance of the labels that the model explains."
             readouts.append(Readout("R²", look.number(self.experiment.fit.r_squared), about))
         return readouts
 
@@ -87,35 +90,48 @@ class Evaluation:
         """The accuracy of a confusion matrix, and that of always guessing the commonest class."""
         return counts.trace() / counts.sum(), counts[self.commonest].sum() / counts.sum()
 
-    def class_scores(self, counts: Indices, catches: bool = True) -> list[Readout]:
-        """The readouts for classes: accuracy, and the recall of the class that is missed most."""
-        sizes, (accuracy, guessed) = counts.sum(axis=1), self.accuracies(counts)
-        worst = int(np.where(sizes > 0, counts.diagonal() / np.maximum(sizes, 1), 2).argmin())
-        readouts = [
-            self._where,
-            Readout("accuracy", f"{accuracy:.1%}", "The fraction that get their own class."),
+    def class_scores(self, counts: Indices, panel: str = "data") -> list[Readout]:
+        """The accuracy, beside the title of `panel`, and what to compare it with."""
+        (accuracy, guessed), commonest = self.accuracies(counts), self.names[self.commonest]
+        return [
             Readout(
-                f"always guessing {self.names[self.commonest]}",
-                f"{guessed:.1%}",
-                "The accuracy of the class that is commonest in the fitted rows.",
+                f"{self.kind} accuracy",
+                f"{accuracy:.1%}",
+                "The fraction of the data points whose predicted class is correct.",
+                panel=panel,
+                key="accuracy",
             ),
+            self._count,
             Readout(
-                f"recall of {self.names[worst]}",
-                f"{counts[worst, worst]:,} of {sizes[worst]:,}",
-                "How many of its rows are caught, for the class that is missed most often.",
+                f"accuracy of always predicting {commonest}",
+                f"{guessed:.1%}",
+                "This is the most common class in the training data. Always predicting it ignores "
+                "the features.",
+                key=f"always guessing {commonest}",
             ),
         ]
-        return readouts if catches else readouts[:-1]
+
+    def lowest_recall(self) -> Readout:
+        """The recall of the class that is missed most often."""
+        correct, sizes = self.confusion.diagonal(), self.confusion.sum(axis=1)
+        worst = int(np.where(sizes > 0, correct / np.maximum(sizes, 1), 2).argmin())
+        return Readout(
+            f"recall of {self.names[worst]}",
+            f"{correct[worst]:,} of {sizes[worst]:,}",
+            "How many data points of this class are predicted correctly. No class has a lower "
+            "recall.",
+        )
 
     def board(self, counts: Indices, caption: str = "") -> Board:
         """The confusion matrix."""
         return Board(
             "confusion",
-            f"Confusion matrix of the {self.rows}",
-            columns=["true class ↓, predicted →", *self.names],
+            f"Confusion matrix of the {self.kind} data",
+            columns=["true ↓, predicted →", *self.names],
             rows=[
                 [name, *(f"{count:,}" for count in row)]
                 for name, row in zip(self.names, counts.tolist(), strict=True)
             ],
-            caption=caption,
+            caption="Each row is a true class, and each column is a predicted class. "
+            f"{caption}".strip(),
         )

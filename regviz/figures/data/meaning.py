@@ -11,38 +11,45 @@ from regviz.core.checks import listing
 from regviz.core.problem.variables import columns_of
 from regviz.experiment import Experiment
 from regviz.figures import look
-from regviz.figures.scene import Board
+from regviz.figures.maths import typeset
+from regviz.figures.scene import Advice, Board, Text
 
 MOST_LINES = 12
 
 
 def board(experiment: Experiment) -> Board:
     """A sentence for each weight, where one can be read alone."""
-    fit, lines, caption = experiment.fit, [], ""
-    if fit.status == "not_converged":
-        lines = ["Other weights may fit better, so these say nothing about the features."]
-    elif fit.status != "optimum":
-        lines = ["Other weights fit as well or better, so these say nothing about the features."]
-    elif experiment.problem.design.degree > 1:
-        lines = [
-            "A feature also acts through its products, so no weight can be read alone. Try "
-            "cases under Predict."
-        ]
-    else:
-        lines = list(_sentences(experiment))
-        if len(lines) > MOST_LINES:
-            lines[MOST_LINES:] = [f"… and {len(lines) - MOST_LINES} more, which the download has."]
-        if experiment.data.X.shape[1] > 1:
-            caption = "Each holds the other features fixed. "
-        if experiment.objective.has_penalty:
-            caption += "The penalty has shrunk the weights. "
-        caption += "They describe the model, and need not be causes."
-    if experiment.family.log_of == "odds" and caption:
-        caption += (
-            " The odds are one class's probability over another's, and each factor is an odds "
-            "ratio: exp(weight × change)."
+    fit, title = experiment.fit, "What the weights mean"
+    if fit.status != "optimum":
+        cause = {
+            "not_converged": "The fit did not converge, and other weights may fit better.",
+            "no_optimum": "The loss has no minimum, so other weights always fit better.",
+            "not_unique": "Other weights fit the data equally well.",
+        }[fit.status]
+        return Board("meaning", title, [f"{cause} So do not interpret these weights."])
+    if experiment.problem.design.degree > 1:
+        reason = (
+            "In a polynomial model, a feature appears in several terms. So you cannot interpret "
+            "one weight alone."
         )
-    return Board("meaning", "What the weights say", lines, caption=caption)
+        advice = Advice(" Open Predict to see how the prediction changes with a feature.", "tab")
+        return Board("meaning", title, [[reason, advice]])
+    lines: list[Text] = list(_sentences(experiment))
+    if len(lines) > MOST_LINES:
+        lines[MOST_LINES:] = [f"… and {len(lines) - MOST_LINES} more. The weights table has all."]
+    caption = ""
+    if experiment.data.X.shape[1] > 1:
+        caption = "Each sentence assumes that the other features stay the same. "
+    if experiment.objective.has_penalty:
+        caption += "Regularization has made the weights smaller overall. "
+    caption += "The weights describe the model. They do not show that a feature causes the label."
+    if experiment.family.log_of == "odds":
+        caption += (
+            " The odds are the probability of one class divided by the probability of another. "
+            "Each factor above is an odds ratio: "
+        )
+        return Board("meaning", title, lines, caption=typeset(f"{caption}$exp(weight × change)$."))
+    return Board("meaning", title, lines, caption=caption)
 
 
 def _sentences(experiment: Experiment) -> Iterator[str]:
@@ -59,25 +66,25 @@ def _sentences(experiment: Experiment) -> Iterator[str]:
         for j, level in enumerate(variable.levels[1:] or [""], places[variable.name].start):
             step = 1.0 if variable.levels else _step(data.X[:, j])
             if level:
-                change = f"{variable.name} = {level}, against the baseline {variable.levels[0]},"
-            elif variable.name in logs:
-                change, step = f"Each doubling of {logs[variable.name]}", math.log(2)
-            elif variable.origin is not None:
                 change = (
-                    f"Each {'day' if step == 1 else f'{step:,g} days'} later in {variable.name}"
+                    f"Changing {variable.name} from the baseline {variable.levels[0]} to {level}"
                 )
+            elif variable.name in logs:
+                change, step = f"Doubling {logs[variable.name]}", math.log(2)
+            elif variable.origin is not None:
+                change = f"Making {variable.name} {step:,g} {'day' if step == 1 else 'days'} later"
             else:
-                change = f"Each extra {step:,g} in {variable.name}"
+                change = f"Increasing {variable.name} by {step:,g}"
             yield f"{change} {_effect(experiment, step * weights[:, 1 + j])}."
     if tied:
         yield (
-            f"{listing(map(str, tied), 5)} move together, so none of their weights can be read "
-            "alone. Try cases under Predict."
+            f"The terms {listing(map(str, tied), 5)} change together, so you cannot interpret one "
+            "of their weights alone."
         )
     low, high = data.X.min(axis=0), data.X.max(axis=0)
     if (far := np.maximum(low, -high) > (high - low) / 2).any():
         names = listing(np.compress(far, data.feature_names), 3)
-        yield f"The intercept only sets the height of the fit: no row is near 0 in {names}."
+        yield f"The intercept has no useful meaning, because no data point is near 0 in {names}."
         return
     origins = dict.fromkeys(
         "each category at its baseline"
@@ -95,7 +102,7 @@ def _sentences(experiment: Experiment) -> Iterator[str]:
             f"the probability of {look.class_name(classes[k if len(start) > 1 else 1])} is "
             f"{look.number(start[k])}"
         )
-    yield f"The intercept: with {listing(origins)}, {what}."
+    yield f"The intercept means that with {listing(origins)}, {what}."
 
 
 def _step(values: Array) -> float:
@@ -117,7 +124,7 @@ def _effect(experiment: Experiment, changes: Array) -> str:
             else "the score"
         )
         if not changes[0]:
-            return f"leaves {what} as it is"
+            return f"does not change {what}"
         return (
             f"{'raises' if changes[0] > 0 else 'lowers'} {what} by "
             f"{look.significant(abs(changes[0]), 3)}"

@@ -13,7 +13,8 @@ from regviz.core.solve.fitting import label_intervals, mean_intervals
 from regviz.experiment import Experiment
 from regviz.figures import data_chart, look, maths
 from regviz.figures.data.case import Case
-from regviz.figures.scene import Board, Chart, Handle, Mark, Readout, Scene, Text
+from regviz.figures.data.report import UNCERTAINTY_NEEDS
+from regviz.figures.scene import Advice, Board, Chart, Handle, Mark, Readout, Scene, Text
 
 MOST_TERMS = 8
 
@@ -26,13 +27,22 @@ def scene(experiment: Experiment) -> Scene:
         scores = viewport.problem.scores(weights, row[None])
         means = viewport.problem.family.mean(scores)
     if not np.abs([scores, means]).max() < 1e100:
-        raise InputError("This case is too far from the data to compute with.")
+        raise InputError(
+            "The new data point is so far from the data that its prediction is too large to "
+            "compute. Use values closer to the data."
+        )
     board, readouts = _working(experiment, row, scores[:, 0], means[:, 0])
     viewport = _around(viewport, case.row)
     chart = _chart(experiment, viewport, weights, means[:, 0])
     return Scene(
         [chart, board],
-        summary="Type its values, or drag it." if chart.handles else "Type its values.",
+        summary=[
+            "The model turns the features of a new data point into a score, and the score into a "
+            "prediction.",
+            Advice(" Drag the ring to move the point.", "case_at")
+            if chart.handles
+            else Advice(" Type the features of the point.", "case_0"),
+        ],
         controls=controls,
         readouts=readouts,
         notes=[
@@ -69,43 +79,51 @@ def _working(
         f"The features are {listing(fit.names[1:], MOST_TERMS - 1)}. " if values[2:].size else ""
     )
     if (np.abs(fit.weights) @ np.abs(values)).max() > 100 * max(np.abs(scores).max(), 1):
-        caption += "The terms nearly cancel, so the score needs more of their digits than show. "
+        caption += "The terms nearly cancel, so their rounded values may not add up to the score. "
 
     write = look.number if names else look.significant
     spreads = [""] * len(means)
     if ends is None:
-        caption += "An interval needs a single optimum, spare rows and no penalty."
+        caption += f"There are no confidence intervals. {UNCERTAINTY_NEEDS}"
     else:
         spreads = [f" (95% interval {write(low)} to {write(high)})" for low, high in ends[..., 0].T]
         caption += (
-            f"The interval is how far the {'probability' if names else 'prediction'} might move "
-            "with another sample."
+            f"The 95% interval is a confidence interval. It shows how uncertain the "
+            f"{'probability' if names else 'prediction'} is, because the weights are estimated "
+            "from a sample."
         )
     formula = family.mean_formula
     what = "probability" if names else "prediction"
     step = (
         "is the score itself."
         if family.straight
-        else f"is ${formula}$, for the score $z$. {maths.meanings(formula)}"
+        else f"is ${formula}$, where $z$ is the score. {maths.meanings(formula)}"
     )
     lines.append(maths.typeset(f"2. The {what} {step}"))
     for k, mean in enumerate(means):
         whose = names[k if len(means) > 1 else 1] if names else experiment.data.target_name
         lines.append(f"{what} of {whose} = {write(mean)}{spreads[k]}")
-    readouts = [Readout(what, write(means.max()), "What the model expects of this case.")]
+    about = "What the model predicts for the new data point."
+    readouts = [Readout(what, write(means.max()), about, panel="data")]
     if names:
         threshold, k = experiment.display.threshold, int(means.argmax())
-        reason = "It has the highest probability"
+        reason = "This class has the highest probability"
         if len(means) == 1:
             k = int(means[0] >= threshold)
-            reason = f"That is {'at least' if k else 'below'} the cut-off, {threshold:g}"
-        lines.append(f"3. Decide {names[k]}. {reason}.")
+            reason = (
+                f"The probability is {'at least' if k else 'below'} the threshold, {threshold:g}"
+            )
+        lines.append(f"3. The model predicts {names[k]}. {reason}.")
         label = f"probability of {names[k if len(means) > 1 else 1]}"
-        readouts = [replace(readouts[0], label=label), Readout("decision", names[k], f"{reason}.")]
+        readouts = [
+            replace(readouts[0], label=label, panel="working"),
+            Readout("predicted", names[k], f"{reason}.", panel="data", key="decision"),
+        ]
     elif (wide := label_intervals(fit, row[None])) is not None:
         low, high = map(write, wide.ravel())
         lines.append(
-            f"3. One case has noise too: its own label lies from {low} to {high}, 95% of the time."
+            "3. The label of a single data point also includes noise. Its 95% prediction interval "
+            f"is {low} to {high}."
         )
     return Board("working", "From score to prediction", lines, caption=caption), readouts
 
@@ -135,13 +153,14 @@ def _chart(experiment: Experiment, viewport: Viewport, weights: Array, means: Ar
         )
         viewport = replace(viewport, heights=(*viewport.heights, *ends, float(means[0])))
     chart = data_chart.data_chart(viewport, weights[None])
-    marks = [mark for mark in chart.marks if mark.label != "errors"]
+    marks = [mark for mark in chart.marks if (mark.key or mark.label) != "errors"]
     if len(place) == 1:
         marks = [*_bands(experiment, viewport), *marks]
     at = (*place, means.max()) if len(place) == 1 or numbers else tuple(place)
-    marks.append(look.point(*at, color="accent", size=13, label="new case"))
+    point = look.point(*at, color="accent", size=13, label="new data point", key="new case")
+    marks.append(replace(point, on_chart=True))
     handle = Handle(
-        "case_at", "New case", *at[:2], moves="x" if len(place) == 1 else "xy", anywhere=True
+        "case_at", "New data point", *at[:2], moves="x" if len(place) == 1 else "xy", anywhere=True
     )
     # In 3D it would become two sliders, which a table of many columns has no room for.
     crowded = len(at) == 3 and viewport.held

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from regviz.core.analysis.geometry import span
-from regviz.core.checks import MAX_APP_FEATURES, MAX_DEGREE
+from regviz.core.checks import MAX_APP_FEATURES, MAX_DEGREE, plural
 from regviz.core.problem.design import highest_degree
 from regviz.core.solve.fitting import Fit
 from regviz.experiment import Experiment
@@ -14,9 +14,12 @@ from regviz.figures.controls import control
 from regviz.figures.data import meaning
 from regviz.figures.data.evaluation import Evaluation
 from regviz.figures.data_chart import data_chart, held_out
-from regviz.figures.scene import Board, Chart, Control, Readout, Scene
+from regviz.figures.scene import Advice, Board, Chart, Control, Readout, Scene, Text
 
 COLUMNS = ("weight", "estimate", "standard error", "95% from", "to")
+UNCERTAINTY_NEEDS = (
+    "They need a unique minimum of the loss, more data points than weights, and no regularization."
+)
 
 
 def scene(experiment: Experiment) -> Scene:
@@ -28,11 +31,12 @@ def scene(experiment: Experiment) -> Scene:
     if experiment.held_out is not None:
         for name, rows in (("training", experiment.data), ("test", experiment.held_out)):
             loss = float(problem.loss_on(rows).loss(weights))
-            about = f"The mean loss of the {name} rows, without the penalty."
+            about = f"The mean loss over the {name} data, without any regularization penalty."
             readouts.append(Readout(f"{name} loss", look.number(loss), about))
-    scores = (
-        evaluation.class_scores(evaluation.confusion) if fit.classes else evaluation.number_scores()
-    )
+    if fit.classes:
+        readouts += [*evaluation.class_scores(evaluation.confusion), evaluation.lowest_recall()]
+    else:
+        readouts += evaluation.number_scores()
     return Scene(
         [
             data_chart(viewport, weights[None], truth, extra=extra),
@@ -40,17 +44,26 @@ def scene(experiment: Experiment) -> Scene:
             _weights(experiment),
             evaluation.board(evaluation.confusion) if fit.classes else _residuals(experiment),
         ],
-        summary="Raise the degree to let the fit curve. Hold out rows to see if that helps."
-        if highest_degree(experiment.data) > 1
-        else "Hold out rows to see how well the fit predicts new ones.",
+        summary=_summary(experiment),
         controls=[
             degree_slider(experiment, highest_degree(experiment.data)),
             *([] if experiment.scenario.data.split else [control(experiment, "holdout")]),
         ],
-        readouts=[*readouts, *scores],
+        readouts=readouts,
         notes=[*fit.notes, *experiment.data.notes],
         losses=np.array([fit.loss]),
     )
+
+
+def _summary(experiment: Experiment) -> Text:
+    count = plural(len(experiment.data.y), "data point")
+    summary: list[str | Advice] = [f"The model is fitted to {count}."]
+    if experiment.scenario.model.degree < highest_degree(experiment.data):
+        summary.append(Advice(" Raise the polynomial degree to let the fit curve.", "degree"))
+    if experiment.rows.held_out is None and not experiment.scenario.data.split:
+        advice = " Raise the test fraction to measure how well the model predicts new data."
+        summary.append(Advice(advice, "holdout"))
+    return summary
 
 
 def degree_slider(experiment: Experiment, highest: int = MAX_DEGREE) -> Control:
@@ -76,21 +89,29 @@ def _weights(experiment: Experiment) -> Board:
     fit, objective = experiment.fit, experiment.objective
     rows = weight_rows(fit)
     width = len(COLUMNS) if fit.standard_errors is not None else 2
-    caption = f"From {len(objective.X):,} rows, in the data's own units. "
+    caption = "The weights are in the original units of the data. "
     if fit.classes and len(fit.weights) == 1:
         caption += f"A higher score makes {fit.modelled} more probable. "
     if fit.dispersion is not None:
-        caption += f"The dispersion is {fit.dispersion:.3g}, where a Poisson model assumes 1. "
+        caption += (
+            f"The dispersion (variance ÷ mean) is {fit.dispersion:.3g}. A Poisson model assumes "
+            "that it is 1. "
+        )
     if fit.standard_errors is None:
-        caption += "Standard errors need a single optimum, spare rows and no penalty. "
+        caption += f"There are no standard errors. {UNCERTAINTY_NEEDS} "
     if fit.log_likelihood is not None:
-        caption += f"Those rows' log-likelihood is {look.number(fit.log_likelihood, 2)}. "
+        caption += (
+            f"The log-likelihood of the training data is {look.number(fit.log_likelihood, 2)}. "
+        )
     if objective.redundant and not objective.l1:
-        caption += "Each weight sums to zero over the classes. "
+        caption += (
+            "Softmax has redundant parameters, so each weight is made to sum to zero "
+            "over the classes. "
+        )
     titles = {
         "optimum": "Weights",
-        "not_unique": "Weights: one of many equal fits",
-        "no_optimum": "Weights: no optimum exists",
+        "not_unique": "Weights: one of many equally good fits",
+        "no_optimum": "Weights: the loss has no minimum",
         "not_converged": "Weights: the fit did not converge",
     }
     cells = [
@@ -118,5 +139,8 @@ def _residuals(experiment: Experiment) -> Chart:
         look.axis("residual: label − prediction", span(np.array([-reach, reach]))),
     )
     caption += objective.family.residual_advice
-    alt = "Each row's residual against its prediction."
+    alt = (
+        "The residual of each training data point against its prediction. The largest residual "
+        f"has size {look.significant(reach, 3)}."
+    )
     return Chart("residuals", "Residuals", alt, figure, marks, caption=caption, short=True)

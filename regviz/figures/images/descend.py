@@ -15,7 +15,7 @@ from regviz.figures import look, race
 from regviz.figures.descend import rate_slider, value_readouts
 from regviz.figures.images import gallery
 from regviz.figures.loss_chart import loss_chart
-from regviz.figures.scene import Chart, Live, Player, Readout, Scene
+from regviz.figures.scene import Chart, Live, Only, Player, Readout, Scene, joined
 
 
 def scene(experiment: Experiment) -> Scene:
@@ -27,28 +27,30 @@ def of_runs(runs: Runs) -> Scene:
     """The templates and the worst mistakes, over the loss and the accuracy."""
     experiment, run = runs.experiment, runs.run
     path, held_out = run.working_weights, experiment.held_out
-    tested, which = (held_out, "held-out") if held_out else (experiment.data, "training")
+    tested, which = (held_out, "test") if held_out else (experiment.data, "training")
     losses, accuracy = experiment.cache(_tested, experiment.problem, tested, run)
     # A pixel travels as one byte, a quarter of a float.
     frames = look.keyframes(len(path), path[0].size // 4, experiment.display.step, experiment.draft)
     scale = gallery.full_shade(path[min(3, len(path) - 1) if run.status == "diverged" else -1])
-    start = "" if path[0].any() else "At step 0 every weight is 0."
+    blank = Only(" Every weight is 0 now, so the images are blank.", ~path.any(axis=(1, 2)))
     readouts = value_readouts(runs)
     if held_out:
-        about = "The mean loss of the held-out images, which descent never sees."
+        about = "The mean loss over the test images, which are not used for training."
         readouts.append(Readout("test loss", Live(losses, 4), about))
-    about = f"The fraction of the {which} images whose most probable class is their own."
-    readouts.append(Readout(f"{which} accuracy", [Live(100 * accuracy, 1), "%"], about))
+    about = f"The fraction of the {which} images whose predicted class is correct."
+    percent, key = joined(Live(100 * accuracy, 1), "%"), "held-out accuracy" if held_out else ""
+    readouts.append(Readout(f"{which} accuracy", percent, about, panel="templates", key=key))
     ending = [note for note in run.notes if note not in experiment.solution.notes]
     alarming = experiment.has_optimum or run.status == "diverged"
     return Scene(
         [
-            gallery.templates(experiment, path[frames], scale, start, frames),
+            gallery.templates(experiment, path[frames], scale, blank, frames),
             _mistakes(experiment.problem, tested, which, path, frames),
             loss_chart(runs, losses if held_out else None),
             _accuracy_chart(accuracy, which),
         ],
-        summary="Press Play, and watch the weights become pictures.",
+        summary="Softmax has one weight for each pixel and class, so the weights of a class form "
+        "an image. Press Play, and watch the model learn these images.",
         alert=" ".join(ending) if alarming else "",
         controls=[rate_slider(runs), *race.buttons(experiment)],
         readouts=readouts,
@@ -74,7 +76,7 @@ def _mistakes(problem: Problem, rows: Dataset, which: str, path: Array, frames: 
     figure, marks = gallery.gallery(
         rows.image_shape,
         rows.X[worst] / (np.abs(rows.X).max() or 1),
-        [["is ", Live(each, names=names)] for each in own.T],
+        [["label ", Live(each, names=names)] for each in own.T],
         [
             [Live(k, names=names), ": ", Live(p, 0), "%"]
             for k, p in zip(said.T, sure.T, strict=True)
@@ -82,11 +84,19 @@ def _mistakes(problem: Problem, rows: Dataset, which: str, path: Array, frames: 
         keyframes=frames,
     )
     caption = (
-        f"The {which} images whose own class gets the least probability. Under each is the class "
-        "that the model prefers, and its probability."
+        f"These {which} images have the largest loss. Under each image is the predicted class, "
+        "with its probability."
     )
-    alt = "Five images, each with its own class and the model's."
-    return Chart("mistakes", "Most wrong", alt, figure, marks, caption=caption, bare=True)
+    alt = joined(
+        "Images with their labels and predictions. The worst has label ",
+        Live(own[:, 0], names=names),
+        " and is predicted as ",
+        Live(said[:, 0], names=names),
+        ".",
+    )
+    return Chart(
+        "mistakes", "The worst predictions", alt, figure, marks, caption=caption, bare=True
+    )
 
 
 def _accuracy_chart(accuracy: Array, which: str) -> Chart:
@@ -96,7 +106,7 @@ def _accuracy_chart(accuracy: Array, which: str) -> Chart:
         *look.travelled(place, color="accent"),
     ]
     figure = look.flat(
-        look.axis("step", (-0.02 * last, 1.03 * last)), look.axis("% right", (0, 104))
+        look.axis("step", (-0.02 * last, 1.03 * last)), look.axis("accuracy (%)", (0, 104))
     )
-    alt = f"The accuracy runs from {accuracy[0]:.0%} to {accuracy[-1]:.0%}."
+    alt = f"The accuracy goes from {accuracy[0]:.0%} to {accuracy[-1]:.0%}."
     return Chart("accuracy", f"{which.capitalize()} accuracy", alt, figure, marks, short=True)

@@ -8,7 +8,7 @@ import numpy as np
 from regviz.core.arrays import Array, Indices
 from regviz.experiment import LIGHT_L2, Experiment
 from regviz.figures import look
-from regviz.figures.scene import Chart, Figure, Mark, Text
+from regviz.figures.scene import Chart, Figure, Mark, Text, joined
 
 ACROSS = 5  # images in a row
 PITCH, LINE = 1.1, 0.32  # from one image to the next, and the height of a line of words
@@ -41,7 +41,7 @@ def gallery(
 
 
 def full_shade(weights: Array) -> float:
-    """The size of a weight that is drawn in full colour. A few stray pixels do not set it."""
+    """The size of a weight that is drawn in full color. A few stray pixels do not set it."""
     return float(np.quantile(np.abs(weights[..., 1:]), 0.98)) or 1.0
 
 
@@ -49,7 +49,7 @@ def templates(
     experiment: Experiment,
     weights: Array,
     scale: float,
-    caption: str = "",
+    caption: Text = "",
     keyframes: Indices | None = None,
 ) -> Chart:
     """Each class's weights as an image. They are `(classes, d + 1)`, or that for each keyframe."""
@@ -61,13 +61,13 @@ def templates(
         color="accent",
         keyframes=keyframes,
     )
-    caption = (
-        "Ink on purple raises a class's score, and ink on orange lowers it. Full colour is "
-        f"±{look.significant(scale, 2)}. {caption}"
+    key = (
+        "Ink on a purple pixel raises the score of the class, and ink on an orange pixel lowers "
+        f"it. Full color is a weight of ±{look.significant(scale, 2)}."
     )
-    alt = "Each class's weights, one for each pixel, as a small image."
-    title = "Templates: each class's weights"
-    return Chart("templates", title, alt, figure, marks, caption=caption.strip(), bare=True)
+    alt = f"{len(problem.classes)} small images. Each shows the weights of one class, by pixel."
+    title, words = "Weights of each class", joined(key, caption)
+    return Chart("templates", title, alt, figure, marks, caption=words, bare=True)
 
 
 def fit_notes(experiment: Experiment, instead: bool = False) -> list[str]:
@@ -77,7 +77,11 @@ def fit_notes(experiment: Experiment, instead: bool = False) -> list[str]:
     notes = experiment.solution.notes[:1]
     if experiment.solution.status == "no_optimum":
         notes = [
-            "Without a penalty these rows separate: larger weights always lower the loss, so no "
-            "optimum exists."
+            "These images are separable. Without regularization, larger weights can always lower "
+            "the loss, so the loss has no minimum."
         ]
-    return [f"{notes[0]} The fit shown has an L2 penalty of {LIGHT_L2}."] if instead else notes
+    return (
+        [f"{notes[0]} This view shows a fit with an L2 penalty of {LIGHT_L2}."]
+        if instead
+        else notes
+    )

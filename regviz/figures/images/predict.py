@@ -11,7 +11,7 @@ from regviz.experiment import Experiment
 from regviz.figures import look
 from regviz.figures.controls import button
 from regviz.figures.images import gallery
-from regviz.figures.scene import Board, Chart, Mark, Readout, Scene
+from regviz.figures.scene import Advice, Board, Chart, Mark, Readout, Scene
 from regviz.scenario import Scenario
 from regviz.scenario.forms import ONE, Several
 from regviz.scenario.settings import MAX_STROKES
@@ -33,8 +33,14 @@ def scene(experiment: Experiment) -> Scene:
     scores, chances = scores[:, 0], problem.family.mean(scores)[:, 0]
     names, best = [str(label) for label in problem.classes], int(chances.argmax())
     readouts = [
-        Readout("decision", names[best], "The class with the highest probability."),
-        Readout("probability", look.number(chances[best]), "Of that class."),
+        Readout("predicted", names[best], "The most probable class.", panel="pad", key="decision"),
+        Readout(
+            "highest",
+            look.number(chances[best]),
+            "The probability of the predicted class.",
+            panel="probabilities",
+            key="probability",
+        ),
     ]
     cells = zip(names, scores, chances, strict=True)
     board = Board(
@@ -42,13 +48,17 @@ def scene(experiment: Experiment) -> Scene:
         "From scores to probabilities",
         columns=["class", "score", "probability"],
         rows=[[name, look.number(z, 2), look.number(p)] for name, z, p in cells],
-        caption="A score is the image times the class's template, summed, plus its intercept.",
+        caption="To get the score of a class, multiply each pixel by its weight. Then add up these "
+        "products and the intercept.",
     )
     verdict = f"{names[best]}: {chances[best]:.0%}" if strokes else ""
     return Scene(
         [_pad(strokes, image[0], verdict), _bars(names, chances), board],
-        summary="Draw a digit in the square, with a finger or the mouse.",
-        controls=[button("clear", "Clear", "Rub the drawing out.", disabled=not strokes)],
+        summary=[
+            "The model gives each digit a probability, and predicts the most probable one.",
+            Advice(" Draw a digit in the square, with a finger or the mouse.", "stroke"),
+        ],
+        controls=[button("clear", "Clear", "Erase the drawing.", disabled=not strokes)],
         readouts=readouts if strokes else [],
         notes=gallery.fit_notes(experiment, instead=True),
         actions={"stroke": _with_stroke, "clear": lambda *_: {"strokes": ()}},
@@ -72,11 +82,11 @@ def _pad(strokes: list[Array], image: Array, verdict: str) -> Chart:
         *(look.shape("line", each, color="accent", width=11) for each in strokes),
         *(look.shape("points", each[[0, -1]], color="accent", size=12) for each in strokes),
         Mark("images", [beside], [PAD / 2], image, size=8),
-        Mark("label", [beside], [PAD / 2 + 0.68], text="it sees"),
+        Mark("label", [beside], [PAD / 2 + 0.68], text="model input"),
         Mark("label", [beside], [PAD / 2 - 0.68], text=verdict, color="accent"),
     ]
     caption = (
-        "The drawing is scaled, centred and counted in 8 × 8 squares, as the set's digits were."
+        "The drawing is straightened, scaled and reduced to 8 × 8 pixels, like the training data."
     )
     alt = "A square to draw in, and the drawing as an image of 8 × 8 pixels."
     figure = gallery.canvas(WIDTH, PAD)
@@ -87,4 +97,4 @@ def _bars(names: list[str], chances: Array) -> Chart:
     marks = [look.bar(k, 0.7, chance, color="accent") for k, chance in enumerate(chances)]
     figure = look.flat(look.class_axis(names), look.axis("probability", (0, 1.03)))
     alt = f"Class {names[chances.argmax()]} is the most probable, at {chances.max():.0%}."
-    return Chart("probabilities", "Probabilities", alt, figure, marks, short=True)
+    return Chart("probabilities", "Probabilities", alt, figure, marks)

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from regviz.core import formulas
 from regviz.core.analysis import handwriting, redundancy
 from regviz.core.arrays import Array
 from regviz.experiment import Experiment
@@ -17,7 +16,7 @@ from regviz.figures.images import gallery
 from regviz.figures.images.predict import STROKE
 from regviz.figures.maths import typeset
 from regviz.figures.redundancy.shift import probabilities, readouts
-from regviz.figures.scene import Chart, Control, Handle, Mark, Scene
+from regviz.figures.scene import Advice, Chart, Control, Handle, Mark, Scene
 from regviz.scenario import Scenario
 from regviz.scenario.settings import SETTINGS
 
@@ -54,13 +53,14 @@ def scene(experiment: Experiment) -> Scene:
     weights, display = fitted(experiment), experiment.display
     shifted, scale = redundancy.shift(weights, psi(experiment)), 1.5 * gallery.full_shade(weights)
     names = [str(label) for label in experiment.problem.classes]
-    pinned = display.picture if display.picture in names and display.strength == 1 else ""
-    caption = f"Each is now its difference from the template of {pinned}." if pinned else ""
+    reference = display.picture if display.picture in names and display.strength == 1 else ""
+    caption = f" Each image now shows a difference from class {reference}." if reference else ""
     options = [(name, name) for name in (*PICTURES, PAINTED)]
     if display.picture in names:
-        options.append((display.picture, f"template of {display.picture}"))
+        options.append((display.picture, f"weights of class {display.picture}"))
     chosen = display.picture if display.picture in dict(options) else PAINTED
-    pins = [("", "none"), *((name, name) for name in names)]
+    classes = [("", "none"), *((name, name) for name in names)]
+    about = "Choose ψ so that the weights of this class are zero."
     return Scene(
         [
             gallery.templates(experiment, shifted, scale, caption),
@@ -68,16 +68,21 @@ def scene(experiment: Experiment) -> Scene:
             probabilities(experiment, weights, shifted),
             _penalty_chart(experiment, weights),
         ],
-        summary=typeset(
-            "Drag the strength to subtract one picture $ψ$ from the template $wₖ$ of every class "
-            f"$k$: ${formulas.SHIFT}$."
-        ),
+        summary=[
+            *typeset(
+                "Softmax has redundant parameters. If you subtract the same picture $ψ$ from the "
+                "weights of every class, no prediction changes."
+            ),
+            Advice(" Drag the Strength slider to try it.", "strength"),
+        ],
         controls=[
             control(experiment, "strength"),
-            Control("menu", "picture", "ψ", "The picture to subtract.", chosen, options=options),
-            Control("menu", "pin", "Pin", "Make this class's weights zero.", pinned, options=pins),
+            Control(
+                "menu", "picture", "Picture", "The picture to subtract.", chosen, options=options
+            ),
+            Control("menu", "pin", "Reference class", about, reference, options=classes),
         ],
-        readouts=readouts(experiment, weights, shifted),
+        readouts=readouts(experiment, weights, shifted, "templates", ""),
         notes=gallery.fit_notes(experiment, instead=True),
         losses=experiment.objective.loss(shifted[None]),
         actions={
@@ -117,11 +122,12 @@ def _paint(now: Scenario, text: str) -> Mapping[str, Any]:
 def _psi_chart(shown: Array) -> Chart:
     return Chart(
         "psi",
-        "The picture: paint on it",
+        "The picture to subtract",
         "The picture that is subtracted, as an image of 8 × 8 pixels.",
         gallery.canvas(1.7, 1.02),
         [Mark("images", [0.51], [0.51], shown[1:], size=8, color="accent")],
-        controls=[button("wipe", "Clear", "Begin a picture of your own.")],
+        caption=Advice("Draw on the picture to make your own.", "paint"),
+        controls=[button("wipe", "Clear", "Start with an empty picture.")],
         pen="paint",
         bare=True,
     )
@@ -132,20 +138,23 @@ def _penalty_chart(experiment: Experiment, weights: Array) -> Chart:
     strengths = np.r_[np.linspace(-3, 3, 61), 0, experiment.display.strength]
     sets = redundancy.shift(weights, strengths[:, None] * picture(experiment))
     sizes = replace(experiment.objective, l2=1.0, l1=0.0, reference=None).penalty(sets)
+    lowest = look.star(0, sizes[-2], label="lowest penalty")
     marks = [
         look.line(strengths[:-2], sizes[:-2], color="muted"),
-        look.star(0, sizes[-2], label="the set that sums to zero"),
+        replace(lowest, on_chart=True, key="the set that sums to zero"),
         look.point(strengths[-1], sizes[-1], color="accent", size=11),
     ]
-    up = look.axis("½ sum of squares", (0, 1.05 * look.round_up(sizes.max())))
+    up = look.axis("half the sum of squared weights", (0, 1.05 * look.round_up(sizes.max())))
     return Chart(
         "penalty",
-        "What an L2 penalty picks",
-        "The sum of the squared weights against the strength. It is least at 0.",
+        "Which shift does regularization choose?",
+        f"The L2 penalty against the strength. It is {look.number(sizes[-1], 1)} now, and "
+        f"{look.number(sizes[-2], 1)} at strength 0, where it is lowest.",
         look.flat(look.axis("strength", (-3, 3)), up),
         marks,
-        caption="All these sets have one loss. The penalty picks the one that sums to zero.",
+        caption="Every shift has the same loss. The L2 penalty is lowest when each weight sums to "
+        "zero over the classes.",
         handles=[Handle("strength", "Shift ψ", strengths[-1], sizes[-1], moves="x", anywhere=True)],
-        controls=[button("strength", "Sum to zero", "Take the shift away.", "0")],
+        controls=[button("strength", "Sum to zero", "Remove the shift.", "0")],
         short=True,
     )

@@ -16,7 +16,7 @@ from regviz.experiment import Experiment
 from regviz.figures import data_chart, look
 from regviz.figures.controls import control, reference_menu
 from regviz.figures.maths import typeset
-from regviz.figures.scene import Board, Chart, Readout, Scene
+from regviz.figures.scene import Advice, Board, Chart, Readout, Scene, Text
 
 
 class Choices(NamedTuple):
@@ -34,21 +34,21 @@ def choices(experiment: Experiment) -> Choices:
     if experiment.display.pairs:
         weights, notes = _in_pairs(free)
     elif free.objective.l2:
-        weights, notes = _pinned(free)
+        weights, notes = _with_each_reference(free)
     else:
         weights, notes = redundancy.shift(symmetric.weights, symmetric.weights), []
     return Choices(np.array([*weights, symmetric.weights]), [*symmetric.notes, *notes])
 
 
-def _pinned(free: Experiment) -> Choices:
+def _with_each_reference(free: Experiment) -> Choices:
     """Softmax regression with each class's weights held at zero."""
     labels = free.problem.classes
     cases = [(free.variant(reference=str(label)).problem, free.solution) for label in labels]
     fits, names = free.cached_each(solve, cases), look.class_names(labels)
     failed = [name for name, fit in zip(names, fits, strict=True) if not fit.found]
     note = (
-        f"The fit did not converge for {listing(failed)} as the reference, so the boundaries and "
-        "the gap are not all those of optima. Try a stronger penalty."
+        f"The fit did not converge for {listing(failed)} as the reference class. Part of the "
+        "difference between the fits may come from that."
     )
     return Choices(np.array([fit.weights for fit in fits]), [note] if failed else [])
 
@@ -63,8 +63,8 @@ def _in_pairs(free: Experiment) -> Choices:
         weights[a, b], weights[b, a] = fit.weights[0], -fit.weights[0]
         if not fit.found:
             notes.append(
-                f"On their own, {names[a]} and {names[b]} are separable, or nearly, so that "
-                "logistic fit finds no optimum."
+                f"The data points of {names[a]} and {names[b]} are separable, or nearly separable. "
+                "So logistic regression on this pair finds no minimum of the loss."
             )
     return Choices(weights, notes[:3])
 
@@ -87,33 +87,30 @@ def scene(experiment: Experiment) -> Scene:
     marks = data_chart.points(viewport)
     for k, name in enumerate(names):
         width, color = 8.5 - 5 * k / (len(names) - 1), look.class_look(problem, k)["color"]
+        label, key = f"{name} as reference", f"{name} pinned"
         marks += data_chart.outline(
-            viewport, fits[k], color=color, width=width, label=f"{name} pinned"
+            viewport, fits[k], color=color, width=width, label=label, key=key
         )
-    marks += data_chart.outline(viewport, fits[-1], color="ink", width=1.5, label="none pinned")
+    marks += data_chart.outline(
+        viewport, fits[-1], color="ink", width=1.5, label="no reference class", key="none pinned"
+    )
     odds = [
         f"log(P({name}) / P({names[row]})) = {formula(fits[row, k], problem.design.columns)}"
         for k, name in enumerate(names)
         if k != row
     ]
     probability = typeset(
-        f"Class $k$, with score $zₖ$, has probability ${formulas.PINNED_PROBABILITY}$, "
-        "summed over the classes $l$ other than the reference, whose score is 0."
+        "The reference class has a score of 0. Any other class $k$ has a score $zₖ$, which is its "
+        f"log-odds above. Its probability is ${formulas.PINNED_PROBABILITY}$, where the sum is "
+        "over the classes $l$ other than the reference class."
     )
-    caption = "A penalty pulls the other classes toward the pinned one, so the choice matters."
-    summary = "Change it: the weights change, and the predictions do not. Then move the penalty."
-    if len(names) == 2:
-        summary = "With two classes, either choice is the same logistic regression."
-        summary += " Only the fit with none pinned differs." if experiment.objective.l2 else ""
-    elif pairs or experiment.objective.l2:
-        cause = "With a separate fit for each pair" if pairs else "Under this penalty"
-        summary = f"{cause}, the predictions depend on it."
+    caption = "An L2 penalty moves the weights of the other classes toward the reference class."
     if pairs:
-        caption = "Each line is a logistic fit that sees only its two classes' rows."
-    alt = "The boundaries under every choice of reference, drawn over each other."
-    gap = look.number(float(redundancy.largest_gap(problem.objective, fits)))
+        caption = "Each equation is a logistic regression on the data points of two classes only."
+    lines = "decision boundaries" if len(viewport.shown) == 2 else "probability curves"
+    alt = f"The {lines} for each choice of reference class, drawn over each other."
     panels: list[Chart | Board] = [
-        data_chart.chart(viewport, "Every choice, overlaid", alt, marks),
+        data_chart.chart(viewport, "Predictions for each choice", alt, marks),
         Board("odds", f"Log-odds against {names[row]}", [*odds, probability], caption=caption),
         *([_two_classes(free, row, names)] if pairs or len(names) == 2 else []),
     ]
@@ -122,12 +119,37 @@ def scene(experiment: Experiment) -> Scene:
         control(experiment, "l2"),
         control(experiment, "pairs"),
     ]
-    readouts = [
-        Readout("largest gap in probability", gap, "Between any two of these fits, on any row.")
-    ]
-    return Scene(
-        panels, summary=summary, controls=controls, readouts=readouts, notes=notes, models=len(fits)
+    gap = Readout(
+        "largest difference",
+        look.number(round(float(redundancy.largest_gap(problem.objective, fits)), 6), 6),
+        "The largest difference between the probabilities of two fits, over all data points.",
+        panel="data",
+        key="largest gap in probability",
     )
+    summary = _summary(experiment)
+    return Scene(
+        panels, summary=summary, controls=controls, readouts=[gap], notes=notes, models=len(fits)
+    )
+
+
+def _summary(experiment: Experiment) -> Text:
+    meaning, l2 = "The weights of the reference class are fixed at zero.", experiment.objective.l2
+    if len(experiment.problem.classes) == 2:
+        other = " Under an L2 penalty, only the fit with no reference class differs." if l2 else ""
+        return f"{meaning} With two classes, both choices give the same predictions.{other}"
+    if experiment.display.pairs:
+        return f"{meaning} With a separate fit for each pair, the predictions depend on the choice."
+    if l2:
+        return [
+            f"{meaning} With an L2 penalty, the predictions depend on which class you choose.",
+            Advice(" Set the L2 penalty to 0, and the fits agree.", "l2"),
+        ]
+    return [
+        f"{meaning} Without regularization, the choice of class changes the weights but not the "
+        "predictions.",
+        Advice(" Choose another reference class.", "reference"),
+        Advice(" Raise the L2 penalty to make the choice matter.", "l2"),
+    ]
 
 
 def _two_classes(experiment: Experiment, row: int, names: list[str]) -> Board:
@@ -137,14 +159,16 @@ def _two_classes(experiment: Experiment, row: int, names: list[str]) -> Board:
         pair_fit, [(experiment.problem, row, other, *way) for way in ways]
     )
     table = {
-        f"softmax at L2 = {l2:g}: one class's less the other's": both.weights[1] - both.weights[0],
-        f"logistic at L2 = {l2 / 2:g}": half.weights[0],
-        f"logistic at L2 = {l2:g}": whole.weights[0],
+        f"softmax, L2 = {l2:g}": both.weights[1] - both.weights[0],
+        f"logistic, L2 = {l2 / 2:g}": half.weights[0],
+        f"logistic, L2 = {l2:g}": whole.weights[0],
     }
     return Board(
         "two",
-        f"Two classes alone: {names[row]} and {names[other]}",
-        columns=["weights of", *experiment.problem.design.columns[:5]],
+        f"Weights for {names[row]} and {names[other]} only",
+        columns=["model", *experiment.problem.design.columns[:5]],
         rows=[[name, *(look.number(w, 4) for w in weights[:5])] for name, weights in table.items()],
-        caption="With none pinned, two-class softmax is logistic regression at half the penalty.",
+        caption=f"The softmax row is the weights of {names[other]} minus those of "
+        f"{names[row]}, with no reference class. It equals logistic regression with half the "
+        "L2 penalty.",
     )

@@ -1,7 +1,6 @@
 """Shift: drag ψ, and every class's weights move while no prediction does."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,13 +9,14 @@ from regviz.core import formulas
 from regviz.core.analysis import redundancy
 from regviz.core.analysis.grids import Window
 from regviz.core.arrays import Array
+from regviz.core.checks import listing
 from regviz.core.problem.data import subscript
 from regviz.experiment import Experiment
 from regviz.figures import look
 from regviz.figures.controls import button, slider
 from regviz.figures.data_chart import data_chart
 from regviz.figures.maths import typeset
-from regviz.figures.scene import Board, Chart, Handle, Mark, Readout, Scene
+from regviz.figures.scene import Advice, Board, Chart, Control, Handle, Mark, Readout, Scene
 from regviz.scenario import Scenario
 from regviz.scenario.forms import PAIR
 from regviz.scenario.settings import WEIGHTS
@@ -35,22 +35,24 @@ def scene(experiment: Experiment) -> Scene:
         moved[places] = values
         return {"psi": tuple(moved.tolist())}
 
-    title = "Predictions from the shifted weights"
-    about = "The part of ψ that is subtracted from every class's intercept."
-    intercept = slider("psi_0", "ψ₀ (intercept)", about, psi[0], -5, 5, step=0.05)
+    about = "The part of ψ that is subtracted from the intercept of every class."
+    intercept = slider("psi_0", "Shift the intercepts, ψ₀", about, psi[0], -5, 5, step=0.05)
     return Scene(
         [
             _weights_chart(experiment, fitted, psi, columns),
-            data_chart(experiment.viewport, shifted[None], title=title),
+            data_chart(experiment.viewport, shifted[None], title="Predictions"),
             _table(experiment, shifted, psi),
             probabilities(experiment, fitted, shifted),
         ],
-        summary=typeset(
-            "Drag the ring to subtract one vector $ψ$ from the weights $wₖ$ of every class $k$: "
-            f"${formulas.SHIFT}$."
-        ),
-        controls=[intercept] if 0 not in columns else [],
-        readouts=readouts(experiment, fitted, shifted),
+        summary=[
+            *typeset(
+                "Softmax has redundant parameters. If you subtract the same vector $ψ$ from the "
+                "weights of every class, no prediction changes."
+            ),
+            Advice(" Drag the ring, and watch both charts.", "psi_at"),
+        ],
+        controls=[*_buttons(experiment, fitted), *([intercept] if 0 not in columns else [])],
+        readouts=readouts(experiment, fitted, shifted, "weights", "data"),
         notes=[*notes, *experiment.shown_notes, *problem.data.notes],
         losses=objective.loss(shifted[None]),
         actions={
@@ -60,79 +62,127 @@ def scene(experiment: Experiment) -> Scene:
     )
 
 
-def readouts(experiment: Experiment, fitted: Array, shifted: Array) -> list[Readout]:
-    """What the shift leaves alone, and what it does not."""
+def readouts(
+    experiment: Experiment,
+    fitted: Array,
+    shifted: Array,
+    weights_panel: str,
+    predictions_panel: str,
+) -> list[Readout]:
+    """What the shift changes, and what it does not. The last two arguments are keys of panels."""
     objective = experiment.objective
-    change = look.number(float(redundancy.largest_gap(objective, np.array([fitted, shifted]))))
-    loss = look.number(float(objective.loss(shifted)), 6)
-    about = "Over all rows and classes. Anything near 10⁻¹⁶ is the computer's rounding."
+    change = float(redundancy.largest_gap(objective, np.array([fitted, shifted])))
     found = [
-        Readout("loss", loss, "The mean loss of the shifted weights."),
-        Readout("largest change in any probability", change, about),
+        Readout(
+            "moved by",
+            look.number(round(float(np.linalg.norm(shifted[0] - fitted[0])), 2), 2),
+            "The length of ψ. The weights of every class have moved this far.",
+            panel=weights_panel,
+        ),
+        Readout(
+            "largest change" if predictions_panel else "largest change in any probability",
+            look.number(round(change, 6), 6),
+            "The largest change in any probability, over all data points and classes.",
+            panel=predictions_panel,
+            key="largest change in any probability",
+        ),
+        Readout(
+            "loss",
+            look.number(float(objective.loss(shifted)), 6),
+            "The mean loss over the data, computed from the shifted weights.",
+        ),
     ]
     if objective.has_penalty:
         value = look.number(float(objective.value(shifted)), 6)
-        found.append(Readout("objective", value, "The loss plus the penalty, which does move."))
+        about = "The loss plus the regularization penalty. A shift can change the penalty."
+        found.append(Readout("objective", value, about))
     return found
 
 
+def _buttons(experiment: Experiment, fitted: Array) -> list[Control]:
+    """The usual ways to remove the redundancy. Each is one choice of ψ."""
+    about = "Choose ψ so that the weights of this class are zero. It is then the reference class."
+    buttons = [
+        button("psi", f"Set {name} to zero", about, WEIGHTS.write(tuple(weights)))
+        for name, weights in zip(look.class_names(experiment.problem.classes), fitted, strict=True)
+    ]
+    mean = WEIGHTS.write(tuple(np.round(redundancy.mean_row(fitted), 12)))
+    about = "Choose ψ so that each weight sums to zero over the classes."
+    return [*buttons, button("psi", "Sum to zero", about, mean)]
+
+
 def _weights_chart(experiment: Experiment, fitted: Array, psi: Array, columns: list[int]) -> Chart:
-    problem = experiment.problem
+    problem, classes = experiment.problem, look.class_names(experiment.problem.classes)
     old, new = fitted[:, columns], redundancy.shift(fitted, psi)[:, columns]
     around = np.argsort(np.arctan2(*(old - old.mean(axis=0)).T))
     loop, moved = np.r_[around, around[0]], -psi[columns]
-    before = look.shape("line", old[loop], color="muted", width=1, opacity=0.6)
+    moves = np.stack([old, old + 0.9 * moved], axis=1).reshape(-1, 2)  # short of each marker
     marks = [
-        replace(before, label="before the shift"),
-        look.shape("area", new[loop], color="accent", opacity=0.1),
-        look.shape("line", new[loop], color="accent"),
+        look.shape("line", old[loop], color="muted", width=1, opacity=0.6, key="before the shift"),
+        look.shape("area", new[loop], color="accent", opacity=0.12),
+        look.shape("line", new[loop], color="accent", width=2.5),
+        look.shape("arrow", moves, color="muted", width=1.5, terms=["ψ"]),
         Mark("arrow", [0, moved[0]], [0, moved[1]], terms=["ψ"]),
         Mark("text", moved[:1], moved[1:], text="−ψ", color="accent"),
     ]
-    pins, about = [], "Make this class's weights zero."
-    for k, name in enumerate(look.class_names(problem.classes)):
+    for k, name in enumerate(classes):
         style = look.class_look(problem, k)
-        marks.append(look.point(*new[k], size=17, label=name, terms=["w"], **style))
-        pins.append(button("psi", f"Pin {name}", about, WEIGHTS.write(tuple(fitted[k]))))
+        marks += [
+            look.point(*old[k], size=11, opacity=0.35, **style),
+            look.point(*new[k], size=18, label=name, on_chart=True, terms=["w"], **style),
+        ]
     ranges = Window.around(np.zeros(2), 1.2 * old).holding(1.08 * new).holding(moved[None]).ranges
-    names = [f"w{subscript(j)} ({problem.design.columns[j]})" for j in columns]
+    names = [f"weight w{subscript(j)} ({problem.design.columns[j]})" for j in columns]
     axes = (look.axis(name, at, zerolinewidth=3) for name, at in zip(names, ranges, strict=True))
-    mean = WEIGHTS.write(tuple(np.round(redundancy.mean_row(fitted), 12)))
-    buttons = [
-        *pins,
-        button("psi", "Sum to zero", "Make each column of weights sum to zero.", mean),
+    places = [
+        f"{name} at ({look.number(x, 2)}, {look.number(y, 2)})"
+        for name, (x, y) in zip(classes, new.round(2), strict=True)
     ]
-    alt = "One point for each class. They move together as one rigid shape."
-    chart = Chart("weights", "Each class's weights", alt, look.same_scale(*axes), marks)
-    return replace(
-        chart, handles=[Handle("psi_at", "Shift ψ", *moved, anywhere=True)], controls=buttons
+    return Chart(
+        "weights",
+        "Weights of each class",
+        f"Two weights of each class, as a point: {listing(places, 10)}.",
+        look.same_scale(*axes),
+        marks,
+        caption="After a shift, pale markers show the old weights.",
+        handles=[Handle("psi_at", "Shift ψ", *moved, anywhere=True)],
     )
 
 
 def _table(experiment: Experiment, shifted: Array, psi: Array) -> Board:
     problem = experiment.problem
-    names = [*(look.class_name(label) for label in problem.classes), "sum", "ψ"]
+    names = [*look.class_names(problem.classes), "sum", "ψ"]
     values = np.round([*shifted, shifted.sum(axis=0), psi], 3)
-    columns = ["weights of", *problem.design.columns]
     cells = [[name, *map(look.number, row)] for name, row in zip(names, values, strict=True)]
-    return Board("table", "The weights", columns=columns, rows=cells)
+    rule = f"The shift replaces the weights $wₖ$ of each class $k$: ${formulas.SHIFT}$."
+    return Board(
+        "table",
+        "The weights after the shift",
+        [typeset(rule)],
+        columns=["", *problem.design.columns],
+        rows=cells,
+        caption="A shift can make the weights of any one class zero, so softmax is "
+        "overparameterized. A class whose weights are fixed at zero is called the reference class.",
+    )
 
 
 def probabilities(experiment: Experiment, fitted: Array, shifted: Array) -> Board:
-    """One row's, before the shift and after."""
+    """The scores and probabilities of the first data point, before the shift and after."""
     problem = experiment.problem
     both = problem.scores(np.array([fitted, shifted]), problem.data.X[:1])
-    scores, (before, after) = both[1, :, 0], problem.family.mean(both)[..., 0]
+    numbers = np.hstack([*both, *problem.family.mean(both)])
     return Board(
         "probabilities",
-        f"The probabilities of row {problem.data.row_numbers[0]}",
-        columns=["class", "score now", "probability before", "probability now"],
+        "One data point, before and after",
+        columns=["", "score before", "score after", "probability before", "probability after"],
         rows=[
-            [look.class_name(label), look.number(z), look.number(p, 6), look.number(q, 6)]
-            for label, z, p, q in zip(problem.classes, scores, before, after, strict=True)
+            [name, *map(look.number, row)]
+            for name, row in zip(look.class_names(problem.classes), numbers, strict=True)
         ],
         caption=typeset(
-            "For a row with features $x$, every class's score $zₖ$ drops by the same $ψ·x$, and "
-            f"$exp(−ψ·x)$ cancels in its probability ${problem.family.mean_formula}$."
+            f"This is data point {problem.data.row_numbers[0]}, with features $x$. The shift "
+            "subtracts the same number $ψ·x$ from the score $zₖ$ of each class. The probability is "
+            f"${problem.family.mean_formula}$. Its numerator and its denominator are both "
+            "multiplied by $exp(−ψ·x)$, so that factor cancels."
         ),
     )
