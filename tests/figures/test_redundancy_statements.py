@@ -85,7 +85,7 @@ def test_an_overshoot_is_reported_and_l2_prevents_it(query):
 
 
 def test_newton_steps_that_end_above_the_minimum_say_so():
-    seen, scene = shown("redundancy?tab=hessian&noise=0.1&n=300")
+    seen, scene = shown("redundancy?tab=hessian&noise=0.05&n=1000")
     assert f"Its minimum is {seen.solution.value:.4f}." in scene.notes[-1]
     assert shown("redundancy?tab=hessian")[1].notes == []
 

@@ -31,7 +31,7 @@ def count_flat_directions(objective: Objective) -> int:
     sizes, classes = np.abs(X).max(axis=0), objective.shape[0]
     rank = int(np.linalg.matrix_rank(X / np.where(sizes > 0, sizes, 1)))
     free_classes = classes if objective.redundant else classes - 1
-    return free_classes * X.shape[1] - (classes - 1) * rank
+    return int(free_classes * X.shape[1] - (classes - 1) * rank)
 
 
 def condition(objective: Objective, weights: Array) -> float:

@@ -54,7 +54,9 @@ def scene(experiment: Experiment) -> Scene:
         slopes = experiment.solution.weights[experiment.objective.free[:: weights.shape[1]], 1:]
         zeros = f"{np.count_nonzero(slopes == 0)} of {slopes.size}"
         about = "How many weights are exactly zero, not counting the intercepts."
-        readouts.append(Readout("zero", zeros, about, panel="paths", key="weights that are zero"))
+        readouts.append(
+            Readout("exactly zero", zeros, about, panel="paths", key="weights that are zero")
+        )
     places, ruler = _axis(tried)
     across = np.interp(tried.values, tried.settings, places)
     here = float(np.interp(now, tried.settings, places))

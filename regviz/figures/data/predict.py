@@ -40,8 +40,8 @@ def scene(experiment: Experiment) -> Scene:
             "The model turns the features of a new data point into a score, and the score into a "
             "prediction.",
             Advice(" Drag the ring to move the point.", "case_at")
-            if chart.handles
-            else Advice(" Type the features of the point.", "case_0"),
+            if chart.handles and "scene" not in chart.figure["layout"]  # 3D has no ring
+            else Advice(" Enter other features to see another prediction.", "case_0"),
         ],
         controls=controls,
         readouts=readouts,

@@ -12,10 +12,11 @@ from regviz.core.problem.data import Dataset
 from regviz.experiment import Experiment
 from regviz.experiment.runs import Runs
 from regviz.figures import look, race
-from regviz.figures.descend import rate_slider, value_readouts
+from regviz.figures.descend import player, rate_slider, value_readouts
 from regviz.figures.images import gallery
 from regviz.figures.loss_chart import loss_chart
-from regviz.figures.scene import Chart, Live, Only, Player, Readout, Scene, joined
+from regviz.figures.run_notes import alert_and_notes
+from regviz.figures.scene import Chart, Live, Only, Readout, Scene, joined
 
 
 def scene(experiment: Experiment) -> Scene:
@@ -33,15 +34,14 @@ def of_runs(runs: Runs) -> Scene:
     frames = look.keyframes(len(path), path[0].size // 4, experiment.display.step, experiment.draft)
     scale = gallery.full_shade(path[min(3, len(path) - 1) if run.status == "diverged" else -1])
     blank = Only(" Every weight is 0 now, so the images are blank.", ~path.any(axis=(1, 2)))
-    readouts = value_readouts(runs)
+    readouts = value_readouts(runs, "loss")
     if held_out:
         about = "The mean loss over the test images, which are not used for training."
-        readouts.append(Readout("test loss", Live(losses, 4), about))
+        readouts.append(Readout("test loss", Live(losses, 4), about, panel="loss"))
     about = f"The fraction of the {which} images whose predicted class is correct."
     percent, key = joined(Live(100 * accuracy, 1), "%"), "held-out accuracy" if held_out else ""
     readouts.append(Readout(f"{which} accuracy", percent, about, panel="templates", key=key))
-    ending = [note for note in run.notes if note not in experiment.solution.notes]
-    alarming = experiment.has_optimum or run.status == "diverged"
+    alert, notes = alert_and_notes(runs)
     return Scene(
         [
             gallery.templates(experiment, path[frames], scale, blank, frames),
@@ -51,11 +51,11 @@ def of_runs(runs: Runs) -> Scene:
         ],
         summary="Softmax has one weight for each pixel and class, so the weights of a class form "
         "an image. Press Play, and watch the model learn these images.",
-        alert=" ".join(ending) if alarming else "",
+        alert=alert,
         controls=[rate_slider(runs), *race.buttons(experiment)],
         readouts=readouts,
-        notes=[*gallery.fit_notes(experiment), *([] if alarming else ending), *runs.notes],
-        player=Player(max(len(each.losses) for each in runs.every) - 1),
+        notes=[*gallery.fit_notes(experiment), *notes],
+        player=player(runs),
         losses=run.losses,
         actions={"keep": partial(race.keep, experiment), "remove": race.remove},
     )

@@ -153,7 +153,7 @@ def _spectrum(values: Array, zero: Mask) -> Chart:
         "Each eigenvalue is the curvature in one direction. In the shaded band, a computer "
         "cannot reliably tell an eigenvalue from zero."
     )
-    if tiny := np.count_nonzero(~zero & (values <= band[1])):
+    if tiny := int(np.sum(~zero & (values <= band[1]))):
         caption += (
             f" The band holds {plural(tiny, 'eigenvalue')} that {'is' if tiny == 1 else 'are'} "
             "very small but not zero. Features with very different scales can cause this, and so "

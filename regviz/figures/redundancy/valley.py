@@ -192,10 +192,12 @@ def _surface(experiment: Experiment, plane: Plane, window: Window, runs: Descent
         marks.append(replace(minima, on_chart=True, key="all equally good"))
     for i, path in enumerate(runs.paths.swapaxes(0, 1)):
         place, letter = lifted(objective, plane, path, raised), LETTERS[i]
-        marks += look.lettered(place, letter, key=f"start {letter}", color=look.RUN_COLORS[i])
+        trail, head = look.travelled(place, color=look.RUN_COLORS[i])
+        name = replace(head, kind="text", text=letter, color="ink")
+        marks += [trail, replace(head, label=f"run {letter}", key=f"start {letter}"), name]
     names = f"shift of {w_j}, the same for every class", f"spread of {w_j} between classes"
     held = "at a minimum" if experiment.has_optimum else "at a fit with a small L2 penalty"
-    alt = [
+    alt: Text = [
         f"The {objective.name} over a shift and a spread of the weights, with the paths of four "
         f"runs. The {objective.name} of run A is ",
         Live(runs.objectives[:, 0], 4),
@@ -210,7 +212,7 @@ def _surface(experiment: Experiment, plane: Plane, window: Window, runs: Descent
         caption=[
             f"Brighter is better: a lower {objective.name}. A shift changes no prediction. The "
             f"surface holds the other weights {held}, but the runs change all the weights.",
-            Advice(" Drag the ring to move start A.", "valley"),
+            " Drag to turn it." if raised else Advice(" Drag the ring to move start A.", "valley"),
         ],
         controls=[control(experiment, "surface")],
     )
@@ -221,8 +223,7 @@ def _boundaries(experiment: Experiment, runs: Descents) -> Chart:
     marks = data_chart.points(viewport)
     for i in range(count):
         line = data_chart.moving_outline(viewport, runs.paths[:, i], step, copies=count)
-        label = f"run {LETTERS[i]}"
-        marks.append(replace(line, color=look.RUN_COLORS[i], width=8 - 2 * i, label=label))
+        marks.append(replace(line, color=look.RUN_COLORS[i], width=8 - 2 * i))
     lines = "decision boundaries" if len(viewport.shown) == 2 else "probability curves"
     alt = f"The data, with the {lines} of the four runs drawn over each other."
     return data_chart.chart(viewport, "Predictions of the four runs", alt, marks)
