@@ -126,7 +126,7 @@ def _mean_pulls(e: Experiment) -> Array:
 
 def _prediction(e: Experiment) -> list[Part]:
     formula = e.problem.family.mean_formula
-    return typeset(f"${formula}$, for the score $z$. {meanings(formula)}")
+    return typeset(f"${formula}$, where $z$ is the score. {meanings(formula)}")
 
 
 def _psi(e: Experiment) -> Array:

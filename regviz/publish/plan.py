@@ -25,8 +25,9 @@ MAX_STATES = 1000
 MAX_BYTES = 2_500_000  # gzipped
 MAX_WORK = 20 * budget.SECOND
 MAX_MODES = 200
-MIN_STOPS = 3  # a control is left out if it would leave the axes fewer stops than this
-MIN_OPTIONAL_STOPS = 5  # the same, in a lesson that does not name its controls
+MIN_STOPS = 3  # on each axis
+MAX_OVERRUN = 4  # for the controls that a lesson names, a page may be this many times the limits
+MIN_OPTIONAL_STOPS = 5  # any other control is left out unless the axes can keep this many
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,9 @@ class Plan:
 def make_plan(explorer: Explorer, max_stops: int = MOST_STOPS) -> Plan:
     """Add the lesson's buttons, and then each of its controls in turn if there is room for it."""
     lesson, plan = explorer.lesson, Plan([explorer.first])
-    min_stops = MIN_OPTIONAL_STOPS if lesson.controls is None else MIN_STOPS
+    min_stops, allowance = (
+        (MIN_OPTIONAL_STOPS, 1) if lesson.controls is None else (MIN_STOPS, MAX_OVERRUN)
+    )
     state_cost = cache(partial(_state_cost, explorer))
     controls = explorer.controls(explorer.first).values()
     for control in sorted(controls, key=lambda c: (c.key != "try", position(lesson, c.key))):
@@ -61,9 +64,10 @@ def make_plan(explorer: Explorer, max_stops: int = MOST_STOPS) -> Plan:
             if is_required:
                 raise
             continue
-        stops = _affordable_stops(costs)
-        if is_required or stops >= min_stops:
-            plan = replace(trial, stops_per_axis=max(stops, MIN_STOPS))
+        if is_required or _page_cost(costs, min_stops) <= allowance:
+            counts = range(MOST_STOPS, MIN_STOPS, -1)
+            stops = next((each for each in counts if _page_cost(costs, each) <= 1), MIN_STOPS)
+            plan = replace(trial, stops_per_axis=stops)
     return replace(plan, stops_per_axis=min(plan.stops_per_axis, max_stops))
 
 
@@ -128,16 +132,11 @@ def _state_cost(explorer: Explorer, mode: Scenario, *axes: PublishedControl) -> 
     return max(size / MAX_BYTES, work / MAX_WORK, 1 / MAX_STATES)
 
 
-def _affordable_stops(costs: Sequence[tuple[float, list[PublishedControl]]]) -> int:
-    """The most stops per axis at which all the states fit in a page, or 0 if they never do."""
+def _page_cost(costs: Sequence[tuple[float, list[PublishedControl]]], stops: int) -> float:
+    """The fraction of a page's limits that all its states take, with this many stops per axis."""
 
-    def count_positions(axis: PublishedControl, stops: int) -> int:
+    def count_positions(axis: PublishedControl) -> int:
         own_position = 1  # where the mode itself has the control
         return own_position + (min(stops, len(axis.stops)) if axis.stops else stops**2)
 
-    def total_cost(stops: int) -> float:
-        return sum(
-            cost * math.prod(count_positions(axis, stops) for axis in axes) for cost, axes in costs
-        )
-
-    return next((stops for stops in range(MOST_STOPS, 0, -1) if total_cost(stops) <= 1), 0)
+    return sum(cost * math.prod(map(count_positions, axes)) for cost, axes in costs)

@@ -233,7 +233,9 @@ def test_a_lesson_saved_after_reveal_starts_afresh_and_works(tab, browser, tmp_p
         assert saved.page.title() == BUILT_IN.lessons["overfitting"].title
         assert saved.stage.locator(".rv-banner button").all_inner_texts() == ["Reveal"]
         assert not saved.stage.locator("input:checked, .rv-answer p").count()
-        saved.slide("Degree", 0.9)
+        saved.slide("Polynomial degree", 0.9)
+        saved.slide("Noise scale", 0.8)  # a setting of the sidebar
+        assert float(links.split(saved.link)[1]["noise"]) > 3
         saved.page.get_by_role("radio").last.check()
         saved.click("Reveal")
         assert_as_in_the_app(saved, "overfitting", 3)

@@ -220,7 +220,7 @@ def test_same_as_reuses_a_built_in_lesson_and_other_keys_override_it(folder):
 
 def test_a_link_says_how_a_table_of_the_course_is_read(folder):
     (folder / "depts.csv").write_text("dept,admitted,n\nA,yes,30\nA,no,10\nB,yes,20\nB,no,20\n")
-    with pytest.raises(regviz.InputError, match="counts=.n."):
+    with pytest.raises(regviz.InputError, match="n may say how many"):
         regviz.from_link("?source=depts")
     assert course_folder.load().mistakes == ()
     weights = open_link("?source=depts&counts=n").fit.weights
