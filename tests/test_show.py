@@ -41,7 +41,7 @@ def test_a_cell_holds_the_saved_page_and_names_stay_text(model, tmp_path):
     )
     scene = json.loads(re.search(r'id="scene">(.*?)</script>', saved)[1])["scene"]
     assert scene["player"]["last"] == 7
-    assert "A: Adam, rate 0.01" in [mark["label"] for mark in scene["panels"][1]["marks"]]
+    assert "A: Adam, η = 0.01" in [mark["label"] for mark in scene["panels"][1]["marks"]]
     assert len(cell) < 2.3e6  # as the manual says
 
 

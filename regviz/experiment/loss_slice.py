@@ -84,7 +84,7 @@ class LossSlice:
         points = self.plane.project(np.array(sights))
         if self.follows_separation:
             far = np.ceil(np.abs(points[1]) + 0.5)
-            points = np.array([[0, -far[1]], far])
+            points = np.array([[0, -far[1]], far, *points[2:]])
         elif runs.optimum is None:  # rounded outward, so that a small change keeps the window
             points = np.sign(points) * np.ceil(np.abs(points))
         window = Window.framing(points)

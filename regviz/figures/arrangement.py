@@ -1,4 +1,4 @@
-"""Reorder a scene's panels, or take away what needs a server."""
+"""Reorder a scene's panels."""
 
 from dataclasses import replace
 
@@ -19,5 +19,7 @@ def arranged(scene: Scene, scenario: Scenario) -> Scene:
     if display.present and len(choices) > 2:
         options = [(panel.key, panel.title) for panel in choices]
         about = "The panel to show on the left."
-        controls.append(Control("menu", "focus", "Left", about, panels[0].key, options=options))
+        controls.append(
+            Control("menu", "focus", "Left chart", about, panels[0].key, options=options)
+        )
     return replace(scene, panels=panels, controls=controls, presenting=display.present)

@@ -41,7 +41,7 @@ def number(value: float, digits: int = 3) -> str:
     if math.isinf(size):
         return f"{sign}∞"
     with localcontext(rounding=ROUND_HALF_UP):  # as JavaScript rounds
-        if size >= (1e6 if digits else 1e9) or (digits and 0 < size < 10.0**-digits):
+        if size >= (1e6 if digits else 1e9) or (digits and 0 < size < 0.9999 * 10.0**-digits):
             mantissa, exponent = f"{Decimal(size):.1e}".split("e")
             return f"{sign}{mantissa}×10{str(int(exponent)).translate(_SUPERSCRIPTS)}"
         fixed = f"{Decimal(size):.{max(0, digits - max(0, len(str(int(size))) - 2))}f}"
@@ -178,7 +178,8 @@ def lettered(path: Array, letter: str, **style: Any) -> list[Mark]:
     marks = [trail, head, replace(head, kind="text", text=letter, color="ink", label="")]
     if letter and len(path) == 2 and np.isfinite(path).all():
         # Runs that converge end in one place, so the letter also stays a third of the way along.
-        scaled = path / np.maximum(np.ptp(path, axis=1, keepdims=True), 1e-300)
+        sizes = np.abs(path).max(axis=1, keepdims=True)
+        scaled = path / np.where(sizes > 0, sizes, 1)
         lengths = np.r_[0, np.hypot(*np.diff(scaled)).cumsum()]
         step = int(np.searchsorted(lengths, lengths[-1] / 3))
         marks.append(Mark("label", *path[:, [step]], text=letter, during=(step + 1, 10**9)))

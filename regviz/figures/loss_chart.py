@@ -20,7 +20,7 @@ def loss_chart(runs: Runs, test_losses: Array | None) -> Chart:
     curves = [(kept.run.losses, kept.letter, kept.style) for kept in race.kept_runs(runs)]
     if test_losses is not None and not gap:
         curves.append((test_losses, "test", {"color": "muted", "label": "test loss"}))
-    label = name if test_losses is None else f"training {name}"
+    label = "" if test_losses is None else f"training {name}"
     if runs.kept:
         label = f"this run: {race.describe(runs.settings, runs.run)}"
     curves.append((losses, "", {"color": "accent", "label": label}))
@@ -49,6 +49,9 @@ def loss_chart(runs: Runs, test_losses: Array | None) -> Chart:
         up = look.axis(
             f"{name} − minimum", np.log10(top) + np.array([-12.5, 1]), type="log", dtick=3
         )
+    symbols = "$z = w·x$ is its score and $y$ is its label"
+    if experiment.objective.shape[0] > 1:
+        symbols = "$zₖ$ is the score of class $k$, and $yₖ$ is 1 for the correct class and else 0"
     switch = control(experiment, "gap", options=[("0", name.title()), ("1", "Log scale")])
     return Chart(
         "loss",
@@ -62,8 +65,7 @@ def loss_chart(runs: Runs, test_losses: Array | None) -> Chart:
         look.flat(look.axis("step", (-0.02 * last, 1.03 * last)), up),
         marks,
         caption=maths.typeset(
-            f"The loss of one data point is ${formula}$, where $z = w·x$ is its score and $y$ is "
-            f"its label. {maths.meanings(formula)}"
+            f"The loss of one data point is ${formula}$, where {symbols}. {maths.meanings(formula)}"
         ),
         controls=[switch] if found else [],
     )

@@ -43,7 +43,6 @@ def _remedies(runs: Runs, gaps: Array) -> list[str | Advice]:
         return [
             " Each mini-batch gives a noisy gradient, so the weights keep moving.",
             Advice(" Lower the learning rate.", "lr"),
-            Advice(" A larger batch also helps.", "batch"),
         ]
     if settings.method.descends and (settings.lr or 0) < 0.25 * runs.rate_limit:
         return [Advice(" Raise the learning rate.", "lr")]

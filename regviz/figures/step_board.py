@@ -46,7 +46,7 @@ def step_board(runs: Runs, axes: Axes, pulls: Pulls) -> Board:
         caption += f"Here p{mark} is the probability of {owner}, and y{mark} is 1 for that class "
         caption += "and 0 for the others. "
     explanation = (
-        f"The gradient of one data point is ${slope} × feature$, where ${slope} = {formula}$. "
+        f"The gradient of one data point is {slope} × feature, where ${slope} = {formula}$. "
         f"The mean over the data points is the gradient of the loss. "
         f"{maths.meanings(family.slope_formula)}"
     )

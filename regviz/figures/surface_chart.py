@@ -51,6 +51,7 @@ def landscape(surface: Surface, names: tuple[str, str], height: str, pit: bool =
         "x": surface.x,
         "y": surface.y,
         "z": surface.values,
+        "surfacecolor": np.sqrt(surface.values - surface.values.min()) if pit else surface.values,
         "meta": DEPTHS,
         "reversescale": pit,
         "opacity": 0.8,
@@ -69,13 +70,24 @@ def figure(
             step = surface.x[1] - surface.x[0]
             kept = (surface.x > in_view[0, 0] - step) & (surface.x < in_view[0, 1] + step)
             surface = Surface(surface.x[kept], surface.y, surface.values[:, kept])
-        return landscape(surface, names, experiment.objective.name)
+        solid = landscape(surface, names, experiment.objective.name)
+        solid["layout"]["meta"] = {"seen_from": _best_side(surface)}
+        return solid
     flat = contours(surface, names)
     if in_view is not None:
         axis = flat["layout"]["xaxis"]
         axis["minallowed"], axis["maxallowed"] = axis["range"]
         axis["range"] = in_view[0].tolist()
     return flat
+
+
+def _best_side(surface: Surface) -> list[float]:
+    """A direction from which a path to the lowest point is seen from the side, on the far wall."""
+    row, column = np.unravel_index(surface.values.argmin(), surface.values.shape)
+    downhill = np.arctan2(row - (len(surface.y) - 1) / 2, column - (len(surface.x) - 1) / 2)
+    # Only the four diagonals, so that a small change of the data does not turn the chart.
+    angle = (np.floor((downhill + np.pi / 3) / (np.pi / 2)) + 0.4) * np.pi / 2
+    return [float(np.cos(angle)), float(np.sin(angle))]
 
 
 def contour_values(surface: Surface, away_from: Array) -> list[Mark]:

@@ -33,7 +33,7 @@ def scene_of(page: str, experiment: Experiment) -> Scene:
     with suppress(InputError):  # a view that is drawn without a problem
         notes = [*experiment.notes, *notes]
         if experiment.rows.sampled:
-            label = f"Use all {len(experiment.rows.table.y):,} rows"
+            label = f"Use all {len(experiment.rows.table.y):,} data points"
             controls.append(button("sample", label, "Stop using a random sample.", ""))
     notes = [
         note for at, note in enumerate(notes) if not isinstance(note, str) or note not in notes[:at]
@@ -66,11 +66,15 @@ def _module(tab: Tab, scenario: Scenario) -> str:
         return tab.module
     if not tab.images:
         raise InputError(
-            f"{tab.title} has nothing to show for images. Descend, Shift, Fit and Predict do."
+            f"The view “{tab.title}” does not work with images. These views do: Gradient descent, "
+            "Shift, Fit and Predict."
         )
     if (scenario.model.model, scenario.model.degree) != ("softmax", 1):
         usual = {"model": "softmax", "degree": 1}
-        raise Refusal("The digits are fitted by softmax on their pixels.", {"Use that": usual})
+        raise Refusal(
+            "The digits can be fitted only by softmax regression, at degree 1.",
+            {"Use softmax at degree 1": usual},
+        )
     return f"images.{tab.images}"
 
 
@@ -87,11 +91,11 @@ def _sliders_for_3d(scene: Scene) -> Scene:
             continue
         sliders = []
         for handle in chart.handles:
-            for name, way in (("x", "across"), ("y", "along")):
+            for name, way in (("x", "first weight"), ("y", "second weight")):
                 axis, key = chart.figure["layout"]["scene"][f"{name}axis"], f"{handle.key}_{name}"
                 (low, high), value = axis["range"], getattr(handle, name)
                 ends: dict[str, Any] = {"low": low, "high": high, "step": (high - low) / 200}
-                label = f"{handle.label} {way}"
+                label = f"{handle.label}: {way}"
                 sliders.append(Control("slider", key, label, axis["title"]["text"], value, **ends))
                 actions[key] = partial(_slider_moved, handle, name, scene.actions.get(handle.key))
         panels[place] = replace(chart, handles=(), controls=[*chart.controls, *sliders])

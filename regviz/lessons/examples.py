@@ -51,7 +51,7 @@ EXAMPLES = {
         "Zigzag", "?stretch=3.5&weights=4,0.3&start=0,1.8&lr=0.15&steps=50&play=1", "surface", 50
     ),
     "digits": Example(
-        "Digits", "?source=digits&model=softmax&l2=0.003&step=1&play=1", "templates", 200
+        "Digits", "?source=digits&model=softmax&l2=0.01&step=1&play=1", "templates", 200
     ),
     "redundancy": Example("Redundancy", "redundancy?model=softmax&psi=0,-1.5,-1", "weights"),
 }

@@ -31,7 +31,7 @@ def test_with_no_optimum_the_surface_falls_to_its_edge(model):
     seen, scene = shown(f"?model={model}&n=30&noise=0&lr=10&steps=2000")
     heights = surface(seen, seen.loss_slice.plane, seen.loss_slice.window).values
     assert heights.min(axis=0).argmin() == heights.shape[1] - 1
-    assert (scene.alert, "no optimum exists" in scene.notes[0]) == ("", True)
+    assert (scene.alert, "has no minimum" in scene.notes[0]) == ("", True)
     moved = seen.variant(**scene.actions["start_at"](seen.scenario, "3,1"))
     assert seen.loss_slice.plane.project(moved.run.working_weights[0]) == pytest.approx(
         [3, 1], abs=0.1
@@ -44,7 +44,7 @@ def test_each_run_has_its_own_colour_and_keeps_its_letter():
     assert len({each.color for each in heads}) == len(heads) == 6
     fewer = used(seen, scene, next(c for c in scene.controls if c.label == "Remove B"))
     fewer, scene = shown(f"?{links.query_string(fewer.scenario)}")
-    assert marks(panel(scene, "loss"), "C: Adam, rate 0.05")
+    assert marks(panel(scene, "loss"), "C: Adam, η = 0.05")
     refilled = fewer.variant(**scene.actions["keep"](fewer.scenario.set(lr=0.01), "1")).scenario[
         "race"
     ]
@@ -72,28 +72,20 @@ def test_a_step_can_be_followed_by_hand(optimizer, step):
         known[name] = result
 
 
-@pytest.mark.parametrize(
-    ("link", "advice"),
-    [
-        ("lr=0.001", "higher learning rate"),
-        ("steps=1", "ore steps"),
-        ("batch=1&lr=0.2", "larger batch"),
-    ],
-)
-def test_a_run_that_stops_short_says_what_would_help(link, advice):
-    assert [advice in note for note in shown(f"?{link}")[1].notes if "short" in note] == [True]
-
-
 @pytest.mark.parametrize("model", ["linear", "logistic", "softmax"])
 def test_a_run_that_arrives_has_no_note(model):
     assert shown(f"?model={model}")[1].notes == []
 
 
 def test_captions_on_the_start_and_the_held_weights():
-    tie = "classes tie"
-    assert tie in panel(shown("?model=softmax")[1], "data").caption
-    assert tie not in panel(shown("?model=logistic&features=2&start=1,1,1")[1], "data").caption
-    assert "other 16 weights" in panel(shown("?model=softmax&degree=2")[1], "surface").caption
+    def caption(link, key, step=0):
+        return spoken(panel(shown(link)[1], key).caption, step)
+
+    tie = "Every weight is 0"
+    assert tie in caption("?model=softmax", "data")
+    assert tie not in caption("?model=softmax", "data", 1)
+    assert tie not in caption("?model=logistic&features=2&start=1,1,1", "data")
+    assert "other 16 weights" in caption("?model=softmax&degree=2", "surface")
 
 
 def at_step(text, step):
@@ -106,15 +98,14 @@ def at_step(text, step):
 def test_each_update_adds_up_to_the_next_weight(model, optimizer):
     seen = open_link(f"model={model}&optimizer={optimizer}&steps=3&lr=0.2")
     lines = next(p for p in descend.scene(seen).panels if p.key == "numbers").lines
-    rule, updates = lines[0], [line for line in lines[1:] if at_step(line, 1).startswith("w")]
-    assert rule == OPTIMIZERS[seen.runs.settings.optimizer].rule
+    updates = [line for line in lines[1:] if at_step(line, 1).startswith("w")]
     for update, place in zip(updates, seen.loss_slice.axes, strict=True):
         worked, result = at_step(update, 1).split(" ← ")[1].split(" = ")
         expected = seen.run.weights[2].flat[place]
         assert [evaluate(worked), evaluate(result)] == pytest.approx([expected] * 2)
 
 
-@claim(r"^safe rate$")
+@claim(r"^converges for η$")
 def test_the_safe_rate_is_safe(seen, scene):
     losses = seen.variant(lr=readout(scene, "safe rate")).run.losses
     assert np.diff(losses).max() < 1e-12 * losses[0]

@@ -61,7 +61,7 @@ def test_a_mark_means_one_thing():
             if each.dashed:
                 assert each.label.startswith("true"), (link, each.label)
             if each.symbol == "star":
-                assert each.label.startswith(("optimum", "its pick", "lowest")), (link, each.label)
+                assert each.label.startswith(("minimum", "maximum", "lowest")), (link, each.label)
             if each.color in look.COLORS or each.symbol in look.SYMBOLS[1:]:
                 of_a_class = (
                     *classes,

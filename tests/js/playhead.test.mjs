@@ -51,3 +51,12 @@ test("with reduced motion it moves twice a second", () => {
   assert.deepEqual(outcomes, ["still", "still", "moved", "still", "moved"]);
   assert.equal(playhead.step, 10);
 });
+
+test("a pace makes some steps take longer than others", () => {
+  const playhead = new Playhead();
+  playhead.load(4, undefined, 0);
+  playhead.pace = [0.5, 0.25, 0.01, 0.01];
+  playhead.start(0);
+  const stepAt = (now) => playhead.advance(now, 1) === "ended" ? "ended" : playhead.step;
+  assert.deepEqual([490, 510, 740, 755, 780].map(stepAt), [0, 1, 1, 2, "ended"]);
+});

@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from regviz.ui.sidebar import FOLDED
+
 ROOT = Path(__file__).resolve().parents[2]
 
 
@@ -16,8 +18,8 @@ def open_app(monkeypatch):
     def start(page="descend", **query):
         app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
         app.query_params.update({key: str(value) for key, value in query.items()})
-        for section in ("Data", "Model", "Descent"):
-            app.session_state[f"open_{section}"] = app.session_state[f"more_{section}"] = True
+        for title in FOLDED.values():
+            app.session_state[f"open_{title}"] = True
         if page != "descend":
             app.switch_page(f"regviz/ui/pages/{page}.py")
         app.run()

@@ -24,7 +24,8 @@ function besidePoint({ x, y }, half, gap, width, height) {
   return spots.map(([x, y]) => ({ x, y, angle: 0 }));
 }
 
-function besideLine({ x, y }, gap, width, height) {
+/** The parts of a line that are on the chart, each with its last point and the length up to there. */
+function visiblePieces({ x, y }, width, height) {
   const pieces = [];
   let length = 0;
   for (let i = 1; i < x.length; i++) {
@@ -33,11 +34,28 @@ function besideLine({ x, y }, gap, width, height) {
     const size = Math.hypot(dx, dy) * (to - from);
     if (size > 0) pieces.push({ x: x[i - 1] + to * dx, y: y[i - 1] + to * dy, dx, dy, end: (length += size) });
   }
+  return pieces;
+}
+
+function pointAt(pieces, share) {
+  const length = share * pieces.at(-1).end;
+  const { x, y, dx, dy, end } = pieces.find((piece) => piece.end >= length);
+  const back = (end - length) / Math.hypot(dx, dy);
+  return { x: x - back * dx, y: y - back * dy, angle: Math.atan(dy / dx) };
+}
+
+/** Points that are spread along the visible part of a line. */
+export function alongLine(pixels, { width, height }) {
+  const pieces = visiblePieces(pixels, width, height);
+  const count = Math.min(100, Math.ceil((pieces.at(-1)?.end ?? 0) / 10));
+  return Array.from({ length: count }, (_, i) => pointAt(pieces, i / count)).map(({ x, y }) => [x, y]);
+}
+
+function besideLine(pixels, gap, width, height) {
+  const pieces = visiblePieces(pixels, width, height);
   return (pieces.length ? ALONG : []).flatMap((share) => {
-    const { x, y, dx, dy, end } = pieces.find((piece) => piece.end >= share * length);
-    const back = (end - share * length) / Math.hypot(dx, dy);
-    const angle = Math.atan(dy / dx);
-    return [1, -1].map((side) => ({ x: x - back * dx + side * gap * Math.sin(angle), y: y - back * dy - side * gap * Math.cos(angle), angle }));
+    const { x, y, angle } = pointAt(pieces, share);
+    return [1, -1].map((side) => ({ x: x + side * gap * Math.sin(angle), y: y - side * gap * Math.cos(angle), angle }));
   });
 }
 
@@ -46,8 +64,8 @@ export class Label {
     this.node = svg("text", { ...attributes, "text-anchor": "middle", dy: "0.35em", "data-label": mark.label }, mark.label);
   }
 
-  /** Find a place that is on the chart and clear of `taken`, with few of `dots` under it. Gives its outline. */
-  place(mark, pixels, { width, height, scale }, taken, dots) {
+  /** Find a place that is on the chart and clear of other labels and lines, with few dots under it. Gives its outline. */
+  place(mark, pixels, { width, height, scale }, { labels, lines, dots }) {
     const half = (scale * LETTER * mark.label.length) / 2;
     const gap = scale * (mark.kind === "points" ? 12 + mark.size / 2 : 12);
     const beside = () => (mark.kind === "points" ? besidePoint(pixels, half, gap, width, height) : besideLine(pixels, gap, width, height));
@@ -57,7 +75,7 @@ export class Label {
     const hits = (points, others, room) => others.filter(([x, y]) => points.some(([a, b]) => (a - x) ** 2 + (b - y) ** 2 < (room * scale) ** 2)).length;
     const blocked = (spot) => {
       const points = outline(spot, half);
-      return points.filter(([x, y]) => x < 2 || x > width - 2 || y < 8 * scale || y > height - 8 * scale).length + hits(points, taken, 15);
+      return points.filter(([x, y]) => x < 2 || x > width - 2 || y < 8 * scale || y > height - 8 * scale).length + hits(points, labels, 15) + hits(points, lines, 8);
     };
     // A label that moves keeps its place along its mark while that is free, so that it does not jump.
     if (!spots[this.chosen] || blocked(spots[this.chosen])) {

@@ -3,7 +3,7 @@
 
 import { html, setAttributes, setText, svg } from "./dom.js";
 import { drawImages, imagesNode } from "./images.js";
-import { Label } from "./labels.js";
+import { Label, alongLine } from "./labels.js";
 import { markAt, moves } from "./numbers.js";
 import { PATHS, STROKED, pointers } from "./paths.js";
 import { textAt } from "./text.js";
@@ -21,7 +21,7 @@ function paint(mark, theme) {
   }
   if (mark.kind === "points" && !(mark.symbol in STROKED)) {
     const edge = mark.symbol === "star" ? theme.ink : theme.paper;
-    const stroke = mark.size < 5 ? "none" : edge;
+    const stroke = mark.size < 5 || !mark.opacity ? "none" : edge;
     return { fill: color, "fill-opacity": mark.opacity, stroke, "stroke-width": 0.8 * theme.scale };
   }
   const dash = mark.kind === "points" ? [1.7, 0.9] : [3.5, 2.5];
@@ -140,7 +140,11 @@ export class Layer {
     const spots = (...kinds) => this.items.flatMap(({ mark, place }) => (place && kinds.includes(mark.kind) ? Array.from(place.x, (x, i) => [x, place.y[i]]) : []));
     const labelled = this.items.filter((item) => item.label).sort((a, b) => a.moving - b.moving);
     const taken = labelled.length ? spots("label", "text") : [];
-    for (const { label, mark, place } of labelled) taken.push(...label.place(mark, place, room, taken, () => spots("points")));
+    const lines = labelled.map(({ mark, place }) => (mark.kind === "line" && place ? alongLine(place, room) : []));
+    labelled.forEach(({ label, mark, place }, i) => {
+      const others = lines.filter((_, at) => at !== i).flat();
+      taken.push(...label.place(mark, place, room, { labels: taken, lines: others, dots: () => spots("points") }));
+    });
   }
 
   center({ node, mark }, place, step) {

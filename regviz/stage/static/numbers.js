@@ -11,7 +11,7 @@ export function formatNumber(value, digits) {
   const size = Math.abs(value);
   const sign = value < 0 ? "−" : "";
   if (size === Infinity) return `${sign}∞`;
-  if (size >= (digits ? 1e6 : 1e9) || (digits && size > 0 && size < 10 ** -digits)) return sign + timesTenTo(...size.toExponential(1).split("e"));
+  if (size >= (digits ? 1e6 : 1e9) || (digits && size > 0 && size < 0.9999 * 10 ** -digits)) return sign + timesTenTo(...size.toExponential(1).split("e"));
   const spare = Math.max(0, String(Math.floor(size)).length - 2);
   const fixed = size.toFixed(Math.max(0, digits - spare));
   return Number(fixed) ? sign + fixed : fixed;

@@ -79,12 +79,13 @@ export function dress(layout, theme, width, height) {
     const axes = Object.entries(layout.scene).map(([name, given]) => [name, axis(given, more)]);
     // Plotly fits a scene to the height, so in a narrow frame the titles would pass its sides.
     const far = Math.max(1.08, (1.4 * height) / width);
+    const [x, y] = layout.meta?.seen_from ?? [-0.44, -0.9];
     const scene = {
       ...Object.fromEntries(axes),
       hovermode: false,
       aspectmode: "manual",
       aspectratio: { x: 1.2, y: 1.2, z: 0.85 },
-      camera: { eye: { x: -0.85 * far, y: -1.75 * far, z: 0.85 * far }, center: { x: 0, y: 0, z: -0.25 } },
+      camera: { eye: { x: 1.75 * x * far, y: 1.75 * y * far, z: 1.15 * far }, center: { x: 0, y: 0, z: -0.22 } },
     };
     return { ...common, scene, margin: { l: 0, r: 0, t: 0, b: 0 } };
   }

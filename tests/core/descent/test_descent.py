@@ -20,7 +20,7 @@ def top_curvature(data):
 
 
 def safe_rate(run):
-    return float(re.search(r"below (\S+)", " ".join(run.notes))[1])
+    return float(re.search(r"below (\S+)\.", " ".join(run.notes))[1])
 
 
 @pytest.mark.parametrize("standardize", [False, True])
@@ -95,7 +95,7 @@ def test_a_bounded_gradient_bounces_and_does_not_diverge(model, sample):
 def test_a_run_never_converges_without_an_optimum(x, model, optimizer):
     run = regviz.descend(regviz.Dataset(x, [0, 0, 1, 1]), model, optimizer, 1.0, 100)
     assert run.status == "step_limit"
-    assert "no optimum" in run.notes[0]
+    assert "no minimum" in run.notes[0]
 
 
 @pytest.mark.parametrize("optimizer", ["gd", "momentum", "adam"])
