@@ -31,16 +31,16 @@ MOVES = {
     "conditioning": ["Standardize"],
     "one-row": [("Learning rate", 0.1), "Batch of 16"],
     "one-rule": ["Softmax"],
-    "separable": ["Add an L2 penalty"],
+    "separable": [("Noise scale", 0.5), "Add an L2 penalty"],
     "softmax": [("Score of class 2", 0.5, 0.02), "2 classes"],
-    "shift": [("Shift ψ", 0.95, 0.95), "Pin class 1"],
-    "digits": [("Strength", 0.95), {"Pin": "3"}],
-    "overflow": [("Add to all", 0.99), "Subtract the largest"],
-    "reference": [{"Reference": "class 2"}, ("L2 penalty", 0.95)],
-    "singular": ["New labels", {"Reference": "class 0"}],
-    "overfitting": [("Degree", 0.99), "Add an L2 penalty"],
+    "shift": [("Shift ψ", 0.95, 0.95), "Set class 1 to zero"],
+    "digits": [("Strength", 0.95), {"Reference class": "3"}],
+    "overflow": [("Add to every score", 0.99), "Subtract the largest score"],
+    "reference": [{"Reference class": "class 2"}, ("L2 (ridge) penalty", 0.95)],
+    "singular": ["New labels", {"Reference class": "class 0"}],
+    "overfitting": [("Polynomial degree", 0.99), "Add an L2 penalty"],
     "complexity": [("Setting", 0.9, 0.5)],
-    "threshold": [("Cut-off", 0.02)],
+    "threshold": [("Threshold", 0.02)],
 }
 
 
@@ -132,8 +132,8 @@ def test_every_lesson_is_done_as_worded_and_gives_the_apps_numbers(browser, site
             expect(tab.page).to_have_title(BUILT_IN.lessons[key].title)
             tab.settle()
             expect(tab.button("Reveal")).to_be_disabled()
-            tab.page.get_by_role("radiogroup", name="Your prediction").get_by_role("radio").nth(
-                1
+            tab.page.get_by_role("radiogroup", name="Your prediction").locator(
+                "[value='2']"
             ).check()
             tab.settle()
             for move in MOVES[key]:
@@ -193,7 +193,7 @@ def test_a_finger_and_the_arrow_keys_move_from_stop_to_stop(browser, site):
             )
         tab.page.goto((site / "threshold.html").as_uri())
         tab.settle()
-        tab.slider("Cut-off").press("ArrowRight")
+        tab.slider("Threshold").press("ArrowRight")
         tab.settle()
         assert "threshold=0.99" in tab.link
 
