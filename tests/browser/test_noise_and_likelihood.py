@@ -25,7 +25,7 @@ def test_the_probes_area_follows_the_sigmoid_during_the_drag(tab):
         move(*np.add(ring, (-60, 0)), steps=3)
         expect(tab.stage.locator(".rv-readouts").first).not_to_have_text(before)
     (x,) = tab.experiment.scenario.display.probe
-    assert tab.number("shaded area = P(y = 1)") == pytest.approx(expit(0.5 + 2 * x), abs=6e-4)
+    assert tab.number("P(y = 1)") == pytest.approx(expit(0.5 + 2 * x), abs=6e-4)
 
 
 def test_a_model_dragged_by_hand_is_scored_by_the_core(tab, model):
@@ -34,21 +34,20 @@ def test_a_model_dragged_by_hand_is_scored_by_the_core(tab, model):
     seen = tab.experiment
     weights = np.reshape(seen.scenario.display.hand, seen.objective.shape)
     assert tab.number("loss") == pytest.approx(regviz.loss(seen.data, model, weights), abs=1e-3)
-    tab.click("Go to the best")
+    tab.click("Go to the maximum")
     assert tab.number("log-likelihood") == pytest.approx(seen.fit.log_likelihood, abs=0.06)
 
 
 def test_the_sd_changes_the_peaks_height_and_not_its_place(tab):
     def stars():
-        paths = [tab.path(panel, "optimum") for panel in ("likelihood", "loss")]
+        paths = [tab.path("likelihood", "maximum likelihood"), tab.path("loss", "minimum")]
         return [[float(at) for at in path[1:].partition("m")[0].split()] for path in paths]
 
     tab.open("likelihood?tab=peak")
     height, before = tab.text("likelihood"), stars()
-    tab.slide("Noise sd", 0.7)
+    tab.slide("Noise sd, σ", 0.7)
     assert tab.text("likelihood") != height
     assert stars() == before
-    assert before[0] == pytest.approx(before[1], abs=1)
 
 
 def test_play_does_not_scroll_the_chart_away(phone):

@@ -8,7 +8,7 @@ import re
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from scipy import integrate, special
+from scipy import integrate, special, stats
 
 import regviz
 from regviz.core import formulas
@@ -164,9 +164,9 @@ def test_label_density(model, setting):
 
 @pytest.mark.parametrize("key", ["logistic", "gaussian", "gumbel"])
 def test_above_cut(key):
-    noise, (left, cut) = NOISES[key], formulas.ABOVE_CUT[2:-1].split(" ≥ ")
-    factor = evaluate(left, {"c": 3, "ε": 1})
-    areas = [integrate.quad(noise.density, evaluate(cut, {"z": z}) / factor, 60)[0] for z in SCORES]
+    noise, threshold = NOISES[key], formulas.ABOVE_CUT[:-1].removeprefix("P(ε ≥ ")
+    lows = [evaluate(threshold, {"z": z}) for z in SCORES]
+    areas = [integrate.quad(lambda e: noise.density(e / 3) / 3, low, 180)[0] for low in lows]
     assert_allclose(areas, Errors(noise, 3.0).above_cut(SCORES), atol=1e-7)
 
 
@@ -208,6 +208,30 @@ def test_scaled_softmax():
 def test_squared_error():
     expected = likelihood.squared_error(SCORES, 1.0)[0]
     assert_allclose(evaluate(formulas.SQUARED_ERROR, {"z": SCORES, "y": 1}), expected)
+
+
+def _derivative(formula, symbol, values):
+    above, below = (values | {symbol: values[symbol] + by} for by in (1e-7, -1e-7))
+    return (evaluate(formula, above) - evaluate(formula, below)) / 2e-7
+
+
+@pytest.mark.parametrize("y", [0, 1])
+def test_squared_error_slope(y):
+    shown = evaluate(formulas.SQUARED_ERROR_SLOPE, {"p": special.expit(SCORES), "y": y})
+    expected = _derivative(formulas.SQUARED_ERROR, "z", {"z": SCORES, "y": y})
+    assert_allclose([shown, likelihood.squared_error(SCORES, y)[1]], [expected] * 2, atol=1e-8)
+
+
+def test_sigmoid_slope():
+    shown = evaluate(formulas.SIGMOID_SLOPE, {"p": special.expit(SCORES)})
+    assert_allclose(shown, stats.logistic.pdf(SCORES))
+
+
+@pytest.mark.parametrize("y", [0, 1])
+def test_binary_entropy_in_p(y):
+    values = {"p": special.expit(SCORES), "y": y}
+    expected = _derivative(formulas.BINARY_ENTROPY, "p", values)
+    assert_allclose(evaluate(formulas.BINARY_ENTROPY_IN_P, values), expected, rtol=1e-6)
 
 
 def test_shift(setting):

@@ -30,5 +30,5 @@ def test_the_fit_that_stands_in_for_no_optimum_is_the_lightly_penalised_one(stan
 def test_priors_dot_is_at_the_peak_of_the_likelihoods_curve():
     scene = scene_of("likelihood", opened("likelihood?tab=prior&l2=0.01", BLURRED))
     drawn = {mark.label: mark for mark in scene.panels[0].marks}
-    curve, (at,) = drawn["likelihood"], drawn["likeliest along this line"].x
+    curve, (at,) = drawn["likelihood"], drawn["highest likelihood on this curve"].x
     assert np.interp(at, curve.x, curve.y) > 0.99

@@ -1,7 +1,7 @@
 """What is typeset is the formula that the core's tests evaluate."""
 
 import re
-from xml.etree import ElementTree
+from xml.etree import ElementTree as ET
 
 import numpy as np
 import pytest
@@ -97,7 +97,7 @@ def test_markup_keeps_text_as_text():
 
 
 def _parsed(formula):
-    return ElementTree.fromstring(markup(formula))
+    return ET.fromstring(markup(formula))
 
 
 @pytest.mark.parametrize("formula", [r"\foo x", "{", r"\frac{1}", "a & b"])

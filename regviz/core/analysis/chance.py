@@ -23,16 +23,16 @@ class Errors:
         return (1 - self.outliers) * usual + self.outliers * wild
 
     def above_cut(self, scores: Array) -> Array:
-        """P(score + error ≥ 0): the density's area above the cut."""
+        """P(score + error ≥ 0): the density's area above the threshold."""
         usual, wild = (self.noise.cdf(-scores / (self.scale * by)) for by in (1, OUTLIER_SCALE))
         return 1 - (1 - self.outliers) * usual - self.outliers * wild
 
-    def race(self, scores: Array, draws: int, seed: int) -> tuple[Array, Array]:
+    def race(self, scores: Array, draws: int, seed: int, index: int = 0) -> tuple[Array, Array]:
         """The classes' noisy scores in each draw, and their fractions of the wins so far.
 
-        Both are `(draws, classes)`.
+        Both are `(draws, classes)`. Each `index` gives other draws from the same seed.
         """
-        source = stream(seed, Stream.PROBE)
+        source = stream(seed, Stream.PROBE, index)
         errors = self.noise.sample(source, (draws, len(scores)))
         errors[source.random_sample(draws) < self.outliers] *= OUTLIER_SCALE
         noisy = scores + self.scale * errors

@@ -1,4 +1,4 @@
-"""Drag the model, and see its likelihood: row by row, as a peak, and as the loss's pit."""
+"""Drag the model, and see its likelihood: for each data point, and over the weights."""
 
 from typing import Any
 
@@ -9,38 +9,45 @@ from regviz.core.models.family import latent
 from regviz.experiment import Experiment
 from regviz.figures import data_axes, data_chart, look
 from regviz.figures.likelihood.manual_model import ManualModel
-from regviz.figures.likelihood.peak_and_pit import surfaces
+from regviz.figures.likelihood.surfaces import surfaces
 from regviz.figures.likelihood.weight_handles import movable
-from regviz.figures.scene import Chart, Mark, Readout, Scene
+from regviz.figures.scene import Advice, Chart, Mark, Readout, Scene
 
 
 def scene(experiment: Experiment) -> Scene:
     """The visitor's model, over the data and on both surfaces."""
     manual = ManualModel.of(experiment)
     chart, actions = movable(manual, *_noise_densities(manual))
-    peak, pit, move = surfaces(manual)
+    likelihoods, losses, move = surfaces(manual)
     word = "probability" if experiment.family.discrete else "density"
+    keys = [key for key in actions if key != "best"]
+    how = "Drag the rings" if chart.handles else "Move the weight sliders"
     return Scene(
-        [chart, peak, _rows(manual, word), pit],
-        fills_screen=experiment.display.surface != "3d" and not chart.controls,  # those need room
-        summary=f"Move yours to raise the likelihood: the product of every row's {word}. "
-        "Its peak is the loss's pit.",
+        [chart, likelihoods, losses, _each_label(manual, word)],
+        summary=[
+            f"Your model gives each label a {word}. The likelihood is their product, and maximum "
+            "likelihood makes it as large as possible.",
+            *(Advice(f" {how} to try.", key) for key in keys[:1]),
+        ],
         controls=manual.controls(),
-        readouts=[*manual.readouts(), _weights(manual)],
+        readouts=[*manual.readouts(), *_weights(manual)],
         notes=manual.notes + manual.experiment.solution.notes,
         losses=manual.loss,
         actions={**actions, "hand_at": move},
     )
 
 
-def _weights(manual: ManualModel) -> Readout:
-    """A readout of the visitor's weights. For softmax, those of the class on the surfaces."""
-    problem, k = manual.experiment.problem, manual.axes.up // manual.weights.shape[1]
-    label, row = "your weights", manual.weights[k]
-    label += f" for {look.class_name(problem.classes[k])}" if len(manual.weights) > 1 else ""
-    label += ", on standardized features" if problem.design.standardized else ""
-    shown = [look.significant(w, 3) for w in row[:4]] + (["…"] if len(row) > 4 else [])
-    return Readout(label, f"({', '.join(shown)})", "The intercept, and then the slopes.")
+def _weights(manual: ManualModel) -> list[Readout]:
+    """The visitor's weights. For softmax, there is a readout for every class."""
+    problem, readouts = manual.experiment.problem, []
+    for k, row in enumerate(manual.weights):
+        label = "your weights"
+        label += f" for {look.class_name(problem.classes[k])}" if len(manual.weights) > 1 else ""
+        label += ", on standardized features" if problem.design.standardized else ""
+        shown = [look.significant(w, 3) for w in row[:5]] + (["…"] if len(row) > 5 else [])
+        about = "The intercept comes first, and then the slopes."
+        readouts.append(Readout(label, f"({', '.join(shown)})", about, key="your weights"))
+    return readouts
 
 
 def _noise_densities(manual: ManualModel) -> list[Mark]:
@@ -62,7 +69,7 @@ def _noise_densities(manual: ManualModel) -> list[Mark]:
     ]
 
 
-def _rows(manual: ManualModel, word: str) -> Chart:
+def _each_label(manual: ManualModel, word: str) -> Chart:
     viewport, objective = manual.experiment.viewport, manual.experiment.objective
     rows, caption = look.drawn_rows(len(objective.X))
     x = viewport.points_of(manual.experiment.data.inputs.X)[0]
@@ -72,19 +79,19 @@ def _rows(manual: ManualModel, word: str) -> Chart:
         zero, narrowest = np.zeros((1, 1)), min(manual.scale, manual.best_scale)
         top = look.round_up(np.exp(objective.family.log_likelihood(zero, zero, narrowest)).item())
     stems = look.stems(x[rows], 0, chances[rows], color="muted", width=1, opacity=0.4)
-    up = look.axis(
-        f"{word} of its own label", (-0.04 * top, (1.15 if viewport.panels else 1.05) * top)
-    )
+    up = look.axis(f"{word} of the label", (-0.04 * top, (1.15 if viewport.panels else 1.05) * top))
     figure = look.flat(data_axes.across(viewport), up)
     return Chart(
         "rows",
-        f"Each row's {word}",
-        f"The {word} of each row's own label under your model.",
+        f"The {word} of each label",
+        f"The {word} that your model gives to each label. The lowest is "
+        f"{look.number(chances.min())}, and the highest is {look.number(chances.max())}.",
         figure,
         [
             stems,
             *data_chart.points(viewport, np.array([x, chances])),
             *data_axes.dividers(viewport, figure),
         ],
-        caption=caption + "One row near zero pulls the whole product down.",
+        caption=f"{caption}The likelihood is the product of these heights. One height near zero "
+        "makes the whole product small.",
     )

@@ -1,4 +1,4 @@
-"""One row's target and predicted distributions, which its cross-entropy compares."""
+"""One data point's label, beside the distribution that the model predicts for it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,7 +14,7 @@ from regviz.figures.scene import Chart, Mark
 
 
 def distributions(manual: ManualModel) -> Chart:
-    """The picked row's target, beside the model's prediction."""
+    """The chosen data point's label, beside the model's prediction."""
     problem, objective = manual.experiment.problem, manual.experiment.objective
     if not problem.classes:
         return _number(manual)
@@ -26,18 +26,22 @@ def distributions(manual: ManualModel) -> Chart:
 
 
 def bars(names: Sequence[str], predicted: Array, own: int) -> Chart:
-    """A row's two distributions over the classes."""
+    """The label and the prediction, as two distributions over the classes."""
     marks = []
     for k, p in enumerate(predicted):
         terms = ["p", "P"] if k == own else ["p"]
+        label = look.bar(k - 0.2, 0.36, float(k == own), color="muted", terms=["y"])
+        prediction = look.bar(k + 0.2, 0.36, p, color="accent", terms=terms)
         marks += [
-            look.bar(k - 0.2, 0.36, float(k == own), color="muted", label="target", terms=["y"]),
-            look.bar(k + 0.2, 0.36, p, color="accent", label="predicted", terms=terms),
+            replace(label, label="label", key="target"),
+            replace(prediction, label="prediction", key="predicted"),
         ]
     ticks = [f"{look.plain(name)}<br>{p:.1%}" for name, p in zip(names, predicted, strict=True)]
-    alt = "Bars for the target, all on one class, and for the predicted probabilities."
-    figure = look.flat(look.class_axis(ticks), look.axis("probability", (0, 1.05)))
-    return Chart("distributions", "Its two distributions", alt, figure, marks)
+    alt = f"The true class is {names[own]}. Its predicted probability is {predicted[own]:.1%}."
+    across = look.class_axis(ticks) | {"zeroline": False}
+    figure = look.flat(across, look.axis("probability", (0, 1.05)))
+    caption = "The label puts probability 1 on one class. The prediction should be close to it."
+    return Chart("distributions", "Label and prediction", alt, figure, marks, caption=caption)
 
 
 def _number(manual: ManualModel) -> Chart:
@@ -54,13 +58,18 @@ def _number(manual: ManualModel) -> Chart:
     shape = Mark("area", np.pad(y, 1, "edge"), np.pad(heights, 1), opacity=0.45)
     shape = look.stems(y, 0, heights, width=5) if family.discrete else shape
     arrow = Mark("arrow", [label, label], [0, 0.97 * top], color="muted", width=3, terms=["y"])
+    word, height = "probability" if family.discrete else "density", heights[y == label][0]
+    center = look.line([mean, mean], [0, heights.max()], "prediction", terms=["z"], key="its mean")
     marks = [
-        replace(shape, color="accent", label="predicted", terms=["f", "ε", "c"]),
-        look.line([mean, mean], [0, heights.max()], "its mean", "ink", terms=["z"]),
-        replace(arrow, label="target: all at its label"),
-        look.point(label, heights[y == label][0], color="accent", size=13, terms=["P"]),
+        replace(shape, color="accent", label=f"predicted {word}", terms=["ε"], key="predicted"),
+        center,
+        replace(arrow, label="label y", key="target: all at its label"),
+        look.point(label, height, color="accent", size=13, terms=["P"], label="P", on_chart=True),
     ]
-    up = look.axis("probability" if family.discrete else "density", (0, top))
-    figure = look.flat(look.axis(manual.experiment.data.target_name, limits), up)
-    alt = "The predicted distribution, and an arrow at the label."
-    return Chart("distributions", "Its two distributions", alt, figure, marks)
+    name = manual.experiment.data.target_name
+    figure = look.flat(look.axis(name, limits), look.axis(word, (0, top)))
+    alt = (
+        f"The model predicts {look.number(mean, 2)}. The label is {look.number(label, 2)}, where "
+        f"the predicted {word} is {look.number(height)}."
+    )
+    return Chart("distributions", "Label and prediction", alt, figure, marks)

@@ -1,4 +1,4 @@
-"""The model that the visitor sets by hand. By hand and Derivation both show it."""
+"""The model that the visitor sets by hand. Maximum likelihood and Derivation both show it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -41,7 +41,9 @@ class ManualModel:
         with np.errstate(over="ignore"):
             if not plain.objective.loss(weights) < 1e100:
                 offers = {"Reset your model": {"hand": None}}
-                raise Refusal("Your model's predictions are too large to compute with.", offers)
+                raise Refusal(
+                    "Your weights give predictions that are too large to compute.", offers
+                )
         axes, notes = Axes.of(plain)
         return cls(plain, weights, chosen or scale, scale, axes, misfit + notes)
 
@@ -52,7 +54,7 @@ class ManualModel:
 
     @property
     def row(self) -> int:
-        """The row that is picked."""
+        """The place of the chosen data point."""
         return min(self.experiment.display.row, len(self.experiment.data.y)) - 1
 
     def weights_in(self, now: Scenario) -> Array:
@@ -63,28 +65,34 @@ class ManualModel:
         """The model's likelihood, log-likelihood and loss."""
         log = float(likelihood.log_likelihood(self.experiment.objective, self.weights, self.scale))
         loss = look.number(self.loss[0], 4)
+        word = "probabilities" if self.experiment.family.discrete else "densities"
+        product = f"The product of the {word} that your model gives to all the labels."
+        mean = "The negative log-likelihood per data point, without its constants."
         return [
-            Readout("likelihood", look.from_log(log), "The product over the rows."),
-            Readout("log-likelihood", look.number(log, 2), "Its logarithm, which is a sum."),
-            Readout("loss", loss, "−log-likelihood per row, with the constants taken out."),
+            Readout("likelihood", look.from_log(log), product, panel="likelihood"),
+            Readout("log-likelihood", look.number(log, 2), "The natural log of the likelihood."),
+            Readout("loss", loss, mean, panel="loss"),
         ]
 
     def controls(self) -> list[Control]:
         """The button that finds the maximum, and the noise's scale where it has one."""
-        about, lacks_optimum = "Move to the likelihood's maximum.", not self.experiment.has_optimum
-        controls = [button("best", "Go to the best", about, disabled=lacks_optimum)]
+        about = "Set your weights to the maximum-likelihood estimate."
+        lacks_optimum = not self.experiment.has_optimum
+        controls = [button("best", "Go to the maximum", about, disabled=lacks_optimum)]
         if likelihood.has_scale(self.experiment.objective):
-            name = "Noise sd" if self.experiment.family.quadratic else "Noise scale"
-            about, best = "The spread of the noise that the model assumes.", self.best_scale
+            name, size = "Assumed noise scale, c", "scale"
+            if self.experiment.family.quadratic:
+                name, size = "Noise sd, σ", "standard deviation"
+            about = f"The {size} of the noise that your model assumes. The data does not change."
+            best = self.best_scale
             controls.append(slider("sd", name, about, self.scale, best / 3, best * 5, log=True))
         return controls
 
     def row_slider(self) -> Control:
-        """A slider that picks the row, for those who cannot tap the chart."""
-        about, numbers = "The row whose numbers are shown.", self.experiment.data.row_numbers
-        return slider(
-            "row", "Row", about, int(numbers[self.row]), int(numbers[0]), int(numbers[-1]), step=1
-        )
+        """A slider that chooses the data point, for those who cannot tap the chart."""
+        about, numbers = "The data point whose numbers are shown.", self.experiment.data.row_numbers
+        value, first, last = (int(numbers[place]) for place in (self.row, 0, -1))
+        return slider("row", "Data point", about, value, first, last, step=1)
 
     def pick_row(self, _: Scenario, text: str) -> Mapping[str, Any]:
         """The slider's action. It skips held-out rows, in the direction of the move."""
@@ -95,7 +103,7 @@ class ManualModel:
         return {"row": 1 + int(np.clip(place, 0, len(numbers) - 1))}
 
     def best(self, *_: object) -> Mapping[str, Any]:
-        """The action of "Go to the best"."""
+        """The action of "Go to the maximum"."""
         return {**weights_setting(self.experiment.solution.weights, 10), "sd": None}
 
 

@@ -12,7 +12,7 @@ from regviz.figures import look
 from regviz.figures.controls import slider
 from regviz.figures.data_chart import data_chart
 from regviz.figures.likelihood.manual_model import ManualModel, weights_setting
-from regviz.figures.scene import Action, Chart, Control, Handle, Mark
+from regviz.figures.scene import Action, Chart, Control, Handle, Mark, joined
 from regviz.scenario import Scenario
 from regviz.scenario.forms import ONE, PAIR
 
@@ -37,7 +37,13 @@ def movable(manual: ManualModel, *extra: Mark) -> tuple[Chart, dict[str, Action]
                 handles.add_slider(k, int(column))
     chart = data_chart(viewport, manual.weights[None], extra=[*extra, *handles.marks])
     controls = [*chart.controls, *handles.sliders]
-    chart = replace(chart, title="Your model", handles=handles.handles, controls=controls)
+    marks = [replace(mark, on_chart=False) for mark in chart.marks]  # a label could hide a handle
+    if any(mark.kind == "arrow" for mark in handles.marks):
+        arrows = "An arrow shows the slopes of a class. It points to where that class scores high. "
+        chart = replace(chart, caption=joined(arrows, chart.caption))
+    chart = replace(
+        chart, title="Data and your model", marks=marks, handles=handles.handles, controls=controls
+    )
     return chart, {"best": manual.best, **handles.actions}
 
 

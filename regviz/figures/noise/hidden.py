@@ -9,16 +9,19 @@ from regviz.core.analysis.chance import Errors
 from regviz.core.analysis.geometry import span
 from regviz.core.arrays import Array
 from regviz.core.checks import InputError
+from regviz.core.models.family import latent
+from regviz.core.models.noise import Gaussian
 from regviz.experiment import Experiment
 from regviz.figures import look
-from regviz.figures.scene import Figure, Mark
+from regviz.figures.noise.names import noise_name
+from regviz.figures.scene import Figure, Mark, Text
 
 
 @dataclass(frozen=True, eq=False)
 class HiddenValues:
     """The true scores, and those with noise added. `scores` and `values` are `(outputs, n)`.
 
-    Rows are laid out `along` their one feature. With two features and one output they are
+    Data points are laid out `along` their one feature. With two features and one output they are
     laid out along the score itself, so that the true model is still a line.
     """
 
@@ -49,7 +52,7 @@ class HiddenValues:
         return np.array(span(self.along))
 
     def figure(self, height: str, spread: float = 0.0) -> Figure:
-        """Axes that hold the hidden values, the cut, and the scores give or take `spread`."""
+        """Axes that hold the hidden values, 0, and the scores give or take `spread`."""
         scores = np.add.outer(self.score(self.ends), [-spread, spread]).ravel()
         return look.flat(
             look.axis(self.name, self.ends),
@@ -59,18 +62,21 @@ class HiddenValues:
     def true_line(self, **style: Any) -> Mark:
         """The true score, dashed."""
         ends = self.ends
-        return look.line(ends, self.score(ends), "true score", dashed=True, terms=["z"], **style)
+        style |= {"dashed": True, "terms": ["z"], "on_chart": True, "key": "true score"}
+        return look.line(ends, self.score(ends), "true score z", **style)
 
-    def cut(self) -> Mark:
+    def threshold(self) -> Mark:
         """The line at 0 that turns y* into a label."""
-        return look.line(self.ends, [0, 0], "cut at 0", "muted", width=2.5)
+        return look.line(
+            self.ends, [0, 0], "threshold", "muted", width=2.5, on_chart=True, key="cut at 0"
+        )
 
 
 def true_weights(experiment: Experiment) -> Array:
     """The weights that made the data."""
     if experiment.data.true_weights is None:
         raise InputError(
-            "This view needs the true model, and only simulated data has one. "
+            "This view needs the true weights, and they are known only for simulated data. "
             "Choose simulated data in the sidebar."
         )
     return experiment.data.true_weights
@@ -88,26 +94,35 @@ def errors(experiment: Experiment) -> Errors:
     true_weights(experiment)
     settings = experiment.scenario.data
     if settings.noise < 0.01:
-        raise InputError("The noise level is too low for any noise to show. Raise it under Data.")
+        raise InputError(
+            f"The noise scale is {settings.noise:g}, so there is no noise to show. "
+            "Raise Noise scale in the sidebar."
+        )
     return Errors(experiment.scenario.errors, settings.noise, settings.outliers)
 
 
-def scaled(experiment: Experiment, formula: str) -> str:
-    """For `typeset`: a formula with the noise's scale c, and what c is, unless that is 1."""
-    data = experiment.scenario.data
-    if data.noise == 1 and not data.outliers:
-        return f"${formula}$".replace("c ε", "ε").replace(" / c", "")
-    wild = ", or ten times that for an outlier" if data.outliers else ""
-    return f"${formula}$, where the noise level is $c = {data.noise:g}${wild}"
+def noise_in_words(experiment: Experiment) -> str:
+    """For `typeset`: what the ε that is added to each score is, to follow "ε is"."""
+    noise, data = experiment.scenario.errors, experiment.scenario.data
+    words = noise_name(noise)
+    if isinstance(noise, Gaussian):
+        words += f", $N(0, σ²)$, with $σ = {data.noise:g}$"
+    elif data.noise != 1:
+        words += f" multiplied by the noise scale $c = {data.noise:g}$"
+    return words + (", and ten times as large for an outlier" if data.outliers else "")
 
 
-def mismatch(experiment: Experiment, consequence: str) -> list[str]:
+def mismatch(experiment: Experiment, consequence: str) -> list[Text]:
     """A note when the data's noise is not what the model assumes."""
     scenario = experiment.scenario
-    assumed = scenario.family.noise_title
-    if not scenario.family.adds_noise or (
-        scenario.errors.title == assumed and not scenario.data.outliers
-    ):
+    if not scenario.family.adds_noise:
         return []
-    made = scenario.errors.title + " noise" + (" with outliers" if scenario.data.outliers else "")
-    return [f"{made} makes this data, but the model assumes plain {assumed} noise: {consequence}"]
+    assumed = latent(scenario.family).noise
+    if scenario.errors.key == assumed.key and not scenario.data.outliers:
+        return []
+    with_outliers = " and outliers" if scenario.data.outliers else ""
+    without = " with no outliers" if scenario.data.outliers else ""
+    return [
+        f"This data has {noise_name(scenario.errors)}{with_outliers}, but the model assumes "
+        f"{noise_name(assumed)}{without}. {consequence}"
+    ]

@@ -1,4 +1,4 @@
-"""A probe along x: the noise's density around the score, and its area above the cut-off."""
+"""A probe along x: the noise's density around the score, and its area above the threshold."""
 
 from dataclasses import replace
 
@@ -9,6 +9,7 @@ from regviz.core.analysis import chance
 from regviz.core.analysis.chance import Errors
 from regviz.core.analysis.geometry import span
 from regviz.core.arrays import Array
+from regviz.core.checks import plural
 from regviz.core.models.family import Kind
 from regviz.experiment import Experiment
 from regviz.figures import data_chart, look
@@ -16,7 +17,7 @@ from regviz.figures.maths import typeset
 from regviz.figures.noise import hidden as truth
 from regviz.figures.noise import wins
 from regviz.figures.noise.hidden import HiddenValues
-from regviz.figures.scene import Chart, Handle, Mark, Readout, Scene
+from regviz.figures.scene import Advice, Chart, Handle, Mark, Readout, Scene, joined
 
 
 def scene(experiment: Experiment) -> Scene:
@@ -27,19 +28,21 @@ def scene(experiment: Experiment) -> Scene:
     at, notes = place(experiment)
     score = float(hidden.score(at)[0])
     chart = _noise_at_probe(experiment, hidden, errors, float(at[0]), score)
-    readouts = [Readout("score z", look.number(score, 2), "The true score at the probe.")]
+    about = "The true score at the probe."
+    readouts = [Readout("score z", look.number(score, 2), about, panel="probe")]
     if experiment.problem.classes:
         area = float(errors.above_cut(np.array(score)))
-        about = "The chance that y* lands above the cut."
-        readouts.append(Readout("shaded area = P(y = 1)", look.number(area), about))
+        about, key = "The shaded area above the threshold.", "shaded area = P(y = 1)"
+        readouts.append(Readout("P(y = 1)", look.number(area), about, panel="sigmoid", key=key))
         second = _probability_curve(experiment, hidden, errors, float(at[0]), area)
-        summary = "The label $y$ is 1 when the noise $ε$ lifts the score $z$ above the cut"
-        formula = f"P(y = 1) = {formulas.ABOVE_CUT}"
+        rule = f"The label is 1 when $z + ε ≥ 0$, so $P(y = 1) = {formulas.ABOVE_CUT}$."
     else:
-        second, formula = _histogram(hidden, errors), "y = z + c ε"
-        summary = "Each label $y$ is the score $z$ plus noise $ε$"
-    words = typeset(f"Drag the probe. {summary}: {truth.scaled(experiment, formula)}.")
-    return Scene([chart, second], summary=words, readouts=readouts, notes=notes)
+        second, rule = _histogram(hidden, errors), "A label is its score plus noise: $y = z + ε$."
+    summary = joined(
+        typeset(f"{rule} Here $ε$ is {truth.noise_in_words(experiment)}."),
+        Advice(" Drag the probe to another point.", "probe"),
+    )
+    return Scene([chart, second], summary=summary, readouts=readouts, notes=notes)
 
 
 def place(experiment: Experiment) -> tuple[Array, list[str]]:
@@ -54,7 +57,7 @@ def _noise_at_probe(
 ) -> Chart:
     _, caption = look.drawn_rows(len(hidden.along))
     classes = experiment.problem.classes
-    figure = hidden.figure("score + noise" if classes else "y", 3 * errors.scale)
+    figure = hidden.figure("noisy score z + ε" if classes else "label y", 3 * errors.scale)
     low, high = figure["layout"]["yaxis"]["range"]
     near = score + errors.scale * np.linspace(-5, 5, 81)
     heights = np.union1d(np.linspace(low, high, 60), [0, *near])
@@ -67,20 +70,29 @@ def _noise_at_probe(
     outline = np.r_[at, at + widths[inside], at], np.pad(heights[inside], 1, "edge")
     area = Mark("area", *outline, color="accent", opacity=0.2, terms=["ε"])
     if classes:
-        area = replace(area, color=look.COLORS[1], opacity=0.6, label="area above the cut")
+        area = replace(
+            area,
+            color=look.COLORS[1],
+            opacity=0.6,
+            label="class 1 probability",
+            key="area above the cut",
+        )
     rows = np.array([hidden.along, hidden.values[0]])
     marks = [
         *data_chart.points(experiment.viewport, rows, opacity=0.5, terms=["y"]),
         hidden.true_line(),
-        *([replace(area, terms=["P", "p"]), hidden.cut()] if classes else [area]),
+        *([replace(area, terms=["P", "p"]), hidden.threshold()] if classes else [area]),
         look.line([at, at], [low, high], color="accent", width=1),
         Mark("text", [at], [low + 0.06 * (high - low)], text="probe", color="accent"),
         look.line(at + widths, heights, "noise density", "accent", width=3, terms=["ε"]),
     ]
+    caption += "The curve at the probe is the density of the noise, drawn sideways."
+    caption += " Its area above the threshold is the probability of label 1." if classes else ""
     return Chart(
         "probe",
-        "The noise rides on the score",
-        "The noise's density, drawn sideways and centred on the true score at the probe.",
+        "The noise around one score",
+        f"The probe is at {hidden.name} = {look.number(at, 2)}. The density of the noise is drawn "
+        f"sideways around the true score there, which is {look.number(score, 2)}.",
         figure,
         marks,
         caption=caption,
@@ -95,10 +107,17 @@ def _probability_curve(
     x, so_far = (np.linspace(hidden.ends[0], end, 150) for end in (hidden.ends[1], at))
     whole, traced = (errors.above_cut(hidden.score(each)) for each in (x, so_far))
     marks = [
-        look.line(x, whole, "true P(y = 1)", dashed=True, width=1.5, terms=["σ"]),
-        look.line(so_far, traced, "traced by the probe", "accent", width=4),
+        look.line(x, whole, "true P(y = 1)", dashed=True, width=1.5, on_chart=True),
+        look.line(so_far, traced, color="accent", width=4, key="traced by the probe"),
         look.line([at, at], [0, fraction], color=look.COLORS[1], width=6),
-        look.dots(centers, fractions, "observed share of ones", symbol="cross", size=8),
+        look.dots(
+            centers,
+            fractions,
+            "fraction of 1s in the data",
+            symbol="cross",
+            size=8,
+            key="observed share of ones",
+        ),
         look.point(at, fraction, color="accent", size=14),
     ]
     logistic = (
@@ -106,13 +125,17 @@ def _probability_curve(
     )
     return Chart(
         "sigmoid",
-        "That area, at every place"
+        "Probability of label 1"
         + (": the sigmoid" if logistic and not experiment.display.lesson else ""),
-        "The area above the cut rises as an S-shaped curve, and the observed shares follow it.",
+        f"The probability of label 1 goes from {look.number(whole[0], 2)} at the left to "
+        f"{look.number(whole[-1], 2)} at the right. At the probe it is {look.number(fraction, 2)}.",
         look.flat(look.axis(hidden.name, hidden.ends), look.axis("P(y = 1)", (-0.05, 1.05))),
         marks,
-        caption=f"Each cross pools about {len(hidden.along) // len(centers):,} nearby rows. "
-        "More rows bring them closer.",
+        caption=[
+            f"Each cross is the fraction of 1s among about {len(hidden.along) // len(centers):,} "
+            "neighboring data points.",
+            Advice(" Add data points to bring the crosses closer to the curve.", "n"),
+        ],
     )
 
 
@@ -123,12 +146,21 @@ def _histogram(hidden: HiddenValues, errors: Errors) -> Chart:
     heights, x = counts / len(drawn) / np.diff(edges), np.linspace(*reach, 201)
     density, outside = errors.density(x), len(drawn) - counts.sum()
     steps = np.repeat(edges, 2), np.r_[0, np.repeat(heights, 2), 0]
+    curve = look.line(x, density, "noise density", "accent", width=3)
     marks = [
-        Mark("area", *steps, color=look.ROWS, opacity=0.45, label="the rows' noise"),
-        look.line(x, density, "the noise's bell", "accent", width=3, terms=["ε"]),
+        Mark(
+            "area",
+            *steps,
+            color=look.ROWS,
+            opacity=0.45,
+            label="noise in the data",
+            key="the rows' noise",
+        ),
+        replace(curve, terms=["ε"], on_chart=True, key="the noise's bell"),
     ]
     top = look.round_up(1.05 * max(heights.max(), density.max()))
-    alt = "A histogram of the rows' noise, which follows its density."
-    figure = look.flat(look.axis("noise = y − z", reach), look.axis("density", (0, top)))
-    caption = f"{outside:,} of the rows lie beyond this range." if outside else ""
-    return Chart("errors", "Every row's noise, pooled", alt, figure, marks, caption=caption)
+    alt = f"A histogram of the noise in {len(drawn):,} data points, under the density of the noise."
+    figure = look.flat(look.axis("noise ε = y − z", reach), look.axis("density", (0, top)))
+    caption = "The noise has the same distribution at every point."
+    caption += f" The chart leaves out {plural(int(outside), 'larger value')}." if outside else ""
+    return Chart("errors", "The noise of all data points", alt, figure, marks, caption=caption)
