@@ -60,12 +60,11 @@ def scene(experiment: Experiment) -> Scene:
     places, ruler = _axis(tried)
     across = np.interp(tried.values, tried.settings, places)
     here = float(np.interp(now, tried.settings, places))
+    paths = _paths(experiment, tried, across, ruler, here)
+    # What sets L1 apart is that weights reach zero, so their chart comes before the fit's.
+    others = [paths, fitted] if tried.key == "l1" else [fitted, paths]
     return Scene(
-        [
-            _losses(tried, rows, across, ruler, here),
-            fitted,
-            _paths(experiment, tried, across, ruler, here),
-        ],
+        [_losses(tried, rows, across, ruler, here), *others],
         summary=[
             "A model overfits when it follows the noise in its training data. Cross-validation "
             "estimates the loss on new data.",

@@ -140,7 +140,7 @@ def _boundary(experiment: Experiment, decisions: Decisions) -> Chart:
     marks += [*data_chart.points(viewport), *data_chart.held_out(experiment), *lines]
     alt = f"The data, and the decision boundary, where the probability is {threshold:g}."
     caption = "The background color shows the predicted class. "
-    chart = data_chart.chart(viewport, "Data and decision boundary", alt, marks, caption)
+    chart = data_chart.chart(viewport, "Predicted class", alt, marks, caption)
     return replace(chart, handles=handles)
 
 

@@ -85,9 +85,7 @@ def _pad(strokes: list[Array], image: Array, verdict: str) -> Chart:
         Mark("label", [beside], [PAD / 2 + 0.68], text="model input"),
         Mark("label", [beside], [PAD / 2 - 0.68], text=verdict, color="accent"),
     ]
-    caption = (
-        "The drawing is straightened, scaled and reduced to 8 × 8 pixels, like the training data."
-    )
+    caption = "The drawing is straightened, scaled and reduced to 8 × 8 pixels."
     alt = "A square to draw in, and the drawing as an image of 8 × 8 pixels."
     figure = gallery.canvas(WIDTH, PAD)
     return Chart("pad", "Your digit", alt, figure, marks, caption=caption, pen="stroke", bare=True)

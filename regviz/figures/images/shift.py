@@ -82,7 +82,7 @@ def scene(experiment: Experiment) -> Scene:
             ),
             Control("menu", "pin", "Reference class", about, reference, options=classes),
         ],
-        readouts=readouts(experiment, weights, shifted, "templates", ""),
+        readouts=readouts(experiment, weights, shifted, "templates"),
         notes=gallery.fit_notes(experiment, instead=True),
         losses=experiment.objective.loss(shifted[None]),
         actions={

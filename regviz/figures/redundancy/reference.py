@@ -110,7 +110,7 @@ def scene(experiment: Experiment) -> Scene:
     lines = "decision boundaries" if len(viewport.shown) == 2 else "probability curves"
     alt = f"The {lines} for each choice of reference class, drawn over each other."
     panels: list[Chart | Board] = [
-        data_chart.chart(viewport, "Predictions for each choice", alt, marks),
+        data_chart.chart(viewport, "Predictions", alt, marks),
         Board("odds", f"Log-odds against {names[row]}", [*odds, probability], caption=caption),
         *([_two_classes(free, row, names)] if pairs or len(names) == 2 else []),
     ]

@@ -37,6 +37,8 @@ def scene(experiment: Experiment) -> Scene:
 
     about = "The part of ψ that is subtracted from the intercept of every class."
     intercept = slider("psi_0", "Shift the intercepts, ψ₀", about, psi[0], -5, 5, step=0.05)
+    about = "The length of ψ. The weights of every class have moved this far."
+    moved = Readout("moved by", look.number(float(np.linalg.norm(psi)), 2), about, panel="weights")
     return Scene(
         [
             _weights_chart(experiment, fitted, psi, columns),
@@ -52,7 +54,7 @@ def scene(experiment: Experiment) -> Scene:
             Advice(" Drag the ring, and watch both charts.", "psi_at"),
         ],
         controls=[*_buttons(experiment, fitted), *([intercept] if 0 not in columns else [])],
-        readouts=readouts(experiment, fitted, shifted, "weights", "data"),
+        readouts=[moved, *readouts(experiment, fitted, shifted, "data")],
         notes=[*notes, *experiment.shown_notes, *problem.data.notes],
         losses=objective.loss(shifted[None]),
         actions={
@@ -62,28 +64,16 @@ def scene(experiment: Experiment) -> Scene:
     )
 
 
-def readouts(
-    experiment: Experiment,
-    fitted: Array,
-    shifted: Array,
-    weights_panel: str,
-    predictions_panel: str,
-) -> list[Readout]:
-    """What the shift changes, and what it does not. The last two arguments are keys of panels."""
+def readouts(experiment: Experiment, fitted: Array, shifted: Array, panel: str) -> list[Readout]:
+    """The change in the probabilities, beside the title of `panel`, and the loss."""
     objective = experiment.objective
     change = float(redundancy.largest_gap(objective, np.array([fitted, shifted])))
     found = [
         Readout(
-            "moved by",
-            look.number(round(float(np.linalg.norm(shifted[0] - fitted[0])), 2), 2),
-            "The length of ψ. The weights of every class have moved this far.",
-            panel=weights_panel,
-        ),
-        Readout(
-            "largest change" if predictions_panel else "largest change in any probability",
+            "probability change",
             look.number(round(change, 6), 6),
             "The largest change in any probability, over all data points and classes.",
-            panel=predictions_panel,
+            panel=panel,
             key="largest change in any probability",
         ),
         Readout(

@@ -226,7 +226,7 @@ def _boundaries(experiment: Experiment, runs: Descents) -> Chart:
         marks.append(replace(line, color=look.RUN_COLORS[i], width=8 - 2 * i))
     lines = "decision boundaries" if len(viewport.shown) == 2 else "probability curves"
     alt = f"The data, with the {lines} of the four runs drawn over each other."
-    return data_chart.chart(viewport, "Predictions of the four runs", alt, marks)
+    return data_chart.chart(viewport, "Predictions", alt, marks)
 
 
 def _weights(experiment: Experiment, runs: Descents, j: int) -> Board:
