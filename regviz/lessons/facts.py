@@ -63,11 +63,12 @@ def _outlier_fits(e: Experiment) -> Array:
 
 
 def _outlier_slopes(e: Experiment) -> str:
-    names = ["least-squares", *(family.noise.title for family in outlier.MODELS[1:])]
-    return listing(
-        f"the {name} slope changes from {look.number(before, 2)} to {look.number(after, 2)}"
+    names = "least squares", "least absolute error", "the Huber loss"  # of outlier.MODELS
+    changes = listing(
+        f"from {look.number(before, 2)} to {look.number(after, 2)} for {name}"
         for name, (before, after) in zip(names, _outlier_fits(e).T, strict=True)
     )
+    return f"the slope changes {changes}"
 
 
 def _turns(e: Experiment) -> Array:

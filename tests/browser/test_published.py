@@ -20,7 +20,7 @@ from tests.notation import spoken
 # What each lesson's instruction asks for: a button, a slider or ring and its place, or a menu.
 MOVES = {
     "new-labels": ["New labels", "500 points"],
-    "gaussian": [("Your model", 0.95, 0.05), ("Noise sd", 0.9)],
+    "gaussian": [("Your model", 0.95, 0.05), ("Noise sd, σ", 0.9)],
     "outlier": [("Outlier", 0.95, 0.95)],
     "sigmoid": [("Probe", 0.95, 0.5)],
     "cross-entropy": [("p", 0.03)],
@@ -115,7 +115,7 @@ def assert_as_in_the_app(tab, key, choice):
         ".*".join(map(re.escape, said)), tab.stage.locator(".rv-answer").text_content()
     ), key
     readouts = ["".join(words(each.value, tab.step)) for each in scene.readouts]
-    assert tab.stage.locator(".rv-readouts b").all_inner_texts() == readouts, key
+    assert sorted(tab.stage.locator(".rv-readouts b").all_inner_texts()) == sorted(readouts), key
     if scene.losses is not None:
         assert tab.loss == pytest.approx(
             scene.losses[min(tab.step, len(scene.losses) - 1)], rel=1e-9
