@@ -46,7 +46,7 @@ def _weights(manual: ManualModel) -> list[Readout]:
         label += ", on standardized features" if problem.design.standardized else ""
         shown = [look.significant(w, 3) for w in row[:5]] + (["…"] if len(row) > 5 else [])
         about = "The intercept comes first, and then the slopes."
-        readouts.append(Readout(label, f"({', '.join(shown)})", about, key="your weights"))
+        readouts.append(Readout(label, f"({', '.join(shown)})", about))
     return readouts
 
 

@@ -67,7 +67,13 @@ def scene(experiment: Experiment) -> Scene:
         f"scaled to a height of 1. The other weights are held at {fit}.",
     )
     window = Window.around(far / 2, 1.3 * np.array([[0, 0], far])).holding(sights)
-    curves_line = look.line([here[0]] * 2, window.ranges[1], width=1, key="the curves' line")
+    curves_line = look.line(
+        [here[0]] * 2,
+        window.ranges[1],
+        "slice of the three curves",
+        width=1,
+        key="the curves' line",
+    )
     zero = look.point(0, 0, color=PRIOR, symbol="cross", size=11, label="zero", on_chart=True)
     grid = surface(experiment, plane, window)
     posterior = Chart(
@@ -77,7 +83,7 @@ def scene(experiment: Experiment) -> Scene:
         surface_chart.contours(grid, names),
         [curves_line, *surface_chart.contour_values(grid, far), zero, *tops],
         caption="The negative log turns likelihood × prior into loss + penalty, apart from "
-        "constants. Brighter is better: a lower objective. The curves follow the vertical line. "
+        "constants. Brighter is better: a lower objective. "
         f"{surface_chart.slice_caption(experiment, manual.axes, best, f'in {fit}')}".strip(),
         controls=surface_chart.axis_menus(experiment, manual.axes),
     )

@@ -108,7 +108,7 @@ def _probability_curve(
     whole, traced = (errors.above_cut(hidden.score(each)) for each in (x, so_far))
     marks = [
         look.line(x, whole, "true P(y = 1)", dashed=True, width=1.5, on_chart=True),
-        look.line(so_far, traced, color="accent", width=4, key="traced by the probe"),
+        look.line(so_far, traced, "up to the probe", "accent", width=4, key="traced by the probe"),
         look.line([at, at], [0, fraction], color=look.COLORS[1], width=6),
         look.dots(
             centers,

@@ -94,7 +94,7 @@ def _cloud(
         look.shape(
             "line", outline, label="95% ellipse", on_chart=True, key="95% ellipse from theory"
         ),
-        replace(look.truth(*center), width=3, label=truth),
+        replace(look.truth(*center), width=3, label=truth, key="true weights"),
     ]
     alt = (
         f"The weights of {plural(len(cloud), 'fit')}, and a 95% ellipse around "
