@@ -10,8 +10,7 @@ LOG_LIKELIHOOD = "−n × loss / sd² − n log(sd √(2π))"  # of Gaussian noi
 SAFE_RATE = "2 / λmax"
 TEXTBOOK_NEWTON = "w ← w − H⁻¹ g"
 
-# From the noise's density f and its scale c to the probability of a label.
-LABEL_DENSITY = "f((y − z) / c) / c"
+# From the noise ε and its scale c to the probability of a label.
 ABOVE_CUT = "P(ε ≥ −z)"  # where ε is the noise after scaling
 SCALED_SOFTMAX = "exp(zₖ / c) / Σₗ exp(zₗ / c)"
 

@@ -154,14 +154,6 @@ def test_textbook_newton(setting):
     assert_allclose(objective.loss(after), run.losses[1])
 
 
-@pytest.mark.parametrize("model", ["linear", "laplace", "huber"])
-def test_label_density(model, setting):
-    objective, w = setting(model)
-    values = {"y": objective.targets[0], "z": objective.scores(w)[0], "c": 1.7}
-    density = evaluate(formulas.LABEL_DENSITY, values, f=objective.family.noise.density)
-    assert_allclose(np.log(density), likelihood.by_row(objective, w, 1.7))
-
-
 @pytest.mark.parametrize("key", ["logistic", "gaussian", "gumbel"])
 def test_above_cut(key):
     noise, threshold = NOISES[key], formulas.ABOVE_CUT[:-1].removeprefix("P(ε ≥ ")
