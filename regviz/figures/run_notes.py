@@ -26,9 +26,8 @@ def _stopped_early(runs: Runs) -> list[Text]:
         return []
     gaps, path = run.losses - experiment.solution.value, run.working_weights
     left, whole = (np.linalg.norm(each - runs.optimum) for each in (path[-1], path[0]))
-    if left < 0.05 * max(whole, np.linalg.norm(runs.optimum)) and gaps[-1] < 0.01 * gaps.max():
-        return []
-    if gaps[-1] < 1e-6 * experiment.solution.value:  # it began at the minimum
+    is_near = left < 0.05 * max(whole, np.linalg.norm(runs.optimum))
+    if gaps[-1] < (0.01 if is_near else 0.001) * gaps.max() + 1e-6 * experiment.solution.value:
         return []
     fact = (
         f"The run ends before it reaches the minimum. Its {experiment.objective.name} is still "
@@ -42,7 +41,7 @@ def _remedies(runs: Runs, gaps: Array) -> list[str | Advice]:
     if settings.batch and _only_fluctuates(gaps):
         return [
             " Each mini-batch gives a noisy gradient, so the weights keep moving.",
-            Advice(" Lower the learning rate.", "lr"),
+            Advice(" Lower the learning rate, and give the run more steps.", "lr"),
         ]
     if settings.method.descends and (settings.lr or 0) < 0.25 * runs.rate_limit:
         return [Advice(" Raise the learning rate.", "lr")]

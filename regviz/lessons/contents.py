@@ -1,24 +1,41 @@
-"""The HTML that the Lessons page and a published index share."""
+"""The HTML that the Learn page and a published index share: a card for each track."""
 
+from collections.abc import Callable, Iterable
 from html import escape
 
-from regviz.lessons.pictures import track_picture
+from regviz.lessons.examples import EXAMPLES, picture
 from regviz.scenario.course import Course
 
+HEADING = "Where do loss functions come from?"
+SUBTITLE = "Linear, logistic and softmax regression, explained with figures that you can move."
 MINUTES = 3  # for a lesson
-WELCOME = (
-    "<p><b>regviz shows why regression uses the losses that it does, and how it finds the fit.</b> "
-    "In each lesson you predict, move something, and see the answer in live numbers.</p>"
-)
+# The link, the chart and the step that each track's card shows.
+PICTURES = {
+    "loss": ("noise?model=logistic&tab=probe", "probe", 0),
+    "descent": (EXAMPLES["zigzag"].link, "surface", 50),
+    "softmax": ("?model=softmax", "data", 200),
+    "after": ("?n=15&noise=1.5&seed=3&degree=6&optimizer=newton&steps=2", "data", 2),
+}
+OTHER_PICTURE = EXAMPLES["line"].link, "data", 200
 
 
-def heading(course: Course, name: str, done: int = 0) -> str:
-    """A track's picture, title and progress."""
-    track, count = course.tracks[name], len(course.track(name))
-    whole = ' <b class="rv-done">✓ Track finished</b>' if done == count else ""
+def cards(course: Course, tracks: Iterable[str], address_of: Callable[[str], str]) -> str:
+    """`address_of` gives the address of a lesson from its key."""
+    each_card = "".join(_card(course, name, address_of) for name in tracks)
+    return f'<div class="rv-cards">{each_card}</div>'
+
+
+def _card(course: Course, name: str, address_of: Callable[[str], str]) -> str:
+    track, keys = course.tracks[name], course.track(name)
+    lessons = "".join(
+        f'<li><a href="{escape(address_of(key))}" data-lesson="{escape(key)}">'
+        f"<span>{escape(course.lessons[key].title)}</span> "
+        f"<small>{escape(course.lessons[key].topic)}</small></a></li>"
+        for key in keys
+    )
     return (
-        f'<div class="rv-track">{track_picture(name)}<div><h2>{escape(track.title)}</h2>'
-        f"<p>About {MINUTES * count} minutes. {escape(track.about)}</p>"
-        f'<label><progress max="{count}" value="{done}"></progress>'
-        f"<span>{done} of {count} finished</span>{whole}</label></div></div>"
+        f'<section class="rv-card"><img alt="" src="{picture(*PICTURES.get(name, OTHER_PICTURE))}">'
+        f"<h2>{escape(track.title)}</h2><p>{escape(track.about)}</p>"
+        f"<h3>Short lessons · {MINUTES * len(keys)} minutes<span class='rv-progress'></span></h3>"
+        f"<ol>{lessons}</ol></section>"
     )

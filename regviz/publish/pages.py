@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from html import escape
 from pathlib import Path
 from string import Template
 
@@ -10,13 +9,12 @@ from regviz.experiment import Experiment
 from regviz.experiment.cache import Cache
 from regviz.figures.serverless import settings_of
 from regviz.lessons import contents
-from regviz.lessons.pictures import chain
 from regviz.publish.explorer import Explorer
 from regviz.publish.states import States, states
 from regviz.scenario import DEFAULT
 from regviz.scenario.course import Course
 from regviz.scenario.settings import SETTINGS
-from regviz.stage import offline
+from regviz.stage import assets, offline
 from regviz.stage.sweeps import MOST_STOPS
 from regviz.visit.scenes import composed
 
@@ -42,19 +40,14 @@ def lesson_files(
 
 def index(course: Course, tracks: list[str]) -> bytes:
     """The tracks and their lessons."""
-    sections = ""
-    for name in tracks:
-        links = "".join(
-            f'<a href="{stem(key)}.html" data-key="{escape(key)}">{number}. '
-            f"{escape(course.lessons[key].title)}</a>"
-            for number, key in enumerate(course.track(name), 1)
-        )
-        sections += f"<section>{contents.heading(course, name)}{links}</section>"
-    template = Template(Path(__file__).with_name(INDEX).read_text(encoding="utf-8"))
-    body = template.substitute(
-        welcome=contents.WELCOME + chain(), tracks=sections, stage=offline.SHARED[1]
+    body = Template(Path(__file__).with_name(INDEX).read_text(encoding="utf-8")).substitute(
+        heading=contents.HEADING,
+        subtitle=contents.SUBTITLE,
+        cards=contents.cards(course, tracks, lambda key: f"{stem(key)}.html"),
+        styles=assets.read("contents.css"),
+        script=assets.bundle("contents.js"),
     )
-    return offline.document("regviz lessons", "", body)
+    return offline.document("Learn · regviz", "", body)
 
 
 def saved(page: str, experiment: Experiment) -> bytes:

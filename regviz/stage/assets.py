@@ -39,7 +39,7 @@ def maths_font() -> bytes:
 
 def stage_css() -> str:
     """The stage's styles."""
-    return (STATIC / "stage.css").read_text(encoding="utf-8")
+    return read("stage.css")
 
 
 def glossary() -> dict[str, str]:
@@ -49,8 +49,23 @@ def glossary() -> dict[str, str]:
 
 
 def stage_js() -> str:
-    """The stage's modules as one, for one request. So no two may share a top-level name."""
-    modules = {path.name: path.read_text(encoding="utf-8") for path in sorted(STATIC.glob("*.js"))}
-    order = TopologicalSorter({name: IMPORT.findall(text) for name, text in modules.items()})
-    code = "".join(IMPORT.sub("", modules[name]) for name in order.static_order())
-    return f"globalThis.regvizGlossary = {json.dumps(glossary())};\n{code}"
+    """The stage's script, with the glossary."""
+    return (
+        f"globalThis.regvizGlossary = {json.dumps(glossary())};\n{bundle('stage.js', 'lookup.js')}"
+    )
+
+
+def bundle(*names: str) -> str:
+    """These modules and their imports as one. So no two modules may share a top-level name."""
+    texts, waiting = dict[str, str](), list(names)
+    for name in waiting:  # the list grows as imports are found
+        if name not in texts:
+            texts[name] = read(name)
+            waiting += IMPORT.findall(texts[name])
+    order = TopologicalSorter({name: IMPORT.findall(text) for name, text in texts.items()})
+    return "".join(IMPORT.sub("", texts[name]) for name in order.static_order())
+
+
+def read(name: str) -> str:
+    """One of the static files."""
+    return (STATIC / name).read_text(encoding="utf-8")

@@ -10,6 +10,7 @@ import json
 import re
 import tempfile
 import zlib
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from secrets import token_hex
@@ -25,7 +26,7 @@ from streamlit.runtime.scriptrunner_utils.script_requests import ScriptRequestTy
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 from threadpoolctl import threadpool_limits
 
-from regviz.stage.assets import maths_font, packed, packed_plotly, stage_css, stage_js
+from regviz.stage.assets import bundle, maths_font, packed, packed_plotly, read, stage_css, stage_js
 from regviz.ui import turns
 from regviz.visit.upload_quota import GLIBC
 
@@ -34,6 +35,7 @@ STYLES = HERE / "host.css"
 LOADER = (HERE / "loader.js").read_text(encoding="utf-8")
 STARLETTES_OWN = FileResponse.__call__
 MALLOC = {-8: 1, -3: 4_000_000, -1: 16_000_000}  # M_ARENA_MAX, M_MMAP_THRESHOLD, M_TRIM_THRESHOLD
+CARDS = bundle("contents.js") + (HERE / "contents.js").read_text(encoding="utf-8")
 WATCH = (HERE / "watch.js").read_text(encoding="utf-8")
 
 
@@ -152,19 +154,11 @@ def forget_upload(file: UploadedFile) -> None:
         context.uploaded_file_mgr.remove_session_files(context.session_id)
 
 
-def stored(name: str) -> list[str]:
-    """A list that this browser keeps. Streamlit cannot read its storage, so a component does."""
-    script = """export default ({ data, setStateValue }) => {
-      try {
-        const text = localStorage.getItem(data.name);
-        if (text !== data.known) setStateValue("text", text);
-      } catch {}
-    }"""
-    known = st.session_state.get(name, {}).get("text")
-    st.components.v2.component("regviz_storage", js=script)(
-        key=name, data={"name": name, "known": known}, on_text_change=lambda: None
-    )
-    return re.findall(r'"([^"]+)"', str(known))
+def cards(html: str, on_lesson: Callable[[], None]) -> None:
+    """Show the tracks' cards. Streamlit cannot read a browser's storage, so a component does."""
+    st.components.v2.component(
+        "regviz_cards", css=read("contents.css"), js=CARDS, isolate_styles=False
+    )(key="cards", data=html, on_lesson_change=on_lesson)
 
 
 def loader() -> str:

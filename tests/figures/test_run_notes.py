@@ -12,8 +12,9 @@ from tests.figures.reading import shown
 from tests.notation import spoken
 from tests.opening import open_link
 
+LOWER = "Lower the learning rate, and give the run more steps."
 FOLLOWING = {
-    "Lower the learning rate.": lambda run: {"lr": run.lr / 4},
+    LOWER: lambda run: {"lr": run.lr / 4, "steps": run.steps * 5},
     "Raise the learning rate.": lambda run: {"lr": run.lr * 3},
     "Take more steps.": lambda run: {"steps": run.steps * 5},
     "Momentum is another optimizer to try.": lambda _: {"optimizer": "momentum"},
@@ -32,8 +33,8 @@ def late_gap(seen):
 
 def test_every_piece_of_advice_brings_the_run_nearer_to_the_minimum():
     given = set()
-    models = ["linear", "logistic&features=2", "softmax", "poisson", "linear&stretch=5"]
-    for model, rate, batch in product(models, [0.002, 0.05, 0.4, 5], [0, 1, 16]):
+    models = ["linear", "logistic&features=2", "softmax", "poisson", "linear&stretch=10"]
+    for model, rate, batch in product(models, [0.01, 0.05, 0.4, 5], [0, 1, 16]):
         seen = open_link(f"model={model}&lr={rate}&batch={batch}&steps=100")
         for words in advice(seen):
             given.add(words)
@@ -43,7 +44,7 @@ def test_every_piece_of_advice_brings_the_run_nearer_to_the_minimum():
 
 
 def test_a_noisy_run_is_told_to_lower_its_rate():
-    assert advice(open_link("model=softmax&batch=32&lr=5"))[0] == "Lower the learning rate."
+    assert advice(open_link("model=softmax&batch=32&lr=5"))[0] == LOWER
 
 
 @pytest.mark.parametrize("weights", ["1,3", "3.4,0.2", "6,0.5"])

@@ -32,7 +32,9 @@ export function traceAt(mark, step, theme, axes) {
     return { ...common, type: "surface", x: rows(x), y: rows(y), z: rows(z), colorscale, showscale: false };
   }
   const trace = { ...common, type: "scatter3d", x, y, z };
-  const written = (text, size, textposition) => ({ ...trace, mode: "text", text, textposition, textfont: { color, size: size * theme.scale } });
+  // Half of a word or a glyph would be under the surface that it stands on.
+  const lift = (value) => (value === null || mark.size < 20 && mark.kind !== "text" ? value : Math.min(value + 0.06 * (ranges[2][1] - ranges[2][0]), ranges[2][1]));
+  const written = (text, size, textposition) => ({ ...trace, z: z.map(lift), mode: "text", text, textposition, textfont: { color, size: size * theme.scale } });
   if (x.length === 1 && mark.label) {
     const nearest = given.map(([value], i) => [clamp(value, ...ranges[i])]);
     if (nearest.some(([value], i) => value !== given[i][0])) {

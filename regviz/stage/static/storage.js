@@ -1,6 +1,6 @@
 // What the browser remembers. It may forbid storage, and everything works without it.
 
-const FINISHED = "regviz-finished"; // the Lessons page reads it
+const FINISHED = "regviz-finished";
 const BROWSER = "regviz-browser";
 
 export function finishedLessons() {
