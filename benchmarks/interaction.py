@@ -21,8 +21,8 @@ PLAYS = ("", "&n=2000", "&n=2000&steps=2000")
 SWEPT = (
     *((f"/?model={model}&step=20", "Learning rate", 15) for model in MODELS),
     ("/noise?tab=probe&model=logistic", "Probe", 15),
-    ("/redundancy", "ψ₀ (intercept)", 15),
-    ("/data?tab=threshold", "Cut-off", 15),
+    ("/redundancy", "Shift the intercepts, ψ₀", 15),
+    ("/data?tab=threshold", "Threshold", 15),
     ("/likelihood", "Left handle", None),
 )
 DRAGS = (
@@ -95,7 +95,7 @@ def drags(page: Page, name: str, count: int, effect: str = "scene") -> Iterator[
     x, y = hold(page, name)
     page.evaluate("probe.quiet()")
     right, down = {"Left handle": (0, -6), "Probe": (-9, 1)}.get(name, (-4, 1))
-    still = name.startswith("ψ₀")
+    still = name.endswith("ψ₀")
     with nullcontext() if still else changing(page):
         effect = "words" if still else effect
         moves = [partial(page.mouse.move, x + right * i, y + down * i) for i in range(1, count + 1)]

@@ -86,7 +86,10 @@ class Tab:
         """Go to another page through the navigation bar."""
         summary = self.stage.locator(".rv-summary")
         before = summary.inner_text()
-        self.page.get_by_role("link", name=title, exact=True).click()
+        link = self.page.get_by_role("link", name=title, exact=True)
+        if not link.is_visible():  # a phone keeps the pages in a menu
+            self.page.locator('[class*="st-key-menu_"] button:visible').click()
+        link.click()
         expect(summary).not_to_have_text(before)
         self.settle()
 

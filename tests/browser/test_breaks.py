@@ -63,7 +63,7 @@ def test_three_tabs_outlive_a_restart(browser):
             expect(table.stage).to_have_count(0)
             table.upload(TABLE)
             table.settle()
-            assert table.readout("on the") == "5 fitted rows:"
+            assert table.readout("training data points") == "5"
 
 
 @pytest.mark.parametrize("session_kept", [True, False])

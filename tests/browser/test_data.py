@@ -133,7 +133,9 @@ def test_a_real_set_brings_its_model_and_its_credit(tab):
     with tab.redrawing():
         tab.source("Penguins")
     assert tab.query == {"model": "softmax", "source": "penguins"}
-    assert tab.number("accuracy") == pytest.approx(100 * tab.experiment.fit.accuracy, abs=0.06)
+    assert tab.number("training accuracy") == pytest.approx(
+        100 * tab.experiment.fit.accuracy, abs=0.06
+    )
     tab.page.get_by_role("button", name="Columns").click()
     expect(tab.page.get_by_text("Kristen Gorman")).to_be_visible()
 
@@ -174,8 +176,8 @@ def test_a_case_is_typed_and_dragged_and_a_setting_is_clicked(tab):
     field.fill("9")
     tab.press("Enter")
     assert tab.query["case"] == "9"
-    assert "outside the data" in tab.notes
-    tab.drag("New case", -330, 0)
+    assert "outside the training data" in tab.notes
+    tab.drag("New data point", -330, 0)
     x = float(field.input_value())
     assert tab.number("probability of class 1") == pytest.approx(
         tab.experiment.fit.predict([x])[0], abs=1e-3
@@ -183,16 +185,24 @@ def test_a_case_is_typed_and_dragged_and_a_setting_is_clicked(tab):
     assert x < 3
 
     tab.view("Threshold")
-    before = tab.path("data", "boundary"), tab.path("roc", "this cut-off"), tab.table("confusion")
+    before = (
+        tab.path("data", "decision boundary"),
+        tab.path("roc", "this threshold"),
+        tab.table("confusion"),
+    )
     tab.slide("Threshold", 0.15)
-    after = tab.path("data", "boundary"), tab.path("roc", "this cut-off"), tab.table("confusion")
+    after = (
+        tab.path("data", "decision boundary"),
+        tab.path("roc", "this threshold"),
+        tab.table("confusion"),
+    )
     assert all(a != b for a, b in zip(before, after, strict=True))
 
     tab.view("Overfitting")
     tab.click("L1 penalty")
     tab.page.mouse.click(*tab.spot("losses", 0.97))
     tab.settle()
-    assert tab.readout("weights that are zero") == "1 of 1"
+    assert tab.readout("exactly zero") == "1 of 1"
     assert not tab.experiment.fit.weights[0, 1]
 
 

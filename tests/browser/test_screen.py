@@ -80,7 +80,10 @@ def test_on_a_phone_a_lessons_slider_is_in_reach_from_the_start(phone, link):
 
 def test_on_a_phone_a_lesson_with_no_player_leaves_its_slider_under_the_chart(phone):
     phone.open("?lesson=shift")
-    pin, slider = phone.button("Pin class 0").bounding_box(), phone.slider("ψ₀ (intercept)")
+    pin, slider = (
+        phone.button("Set class 0 to zero").bounding_box(),
+        phone.slider("Shift the intercepts, ψ₀"),
+    )
     assert slider.bounding_box()["y"] >= pin["y"] + pin["height"]
 
 

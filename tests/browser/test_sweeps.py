@@ -38,8 +38,8 @@ def screen(tab):
         ("?lesson=cliff&choice=2", "Learning rate"),
         ("?model=softmax&step=37", "Learning rate"),
         ("noise?tab=probe&model=logistic", "Probe"),
-        ("redundancy?model=softmax", "ψ₀ (intercept)"),
-        ("data?tab=threshold", "Cut-off"),
+        ("redundancy?model=softmax", "Shift the intercepts, ψ₀"),
+        ("data?tab=threshold", "Threshold"),
     ],
 )
 def test_a_long_drag_sends_three_messages_and_rests_on_what_it_showed(tab, link, name):

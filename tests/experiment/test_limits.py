@@ -126,7 +126,7 @@ def test_a_curve_past_the_ceiling_keeps_the_degrees_within_it_and_offers_a_sampl
     seen = uploaded(grades(3000), model="softmax", tab="complexity", vary="degree", l2=0.1)
     assert Validation.of(seen).values[:3] == [1, 2, 3]
     scene = scene_of("data", seen)
-    assert "of the 10 settings are tried" in scene.notes[0]
+    assert "of the 10 settings have been tried" in scene.notes[0]
     assert button(scene, "Try all on a random").keys() == {"sample"}
 
 

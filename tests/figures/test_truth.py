@@ -47,7 +47,7 @@ def test_every_named_point_and_shaded_area_is_on_its_chart():
                 if each.kind == "points" and np.size(each.x) == 1 and np.isfinite(each.y).all():
                     fine = there.all()
                 else:
-                    floor = each.label == "all equally good"
+                    floor = each.key == "all equally good"
                     fine = there.mean() > 0.6 or not (floor or each.label == "area above the cut")
                 if not fine:
                     lost.append((link, chart.key, each.label))

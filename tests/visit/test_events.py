@@ -205,7 +205,7 @@ def test_a_visit_keeps_the_course_that_it_started_with(tmp_path, monkeypatch):
 
 def test_the_buttons_of_shift_choose_psi_and_leave_the_loss():
     visit, shown = opened("redundancy")
-    pinned = after(visit, click(shown, "Pin class 1"))
+    pinned = after(visit, click(shown, "Set class 1 to zero"))
     assert pinned.panels[2].rows[1][1:] == ["0.000"] * 3
     centred = after(visit, click(shown, "Sum to zero"))
     assert centred.panels[2].rows[-2][1:] == ["0.000"] * 3
