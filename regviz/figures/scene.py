@@ -217,7 +217,6 @@ class Scene:
     _: KW_ONLY
     banner: Banner | None = None
     presenting: bool = False
-    fills_screen: bool = False
     heading: str = ""  # for a page that has no heading of its own around the stage
     summary: Text = ""  # a sentence or two under the heading: what this shows, and what to try
     alert: Text = ""  # what went wrong with a run. It stays beside the player.

@@ -83,7 +83,8 @@ def _path(points: Array) -> str:
     """Lines through the points, with a gap at each NaN."""
     drawn = np.isfinite(points.sum(axis=1))
     commands = np.where(np.r_[False, drawn[:-1]], "L", "M")[drawn]
-    return "".join(f"{c}{x:.0f} {y:.0f}" for c, (x, y) in zip(commands, points[drawn], strict=True))
+    rounded = points[drawn].round(1)
+    return "".join(f"{c}{x:g} {y:g}" for c, (x, y) in zip(commands, rounded, strict=True))
 
 
 def _images(centers: Array, pixels: Array, columns: int, side: float, color: str) -> str:

@@ -46,7 +46,7 @@ def test_a_swipe_over_a_chart_scrolls_the_page(phone):
 @pytest.mark.parametrize("classes", [3, 6])
 def test_a_board_with_a_number_for_each_class_fits_a_phone(phone, classes):
     phone.open(f"noise?model=softmax&classes={classes}&step=3")
-    board = phone.stage.get_by_role("group", name="The recipe")
+    board = phone.stage.get_by_role("group", name="How the data is generated")
     assert board.evaluate("board => board.scrollWidth - board.clientWidth") == 0
 
 

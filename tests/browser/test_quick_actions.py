@@ -144,7 +144,7 @@ def test_the_columns_and_the_tabs(tab, seed):
     random = Random(seed)
     edits = [
         choose("Target", "body_mass_g"),
-        choose("Hold out rows by", "year"),
+        choose("Choose test data by", "year"),
         choose("Add a term", "bill_length_mm^2"),
     ]
     random.shuffle(edits)

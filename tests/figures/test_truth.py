@@ -48,7 +48,7 @@ def test_every_named_point_and_shaded_area_is_on_its_chart():
                     fine = there.all()
                 else:
                     floor = each.key == "all equally good"
-                    fine = there.mean() > 0.6 or not (floor or each.label == "area above the cut")
+                    fine = there.mean() > 0.6 or not (floor or each.label == "class 1 probability")
                 if not fine:
                     lost.append((link, chart.key, each.label))
     assert lost == []
@@ -68,7 +68,6 @@ def test_a_mark_means_one_thing():
                     "class ",
                     "true model",
                     "held out",
-                    "area above the cut",
                     "95% interval",
                 )
                 assert each.label.startswith(of_a_class), (link, each.label)
@@ -92,6 +91,6 @@ def test_working_weights_and_their_columns_say_when_they_are_standardized():
             )
 
 
-@claim(r"flat floor|held at the optimum|^optimum|The peak's height is")
+@claim(r"flat floor|held at the optimum|^optimum|The maximum likelihood is")
 def test_an_optimum_exists(seen, scene):
     assert seen.has_optimum
