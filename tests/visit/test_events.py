@@ -46,7 +46,8 @@ def opened(link):
 
 
 def number(shown, label):
-    return as_number(next(spoken(each.value) for each in shown.readouts if each.label == label))
+    (value,) = [each.value for each in shown.readouts if label in (each.label, each.key)]
+    return as_number(spoken(value))
 
 
 def test_two_quick_removals_both_count():
@@ -67,7 +68,7 @@ def test_a_count_is_drawn_as_a_whole_number_and_a_refusal_offers_a_way_back():
 
 def test_a_double_click_keeps_one_run_at_the_rate_that_was_just_set():
     visit, shown = opened("")
-    after(visit, Event("lr", "0.3", False), *[click(shown, "Keep run")] * 2)
+    after(visit, Event("lr", "0.3", False), *[click(shown, "Keep to compare")] * 2)
     assert visit.scenario["race"] == (("gd", 0.3, 0, ()),)
 
 
