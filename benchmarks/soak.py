@@ -26,8 +26,8 @@ def change(visitor: Visitor, turn: int) -> Awaitable[float]:
         reports = [{"start_at": point}, {"lr": f"{draw(0.02, 0.5):.6f}"}, {"step": str(1 + turn)}]
     widgets = [
         partial(visitor.click, "New labels"),
-        partial(visitor.slide, "Noise level"),
-        partial(visitor.slide, "Rows (n)"),
+        partial(visitor.slide, "Noise scale"),
+        partial(visitor.slide, "Data points"),
     ]
     place, from_stage = divmod(turn % KINDS, 2)
     return visitor.report(**reports[place]) if from_stage else widgets[place]()

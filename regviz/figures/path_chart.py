@@ -33,7 +33,7 @@ def path_chart(loss_slice: LossSlice) -> Chart:
         Mark(
             "arrow", *_arrow(loss_slice, heights, raised), width=2.5, label=arrow, key="−gradient"
         ),
-        *look.travelled(path, color="accent", label="this run" if runs.kept else "", width=3),
+        *look.travelled(path, color="accent", label="this run", width=3),
         Mark("text", *path[:, :1], text="start", color="accent")
         if raised
         else Mark(

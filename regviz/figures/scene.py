@@ -193,7 +193,7 @@ class Banner:
 
     key: str
     title: str
-    place: str  # in its track
+    place: str  # its topic, and its place in its track
     predict: Text
     choices: Sequence[Text]
     move: Text

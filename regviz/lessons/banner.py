@@ -38,10 +38,11 @@ def with_lesson(scene: Scene, experiment: Experiment) -> Scene:
             (answer, replies), answered = answer_and_replies(experiment), True
         except InputError as error:
             answer = [f"{error} Press Start again to see the answer."]
+    where = f"{course.tracks[lesson.track].title}, lesson {place + 1} of {len(keys)}"
     banner = Banner(
         display.lesson,
         lesson.title,
-        f"{course.tracks[lesson.track].title} · lesson {place + 1} of {len(keys)}",
+        " · ".join(filter(None, (lesson.topic, where))),
         wording.filled(lesson.predict, facts),
         [wording.filled(each, facts) for each in lesson.choices],
         wording.filled(lesson.move, facts),

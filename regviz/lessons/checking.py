@@ -16,6 +16,8 @@ from regviz.scenario.course_folder import mistake
 from regviz.scenario.settings import FORMS
 
 _ONE_AT_A_TIME = threading.Lock()
+# Marks that a view draws in only some states. A lesson may omit them in any.
+OCCASIONAL_MARKS = {"pull hardest", "true weights ÷ noise level"}
 
 
 def checked(course: Course) -> Course:
@@ -62,7 +64,11 @@ def tried(course: Course, key: str, cache: Cache) -> list[str]:
     known = {
         "controls": (named, working, f"on this lesson's view. It can name {choices}"),
         "free": (lesson.free or [], FORMS.keys(), "a key of links"),
-        "omit": (lesson.omit, shown, f"on this view, which has {listing(sorted(shown), 40)}"),
+        "omit": (
+            lesson.omit,
+            shown | OCCASIONAL_MARKS,
+            f"on this view, which has {listing(sorted(shown), 40)}",
+        ),
         "hide": (lesson.hide, hidden, f"one of {listing(sorted(hidden), 20)}"),
     }
     return [

@@ -52,7 +52,7 @@ def main(arguments: Sequence[str], home: Path) -> int:
     for mistake in course.mistakes:
         print(mistake, file=sys.stderr)
     try:
-        if any(course_folder.UNREAD in each.partition(". ")[0] for each in course.mistakes):
+        if course.unread:
             raise InputError("Correct that file, and then publish again.")
         tracks = _chosen(course, args.track)
         keys = [key for name in tracks for key in course.track(name)]

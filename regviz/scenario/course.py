@@ -69,6 +69,7 @@ class Course:
     tables: Mapping[str, RealSet]
     lessons: Mapping[str, Lesson]
     mistakes: tuple[str, ...] = ()  # in that folder
+    unread: Mapping[str, str] = field(default_factory=dict)  # the mistake that cost each whole file
 
     @lazy
     def sources(self) -> dict[str, str]:
@@ -102,6 +103,10 @@ class Course:
     def with_mistake(self, mistake: str) -> "Course":
         """The course, with one more thing to tell its author."""
         return replace(self, mistakes=(*self.mistakes, mistake))
+
+    def with_unread(self, name: str, mistake: str) -> "Course":
+        """The course, with the mistake for which a file could not be read."""
+        return replace(self.with_mistake(mistake), unread={**self.unread, name: mistake})
 
     def track(self, key: str) -> list[str]:
         """The keys of a track's lessons, in order."""

@@ -20,7 +20,6 @@ from regviz.tables.sets import RealSet
 
 FILE = "lessons.toml"
 TABLE_SUFFIXES = ".csv", ".tsv", ".xlsx", ".xls", ".ods"
-UNREAD = "cannot be read"
 QUOTES = "Put text that holds LaTeX between ''' and ''', and not in double quotes."
 ESCAPED = re.compile(r"[\t\f\r\x08](?=[a-z])|\n(?=(u|abla|e|eq|ot|otin)(?![a-z]))")
 _LAST_GOOD: dict[Path, bytes] = {}  # the content of each file when it was last read whole
@@ -44,7 +43,8 @@ def load(home: Path = Path(__file__).parents[2], named: str | None = None) -> Co
     named = named or os.environ.get("REGVIZ_COURSE")
     folder = Path(named) if named else home / "course"
     if named and not folder.is_dir():
-        return BUILT_IN.with_mistake(f"The course {folder.name} {UNREAD}: it is not a folder.")
+        cause = f"The course {folder.name} cannot be read: it is not a folder."
+        return BUILT_IN.with_unread(folder.name, cause)
     paths = sorted(path for path in folder.glob("[!.~]*") if path.is_file())
     return _read(tuple((path, path.stat().st_mtime_ns, path.stat().st_size) for path in paths))
 
@@ -66,7 +66,7 @@ def _with_file(course: Course, path: Path) -> Course:
         kept = ""
         with suppress(KeyError, ValueError):
             course, kept = add(course, path, _LAST_GOOD[path]), " Its last good version is in use."
-        return course.with_mistake(f"{path.name} {UNREAD}. {error}{kept}")
+        return course.with_unread(path.name, f"{path.name} cannot be read. {error}{kept}")
     _LAST_GOOD[path] = content
     return course
 
@@ -78,7 +78,7 @@ def _with_table(course: Course, path: Path, content: bytes) -> Course:
         raise InputError(f"The name {path.stem} is taken. Rename the file.")
     table = tables.load(content, path.name)
     target, features = tables.suggest(table)
-    with suppress(Refusal):  # a link can settle it, and the Data page asks
+    with suppress(Refusal):  # a link can settle it, and the app asks
         tables.to_dataset(table, target, features)
     model, credit = tables.suggest_model(table, target), f"{path.name}, from your course."
     added = RealSet(path.stem, credit, target, features, model, lambda: content)

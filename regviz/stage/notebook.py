@@ -46,4 +46,5 @@ def show(*runs: Trajectory | list[Trajectory] | tuple[Trajectory, ...]) -> Playb
         problem.data.image_shape and problem.design.degree == 1 and problem.objective.shape[0] > 1
     )
     scene = (on_images if images else descend).of_runs(shown)
-    return Playback(offline.page(scene, 0), len(given))
+    # A notebook stores every cell's output, and these simple formulas do without their font.
+    return Playback(offline.page(scene, 0, with_font=False), len(given))

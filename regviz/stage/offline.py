@@ -16,15 +16,15 @@ SIGNATURE = '<meta name="generator" content="regviz">'
 SHARED = "regviz-stage.css", "regviz-stage.js", "regviz-plotly.js", "regviz-maths.css"
 
 
-def page(scene: Scene, step: int, title: str = "regviz") -> bytes:
-    """One scene as one file, which plays and scrubs."""
-    return _whole(title, with_only(scene), step, "")
+def page(scene: Scene, step: int, title: str = "regviz", with_font: bool = True) -> bytes:
+    """One scene as one file, which plays and scrubs. The font for formulas adds 2 MB."""
+    return _whole(title, with_only(scene), step, "", with_font)
 
 
 def lesson_file(title: str, first: Scene, step: int, states: bytes) -> bytes:
     """A lesson with all its states, as one file."""
     start = f'new Lookup(stage, {{}}).load("{b64encode(states).decode()}");'
-    return _whole(title, first, step, start)
+    return _whole(title, first, step, start, with_font=True)
 
 
 def lesson_page(
@@ -66,12 +66,12 @@ def document(title: str, head: str, body: str) -> bytes:
     return template.substitute(title=escape(title), head=SIGNATURE + head, body=body).encode()
 
 
-def _whole(title: str, scene: Scene, step: int, script: str) -> bytes:
+def _whole(title: str, scene: Scene, step: int, script: str, with_font: bool) -> bytes:
     before = f"""{assets.stage_js()}
 const plotly = await gunzipped(bytesOf("{b64encode(assets.packed_plotly()).decode()}"));
 document.head.append(html("script", {{}}, plotly));"""
     body = _body(scene, step, before, script)
-    font = _font() if scene.banner or '"tree":' in body else ""
+    font = _font() if with_font else ""
     return document(title, f"<style>{assets.stage_css()}{font}</style>", body)
 
 

@@ -37,8 +37,8 @@ def show() -> None:
     source, failed = state.scenario.data.source, tables.failure(state)
     # What comes and goes in a container does not move the stage, which would be rebuilt.
     with st.container():
-        for mistake in state.course.mistakes:
-            if not mistake.startswith(FILE):
+        for name, mistake in state.course.unread.items():
+            if name != FILE:
                 st.warning(host.literal(mistake))
         if source == "upload":
             upload_form.show()

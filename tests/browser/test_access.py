@@ -50,13 +50,29 @@ def test_a_board_with_a_number_for_each_class_fits_a_phone(phone, classes):
     assert board.evaluate("board => board.scrollWidth - board.clientWidth") == 0
 
 
-def test_with_reduced_motion_play_moves_in_a_few_jumps(tab):
+def test_with_reduced_motion_play_moves_in_a_few_jumps_and_never_by_itself(tab):
     tab.page.emulate_media(reduced_motion="reduce")
-    tab.open("?steps=30")
+    tab.open("?play=1")
+    tab.page.wait_for_timeout(600)
+    assert tab.step == 0
     tab.stage.evaluate(
         """root => new MutationObserver(() => (window.shown ??= new Set()).add(root.dataset.step))
             .observe(root, { attributeFilter: ["data-step"] })"""
     )
+    tab.choose("Speed", "4×")
     tab.button("Play").click()
-    tab.wait_for_step(30)
+    tab.wait_for_step(200)
     assert tab.page.evaluate("shown.size") <= 6
+
+
+def test_a_screen_reader_gets_the_current_numbers_and_a_keyboard_gets_a_definition(tab):
+    tab.open("?model=logistic")
+    assert (tab.page.title(), tab.page.locator("h1").count()) == ("Gradient descent · regviz", 1)
+    tab.click("Step forward")
+    loss = f"loss {tab.experiment.run.losses[1]:.4f}"
+    expect(tab.stage.locator(".rv-announcement")).to_contain_text(f"step 1 / 200: {loss}")
+    assert loss in tab.panel("surface").get_by_role("img").get_attribute("aria-label")
+    tab.stage.locator(".rv-term", has_text="cross-entropy").focus()
+    expect(tab.stage.get_by_role("tooltip")).to_contain_text("minus the logarithm")
+    tab.press("Escape")
+    expect(tab.stage.get_by_role("tooltip")).to_be_hidden()

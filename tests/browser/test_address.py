@@ -12,7 +12,7 @@ def test_a_reload_restores_the_scenario_and_the_paused_step(tab):
     tab.drag("Start", 40, -30)
     tab.slide("Step", 0.1)
     query, step, loss, path = tab.query, tab.step, tab.loss, tab.path("surface", "this run")
-    assert query.keys() == {"model", "seed", "start", "step"}
+    assert query.keys() == {"model", "features", "seed", "start", "step"}
     tab.reload()
     assert (tab.query, tab.step, tab.loss, tab.path("surface", "this run")) == (
         query,
@@ -40,10 +40,10 @@ def test_back_and_forward_walk_through_the_changes(tab):
 def test_the_scenario_survives_a_change_of_page(tab):
     tab.open("?n=50&lr=0.2&start=1,-1&step=9")
     query, loss = tab.query, tab.loss
-    tab.turn_to("Redundancy")
+    tab.turn_to("Softmax redundancy")
     assert tab.query == {"model": "softmax", "n": "50"} | OWN
     assert tab.loss == pytest.approx(tab.experiment.solution.value, rel=1e-12)
-    tab.turn_to("Descend")
+    tab.turn_to("Gradient descent")
     assert (tab.query, tab.step, tab.loss) == (query, 9, loss)
 
     # Each change of page is one entry in the history.
@@ -56,10 +56,10 @@ def test_the_scenario_survives_a_change_of_page(tab):
     tab.settle()
     assert (tab.query, tab.loss) == (query, loss)
 
-    tab.turn_to("Redundancy")
+    tab.turn_to("Softmax redundancy")
     with tab.redrawing():
         tab.button("New sample").click()
     assert tab.query == {"model": "softmax", "n": "50", "seed": "2"} | OWN
     tab.reload()
-    tab.turn_to("Descend")
+    tab.turn_to("Gradient descent")
     assert tab.query == {"n": "50", "seed": "2", "lr": "0.2"}

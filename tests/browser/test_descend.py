@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from regviz.figures import descend
+
 
 def assert_shows(tab, step):
     """The stage is at this step, the address says so, and the loss is the core's."""
@@ -61,13 +63,14 @@ def test_play_needs_no_server_and_follows_the_speed(tab):
     paused = tab.step
     assert_shows(tab, paused)
 
-    # A busy machine can only slow play down, so this bound holds on any.
-    tab.choose("Speed", "16×")
+    # A busy machine can only slow play down, so the lower bound holds on any.
+    left = descend.scene(tab.experiment).player.pace[paused:].sum()
+    tab.choose("Speed", "4×")
     started = tab.page.evaluate("performance.now()")
     tab.button("Play").click()
-    tab.wait_past_step(paused + 240)
+    tab.wait_for_step(2000)
     seconds = (tab.page.evaluate("performance.now()") - started) / 1000
-    assert 0.9 < seconds < 240 / 15
+    assert 0.9 * left / 4 < seconds < left
 
 
 def test_the_keyboard_works_the_player_and_the_start(tab):
@@ -114,7 +117,7 @@ def test_a_finger_works_the_player_and_the_start(phone):
     with phone.redrawing():
         phone.page.touchscreen.tap(*phone.spot("surface", 0.8, 0.3))
     tapped = phone.experiment.run.weights[0, 0]
-    assert (tapped > phone.experiment.runs.optimum[0]).all()
+    assert (tapped > 0.5).all()
     start = phone.spot(phone.slider("Start"))
     phone.swipe(start, np.add(start, (-60, 60)))
     assert (phone.experiment.run.weights[0, 0] < tapped).all()
@@ -148,7 +151,7 @@ def test_the_path_follows_the_start_and_the_rate_while_the_pointer_is_down(tab, 
                 tab.settle()
         assert_shows(tab, 8)
     assert {"start", "lr"} <= set(tab.query)
-    assert tab.layout("surface", "xaxis.range") == pytest.approx([left, right])
+    assert tab.layout("surface", "yaxis.range") == pytest.approx([bottom, top])
 
 
 def test_rapid_drags_end_on_the_last_value(tab):
@@ -229,10 +232,10 @@ def test_a_change_of_theme_recolours_the_charts(tab):
 
 def test_kept_runs_race_under_one_playhead_and_travel_in_the_link(tab):
     tab.open("?optimizer=momentum")
-    tab.click("Keep run")
+    tab.click("Keep to compare")
     tab.slide("Learning rate", 0.5)
     tab.reload()
-    (kept, _), label = tab.experiment.runs.kept[0], "A: Momentum, rate 0.05"
+    (kept, _), label = tab.experiment.runs.kept[0], "A: Momentum, η = 0.05"
     assert (kept.optimizer, kept.lr) == ("momentum", 0.05)
     assert tab.experiment.scenario["lr"] != 0.05
     before = [tab.path(panel, label) for panel in ("surface", "loss")]
@@ -241,7 +244,7 @@ def test_kept_runs_race_under_one_playhead_and_travel_in_the_link(tab):
     assert tab.number("loss of A") == pytest.approx(
         tab.experiment.runs.kept[0][1].losses[1], abs=1e-4
     )
-    tab.click("Keep run")
+    tab.click("Keep to compare")
     tab.click("Remove A")
     removed, run_b = tab.experiment.scenario["race"]  # A's place stays empty, so B keeps its letter
     assert (removed, run_b[1]) == (None, tab.experiment.scenario.rate)

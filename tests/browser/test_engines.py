@@ -127,7 +127,7 @@ def test_the_tour(engine, server, tmp_path):
         engine.run(f"delete {STAGE}?.dataset.scenes")
         engine.click(".st-key-pages a", title)
         if page == "lessons":
-            engine.find(".rv-chain img")
+            engine.find(".rv-card img")
             continue
         engine.settle()
         engine.see_marks(title)

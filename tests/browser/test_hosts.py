@@ -54,14 +54,14 @@ def test_the_hosts_address_keeps_the_scenario_across_pages(browser, cloud, embed
     with framed(browser, cloud, f"?model=logistic&n=30{embed}") as (page, app):
         settle(page, "n=30")
         app.get_by_role("link", name="Likelihood").click()
-        expect(app.locator(".rv-summary")).to_contain_text("makes these labels likely")
+        expect(app.locator("h1")).to_contain_text("most likely")
         settle(page, r"/likelihood\?.*n=30")
         assert links.split(page.url)[1] == links.split(f"?model=logistic&n=30{embed}")[1]
         page.reload()
         expect(app.get_by_role("radio", name="Logistic")).to_be_checked()
 
-        app.get_by_role("link", name="Lessons", exact=True).click()
-        app.get_by_role("button", name="move together").click()
+        app.get_by_role("link", name="Learn", exact=True).click()
+        app.get_by_role("link", name="move together").click()
         settle(page, r"/redundancy\?.*lesson=shift")
         assert ("embed=true" in page.url) == bool(embed)
         app.get_by_role("button", name="Share", exact=True).click()
@@ -75,7 +75,7 @@ def test_nothing_covers_the_hosts_buttons(browser, cloud, width):
         expect(theirs).to_have_count(3)
         settle(page, "/")
         ours = app.locator(
-            ":is(.st-key-corner, [class*=st-key-set_model]) button:visible, .st-key-pages"
+            ":is(.st-key-corner, [class*=st-key-set_model]) button:visible, .st-key-pages:visible"
         )
         for a, b in product(
             *([each.bounding_box() for each in found.all()] for found in (ours, theirs))

@@ -1,6 +1,7 @@
 """Lessons, the presenter view, sharing and exports."""
 
 import io
+import re
 import xml.etree.ElementTree as ET
 
 import numpy as np
@@ -17,7 +18,7 @@ from tests.browser.tab import Tab
 def front_door(tab, key=None):
     tab.page.goto(f"{tab.server}/lessons")
     if key:
-        tab.page.get_by_role("button", name=BUILT_IN.lessons[key].title).click()
+        tab.page.get_by_role("link", name=BUILT_IN.lessons[key].title).click()
         assert_in_lesson(tab, key)
 
 
@@ -33,8 +34,8 @@ def test_a_student_walks_a_track_on_a_phone_and_finds_it_finished(phone, name):
     front_door(phone, keys[0])
     for key in keys:
         assert_in_lesson(phone, key)
-        choices = phone.page.get_by_role("radiogroup", name="Your prediction").get_by_role("radio")
-        choices.nth(BUILT_IN.lessons[key].right - 1).tap()
+        choices = phone.page.get_by_role("radiogroup", name="Your prediction")
+        choices.locator(f"[value='{BUILT_IN.lessons[key].right}']").tap()
         expect(phone.button("Reveal")).to_be_in_viewport(ratio=1)
         if (play := phone.button("Play")).is_visible():
             play.click(trial=True)  # Reveal does not cover it
@@ -44,7 +45,7 @@ def test_a_student_walks_a_track_on_a_phone_and_finds_it_finished(phone, name):
         assert phone.query["choice"] == str(BUILT_IN.lessons[key].right)
         assert phone.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
         phone.button("Finish" if key == keys[-1] else "Next").click()
-    expect(phone.page.get_by_role("button", name="finished")).to_have_count(len(keys))
+    expect(phone.page.get_by_role("link", name=re.compile("finished$"))).to_have_count(len(keys))
 
 
 def test_back_leaves_a_lesson(tab):
@@ -56,11 +57,15 @@ def test_back_leaves_a_lesson(tab):
     tab.page.evaluate("history.back()")
     assert_in_lesson(tab, "new-labels")
     tab.page.evaluate("history.back()")
-    expect(tab.page.get_by_role("heading", name="How descent works")).to_be_visible()
+    expect(
+        tab.page.get_by_role("heading", name="Where do loss functions come from?")
+    ).to_be_visible()
     assert links.split(tab.url) == ("lessons", {})
     tab.open("?lesson=sigmoid")
     tab.page.go_back()
-    expect(tab.page.get_by_role("heading", name="How descent works")).to_be_visible()
+    expect(
+        tab.page.get_by_role("heading", name="Where do loss functions come from?")
+    ).to_be_visible()
 
 
 def test_space_plays_after_next_and_a_clicker_drives_the_presenter_view(tab):
@@ -74,7 +79,7 @@ def test_space_plays_after_next_and_a_clicker_drives_the_presenter_view(tab):
     tab.page.keyboard.press("PageDown")
     assert_in_lesson(tab, "cliff")
     tab.settle()
-    tab.stage.get_by_role("combobox", name="Left").focus()  # a menu must not take the clicker
+    tab.stage.get_by_role("combobox", name="Left chart").focus()  # a menu must not take the clicker
     tab.page.keyboard.press("PageUp")
     assert_in_lesson(tab, "gradient")
     tab.button("Share").click()

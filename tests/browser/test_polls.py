@@ -105,13 +105,14 @@ def test_a_class_does_two_lessons_through_reloads_a_late_arrival_and_a_restart(n
         presenter.press("PageDown")
         expect(split(presenter)).to_have_text(["0", "0", "2", "1", "0", "1"])
         presenter.press("PageDown")
-        expect(first.stage.get_by_text("draw by draw”. Not so.")).to_be_visible()
+        expect(first.stage.get_by_text("draw by draw”. Not right.")).to_be_visible()
         expect(second.stage.get_by_text("”. Right.")).to_be_visible()
         for part in (presenter.stage.locator(".rv-frame").first, counts(presenter)):
             expect(part).to_be_in_viewport(ratio=0.99)
 
         presenter.page.keyboard.press("PageDown")  # to a lesson on another page
         late.page.goto(f"{address}/lessons")
+        late.page.get_by_role("button", name="Join a class poll").click()
         late.page.get_by_role("textbox").fill(links.split(link)[1]["poll"].lower())
         late.button("Join the poll").click()
         for tab in (presenter, first, second, late):

@@ -62,7 +62,7 @@ def in_columns(*actions):
 
 
 def more(page):
-    page.get_by_test_id("stSidebar").get_by_text("More", exact=True).click()
+    page.get_by_test_id("stSidebar").get_by_text("True weights and outliers").click()
 
 
 def rest(tab):
@@ -130,8 +130,8 @@ def test_the_sidebar_and_the_model_switch(tab, seed):
     others = [
         click("New labels"),
         click("New sample"),
-        slide("Rows (n)", "ArrowRight"),
-        slide("Noise level", "ArrowLeft"),
+        slide("Data points", "ArrowRight"),
+        slide("Noise scale", "ArrowLeft"),
         more,
     ]
     models = [model(name) for name in random.sample(["Linear", "Logistic", "Softmax"], 3)]

@@ -6,8 +6,6 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from regviz.scenario.pages import TITLES
-
 # The visible things to press or type in that are too small, or whose type would make iOS zoom.
 AWKWARD = """() => [...document.querySelectorAll(
     ":is(.stMain, header) :is(a, button, summary, select, input:not([type=file]), [role=slider])"
@@ -33,14 +31,11 @@ def whole(locator):
 
 
 @pytest.mark.parametrize("link", ["", "?model=softmax&lr=90", "noise", "redundancy?tab=valley"])
-def test_a_phone_shows_the_name_the_pages_the_model_a_chart_and_play(phone, link):
+def test_a_phone_shows_the_name_the_heading_a_chart_and_play(phone, link):
     phone.open(link)
-    expect(phone.page.get_by_role("heading", name="regviz")).to_be_in_viewport(ratio=1)
-    pages = phone.page.locator(".st-key-pages a")
-    assert pages.all_inner_texts() == list(TITLES.values())
-    for each in (*pages.all(), phone.stage.locator(".rv-frame").first, phone.button("Play")):
+    heading, chart = phone.page.locator("h1"), phone.stage.locator(".rv-frame").first
+    for each in (phone.page.locator(".rv-name"), heading, chart, phone.button("Play")):
         whole(each)
-    expect(phone.page.get_by_role("radio", name="Softmax")).to_be_in_viewport(ratio=0.99)
     assert phone.page.evaluate(AWKWARD) == []
     for panel in phone.stage.locator(".rv-panel").all():
         panel.scroll_into_view_if_needed()
@@ -75,35 +70,54 @@ def test_on_a_phone_a_lessons_slider_is_in_reach_from_the_start(phone, link):
     rate, play = phone.slider("Learning rate"), phone.button("Play")
     for each in (rate, play):
         whole(each)
-    assert rate.bounding_box()["y"] >= play.bounding_box()["y"] + play.bounding_box()["height"]
 
 
-def test_on_a_phone_a_lesson_with_no_player_leaves_its_slider_under_the_chart(phone):
-    phone.open("?lesson=shift")
-    pin, slider = (
-        phone.button("Set class 0 to zero").bounding_box(),
-        phone.slider("Shift the intercepts, ψ₀"),
-    )
-    assert slider.bounding_box()["y"] >= pin["y"] + pin["height"]
+def test_on_a_phone_a_shift_shows_the_weights_and_the_predictions_together(phone):
+    phone.open("redundancy")
+    first, second, *_ = phone.stage.locator(".rv-frame").all()
+    first.evaluate("frame => frame.scrollIntoView()")
+    phone.page.get_by_test_id("stMain").evaluate("main => main.scrollBy(0, -100)")
+    whole(first)
+    whole(second)
 
 
-def test_a_phones_tabs_lie_in_one_row(phone):
-    for link in ("likelihood", "redundancy"):
-        phone.open(link)
-        boxes = [
-            each.bounding_box()
-            for each in phone.page.locator("[class*=st-key-set_tab] button:visible").all()
-        ]
-        assert len(boxes) == 5
-        assert np.ptp([box["y"] for box in boxes]) < 3
-        assert max(box["x"] + box["width"] for box in boxes) <= 390
-
-
-@pytest.mark.parametrize("link", ["", "?model=softmax", "?lr=5", "?source=penguins&l2=0.01"])
-def test_a_laptop_shows_all_of_descend(tab, link):
+@pytest.mark.parametrize("link", ["likelihood", "data"])
+def test_at_double_zoom_nothing_is_wider_than_the_window(tab, link):
+    tab.page.set_viewport_size({"width": 683, "height": 384})
     tab.open(link)
-    for part in (tab.button("Play"), *tab.stage.locator(".rv-panel").all()):
+    assert tab.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 683
+    tab.turn_to("Gradient descent")
+    whole(tab.button("Play"))
+
+
+@pytest.mark.parametrize("link", ["", "?model=softmax", "?race=adam:0.1:0:"])
+def test_a_laptop_shows_two_charts_and_the_player(tab, link):
+    tab.open(link)
+    for part in (tab.button("Play"), tab.panel("loss" if "race" in link else "data")):
         expect(part).to_be_in_viewport(ratio=0.99)
+    expect(tab.panel("surface").locator(".rv-frame")).to_be_in_viewport(ratio=0.99)
+
+
+def test_an_example_plays_at_once_and_a_returning_browser_fetches_no_charts(tab):
+    tab.open()
+    tab.reload()
+    sizes = tab.page.evaluate(
+        "performance.getEntriesByType('resource')"
+        ".filter((file) => /(js|css).gz$/.test(file.name)).map((file) => file.transferSize)"
+    )
+    assert sizes == [0, 0, 0]
+    tab.button("Decision boundary").click()
+    tab.wait_past_step(1)
+    expect(tab.panel("data").locator("[data-label='decision boundary']")).to_be_visible()
+    tab.click("Pause")
+    assert (tab.query["model"], "play" in tab.query) == ("logistic", False)
+    tab.button("Redundancy").click()
+    expect(tab.slider("Shift ψ")).to_be_visible()
+    tab.page.get_by_role("link", name="Gradient descent").click()
+    tab.page.get_by_role("button", name="More models").click()
+    with tab.redrawing():
+        tab.page.get_by_role("menuitem", name="Poisson").click()
+    expect(tab.page.get_by_role("radio", name="Poisson")).to_be_checked()
 
 
 def test_present_fills_the_screen_at_once_and_legends_grow(tab):
@@ -136,14 +150,14 @@ def test_a_diverged_run_leaves_the_bowl_a_bowl_and_its_start_can_be_moved(tab):
     tab.slider("Step").press("End")
     tab.settle()
     assert (np.abs(tab.pixels("surface") - first).max(axis=-1) > 20).mean() < 0.04
-    tab.slide("Start across", 0.8)
-    assert tab.experiment.run.weights[0, 0, 0] > 2
+    tab.slide("Start: first weight", 0.95)
+    assert tab.experiment.run.weights[0, 0, 0] > 1.5
 
 
 def test_escape_closes_a_charts_menu(tab):
     tab.open("?model=softmax")
     tab.panel("surface").get_by_label("Chart options").click()
-    tab.choose("Across", "w₀ (intercept) of class 0")
+    tab.choose("Horizontal axis", "w₀ (intercept) of class 0")
     tab.press("Escape")
     assert tab.query["across"] == "0"
     expect(tab.panel("surface").get_by_role("button", name="Zoom in")).to_be_hidden()

@@ -74,7 +74,9 @@ def test_a_fit_past_the_ceiling_offers_a_sample_and_a_lower_degree(tab):
     tab.settle()
     assert "90,000 fitted rows" in tab.stage.inner_text()
     tab.slider("Degree").press("End")
-    expect(tab.page.get_by_test_id("stAlert")).to_contain_text("This fit of 90,000 data points may take")
+    expect(tab.page.get_by_test_id("stAlert")).to_contain_text(
+        "This fit of 90,000 data points may take"
+    )
     expect(tab.page.get_by_role("button", name="Use degree")).to_be_visible()
     tab.page.wait_for_url("**degree=10*")
     tab.page.get_by_role("button", name="Fit a random").click()

@@ -8,7 +8,7 @@ import { LiveTexts } from "./text.js";
 export class Banner {
   constructor(stage) {
     this.stage = stage;
-    this.title = html("h2");
+    this.title = html("h1");
     this.place = html("p", { class: "rv-caption" });
     this.status = html("p", { class: "rv-status", role: "status" });
     this.controls = new Controls(stage);
@@ -17,7 +17,7 @@ export class Banner {
     this.node = html(
       "section",
       { class: "rv-banner", "aria-label": "Lesson" },
-      html("div", { class: "rv-before" }, this.place, this.title, this.before.parent, this.status),
+      html("div", { class: "rv-before" }, this.title, this.place, this.before.parent, this.status),
       html("div", { class: "rv-after" }, this.controls.parent, this.answer.parent),
     );
   }
@@ -30,11 +30,13 @@ export class Banner {
     if (spec && this.key && spec.key !== this.key) requestAnimationFrame(() => this.title.scrollIntoView({ block: "center" }));
     this.key = spec?.key;
     this.node.hidden = !spec;
-    if (!spec) return;
+    if (!spec) return this.title.remove(); // a page has one h1
+    if (!this.title.isConnected) this.place.before(this.title);
+    const { glossary } = this.stage;
     setText(this.title, spec.title);
     setText(this.place, spec.place);
     this.before.update((live) => {
-      const line = (heading, text) => html("p", {}, html("b", {}, `${heading}: `), live(html("span"), text));
+      const line = (heading, text) => html("p", {}, html("b", {}, `${heading}: `), live(html("span"), glossary.marked(text, heading)));
       const choices = spec.order.map((number) => html("label", {}, this.radio(number), live(html("span"), spec.choices[number - 1])));
       const group = html("div", { class: "rv-choices", role: "radiogroup", "aria-label": "Your prediction" }, ...choices);
       return [line("Predict", spec.predict), ...(choices.length ? [group] : []), line("Try", spec.move)];
@@ -48,7 +50,7 @@ export class Banner {
     const controls = poll?.code ? spec.controls.filter((control) => !leaves(control)) : [...spec.controls, ...(poll?.controls ?? [])];
     this.spec = { ...spec, controls: own?.controls ?? controls, fixed: revealed || Boolean(own?.fixed), status: own?.status ?? "" };
     this.showChoice();
-    this.answer.update((live) => [...(spec.replies[this.choice ?? 0] ?? []), ...spec.answer].map((text) => live(html("p"), text)));
+    this.answer.update((live) => [...(spec.replies[this.choice ?? 0] ?? []), ...spec.answer].map((text, i) => live(html("p"), glossary.marked(text, `answer ${i}`))));
     // With `:empty` inside a `:has()` rule, each change to a paragraph would restyle the stage.
     this.node.classList.toggle("rv-unanswered", !this.answer.parent.hasChildNodes());
     if (spec.answered) markFinished(spec.key);
