@@ -4,6 +4,7 @@ import os
 
 import numpy as np
 import pytest
+from playwright.sync_api import expect
 
 from tests.browser.server import ROOT
 

@@ -105,7 +105,7 @@ def test_a_class_does_two_lessons_through_reloads_a_late_arrival_and_a_restart(n
         presenter.press("PageDown")
         expect(split(presenter)).to_have_text(["0", "0", "2", "1", "0", "1"])
         presenter.press("PageDown")
-        expect(first.stage.get_by_text("draw by draw”. Not right.")).to_be_visible()
+        expect(first.stage.get_by_text("true line each time”. Not right.")).to_be_visible()
         expect(second.stage.get_by_text("”. Right.")).to_be_visible()
         for part in (presenter.stage.locator(".rv-frame").first, counts(presenter)):
             expect(part).to_be_in_viewport(ratio=0.99)
