@@ -8,11 +8,13 @@ import numpy as np
 from PIL import Image
 
 from benchmarks.browser import chromium
+from regviz.lessons.examples import EXAMPLES
 from tests.browser.server import serving
 from tests.browser.tab import Tab
 
 FOLDER = Path(__file__).parent / "pictures"
-SCREEN = {"width": 1366, "height": 768}
+SCREEN = {"width": 1440, "height": 900}
+BOUNDARY = EXAMPLES["boundary"].link.removesuffix("&play=1")
 Frame = tuple[Image.Image, int]  # a picture, and the milliseconds for which it shows
 
 
@@ -21,7 +23,7 @@ def screenshot(tab: Tab) -> Image.Image:
 
 
 def descent(tab: Tab, link: str, count: int) -> Iterator[Frame]:
-    tab.open(f"{link}&steps=100&step=100")
+    tab.open(f"{link}&step=100")
     yield screenshot(tab), 900
     for step in np.unique(np.geomspace(1, 100, count).round().astype(int)):
         tab.slider("Step").fill(str(step))
@@ -45,8 +47,8 @@ def main() -> None:
     with serving() as address, chromium() as browser:
         tab = Tab(browser.new_page(viewport=SCREEN), address)
         (first, *others), durations = zip(
-            *descent(tab, "?source=digits", 14),
-            *descent(tab, "?model=logistic&start=-1.2,-0.5", 24),
+            *descent(tab, BOUNDARY, 24),
+            *descent(tab, "?source=digits&l2=0.01", 14),
             *shift(tab),
             strict=True,
         )
@@ -60,7 +62,7 @@ def main() -> None:
         )
         size = {"width": 390, "height": 844}
         phone = Tab(browser.new_page(viewport=size, has_touch=True, is_mobile=True), address)
-        phone.open("?source=digits&step=200")
+        phone.open(f"{BOUNDARY}&step=12")
         screenshot(phone).quantize(128).save(FOLDER / "phone.png", optimize=True)
         tab.open("?lesson=shift&present=1&psi=0,1,0.5&reveal=1")
         screenshot(tab).quantize(128).save(FOLDER / "lesson.png", optimize=True)

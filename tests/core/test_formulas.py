@@ -75,7 +75,7 @@ def test_an_optimizers_rule_is_its_step(key, sample):
         Problem.of(data, "linear").objective,
     )
     assigned = re.findall(r"(\w) ←", OPTIMIZERS[key].rule)
-    values = dict.fromkeys(assigned, 0) | {"w": run.weights[0, 0], "rate": 0.1}
+    values = dict.fromkeys(assigned, 0) | {"w": run.weights[0, 0], "η": 0.1}
     for step, gradient in enumerate(run.gradients[:-1, 0]):
         so_far, ages = run.gradients[: step + 1, 0], np.arange(step + 1)[::-1]
         given = {

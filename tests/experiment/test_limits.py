@@ -87,7 +87,7 @@ def test_a_sample_is_said_and_can_be_undone():
     assert seen.fit.confusion.sum() == 40
     assert scene.notes[0] == "This fit uses a random sample of 40 of the 3,000 data points."
     assert scene.notes[1].startswith("The sample has no data point of class")
-    assert len(seen.variant(**button(scene, "Use all 3,000 rows")).data.y) == 3000
+    assert len(seen.variant(**button(scene, "Use all 3,000 data points")).data.y) == 3000
     assert seen.scenario.change(source="iris").data.sample is None
 
 

@@ -144,7 +144,7 @@ def test_strokes_replace_the_example_and_can_be_cleared():
 
 @pytest.mark.parametrize("link", ["/noise?", "/likelihood?", "/redundancy?tab=hessian&"])
 def test_other_views_say_that_they_have_nothing_to_show(link):
-    with pytest.raises(InputError, match="nothing to show for images"):
+    with pytest.raises(InputError, match="does not work with images"):
         opened(f"{link}source=digits")
 
 

@@ -35,15 +35,15 @@ def test_a_start_on_the_old_columns_is_the_same_model(link, degree_then):
 @pytest.mark.parametrize(
     ("link", "model", "words"),
     [
-        ("likelihood?tab=peak", "linear", "Likelihood: a peak | Loss: a pit"),
-        ("likelihood?tab=point&model=softmax&row=7", "softmax", "Row 7: target and prediction"),
-        ("likelihood?tab=signs", "logistic", "Mind the plus sign"),
+        ("likelihood?tab=peak", "linear", "Likelihood | Loss"),
+        ("likelihood?tab=point&model=softmax&row=7", "softmax", "Data point 7: label and prediction"),
+        ("likelihood?tab=signs", "logistic", "Note the plus sign"),
         ("likelihood?tab=squares", "linear", "squared error"),
-        ("likelihood?tab=entropy", "logistic", "What one row costs"),
+        ("likelihood?tab=entropy", "logistic", "The loss of one data point"),
         ("redundancy?tab=overflow&lift=1000", "softmax", "∞ / ∞"),
-        ("redundancy?tab=picks", "softmax", "least where the median is 0"),
-        ("redundancy?tab=newton", "softmax", "Newton's drift"),
-        ("redundancy?tab=binary", "softmax", "Each line is a logistic fit"),
+        ("redundancy?tab=picks", "softmax", "lowest where their median is 0"),
+        ("redundancy?tab=newton", "softmax", "Drift of Newton's method"),
+        ("redundancy?tab=binary", "softmax", "Each equation is a logistic regression"),
     ],
 )
 def test_a_merged_tab_opens_its_idea_in_the_first_row_of_panels(link, model, words):

@@ -70,7 +70,7 @@ class Optimizer(ABC):
 
 
 class GradientDescent(Optimizer):
-    key, title, rule = "gd", "Gradient descent", "w ← w − rate × gradient"
+    key, title, rule = "gd", "Gradient descent", "w ← w − η × gradient"
     script = "", "w = w - RATE * gradient"
     stability, descends, shrinks = 2.0, True, True
 
@@ -85,7 +85,7 @@ class GradientDescent(Optimizer):
 
 
 class Momentum(Optimizer):
-    key, title, rule = "momentum", "Momentum", "v ← 0.9 v + gradient;  w ← w − rate × v"
+    key, title, rule = "momentum", "Momentum", "v ← 0.9 v + gradient;  w ← w − η × v"
     script = "velocity = 0", "velocity = 0.9 * velocity + gradient\nw = w - RATE * velocity"
     memory = 0.9
     stability = 2 * (1 + memory)
@@ -106,7 +106,7 @@ class Momentum(Optimizer):
 
 class Adam(Optimizer):
     key, title = "adam", "Adam"
-    rule = "w ← w − rate × (m / (1 − 0.9ᵗ)) / √(s / (1 − 0.999ᵗ)), in the t-th update"
+    rule = "w ← w − η × (m / (1 − 0.9ᵗ)) / √(s / (1 − 0.999ᵗ)), in the t-th update"
     script = (
         "mean = square = 0",
         """\

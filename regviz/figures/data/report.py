@@ -58,6 +58,9 @@ def scene(experiment: Experiment) -> Scene:
 def _summary(experiment: Experiment) -> Text:
     count = plural(len(experiment.data.y), "data point")
     summary: list[str | Advice] = [f"The model is fitted to {count}."]
+    if experiment.scenario.data.source == "simulated":
+        advice = " To upload your own file, open the menu “Simulated” and choose “Your table”."
+        return [*summary, Advice(advice, "source")]
     if experiment.scenario.model.degree < highest_degree(experiment.data):
         summary.append(Advice(" Raise the polynomial degree to let the fit curve.", "degree"))
     if experiment.rows.held_out is None and not experiment.scenario.data.split:
