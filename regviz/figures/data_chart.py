@@ -50,7 +50,8 @@ def data_chart(
     else:
         what = "decision boundary" if kind is Kind.TWO_CLASSES else "decision boundaries"
         model, undecided = _regions(modelled, path, frames), ~path.any(axis=(1, 2))
-        shading = "The color deepens where a class is 3 and 9 times as probable as any other. "
+        shading = "In the two darker shades, a class is at least 3 and at least 9 times as "
+        shading += "probable as any other. "
         if kind is Kind.TWO_CLASSES:
             shading = "The color deepens where the probability of a class passes 75% and 90%. "
         zero = "Every weight is 0 now, so the classes are equally probable everywhere. "

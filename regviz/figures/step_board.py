@@ -72,7 +72,7 @@ def update_rule(runs: Runs) -> Text:
     run, objective = runs.run, runs.experiment.objective
     if not runs.settings.method.descends or objective.l1 or own_gradient(run):
         return ""
-    rule = maths.typeset("$w ← w − η ∇L(w)$")
+    rule = maths.typeset("$w ← w − η × gradient$")
     if run.working_weights[0].size > 3:
         return rule
 

@@ -11,6 +11,8 @@ from regviz.core.analysis.grids import Plane, Surface
 from regviz.core.analysis.repeats import NO_NOISE
 from regviz.core.arrays import Array
 from regviz.core.checks import listing
+from regviz.core.problem import Problem
+from regviz.core.problem.data import subscript
 from regviz.core.problem.objective import Objective
 from regviz.experiment import Experiment
 from regviz.experiment.loss_slice import Axes, LossSlice
@@ -125,8 +127,15 @@ def contour_values(surface: Surface, away_from: Array) -> list[Mark]:
 
 def axis_names(experiment: Experiment, axes: Axes) -> tuple[str, str]:
     """The weights on the two axes."""
-    across, up = (f"weight {look.weight_name(experiment.problem, place)}" for place in axes)
+    across, up = (_axis_name(experiment.problem, place) for place in axes)
     return across, up
+
+
+def _axis_name(problem: Problem, place: int) -> str:
+    k, j = divmod(place, problem.objective.shape[1])
+    name = f"weight w{subscript(j)} of {problem.design.columns[j]}" if j else "intercept w₀"
+    many = problem.objective.shape[0] > 1
+    return f"{name}, for {look.class_name(problem.classes[k])}" if many else name
 
 
 def axis_menus(experiment: Experiment, axes: Axes) -> list[Control]:

@@ -45,7 +45,7 @@ def test_the_sd_changes_the_peaks_height_and_not_its_place(tab):
 
     tab.open("likelihood?tab=peak")
     height, before = tab.text("likelihood"), stars()
-    tab.slide("Noise sd, σ", 0.7)
+    tab.slide("Assumed noise, σ", 0.7)
     assert tab.text("likelihood") != height
     assert stars() == before
 

@@ -20,7 +20,7 @@ from tests.notation import spoken
 # What each lesson's instruction asks for: a button, a slider or ring and its place, or a menu.
 MOVES = {
     "new-labels": ["New labels", "500 points"],
-    "gaussian": [("Your model", 0.95, 0.05), ("Noise sd, σ", 0.9)],
+    "gaussian": [("Your model", 0.95, 0.05), ("Assumed noise, σ", 0.9)],
     "outlier": [("Outlier", 0.95, 0.95)],
     "sigmoid": [("Probe", 0.95, 0.5)],
     "cross-entropy": [("p", 0.03)],

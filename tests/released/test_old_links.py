@@ -36,7 +36,11 @@ def test_a_start_on_the_old_columns_is_the_same_model(link, degree_then):
     ("link", "model", "words"),
     [
         ("likelihood?tab=peak", "linear", "Likelihood | Loss"),
-        ("likelihood?tab=point&model=softmax&row=7", "softmax", "Data point 7: label and prediction"),
+        (
+            "likelihood?tab=point&model=softmax&row=7",
+            "softmax",
+            "Data point 7: label and prediction",
+        ),
         ("likelihood?tab=signs", "logistic", "Note the plus sign"),
         ("likelihood?tab=squares", "linear", "squared error"),
         ("likelihood?tab=entropy", "logistic", "The loss of one data point"),

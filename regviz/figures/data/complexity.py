@@ -69,6 +69,9 @@ def scene(experiment: Experiment) -> Scene:
             "A model overfits when it follows the noise in its training data. Cross-validation "
             "estimates the loss on new data.",
             Advice(f" Drag the ring to change the {TITLES[tried.key]}.", "take"),
+            Advice(" To see overfitting, vary the degree.", "vary")
+            if experiment.scenario.model.degree == 1 and tried.key != "degree"
+            else "",
         ],
         controls=controls,
         readouts=readouts,

@@ -88,7 +88,8 @@ def _working(
     else:
         spreads = [f" (95% interval {write(low)} to {write(high)})" for low, high in ends[..., 0].T]
         caption += (
-            f"The 95% interval is a confidence interval. It shows how uncertain the "
+            f"The 95% interval of the {'probability' if names else 'prediction'} is a confidence "
+            "interval. It shows how uncertain the "
             f"{'probability' if names else 'prediction'} is, because the weights are estimated "
             "from a sample."
         )

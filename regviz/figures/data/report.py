@@ -62,7 +62,7 @@ def _summary(experiment: Experiment) -> Text:
         advice = " To upload your own file, open the menu “Simulated” and choose “Your table”."
         return [*summary, Advice(advice, "source")]
     if experiment.scenario.model.degree < highest_degree(experiment.data):
-        summary.append(Advice(" Raise the polynomial degree to let the fit curve.", "degree"))
+        summary.append(Advice(" Raise the polynomial degree to allow a curved fit.", "degree"))
     if experiment.rows.held_out is None and not experiment.scenario.data.split:
         advice = " Raise the test fraction to measure how well the model predicts new data."
         summary.append(Advice(advice, "holdout"))

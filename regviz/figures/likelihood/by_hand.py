@@ -21,7 +21,7 @@ def scene(experiment: Experiment) -> Scene:
     likelihoods, losses, move = surfaces(manual)
     word = "probability" if experiment.family.discrete else "density"
     keys = [key for key in actions if key != "best"]
-    how = "Drag the rings" if chart.handles else "Move the weight sliders"
+    how = "Drag the purple rings" if chart.handles else "Move the weight sliders"
     return Scene(
         [chart, likelihoods, losses, _each_label(manual, word)],
         summary=[

@@ -79,7 +79,7 @@ def scene(experiment: Experiment) -> Scene:
         )
         about = "The absolute value of the gradient, ∂loss/∂z."
         readouts = [
-            Readout(f"{name} gradient", look.number(abs(slope)), about, key=f"{name} pulls")
+            Readout(f"|gradient| of {name}", look.number(abs(slope)), about, key=f"{name} pulls")
             for name, slope in zip(LOSSES, row.slopes, strict=True)
         ]
     else:

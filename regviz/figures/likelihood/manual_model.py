@@ -82,7 +82,7 @@ class ManualModel:
         if likelihood.has_scale(self.experiment.objective):
             name, size = "Assumed noise scale, c", "scale"
             if self.experiment.family.quadratic:
-                name, size = "Noise sd, σ", "standard deviation"
+                name, size = "Assumed noise, σ", "standard deviation"
             about = f"The {size} of the noise that your model assumes. The data does not change."
             best = self.best_scale
             controls.append(slider("sd", name, about, self.scale, best / 3, best * 5, log=True))

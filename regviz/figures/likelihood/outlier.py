@@ -71,7 +71,7 @@ def scene(experiment: Experiment) -> Scene:
     slopes = listing(look.number(w[1], 2) for w in fitted)
     data_chart = Chart(
         "outlier",
-        f"{len(points)} data points and one outlier",
+        f"A sample of {len(points)} points, and one outlier",
         f"The outlier is at ({look.number(outlier[0], 2)}, {look.number(outlier[1], 2)}). "
         f"The fitted lines have the slopes {slopes}.",
         look.flat(*map(look.axis, (feature, experiment.data.target_name), ranges)),

@@ -75,7 +75,7 @@ def _fan(experiment: Experiment, fits: Array) -> Chart:
     )
     alt = f"The data of the first sample, the true model, and {plural(len(fits), 'fitted model')}."
     return data_chart.chart(
-        viewport, f"Fits to {len(fits)} samples" if len(fits) > 1 else "The data", alt, marks
+        viewport, f"The first {len(fits)} fits" if len(fits) > 1 else "The data", alt, marks
     )
 
 

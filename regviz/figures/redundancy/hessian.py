@@ -100,6 +100,12 @@ def _summary(experiment: Experiment, zeros: int) -> Text:
     )
     if _count_zeros(experiment, reference=0):
         return found
+    if zeros == experiment.objective.shape[1]:
+        found = (
+            f"The Hessian has {plural(zeros, 'zero eigenvalue')}: the {name} stays the same if "
+            "every class shifts its intercept, or its weight for one feature. Press Play to see "
+            "how this affects Newton's method."
+        )
     return [found, Advice(" Then choose a reference class.", "reference")]
 
 
@@ -146,7 +152,9 @@ def _spectrum(values: Array, zero: Mask) -> Chart:
         ),
     ]
     figure = look.flat(
-        look.axis("direction, flattest first", ends, showgrid=False, dtick=1 + len(values) // 20),
+        look.axis(
+            "direction, in order of eigenvalue", ends, showgrid=False, dtick=1 + len(values) // 20
+        ),
         look.axis("eigenvalue (log scale)", (power - 20, power + 1), type="log", dtick=4),
     )
     caption = (
@@ -172,7 +180,7 @@ def _drift(objective: Objective, runs: dict[str, NewtonRun], last: int) -> Chart
         marks += [
             Mark("line", *path, color=look.RUN_COLORS[i], opacity=0.25, ahead=True),
             trail,
-            replace(head, on_chart=bool(objective.level.all())),  # otherwise the two may coincide
+            head,
         ]
         alt += [f" The {name} method has drifted by ", Live(run.drifts), "."]
         if run.failure:
@@ -184,7 +192,10 @@ def _drift(objective: Objective, runs: dict[str, NewtonRun], last: int) -> Chart
         look.axis("step", (-0.3, last + 0.3), dtick=1),
         look.axis("drift (log scale)", limits, type="log", dtick=4),
     )
-    caption = "Drift is how far the weights of all classes have shifted together. " + (
+    caption = (
+        "The textbook method inverts the Hessian. The pseudo-inverse ignores its flat directions. "
+        "Drift is how far the weights of all classes have shifted together. "
+    ) + (
         "A drift below 10⁻¹⁴ is only rounding error."
         if objective.redundant
         else "The weights of the reference class are fixed at zero, so there is no drift."

@@ -143,8 +143,8 @@ def _summary(experiment: Experiment, runs: Descents) -> Text:
     if np.ptp(runs.paths[-1], axis=0).max() < SAME_WEIGHT:
         return f"{play} With this regularization, all four runs end at nearly the same weights."
     apart = (
-        f"{play} The runs end at different weights, but give the same probabilities to within "
-        f"{SAME_PROBABILITY}."
+        f"{play} The runs end at different weights, but by the last step they give the same "
+        f"probabilities to within {SAME_PROBABILITY}."
     )
     if not experiment.objective.has_penalty:
         return [apart, Advice(" Then add an L2 penalty.", "l2")]
@@ -211,7 +211,7 @@ def _surface(experiment: Experiment, plane: Plane, window: Window, runs: Descent
         marks,
         caption=[
             f"Brighter is better: a lower {objective.name}. A shift changes no prediction. The "
-            f"surface holds the other weights {held}, but the runs change all the weights.",
+            f"surface is drawn with the other weights fixed {held}. The runs change all of them.",
             " Drag to turn it." if raised else Advice(" Drag the ring to move start A.", "valley"),
         ],
         controls=[control(experiment, "surface")],

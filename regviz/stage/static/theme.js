@@ -93,7 +93,7 @@ export function dress(layout, theme, width, height) {
   const more = { showline: true, mirror: true, linecolor: theme.grid, ticks: "", nticks: 6, tickfont: { color: theme.muted } };
   const [xaxis, yaxis] = [axis(layout.xaxis, more), axis(layout.yaxis, more)];
   const left = yaxis.type === "log" ? 72 : 26 + Math.max(28, labelWidth(yaxis));
-  const margin = { l: left * scale, r: 6, t: 4, b: 46 * scale };
+  const margin = { l: left * scale, r: 6, t: 4, b: 48 * scale };
   if (folded(yaxis.title, height - margin.b)) margin.l += 16 * scale;
   if (folded(xaxis.title, width - margin.l)) margin.b += 16 * scale;
   if (yaxis.scaleanchor) fillFrame([xaxis, yaxis], [width - margin.l - margin.r, height - margin.t - margin.b]);
