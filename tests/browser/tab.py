@@ -27,6 +27,8 @@ SETTLED = f"""() => {{
   const root = {STAGE};
   const idle = document.querySelector('[data-test-script-state=notRunning]');
   if (!idle || !root?.dataset.step) return false;
+  if (window.regvizFont && ![...document.fonts].some((font) => /regviz/.test(font.family)))
+    return false;
   const {{ channel, sweeps, scenes, panels }} = root.parentNode.regviz;
   if (channel.inFlight || sweeps.unpacking || (channel.unsettled && !channel.held)) return false;
   return Number(root.dataset.scenes) === scenes && !panels.some((panel) => panel.refreshing);

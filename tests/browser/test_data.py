@@ -57,7 +57,7 @@ def paste(tab, text):
 
 def expect_choices(tab, rows):
     """Those that the test below makes."""
-    expect(tab.stage).to_contain_text(f"{rows} fitted rows")
+    expect(tab.stage).to_contain_text(f"fitted to {rows} data points")
     tab.settle()
     assert tab.query == {"source": "upload", "target": "grade", "columns": "hours"}
     expect(tab.page.get_by_role("combobox", name=re.compile("Target$"))).to_have_value("grade")

@@ -98,7 +98,7 @@ def test_a_formula_is_typeset_in_its_font_and_its_terms_light_their_marks(tab):
     before = tab.pixels("distributions")
     tab.panel("derivation").locator("math [data-term=y]").first.hover()
     lit = tab.stage.locator(".rv-layer .rv-lit")
-    assert {each.get_attribute("data-mark") for each in lit.all()} == {"target"}
+    assert {each.get_attribute("data-mark") for each in lit.all()} == {"label"}
     assert np.abs(tab.pixels("distributions") - before).mean() > 2
     tab.button("Share").click()
     saved = tab.download(tab.page.get_by_role("button", name="Save as a web page"))

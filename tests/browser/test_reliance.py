@@ -19,6 +19,7 @@ def test_streamlit_still_has_every_element_that_the_styles_reach_for(tab, phone)
     assert len(hooks) > 5
     # These show only in a slow run, a break, a host's frame, an upload or while typing.
     rare = {"stProgress", "stStatusWidget", "stConnectionStatus", "stToolbarAction", "stFileChip"}
+    rare.add("stForm")
     rare.add("InputInstructions")
     hooks = {hook for hook in hooks if not any(name in hook for name in rare)}
     for link, ready in (

@@ -50,14 +50,14 @@ def test_work_gives_way_to_the_next_setting_and_ends_when_the_visitor_leaves(pro
         tab, watcher = Tab(profile.new_page(), address), profile.new_page()
         tab.open("data?source=tips")
         bar = tab.page.get_by_role("progressbar")
-        tab.slider("Degree").press("End")
+        tab.slider("Polynomial degree").press("End")
         expect(bar).to_have_attribute("aria-valuenow", "30")
-        tab.slider("Degree").press("PageDown")
+        tab.slider("Polynomial degree").press("PageDown")
         tab.settle()
         assert (tab.query["degree"], len(tab.table("weights")), bar.count()) == ("9", 10, 0)
         stopped(1)
 
-        tab.slider("Degree").press("End")
+        tab.slider("Polynomial degree").press("End")
         expect(bar).to_be_visible()
         tab.page.close()
         stopped(2)
@@ -72,8 +72,8 @@ def test_a_fit_past_the_ceiling_offers_a_sample_and_a_lower_degree(tab):
     tab.page.goto(f"{tab.server}/data?source=upload")
     tab.upload(table.to_csv(index=False))
     tab.settle()
-    assert "90,000 fitted rows" in tab.stage.inner_text()
-    tab.slider("Degree").press("End")
+    assert "fitted to 90,000" in tab.stage.inner_text()
+    tab.slider("Polynomial degree").press("End")
     expect(tab.page.get_by_test_id("stAlert")).to_contain_text(
         "This fit of 90,000 data points may take"
     )

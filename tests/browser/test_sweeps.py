@@ -113,7 +113,7 @@ def test_every_step_is_drawn_again_once_a_handle_is_let_go(tab):
         for step in range(1, 9):
             tab.button("Step forward").click()
             tab.wait_for_step(step)
-            seen.append(tab.mark("data", "model").get_attribute("d"))
+            seen.append(tab.mark("data", "decision boundary").get_attribute("d"))
         return seen
 
     tab.open("?model=softmax")

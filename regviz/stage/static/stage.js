@@ -56,9 +56,9 @@ export class Stage {
     const bar = html("div", { class: "rv-bar" }, dock, this.controls.parent);
     const under = html("div", { class: "rv-under" }, this.formula.parent, this.readouts.parent, this.below);
     const screen = [this.banner.node, this.poll.node, this.summary.parent, this.rows[0].parent, bar, this.notes.parent, under];
-    this.root.append(this.glossary.node, this.announcement, html("div", { class: "rv-screen" }, ...screen), this.rows[1].parent);
+    this.root.append(this.glossary.node, html("div", { class: "rv-screen" }, ...screen), this.rows[1].parent);
     this.terms = new Terms(this);
-    parent.append(this.root);
+    parent.append(this.root, this.announcement);
     this.root.addEventListener("mousedown", (event) => {
       if (!event.target.closest("button") || event.target.closest(".rv-more")) return;
       event.preventDefault();
@@ -67,7 +67,6 @@ export class Stage {
     this.resizes = new ResizeObserver(() => {
       if (!this.root.isConnected) return; // Streamlit removes the stage before it says so
       this.theme = readTheme(this.root);
-      if (!this.channel.held) this.measureTop();
       for (const panel of this.panels) panel.size = null;
       this.refresh();
     });
@@ -110,15 +109,16 @@ export class Stage {
     this.root.classList.toggle("rv-polling", Boolean(scene.presenting && scene.banner && this.poll.spec?.code));
     this.root.classList.toggle("rv-teaching", Boolean(scene.banner));
     if (!scene.steps) {
+      this.root.style.setProperty("--rv-top", `${topOf(this.root)}px`);
       this.theme = readTheme(this.root); // before the changes below, or it would wait for a layout
     }
     this.glossary.reset();
     this.banner.update(scene.banner, this.choice, this.poll.spec);
     this.player.update(scene.player, step, scene.steps);
     this.showWords();
-    // On a phone, a view's only slider stays on the screen with the player.
+    // On a phone, a view's only slider, or its only control, stays on the screen with the player.
     const sliders = scene.controls.filter((control) => control.kind === "slider");
-    const docked = sliders.length === 1 ? sliders : [];
+    const docked = [sliders, scene.controls].find((controls) => controls.length === 1) ?? [];
     this.slider.update(docked);
     this.controls.update(scene.controls.filter((control) => !docked.includes(control)));
     this.formula.show(scene.formula);
@@ -128,7 +128,6 @@ export class Stage {
     this.rows[1].update(scene.panels.slice(first));
     const later = scene.panels.slice(first, first + 2).map(({ title }) => title);
     setText(this.below, later.length ? `${later.join(" · ")} ↓` : "");
-    if (!scene.steps && !this.channel.held) this.measureTop();
     for (const panel of this.panels) if (panel.frame) this.resizes.observe(panel.frame);
     this.terms.update();
     const count = ++this.scenes;
@@ -148,12 +147,6 @@ export class Stage {
 
   readoutsOf(key) {
     return this.scene.readouts.filter(({ panel }) => panel === key);
-  }
-
-  /** The styles size the first charts by the room that is left on the screen. */
-  measureTop() {
-    const top = topOf(this.scene.presenting ? this.root : this.rows[0].parent);
-    this.root.style.setProperty("--rv-top", `${top}px`);
   }
 
   /** After a pause or a drag, tell a screen reader the result. The first scene is not announced. */
@@ -199,5 +192,6 @@ export class Stage {
     this.resizes.disconnect();
     for (const row of this.rows) row.update([]);
     this.root.remove();
+    this.announcement.remove();
   }
 }
