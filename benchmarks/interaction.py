@@ -147,7 +147,7 @@ def sidebar(page: Page, control: str, count: int) -> Iterator[Sample]:
     """New labels and Steps take turns, so that the server has cached neither."""
     bar = page.get_by_test_id("stSidebar")
     slider = bar.locator("input[aria-label=Steps]")
-    bar.get_by_text("Descent", exact=True).click()
+    bar.get_by_text("Optimizer and batch size", exact=True).click()
     page.evaluate("probe.quiet()")
     with changing(page):
         for i in range(count):
@@ -191,6 +191,16 @@ def first_chart(browser: Browser, server: Server, link: str) -> float:
     return wait
 
 
+def first_chart_again(browser: Browser, server: Server, link: str) -> tuple[float, int]:
+    """On a second visit: the wait for one chart, and the bytes of the stage that are fetched."""
+    with cold_page(browser) as page:
+        visit(page, server, link)
+        page.goto("about:blank")
+        wait = visit(page, server, link, charts=1)
+        pixels(page)
+        return wait, page.evaluate("probe.fetchedOfStage()")
+
+
 def run(options: Options) -> Iterator[Row]:
     count = 1 + options.count(9, 2)
     with serve(REGVIZ) as ours, serve(BASELINE) as theirs, chromium() as browser:
@@ -232,3 +242,13 @@ def run(options: Options) -> Iterator[Row]:
             for _ in range(options.count(5, 1))
         ]
         yield within("First charts on a cold browser", *map(median, zip(*waits, strict=True)), 1.12)
+        returns = [
+            (
+                *first_chart_again(browser, ours, "/?model=logistic"),
+                first_chart_again(browser, theirs, "/")[0],
+            )
+            for _ in range(options.count(5, 1))
+        ]
+        wait, fetched, their_wait = map(median, zip(*returns, strict=True))
+        yield within("The first chart on a returning browser", wait, their_wait, 0.5)
+        yield Row("Of the stage, it fetches", f"{fetched:.0f} bytes", target="0", met=not fetched)

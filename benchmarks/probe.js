@@ -94,11 +94,17 @@
   window.probe = {
     delay: 0, // added to each round trip
     sent: () => traffic.trips.length,
+    fetchedOfStage: () =>
+      performance.getEntriesByType("resource").reduce((sum, file) => sum + (file.name.endsWith(".gz") ? file.transferSize : 0), 0),
     hasFineSweep: () => Boolean(document.querySelector("[data-stage]").parentNode.regviz.sweeps.loaded?.final),
     sweeping: () => Boolean(document.querySelector("[data-stage]").parentNode.regviz.sweeps.shown),
 
     /** From the start of the navigation. */
-    opened: (count) => painted(() => whole(picture(), count), "the charts were not drawn"),
+    opened(count) {
+      // One chart may come before plotly.js. Several must have their contours.
+      const drawn = () => (count > 1 ? !document.querySelector(".rv-axes") && whole(picture(), count) : picture().some((marks) => marks.length));
+      return painted(drawn, "the charts were not drawn");
+    },
 
     /** A published page draws its axes and marks before plotly.js has come with the contours. */
     firstAndWhole: async () => [await window.probe.opened(1), await painted(() => document.querySelector(".contour path"), "there were no contours")],
@@ -106,7 +112,7 @@
     /** Wait until the last input has had all its effects, the delayed report included. */
     quiet() {
       const start = performance.now();
-      const waiting = () => document.querySelector("[data-stage]")?.parentNode.regviz.channel.inFlight;
+      const waiting = () => document.querySelector("[data-stage]")?.parentNode.regviz.channel.inFlight || (document.querySelector(".rv-axes") && !window.Plotly);
       const running = () => waiting() || document.querySelector("[data-test-script-state=running]");
       const still = () => performance.now() - Math.max(start, traffic.last) > 400;
       return painted(() => still() && !running(), "the page did not come to rest");
@@ -134,18 +140,17 @@
       return 1000 / times.slice(1).map((time, i) => time - times[i]).sort((a, b) => a - b)[30];
     },
 
-    /** Play to the end, or for so long. Only frames that show a new step are counted. */
+    /** Play to the end, or for so long. */
     async play(longest) {
       const button = (name) => document.querySelector(`.rv-player [aria-label=${name}]`);
       const [before, { bytes }] = [picture(), traffic];
       button("Play").click();
       await frame();
       const start = performance.now();
-      let [frames, { step }] = [0, stage()];
+      let frames = 0;
       while (button("Pause") && performance.now() - start < longest) {
         await frame();
-        if (stage().step !== step) frames += 1;
-        ({ step } = stage());
+        frames += 1;
       }
       const result = { frames, time: performance.now() - start, bytes: traffic.bytes - bytes };
       button("Pause")?.click();

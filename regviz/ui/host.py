@@ -32,6 +32,7 @@ from regviz.visit.upload_quota import GLIBC
 
 HERE = Path(__file__).parent
 STYLES = HERE / "host.css"
+FILES = (HERE / "files.js").read_text(encoding="utf-8")
 LOADER = (HERE / "loader.js").read_text(encoding="utf-8")
 STARLETTES_OWN = FileResponse.__call__
 MALLOC = {-8: 1, -3: 4_000_000, -1: 16_000_000}  # M_ARENA_MAX, M_MMAP_THRESHOLD, M_TRIM_THRESHOLD
@@ -169,7 +170,7 @@ def loader() -> str:
     """
     directory, version = _prepared()
     folder = f"component/{declare_component(version, path=directory.name).name}"
-    return LOADER.replace("$folder", folder)
+    return FILES.replace("$folder", folder) + LOADER
 
 
 @st.cache_resource(

@@ -71,7 +71,7 @@ def test_a_screen_reader_gets_the_current_numbers_and_a_keyboard_gets_a_definiti
     assert (tab.page.title(), tab.page.locator("h1").count()) == ("Gradient descent · regviz", 1)
     tab.click("Step forward")
     loss = f"loss {tab.experiment.run.losses[1]:.4f}"
-    expect(tab.stage.locator(".rv-announcement")).to_contain_text(f"step 1 / 200: {loss}")
+    expect(tab.page.locator(".rv-announcement")).to_contain_text(f"step 1 / 200: {loss}")
     assert loss in tab.panel("surface").locator(".rv-plot").get_attribute("aria-label")
     tab.stage.locator(".rv-term", has_text="cross-entropy").focus()
     expect(tab.stage.get_by_role("tooltip")).to_contain_text("minus the logarithm")

@@ -84,6 +84,7 @@ def test_a_class_does_two_lessons_through_reloads_a_late_arrival_and_a_restart(n
         for phone, number in ((first, 1), (first, 2), (second, 2)):
             expect(phone.button("Leave the poll")).to_be_visible()
             vote(phone, number)
+        first.button("New labels").evaluate("node => node.scrollIntoView({ block: 'center' })")
         assert first.button("New labels").evaluate(UNCOVERED)
         first.click("New labels")
         assert set(votes) == {False, True}

@@ -81,5 +81,5 @@ def test_a_fit_past_the_ceiling_offers_a_sample_and_a_lower_degree(tab):
     tab.page.wait_for_url("**degree=10*")
     tab.page.get_by_role("button", name="Fit a random").click()
     tab.settle()
-    assert f"a random {int(tab.query['sample']):,} of the 90,000 rows" in tab.notes
+    assert f"sample of {int(tab.query['sample']):,} of the 90,000" in tab.notes
     assert len(tab.table("weights")) == 660

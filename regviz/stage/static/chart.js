@@ -188,6 +188,6 @@ export class Chart {
 
   destroy() {
     this.gone = true;
-    Promise.resolve(this.refreshing).then(() => window.Plotly.purge(this.plot)); // frees WebGL
+    Promise.resolve(this.refreshing).then(() => window.Plotly?.purge(this.plot)); // frees WebGL
   }
 }

@@ -30,8 +30,12 @@ export class Stage {
   scenes = 0;
   draws = 0;
 
-  /** A host that has a heading of its own around the stage sets `headed`. */
-  constructor(parent, { headed = false } = {}) {
+  /** A host that has a heading of its own around the stage sets `headed`. `plotly` is a promise that it has loaded. */
+  constructor(parent, { headed = false, plotly } = {}) {
+    this.loading = window.Plotly ? null : plotly?.finally(() => {
+      this.loading = null;
+      if (this.scene) this.refresh();
+    });
     this.root = html("div", { class: "rv-stage", "data-stage": "", tabindex: -1 });
     this.glossary = new Glossary(this.root);
     this.sweeps = new Sweeps(this);
@@ -98,7 +102,7 @@ export class Stage {
     this.choice = choice;
     if (this.sweeps.update(offers ?? {}, sweep, packed)) return;
     const drawn = this.present(scene, jumped ? step : undefined);
-    if (jumped && plays && scene.player && !reducedMotion()) drawn.then(() => this.player.playing || this.epoch !== epoch || this.player.toggle());
+    if (jumped && plays && scene.player && !reducedMotion()) Promise.all([drawn, this.loading]).then(() => this.player.playing || this.epoch !== epoch || this.player.toggle());
     return drawn;
   }
 
@@ -152,7 +156,7 @@ export class Stage {
   /** After a pause or a drag, tell a screen reader the result. The first scene is not announced. */
   announceLater() {
     clearTimeout(this.announcing);
-    if (this.player.playing || this.draws < 2) return;
+    if (this.player.playing || this.loading || this.root.dataset.step === undefined) return;
     this.announcing = setTimeout(() => {
       const { step, spec, caption } = this.player;
       const numbers = spokenReadouts(this.scene.readouts, step) || textAt(this.scene.panels.find(({ alt }) => alt)?.alt ?? "", step);
@@ -179,7 +183,7 @@ export class Stage {
     this.banner.draw(step);
     const waits = this.panels.map((panel) => drawPanel(panel, step) ?? (this.player.playing ? null : panel.refreshing)).filter(Boolean);
     if (waits.length) await Promise.all(waits);
-    if (turn !== this.draws) return;
+    if (turn !== this.draws || this.loading) return;
     if (losses) this.root.dataset.loss = losses[Math.min(step, losses.length - 1)].toPrecision(15);
     else delete this.root.dataset.loss;
     this.root.dataset.step = step;
