@@ -56,7 +56,7 @@ def with_lesson(scene: Scene, experiment: Experiment) -> Scene:
         button("try", label, "Change the experiment to this setting.", query)
         for label, query in lesson.buttons.items()
     ]
-    scene = _without(scene, [*controls.NEVER_IN_A_LESSON, *lesson.omit])
+    scene = without(scene, [*controls.NEVER_IN_A_LESSON, *lesson.omit])
     scene = controls.with_named_controls(scene, lesson, experiment)
     scene = replace(
         scene if display.reveal else _without_spoilers(scene, lesson.hide),
@@ -142,7 +142,7 @@ def _require_its_settings(experiment: Experiment, key: str) -> None:
         raise InputError(f"This lesson's answer does not cover a change of {changed}.")
 
 
-def _without(scene: Scene, names: list[str]) -> Scene:
+def without(scene: Scene, names: list[str]) -> Scene:
     """The scene without the panels, controls, readouts and marks that a lesson has no use for."""
     scene = _without_panels(scene, names)
     panels = [
@@ -158,6 +158,17 @@ def _without(scene: Scene, names: list[str]) -> Scene:
     ]
     kept = [each for each in scene.controls if each.key not in names]
     return replace(scene, panels=panels, controls=kept, readouts=readouts)
+
+
+def names_of(scene: Scene) -> set[str]:
+    """The names of all that `without` can take from the scene."""
+    charts = (panel for panel in scene.panels if isinstance(panel, Chart))
+    return {
+        *(panel.key for panel in scene.panels),
+        *(control.key for control in scene.controls),
+        *(readout.key or readout.label for readout in scene.readouts),
+        *(mark.key or mark.label for chart in charts for mark in chart.marks if mark.label),
+    }
 
 
 def _without_spoilers(scene: Scene, hidden: list[str]) -> Scene:

@@ -1,6 +1,7 @@
 """Check a course as a student would meet it: open each lesson, press its buttons, reveal it."""
 
 import threading
+from dataclasses import replace
 from functools import lru_cache
 
 from regviz.core.checks import InputError, listing
@@ -11,8 +12,10 @@ from regviz.figures import pruning
 from regviz.figures.scene import Chart, Mark, Scene
 from regviz.figures.views import scene_of
 from regviz.lessons import banner, controls, wording
-from regviz.scenario.course import TRACKS, Course
-from regviz.scenario.course_folder import mistake
+from regviz.lessons.chapter import at_line, read_chapter
+from regviz.lessons.figure import Figure, check_names
+from regviz.scenario.course import BUILT_IN, TRACKS, Course
+from regviz.scenario.course_folder import CHAPTERS, mistake
 from regviz.scenario.settings import FORMS
 
 _ONE_AT_A_TIME = threading.Lock()
@@ -35,7 +38,22 @@ def _checked(given: Course) -> Course:
                 course = course.with_mistake(mistake(key, doubt, left_out=False))
         except InputError as error:
             course = course.without(key).with_mistake(mistake(key, str(error)))
+    for name in (name for name in given.chapters if name not in BUILT_IN.chapters):
+        try:
+            try_chapter(course, name, cache)
+        except InputError as error:
+            others = {key: text for key, text in course.chapters.items() if key != name}
+            told = f"{CHAPTERS}/{name}.md, {error} The chapter is left out."
+            course = replace(course, chapters=others).with_mistake(told)
     return course
+
+
+def try_chapter(course: Course, name: str, cache: Cache) -> None:
+    """Read the chapter and draw each figure. The first mistake raises InputError."""
+    for block in read_chapter(course, name).blocks:
+        if isinstance(figure := block.subject, Figure):
+            with at_line(block.line):
+                check_names(figure, Experiment(figure.scenario(course, cache), cache, course))
 
 
 def tried(course: Course, key: str, cache: Cache) -> list[str]:
@@ -53,7 +71,7 @@ def tried(course: Course, key: str, cache: Cache) -> list[str]:
             on_stage |= set(pruning.keys_of(banner.with_lesson(scene, experiment)))
         except ValueError as error:
             raise InputError(f"After its button “{label}”: {error}" if label else error) from error
-        shown |= _names(scene)
+        shown |= banner.names_of(scene)
         offered.update(*controls.suggested(scene, lesson.page, experiment.scenario))
         hidden |= {panel.key for panel in scene.panels}
         hidden |= {each.key or each.label for each in scene.readouts}
@@ -84,13 +102,3 @@ def tried(course: Course, key: str, cache: Cache) -> list[str]:
 
 def _marks(scene: Scene) -> list[Mark]:
     return [mark for panel in scene.panels if isinstance(panel, Chart) for mark in panel.marks]
-
-
-def _names(scene: Scene) -> set[str]:
-    """Of all that a lesson can omit."""
-    return {
-        *(panel.key for panel in scene.panels),
-        *(control.key for control in scene.controls),
-        *(readout.key or readout.label for readout in scene.readouts),
-        *(mark.key or mark.label for mark in _marks(scene) if mark.label),
-    }

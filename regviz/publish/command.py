@@ -13,6 +13,7 @@ from typing import NamedTuple
 from threadpoolctl import threadpool_limits
 
 from regviz.core.checks import InputError, listing, plural
+from regviz.lessons.chapter import read_chapter
 from regviz.lessons.checking import checked
 from regviz.publish import pages
 from regviz.scenario import course_folder, links
@@ -20,8 +21,20 @@ from regviz.scenario.course import BUILT_IN, OWN, Course
 from regviz.stage import offline
 from regviz.stage.sweeps import MOST_STOPS
 
+Part = tuple[str, str]  # "lesson" or "chapter", and its key
 
-class MadeLesson(NamedTuple):
+
+class Job(NamedTuple):
+    """What every worker process is told."""
+
+    home: Path
+    course: str | None
+    stops: int
+    chapters: list[str]
+    app: str | None
+
+
+class Made(NamedTuple):
     """What a worker process returns."""
 
     files: dict[str, bytes]
@@ -47,6 +60,8 @@ def main(arguments: Sequence[str], home: Path) -> int:
         metavar="N",
         help=about,
     )
+    about = "the address of your hosted app, to which each figure of a chapter then links"
+    parser.add_argument("--app", metavar="ADDRESS", type=_app_address, help=about)
     args = parser.parse_args(arguments)
     course = checked(course_folder.load(home, args.course))
     for mistake in course.mistakes:
@@ -54,43 +69,55 @@ def main(arguments: Sequence[str], home: Path) -> int:
     try:
         if course.unread:
             raise InputError("Correct that file, and then publish again.")
-        tracks = _chosen(course, args.track)
+        tracks, chapters = _chosen(course, args.track)
         keys = [key for name in tracks for key in course.track(name)]
-        _check_folder(args.folder, keys)
-        files = _make_all(keys, partial(_make_lesson, home, args.course, args.stops))
-        files |= offline.shared_files() | {pages.INDEX: pages.index(course, tracks)}
+        names = [*(f"{pages.stem(key)}.html" for key in keys), *map(pages.chapter_file, chapters)]
+        _check_folder(args.folder, names)
+        job = Job(home, args.course, args.stops, chapters, args.app)
+        parts = [*(("chapter", name) for name in chapters), *(("lesson", key) for key in keys)]
+        files = _make_all(parts, partial(_make, job))
+        files |= offline.shared_files() | {pages.INDEX: pages.index(course, tracks, chapters)}
         _write(args.folder, files)
     except (InputError, OSError) as error:
         print(f"{error} Nothing was published.", file=sys.stderr)
         return 1
     size, index = sum(map(len, files.values())) / 1e6, args.folder.resolve() / pages.INDEX
-    print(f"Published {plural(len(keys), 'lesson')} ({size:.0f} MB). Open {index}")
-    if tables := _own_tables(course, keys):
+    counts = f"{plural(len(keys), 'lesson')} and {plural(len(chapters), 'chapter')}"
+    print(f"Published {counts} ({size:.0f} MB). Open {index}")
+    if tables := _own_tables(course, keys, chapters):
         print(f"The rows of {listing(tables, 50)} are public to anyone who opens the pages.")
     return int(bool(course.mistakes))
 
 
-def _chosen(course: Course, asked: list[str]) -> list[str]:
+def _app_address(text: str) -> str:
+    if not text.startswith(("http://", "https://")):
+        raise argparse.ArgumentTypeError("it must begin with https:// or http://")
+    return text.partition("?")[0].rstrip("/") + "/"
+
+
+def _chosen(course: Course, asked: list[str]) -> tuple[list[str], list[str]]:
+    """The tracks and the chapters. A built-in chapter goes with the track of the same name."""
     names = {
         key: {key, track.title.casefold(), *([] if key in BUILT_IN.tracks else [OWN])}
         for key, track in course.tracks.items()
     }
     wanted = {name.strip().casefold() for name in asked}
-    if unknown := wanted.difference(*names.values()):
+    own_chapters = [name for name in course.chapters if name not in BUILT_IN.chapters]
+    if unknown := wanted.difference(*names.values(), [OWN] if own_chapters else []):
         known = (
             key if key in BUILT_IN.tracks else each.title for key, each in course.tracks.items()
         )
         raise InputError(
             f"There is no track {listing(unknown)}. The tracks are {listing(known, 50)}."
         )
-    return [key for key in names if names[key] & wanted or not wanted]
+    tracks = [key for key in names if names[key] & wanted or not wanted]
+    chapters = [name for name in BUILT_IN.chapters if name in tracks]
+    return tracks, [*(own_chapters if OWN in wanted or not wanted else []), *chapters]
 
 
-def _check_folder(folder: Path, keys: list[str]) -> None:
+def _check_folder(folder: Path, names: list[str]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    for path in (
-        folder / name for name in (pages.INDEX, *(f"{pages.stem(key)}.html" for key in keys))
-    ):
+    for path in (folder / name for name in (pages.INDEX, *names)):
         if path.exists() and not _is_ours(path):
             raise InputError(
                 f"regviz did not write {path}, and that file would be lost. Use another folder."
@@ -101,41 +128,57 @@ def _is_ours(path: Path) -> bool:
     return offline.SIGNATURE.encode() in path.read_bytes()[:2000]
 
 
-def _make_all(keys: list[str], make: Callable[[str], MadeLesson]) -> dict[str, bytes]:
-    """Each lesson is made in one of a few processes, which read the course for themselves."""
-    files, count = dict[str, bytes](), min(os.cpu_count() or 1, 8, len(keys))
+def _make_all(parts: list[Part], make: Callable[[Part], Made]) -> dict[str, bytes]:
+    """Each is made in one of a few processes, which read the course for themselves."""
+    files, count = dict[str, bytes](), min(os.cpu_count() or 1, 8, len(parts))
     with ProcessPoolExecutor(count, multiprocessing.get_context("spawn")) as workers:
-        for number, (key, made) in enumerate(zip(keys, workers.map(make, keys), strict=True), 1):
-            print(f"[{number}/{len(keys)}] {key}: {made.report}", flush=True)
+        results = zip(parts, workers.map(make, parts), strict=True)
+        for number, ((kind, key), made) in enumerate(results, 1):
+            name = key if kind == "lesson" else f"chapter {key}"
+            print(f"[{number}/{len(parts)}] {name}: {made.report}", flush=True)
             for warning in made.warnings:
-                print(f"Warning about the lesson [{key}]: {warning}", file=sys.stderr, flush=True)
+                print(f"Warning about the {kind} [{key}]: {warning}", file=sys.stderr, flush=True)
             files |= made.files
     return files
 
 
-def _make_lesson(home: Path, named: str | None, stops: int, key: str) -> MadeLesson:
+def _make(job: Job, part: Part) -> Made:
     threadpool_limits(1)
+    (kind, key), course = part, checked(course_folder.load(job.home, job.course))
     try:
-        files, made = pages.lesson_files(checked(course_folder.load(home, named)), key, stops)
+        if kind == "chapter":
+            files, made = pages.chapter_files(course, key, job.chapters, job.app, job.stops)
+        else:
+            files, only = pages.lesson_files(course, key, job.stops)
+            made = [only]
     except InputError as error:
-        raise InputError(f"The lesson [{key}] cannot be published. {error}") from None
-    report = f"{plural(made.count, 'state')}, {len(made.packed) / 1e6:.1f} MB"
-    return MadeLesson(files, report, made.warnings)
+        raise InputError(f"The {kind} [{key}] cannot be published. {error}") from None
+    count, size = sum(each.count for each in made), sum(len(each.packed) for each in made)
+    warnings = [warning for each in made for warning in each.warnings]
+    return Made(files, f"{plural(count, 'state')}, {size / 1e6:.1f} MB", warnings)
 
 
 def _write(folder: Path, files: dict[str, bytes]) -> None:
     """A lesson that was published here before, and is not now, goes, since it holds rows."""
+    stale = set[Path]()
     for old in folder.glob(f"*{pages.STATES}"):
-        page = old.with_name(f"{old.name.removesuffix(pages.STATES)}.html")
+        page = old.with_name(f"{old.name.partition('.')[0]}.html")
         if old.name not in files and page.exists() and _is_ours(page):
-            page.unlink()
-            old.unlink()
+            stale |= {old, *([] if page.name in files else [page])}
+    for path in stale:
+        path.unlink()
     for name, content in files.items():
         (folder / name).write_bytes(content)
 
 
-def _own_tables(course: Course, keys: list[str]) -> list[str]:
-    lessons = [course.lessons[key] for key in keys]
+def _own_tables(course: Course, keys: list[str], chapters: list[str]) -> list[str]:
+    in_chapters = (
+        block.subject for name in chapters for block in read_chapter(course, name).blocks
+    )
+    lessons = [
+        course.lessons[each] if isinstance(each, str) else each.lesson
+        for each in (*keys, *in_chapters)
+    ]
     queries = (
         links.split(text)[1] for each in lessons for text in (each.link, *each.buttons.values())
     )

@@ -1,6 +1,7 @@
 """The files of a published course, and a view or a lesson as one file."""
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 from string import Template
@@ -9,6 +10,8 @@ from regviz.experiment import Experiment
 from regviz.experiment.cache import Cache
 from regviz.figures.serverless import settings_of
 from regviz.lessons import contents
+from regviz.lessons.chapter import read_chapter
+from regviz.publish.chapters import Addresses, block_states, chapter_html
 from regviz.publish.explorer import Explorer
 from regviz.publish.states import States, states
 from regviz.scenario import DEFAULT
@@ -34,20 +37,52 @@ def lesson_files(
     lesson, explorer = course.lessons[key], Explorer(course, key, Cache())
     pages = {each: f"{stem(each)}.html" for each in course.track(lesson.track) if each != key}
     made = states(explorer, pages := pages | {"": INDEX}, max_stops)
-    page = offline.lesson_page(lesson.title, made.first, made.step, pages, stem(key) + STATES)
+    about = f"A short interactive lesson on regression. {lesson.topic}".strip()
+    page = offline.lesson_page(
+        lesson.title, about, made.first, made.step, pages, stem(key) + STATES
+    )
     return {f"{stem(key)}.html": page, stem(key) + STATES: offline.states_file(made.packed)}, made
 
 
-def index(course: Course, tracks: list[str]) -> bytes:
-    """The tracks and their lessons."""
+def chapter_file(name: str) -> str:
+    """The name of a chapter's page."""
+    return f"chapter-{stem(name)}.html"
+
+
+def chapter_files(
+    course: Course,
+    name: str,
+    published: Collection[str],
+    app: str | None,
+    max_stops: int = MOST_STOPS,
+) -> tuple[dict[str, bytes], list[States]]:
+    """A chapter's page and the states of its figures. It links to the `published` chapters."""
+    chapter = read_chapter(course, name)
+    made = [block_states(course, name, place, max_stops) for place in range(len(chapter.blocks))]
+    files = {
+        f"chapter-{stem(name)}.{place}{STATES}": offline.states_file(each.packed)
+        for place, each in enumerate(made)
+    }
+    addresses = Addresses(lambda other: chapter_file(other) if other in published else None, app)
+    html = chapter_html(chapter, [(each.first, each.step) for each in made], addresses)
+    page = offline.chapter_page(chapter.title, chapter.description, html, list(files))
+    return files | {chapter_file(name): page}, made
+
+
+def index(course: Course, tracks: list[str], chapters: Collection[str] = ()) -> bytes:
+    """The tracks and their lessons, and the chapters."""
+
+    def address_of(kind: str, key: str) -> str:
+        return chapter_file(key) if kind == "chapter" else f"{stem(key)}.html"
+
     body = Template(Path(__file__).with_name(INDEX).read_text(encoding="utf-8")).substitute(
         heading=contents.HEADING,
         subtitle=contents.SUBTITLE,
-        cards=contents.cards(course, tracks, lambda key: f"{stem(key)}.html"),
+        cards=contents.cards(course, tracks, chapters, address_of),
         styles=assets.read("contents.css"),
         script=assets.bundle("contents.js"),
     )
-    return offline.document("Learn · regviz", "", body)
+    return offline.document("Learn · regviz", "", body, contents.SUBTITLE)
 
 
 def saved(page: str, experiment: Experiment) -> bytes:

@@ -12,7 +12,6 @@ from dataclasses import dataclass, field, replace
 from functools import cache, partial
 
 from regviz.core.checks import InputError
-from regviz.experiment import budget
 from regviz.figures.serverless import ControlId
 from regviz.lessons.controls import position
 from regviz.publish.controls import PublishedControl
@@ -22,8 +21,6 @@ from regviz.stage.payload import Pool
 from regviz.stage.sweeps import MOST_STOPS, stop_work
 
 MAX_STATES = 1000
-MAX_BYTES = 2_500_000  # gzipped
-MAX_WORK = 20 * budget.SECOND
 MAX_MODES = 200
 MIN_STOPS = 3  # on each axis
 MAX_OVERRUN = 4  # for the controls that a lesson names, a page may be this many times the limits
@@ -125,11 +122,11 @@ def _state_cost(explorer: Explorer, mode: Scenario, *axes: PublishedControl) -> 
     neighbours = [explorer.moved(mode, mode, axis.id) for axis in axes]
     for scenario in dict.fromkeys((mode, *neighbours, sample)):
         shared_count = len(pool.parts)
-        for reveal in (False, True):
+        for reveal in explorer.reveals:
             pool.add(explorer.scene(scenario.set(reveal=reveal)))
     size = len(gzip.compress("".join(list(pool.parts)[shared_count:]).encode(), 4))
     (work,) = stop_work(explorer.scene(mode), explorer.experiment(mode), [sample])
-    return max(size / MAX_BYTES, work / MAX_WORK, 1 / MAX_STATES)
+    return max(size / explorer.limits.size, work / explorer.limits.work, 1 / MAX_STATES)
 
 
 def _page_cost(costs: Sequence[tuple[float, list[PublishedControl]]], stops: int) -> float:

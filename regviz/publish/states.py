@@ -16,7 +16,7 @@ from regviz.figures.scene import Control, Scene
 from regviz.figures.serverless import control_id, with_only
 from regviz.publish.controls import PublishedControl, positions
 from regviz.publish.explorer import Explorer
-from regviz.publish.plan import MAX_BYTES, MIN_STOPS, Plan, make_plan
+from regviz.publish.plan import MIN_STOPS, Plan, make_plan
 from regviz.scenario import Scenario, links
 from regviz.stage.payload import Pool
 from regviz.stage.sweeps import MOST_STOPS
@@ -37,7 +37,7 @@ def states(explorer: Explorer, pages: Mapping[str, str], max_stops: int = MOST_S
     """`pages` are the lessons that its buttons can lead to, and "" for the index."""
     plan = make_plan(explorer, max_stops)
     made = _carry_out(explorer, plan, pages)
-    excess = len(made.packed) / MAX_BYTES
+    excess = len(made.packed) / explorer.limits.size
     if excess > 1.15 and plan.stops_per_axis > MIN_STOPS:  # the plan's sizes were estimates
         fewer = max(MIN_STOPS, int(plan.stops_per_axis / excess))
         return _carry_out(explorer, replace(plan, stops_per_axis=fewer), pages)
@@ -78,7 +78,7 @@ def warnings_about(explorer: Explorer, plan: Plan) -> list[str]:
         elif missing and (is_named or not (isinstance(missing[0], Control) and missing[0].rare)):
             reasons[f"{key} ({missing[0].label})"] = "It works only in the app."
     found = [f"The control {name} cannot be published. {why}" for name, why in reasons.items()]
-    if not plan.controls:
+    if not plan.controls and not explorer.figure:
         found.append("The published lesson has no controls. Name some in “controls”.")
     return found
 
@@ -93,18 +93,8 @@ class _Maker:
 
     def offline(self, scene: Scene) -> Scene:
         """The scene with only what works."""
-        assert scene.banner
-        controls = [
-            replace(each, label="All lessons", help="Go to the list of lessons.")
-            if (each.key, each.value) == ("lesson", "")
-            else each
-            for each in scene.banner.controls
-            if each.key == "reveal" or each.value in (*self.pages, scene.banner.key)
-            if each.key != "lesson" or not each.disabled
-        ]
-        return with_only(
-            replace(scene, banner=replace(scene.banner, controls=controls)), self.plan.controls
-        )
+        scene = with_only(self.explorer.standalone(scene, self.pages), self.plan.controls)
+        return replace(scene, notes=[]) if self.explorer.figure else scene
 
     def mode(self, mode: Scenario) -> dict[str, Any]:
         """Its axes, the scene of each combination of their stops, and where its clicks lead."""
@@ -159,11 +149,9 @@ class _Maker:
     def _place(self, scenario: Scenario) -> int:
         if scenario not in self.places:
             progress.checkpoint()
-            question, answer = (
-                self.explorer.compose(scenario.set(reveal=each)) for each in (False, True)
-            )
-            places = (self.pool.add(self.offline(each)) for each in (question, answer))
-            self.scenes.append((next(places), next(places), links.query_string(scenario)))
-            self.positions.append(positions(question))
+            shown = [self.explorer.compose(scenario.set(reveal=on)) for on in self.explorer.reveals]
+            places = [self.pool.add(self.offline(each)) for each in shown]
+            self.scenes.append((places[0], places[-1], links.query_string(scenario)))
+            self.positions.append(positions(shown[0]))
             self.places[scenario] = len(self.places)
         return self.places[scenario]

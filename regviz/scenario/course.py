@@ -1,4 +1,4 @@
-"""A course: the tables and lessons that a visit can open."""
+"""A course: the tables, lessons and chapters that a visit can open."""
 
 import tomllib
 from collections.abc import Mapping
@@ -68,6 +68,7 @@ class Course:
 
     tables: Mapping[str, RealSet]
     lessons: Mapping[str, Lesson]
+    chapters: Mapping[str, str]  # the Markdown of each
     mistakes: tuple[str, ...] = ()  # in that folder
     unread: Mapping[str, str] = field(default_factory=dict)  # the mistake that cost each whole file
 
@@ -83,7 +84,11 @@ class Course:
     def forms(self) -> dict[str, Form]:
         """The form of every setting, in a link to this course."""
         source = OneOf(self.sources, {DIGITS: OWN_DIGITS} if OWN_DIGITS in self.tables else {})
-        return FORMS | {"source": source, "lesson": OneOf(self.lessons)}
+        return FORMS | {
+            "source": source,
+            "lesson": OneOf(self.lessons),
+            "chapter": OneOf(self.chapters),
+        }
 
     @lazy
     def tracks(self) -> dict[str, Track]:
@@ -113,5 +118,12 @@ class Course:
         return [each for each, lesson in self.lessons.items() if lesson.track == key]
 
 
-_TEXT = files("regviz").joinpath("lessons/lessons.toml").read_text(encoding="utf-8")
-BUILT_IN = Course(SETS, {key: Lesson(**entry) for key, entry in tomllib.loads(_TEXT).items()})
+def _read(path: str) -> str:
+    return files("regviz").joinpath(path).read_text(encoding="utf-8")
+
+
+BUILT_IN = Course(
+    SETS,
+    {key: Lesson(**entry) for key, entry in tomllib.loads(_read("lessons/lessons.toml")).items()},
+    {name: _read(f"chapters/{name}.md") for name in ("loss", "descent", "softmax")},
+)

@@ -1,9 +1,10 @@
-"""Read a lecturer's folder of tables and lessons. A mistake loses only the entry at fault."""
+"""Read a lecturer's folder of tables, lessons and chapters. A mistake loses only its entry."""
 
 import json
 import os
 import re
 import tomllib
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import MISSING, asdict, fields, replace
 from functools import lru_cache
@@ -18,7 +19,7 @@ from regviz.scenario.pages import PAGES
 from regviz.scenario.settings import DIGITS, FORMS, MAX_CHOICES
 from regviz.tables.sets import RealSet
 
-FILE = "lessons.toml"
+FILE, CHAPTERS = "lessons.toml", "chapters"
 TABLE_SUFFIXES = ".csv", ".tsv", ".xlsx", ".xls", ".ods"
 QUOTES = "Put text that holds LaTeX between ''' and ''', and not in double quotes."
 ESCAPED = re.compile(r"[\t\f\r\x08](?=[a-z])|\n(?=(u|abla|e|eq|ot|otin)(?![a-z]))")
@@ -45,21 +46,26 @@ def load(home: Path = Path(__file__).parents[2], named: str | None = None) -> Co
     if named and not folder.is_dir():
         cause = f"The course {folder.name} cannot be read: it is not a folder."
         return BUILT_IN.with_unread(folder.name, cause)
-    paths = sorted(path for path in folder.glob("[!.~]*") if path.is_file())
+    found = (*folder.glob("[!.~]*"), *folder.glob(f"{CHAPTERS}/[!.~]*"))
+    paths = sorted(
+        path
+        for path in found
+        if path.is_file() and (path.parent == folder) != (path.suffix.lower() == ".md")
+    )
     return _read(tuple((path, path.stat().st_mtime_ns, path.stat().st_size) for path in paths))
 
 
 @lru_cache(1)  # visits share one course, and so its cached results, until a file changes
 def _read(files: tuple[tuple[Path, int, int], ...]) -> Course:
     course, paths = BUILT_IN, [path for path, *_ in files]
-    for suffix in (*TABLE_SUFFIXES, ".toml"):  # lessons name tables, so they come last
+    for suffix in (*TABLE_SUFFIXES, ".md", ".toml"):  # lessons name tables, so they come last
         for path in (each for each in paths if each.suffix.lower() == suffix):
             course = _with_file(course, path)
     return course
 
 
 def _with_file(course: Course, path: Path) -> Course:
-    add = _with_table if path.suffix.lower() in TABLE_SUFFIXES else _with_lessons
+    add = {".toml": _with_lessons, ".md": _with_chapter}.get(path.suffix.lower(), _with_table)
     try:
         course = add(course, path, content := path.read_bytes())
     except (OSError, ValueError) as error:
@@ -83,6 +89,13 @@ def _with_table(course: Course, path: Path, content: bytes) -> Course:
     model, credit = tables.suggest_model(table, target), f"{path.name}, from your course."
     added = RealSet(path.stem, credit, target, features, model, lambda: content)
     return replace(course, tables={**course.tables, key: added})
+
+
+def _with_chapter(course: Course, path: Path, content: bytes) -> Course:
+    """`lessons/checking.py` reads its Markdown."""
+    if (name := path.stem.strip().lower()) in course.chapters:
+        raise InputError(f"The name {path.stem} is taken by another chapter. Rename the file.")
+    return replace(course, chapters={**course.chapters, name: content.decode("utf-8-sig")})
 
 
 def _with_lessons(course: Course, path: Path, content: bytes) -> Course:
@@ -138,12 +151,15 @@ def _with_inherited(entry: dict[str, Any]) -> dict[str, Any]:
     return {k: value for k, value in original if value is not None and k not in dropped} | own
 
 
-def _check_form(entry: dict[str, Any]) -> None:
-    known = {each.name: each for each in fields(Lesson)}
+def check_form(
+    entry: Mapping[str, Any], kind: Any, shapes: Mapping[str, Any], *others: str
+) -> None:
+    """Raise InputError unless the entry has the fields of this dataclass, in these shapes."""
+    known = {each.name: each for each in fields(kind)}
     for name, value in entry.items():
         if name not in known:
-            raise InputError(f"“{name}” is not one of {listing([*known, 'same_as'], 20)}.")
-        whole, item, expected = SHAPES.get(name, TEXT)
+            raise InputError(f"“{name}” is not one of {listing([*known, *others], 20)}.")
+        whole, item, expected = shapes.get(name, TEXT)
         items = value.values() if isinstance(value, dict) else value
         if not isinstance(value, whole) or (item and not all(isinstance(i, item) for i in items)):
             raise InputError(f"Its “{name}” must be {expected}.")
@@ -156,11 +172,9 @@ def _checked(entry: Any, course: Course) -> Lesson:
     if not isinstance(entry, dict):
         raise InputError("Each lesson begins with its key in square brackets.")
     entry = _with_inherited(entry)
-    _check_form(entry)
+    check_form(entry, Lesson, SHAPES, "same_as")
     track = f"{OWN} {entry.get('track', '').strip()}".removesuffix("Your course").strip()
     lesson = replace(Lesson(**entry), track=track, page=entry["page"].strip("/"))
-    if lesson.page not in PAGES:
-        raise InputError(f"Its “page” must be one of {listing(map(repr, PAGES))}.")
     if len(lesson.choices) not in (0, *range(2, MAX_CHOICES + 1)):
         raise InputError(f"It needs 2 to {MAX_CHOICES} choices, or none.")
     if not 0 <= lesson.right <= len(lesson.choices):
@@ -168,13 +182,17 @@ def _checked(entry: Any, course: Course) -> Lesson:
     if lesson.order and sorted(lesson.order) != list(range(1, len(lesson.choices) + 1)):
         raise InputError(f"Its “order” must be {SHAPES['order'][2]}.")
     for query in (lesson.link, *lesson.buttons.values()):
-        _check_settings(links.split(query.replace("=next", "=1"))[1], lesson.page, course)
+        check_settings(query.replace("=next", "=1"), lesson.page, course)
     return lesson
 
 
-def _check_settings(query: dict[str, str], page: str, course: Course) -> None:
-    if unknown := query.keys() - (FORMS.keys() - {"lesson"}):
-        raise InputError(f"A lesson's link cannot set {listing(sorted(unknown))}.")
+def check_settings(link: str, page: str, course: Course) -> None:
+    """Raise InputError unless the page can open this link as it is written."""
+    if page not in PAGES:
+        raise InputError(f"Its “page” must be one of {listing(map(repr, PAGES))}.")
+    query = links.split(link)[1]
+    if unknown := query.keys() - (FORMS.keys() - {"lesson", "chapter"}):
+        raise InputError(f"Its link cannot set {listing(sorted(unknown))}.")
     if query.get("source") == "upload":
         raise InputError("It needs an upload. Put that table in the folder, and name it as source.")
     if links.migrated(query).get("tab") not in (None, *PAGES[page]):

@@ -21,7 +21,33 @@ class Tab:
     images: str = ""  # the module in regviz.figures.images that draws it for images, if any
     draws: int = 1  # how many draws of the data it shows, all of which "New labels" replaces
 
+    @property
+    def explained_in(self) -> str:
+        """The chapter and the anchor of the section that explains it."""
+        return SECTIONS[self.module]
 
+
+SECTIONS = {
+    "noise.making": "loss#noise",
+    "noise.probe": "loss#sigmoid",
+    "noise.repeats": "loss#noise",
+    "noise.scale": "loss#sigmoid",
+    "likelihood.by_hand": "loss#likelihood",
+    "likelihood.derivation": "loss#squared-error",
+    "likelihood.entropy": "loss#cross-entropy",
+    "likelihood.outlier": "loss#other-noise",
+    "likelihood.prior": "descent#separable",
+    "descend": "descent#surface",
+    "redundancy.scores": "softmax#softmax",
+    "redundancy.shift": "softmax#shift",
+    "redundancy.valley": "softmax#valley",
+    "redundancy.hessian": "softmax#hessian",
+    "redundancy.reference": "softmax#reference",
+    "data": "loss#likelihood",
+    "data.predict": "loss#noise",
+    "data.threshold": "loss#sigmoid",
+    "data.complexity": "descent#separable",
+}
 DATA, MODEL, DESCENT = map(in_section, ("Data", "Model", "Descent"))
 PENALTY = ("l2", "l1", "reference", "penalize_intercept")
 FIT = DATA | MODEL

@@ -291,6 +291,7 @@ class DisplaySettings:
     """What is on screen. These change no data, fit or run."""
 
     lesson: str | None = setting(None, OneOf(()))  # `Course.forms` has its values
+    chapter: str | None = setting(None, OneOf(()))  # the same
     choice: int | None = setting(None, Whole(1, MAX_CHOICES))
     reveal: bool = setting(False, Flag())
     present: bool = setting(False, Flag())

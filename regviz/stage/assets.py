@@ -39,7 +39,7 @@ def maths_font() -> bytes:
 
 def stage_css() -> str:
     """The stage's styles."""
-    return read("stage.css")
+    return read("stage.css") + read("chapter.css")
 
 
 def glossary() -> dict[str, str]:
@@ -50,9 +50,7 @@ def glossary() -> dict[str, str]:
 
 def stage_js() -> str:
     """The stage's script, with the glossary."""
-    return (
-        f"globalThis.regvizGlossary = {json.dumps(glossary())};\n{bundle('stage.js', 'lookup.js')}"
-    )
+    return f"globalThis.regvizGlossary = {json.dumps(glossary())};\n{bundle('chapter.js')}"
 
 
 def bundle(*names: str) -> str:

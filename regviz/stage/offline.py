@@ -3,7 +3,7 @@
 import json
 import re
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from html import escape
 from string import Template
 
@@ -14,6 +14,10 @@ from regviz.stage.payload import encode
 
 SIGNATURE = '<meta name="generator" content="regviz">'
 SHARED = "regviz-stage.css", "regviz-stage.js", "regviz-plotly.js", "regviz-maths.css"
+WITHOUT_SCRIPTS = (
+    "<noscript><p>This page needs scripts, and they are switched off here. Download the page, or "
+    "open it in a browser tab of its own.</p></noscript>"
+)
 
 
 def page(scene: Scene, step: int, title: str = "regviz", with_font: bool = True) -> bytes:
@@ -23,29 +27,46 @@ def page(scene: Scene, step: int, title: str = "regviz", with_font: bool = True)
 
 def lesson_file(title: str, first: Scene, step: int, states: bytes) -> bytes:
     """A lesson with all its states, as one file."""
-    start = f'new Lookup(stage, {{}}).load("{b64encode(states).decode()}");'
+    start = f'new Lookup(stage, {{}}).load(bytesOf("{b64encode(states).decode()}"));'
     return _whole(title, first, step, start, with_font=True)
 
 
 def lesson_page(
-    title: str, first: Scene, step: int, pages: Mapping[str, str], states: str
+    title: str, about: str, first: Scene, step: int, pages: Mapping[str, str], states: str
 ) -> bytes:
     """A lesson beside `shared_files`. Its charts do not wait for plotly.js, or for `states`."""
     css, stage, plotly, font = SHARED
     script = f"""window.lookup = new Lookup(stage, {_data(json.dumps(pages))});
 addEventListener("load", async () => {{
   await stage.refresh();
-  document.head.append(html("script", {{ src: {json.dumps(states)} }}));
+  const onload = (event) => lookup.load(event.target.states);
+  document.head.append(html("script", {{ src: {json.dumps(states)}, onload }}));
   document.head.append(html("link", {{ rel: "stylesheet", href: "{font}" }}));
 }});"""
     head = f'<link rel="stylesheet" href="{css}">'
     head += f'<script src="{stage}"></script><script async src="{plotly}"></script>'
-    return document(title, head, _body(first, step, "", script))
+    return document(title, head, _body(first, step, "", script), about)
+
+
+def chapter_page(title: str, about: str, html: str, states: Sequence[str]) -> bytes:
+    """A chapter beside `shared_files`. Its text waits for nothing else."""
+    _, stage, plotly, font = SHARED
+    body = f"""<header><a href="index.html">regviz</a></header><main>{html}</main>
+<script src="{stage}"></script>
+<script type="module">
+const load = (src) =>
+  new Promise((onload) => document.head.append(html("script", {{ src, onload }})));
+const plotly = load("{plotly}");
+const states = async (place) => (await load({_data(json.dumps(states))}[place])).target.states;
+new ChapterPage(document.querySelector(".rv-chapter"), () => plotly, states);
+</script>
+<link rel="stylesheet" href="{font}">"""
+    return document(title, f"<style>{assets.stage_css()}</style>", body, about)
 
 
 def states_file(states: bytes) -> bytes:
     """A script, since a page from a file or in a sandbox can fetch nothing else."""
-    return f'lookup.load("{b64encode(states).decode()}");'.encode()
+    return f'document.currentScript.states = bytesOf("{b64encode(states).decode()}");'.encode()
 
 
 def shared_files() -> dict[str, bytes]:
@@ -60,8 +81,14 @@ def shared_files() -> dict[str, bytes]:
     return dict(zip(SHARED, contents, strict=True))
 
 
-def document(title: str, head: str, body: str) -> bytes:
-    """A page around some HTML."""
+def document(title: str, head: str, body: str, description: str = "") -> bytes:
+    """A page around some HTML. A link's preview shows its title and description."""
+    previews = {"description": description, "og:description": description, "og:title": title}
+    head += "".join(
+        f'<meta {"property" if ":" in name else "name"}="{name}" content="{escape(text)}">'
+        for name, text in previews.items()
+        if text
+    )
     template = Template((assets.HERE / "offline.html").read_text(encoding="utf-8"))
     return template.substitute(title=escape(title), head=SIGNATURE + head, body=body).encode()
 
@@ -76,8 +103,8 @@ document.head.append(html("script", {{}}, plotly));"""
 
 
 def _body(scene: Scene, step: int, before: str, after: str) -> str:
-    return f"""<main></main>
-<script type="application/json" id="scene">{_data(encode(scene, step=step, epoch="saved"))}</script>
+    return f"""<main>{WITHOUT_SCRIPTS}</main>
+{scene_element(scene, step, "scene")}
 <script type="module">
 {before}
 const main = document.querySelector("main");
@@ -85,6 +112,12 @@ const stage = (main.regviz = new Stage(main));
 stage.show(document.getElementById("scene").textContent);
 {after}
 </script>"""
+
+
+def scene_element(scene: Scene, step: int, name: str) -> str:
+    """A scene as data in a page, under this id."""
+    data = _data(encode(scene, step=step, epoch="saved"))
+    return f'<script type="application/json" id="{name}">{data}</script>'
 
 
 def _data(text: str) -> str:

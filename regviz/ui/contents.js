@@ -7,9 +7,9 @@ export default function ({ data, parentElement: parent, setTriggerValue }) {
   showProgress(parent.cards);
   // Followed as it is, a link would load the whole app again and begin a new visit.
   parent.cards.onclick = (event) => {
-    const link = event.target.closest("[data-lesson]");
+    const link = event.target.closest("a");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    setTriggerValue("lesson", link.dataset.lesson);
+    setTriggerValue("open", { ...link.dataset });
   };
 }

@@ -8,7 +8,7 @@ const attach = (tag, properties) =>
 
 // The files come gzipped once and for all, since Streamlit would gzip them anew for each visitor.
 // It gives them no lifetime in a cache, but a file's address changes whenever its content does.
-const fetched = (name) => fetch(new URL(`${FOLDER}/${name}.gz`, document.baseURI), { cache: "force-cache" });
+export const fetched = (name) => fetch(new URL(`${FOLDER}/${name}.gz`, document.baseURI), { cache: "force-cache" });
 
 async function unpacked(name, type) {
   const content = await new Response((await fetched(name)).body.pipeThrough(new DecompressionStream("gzip"))).blob();

@@ -6,6 +6,7 @@ fail when a library changes under one of them.
 
 import ctypes
 import gc
+import hashlib
 import json
 import re
 import tempfile
@@ -32,8 +33,6 @@ from regviz.visit.upload_quota import GLIBC
 
 HERE = Path(__file__).parent
 STYLES = HERE / "host.css"
-FILES = (HERE / "files.js").read_text(encoding="utf-8")
-LOADER = (HERE / "loader.js").read_text(encoding="utf-8")
 STARLETTES_OWN = FileResponse.__call__
 MALLOC = {-8: 1, -3: 4_000_000, -1: 16_000_000}  # M_ARENA_MAX, M_MMAP_THRESHOLD, M_TRIM_THRESHOLD
 CARDS = bundle("contents.js") + (HERE / "contents.js").read_text(encoding="utf-8")
@@ -155,22 +154,46 @@ def forget_upload(file: UploadedFile) -> None:
         context.uploaded_file_mgr.remove_session_files(context.session_id)
 
 
-def cards(html: str, on_lesson: Callable[[], None]) -> None:
+def cards(html: str, on_open: Callable[[], None]) -> None:
     """Show the tracks' cards. Streamlit cannot read a browser's storage, so a component does."""
     st.components.v2.component(
         "regviz_cards", css=read("contents.css"), js=CARDS, isolate_styles=False
-    )(key="cards", data=html, on_lesson_change=on_lesson)
+    )(key="cards", data=html, on_open_change=on_open)
 
 
-def loader() -> str:
-    """The script of the stage's component, which fetches the stage's files.
+def script(name: str) -> str:
+    """The script of a component that fetches the stage's files.
 
     A component of the first kind is declared only to serve that folder: Streamlit's own static
     route needs a folder beside the script, and its routes are not known to work on Cloud.
     """
     directory, version = _prepared()
-    folder = f"component/{declare_component(version, path=directory.name).name}"
-    return FILES.replace("$folder", folder) + LOADER
+    address = f"component/{declare_component(version, path=directory.name).name}"
+    return _source("files.js").replace("$folder", address) + _source(name)
+
+
+@cache
+def _source(name: str) -> str:
+    return (HERE / name).read_text(encoding="utf-8")
+
+
+def folder() -> str:
+    """Where those files are. It changes if the system has cleared its temporary files."""
+    return _prepared()[0].name
+
+
+def serve(gzipped: bytes) -> str:
+    """Put a file beside them, and return the name by which files.js fetches it."""
+    name = digest(gzipped)
+    # Another visitor may be fetching the same file, so it must appear whole.
+    (unfinished := Path(folder(), token_hex(8))).write_bytes(gzipped)
+    unfinished.replace(Path(folder(), f"{name}.gz"))
+    return name
+
+
+def digest(content: bytes) -> str:
+    """A short name that differs for each content."""
+    return hashlib.sha256(content).hexdigest()[:20]
 
 
 @st.cache_resource(
@@ -178,7 +201,7 @@ def loader() -> str:
 )
 def _prepared() -> tuple[tempfile.TemporaryDirectory[str], str]:
     """A folder of the files, and a name that changes when they do, for browsers' caches."""
-    directory, digest = tempfile.TemporaryDirectory(prefix="regviz-"), 0
+    directory, checksum = tempfile.TemporaryDirectory(prefix="regviz-"), 0
     files = {
         "stage.js": stage_js().encode(),
         "stage.css": stage_css().encode(),
@@ -189,5 +212,5 @@ def _prepared() -> tuple[tempfile.TemporaryDirectory[str], str]:
     }
     for name, content in files.items():
         Path(directory.name, f"{name}.gz").write_bytes(content)
-        digest = zlib.crc32(content, digest)
-    return directory, f"v{digest:x}"
+        checksum = zlib.crc32(content, checksum)
+    return directory, f"v{checksum:x}"

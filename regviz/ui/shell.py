@@ -5,6 +5,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
+from regviz.lessons.chapter import read_chapter
 from regviz.lessons.checking import checked
 from regviz.scenario import course_folder
 from regviz.scenario.pages import TITLES
@@ -69,5 +70,7 @@ def main(home: Path) -> None:
 
 def _title(visit: Visit) -> str:
     """For the browser's tab and history."""
-    lesson = visit.scenario.display.lesson
+    lesson, chapter = visit.scenario.display.lesson, visit.scenario.display.chapter
+    if chapter and visit.page == "lessons":
+        return read_chapter(visit.course, chapter).title
     return visit.course.lessons[lesson].title if lesson else TITLES[visit.page or ""]

@@ -27,7 +27,9 @@ def show(below: Callable[[], None] | None = None) -> None:
     except InputError as error:
         _refuse(error)
     else:
-        st.components.v2.component("regviz_stage", js=host.loader(), isolate_styles=False)(
+        st.components.v2.component(
+            "regviz_stage", js=host.script("loader.js"), isolate_styles=False
+        )(
             key=KEY,
             data=message,
             on_report_change=lambda: events.receive(visit, host.state()[KEY].get("report")),

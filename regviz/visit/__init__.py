@@ -99,7 +99,8 @@ class Visit:
             self.seat = None
         # A request that left before the browser heard of the last change has an earlier address.
         late = self.edited or (query in self.earlier_addresses and not moved_in_history)
-        if turned and not query:  # the navigation bar's links have no query
+        leaves_chapter = self.scenario.display.chapter and not self.edited
+        if (turned or leaves_chapter) and not query:  # the navigation bar's links have no query
             self.turn(page)
             self.poll_notice = ""
         elif self.page is None or turned or (query != self.address and not late):

@@ -83,6 +83,7 @@ class Memory:
             step=0,
             play=False,
             lesson=None,
+            chapter=None,
             choice=None,
             reveal=False,
             focus=None,

@@ -50,6 +50,7 @@ def message_job(visit: Visit) -> Callable[[], tuple[bytes, Mapping[str, Action]]
     envelope = {
         "step": visit.scenario.display.step,
         "plays": visit.scenario.display.play,
+        "reading": _reading(page, visit.scenario),
         "choice": visit.scenario.display.choice,
         "epoch": visit.epoch,
         "answers": visit.answered,
@@ -77,6 +78,12 @@ def message_job(visit: Visit) -> Callable[[], tuple[bytes, Mapping[str, Action]]
         return json.encode() + b"\n" + pool, actions
 
     return job
+
+
+def _reading(page: str, scenario: Scenario) -> str | None:
+    """The address of the chapter's section that explains the view."""
+    tab = scenario.tab(page)
+    return f"./lessons?chapter={tab.explained_in}" if tab and not scenario.display.present else None
 
 
 def _encoded(page: str, experiment: Experiment) -> Encoded:

@@ -17,6 +17,7 @@ from tests.browser.tab import Tab
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 UNCOVERED = """node => {
+  node.scrollIntoView({ block: "center" });
   const { x, y, width, height } = node.getBoundingClientRect();
   return document.elementFromPoint(x + width / 2, y + height / 2) === node;
 }"""
@@ -84,7 +85,6 @@ def test_a_class_does_two_lessons_through_reloads_a_late_arrival_and_a_restart(n
         for phone, number in ((first, 1), (first, 2), (second, 2)):
             expect(phone.button("Leave the poll")).to_be_visible()
             vote(phone, number)
-        first.button("New labels").evaluate("node => node.scrollIntoView({ block: 'center' })")
         assert first.button("New labels").evaluate(UNCOVERED)
         first.click("New labels")
         assert set(votes) == {False, True}

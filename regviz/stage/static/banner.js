@@ -8,7 +8,8 @@ import { LiveTexts } from "./text.js";
 export class Banner {
   constructor(stage) {
     this.stage = stage;
-    this.title = html("h1");
+    this.group = `rv-choice-${Math.random()}`; // each banner in a page has its own radio buttons
+    this.title = html(stage.embedded ? "h3" : "h1");
     this.place = html("p", { class: "rv-caption" });
     this.status = html("p", { class: "rv-status", role: "status" });
     this.controls = new Controls(stage);
@@ -76,7 +77,7 @@ export class Banner {
       this.showChoice();
     };
     const onclick = (event) => event.pointerType && this.stage.focus(); // the arrow keys click too
-    return html("input", { type: "radio", name: "rv-choice", value: number, onchange, onclick });
+    return html("input", { type: "radio", name: this.group, value: number, onchange, onclick });
   }
 
   draw(step) {

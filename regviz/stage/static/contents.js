@@ -7,6 +7,6 @@ export function showProgress(parent) {
   for (const card of parent.querySelectorAll(".rv-card")) {
     const links = [...card.querySelectorAll("[data-lesson]")];
     const done = links.filter((link) => link.classList.toggle("rv-done", finished.has(link.dataset.lesson)));
-    card.querySelector(".rv-progress").textContent = done.length ? ` · ${done.length} of ${links.length} finished` : "";
+    if (links.length) card.querySelector(".rv-progress").textContent = done.length ? ` · ${done.length} of ${links.length} finished` : "";
   }
 }

@@ -14,7 +14,9 @@ export class Glossary {
   constructor(root) {
     this.root = root;
     this.node = html("div", { class: "rv-definition", role: "tooltip", hidden: "" });
-    for (const name of ["pointerover", "focusin", "click"]) root.addEventListener(name, (event) => this.explain(event.target.closest(".rv-term")));
+    // A stage inside a chapter explains its own terms.
+    const ownTerm = ({ target }) => ((target.closest(".rv-stage") ?? root) === root ? target.closest(".rv-term") : null);
+    for (const name of ["pointerover", "focusin", "click"]) root.addEventListener(name, (event) => this.explain(ownTerm(event)));
     for (const name of ["pointerleave", "focusout"]) root.addEventListener(name, (event) => event.pointerType === "touch" || this.explain(null));
     root.addEventListener("keydown", (event) => event.key === "Escape" && this.explain(null));
   }

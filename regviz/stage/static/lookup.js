@@ -3,7 +3,7 @@
 // Buttons and menus lead from one `mode` to another. In each mode, sliders and rings are `axes`,
 // and every combination of their stops has a scene. Stop 0 is where the mode itself has the control.
 
-import { bytesOf, gunzipped, pooledScene } from "./numbers.js";
+import { gunzipped, pooledScene } from "./numbers.js";
 
 const distance = (one, other, sizes) => Math.hypot(...one.map((value, i) => (value - other[i]) / sizes[i]));
 
@@ -35,7 +35,7 @@ export class Lookup {
   }
 
   async load(packed) {
-    this.states = JSON.parse(await gunzipped(bytesOf(packed)));
+    this.states = JSON.parse(await gunzipped(packed));
     this.stage.root.dataset.loaded = "";
     this.answer(this.stage.channel.inFlight);
   }

@@ -112,7 +112,8 @@ export class Player {
   onKey = (event) => {
     const within = (selector) => event.target.closest?.(selector);
     if (event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
-    const { scene, channel } = this.stage;
+    const { scene, channel, embedded, root } = this.stage;
+    if (embedded && !root.contains(event.target)) return;
     // A clicker's keys are taken even from a menu, which would otherwise change its choice.
     const page = scene?.presenting && { PageUp: -1, PageDown: 1 }[event.key];
     if (page) {

@@ -31,7 +31,8 @@ export class Stage {
   draws = 0;
 
   /** A host that has a heading of its own around the stage sets `headed`. `plotly` is a promise that it has loaded. */
-  constructor(parent, { headed = false, plotly } = {}) {
+  constructor(parent, { headed = false, embedded = false, plotly } = {}) {
+    this.embedded = embedded; // it is one of several in a page of text
     this.loading = window.Plotly ? null : plotly?.finally(() => {
       this.loading = null;
       if (this.scene) this.refresh();
@@ -44,7 +45,7 @@ export class Stage {
     this.controls = new Controls(this);
     this.banner = new Banner(this);
     this.poll = new Poll(this);
-    this.heading = headed ? null : html("h1");
+    this.heading = headed || embedded ? null : html("h1");
     this.summary = new LiveTexts(html("p", { class: "rv-summary" }));
     this.alert = new LiveTexts(html("p", { class: "rv-alert", role: "status" }));
     this.formula = new LiveTexts(html("p", { class: "rv-formula" }));
@@ -68,12 +69,14 @@ export class Stage {
       event.preventDefault();
       this.focus();
     });
-    this.resizes = new ResizeObserver(() => {
-      if (!this.root.isConnected) return; // Streamlit removes the stage before it says so
-      this.theme = readTheme(this.root);
-      for (const panel of this.panels) panel.size = null;
-      this.refresh();
-    });
+    this.resizes = new ResizeObserver(() => this.resized());
+  }
+
+  resized() {
+    if (!this.root.isConnected) return; // Streamlit removes the stage before it says so
+    this.theme = readTheme(this.root);
+    for (const panel of this.panels) panel.size = null;
+    this.refresh();
   }
 
   /** With the focus on the stage itself, Space means play. */
@@ -90,7 +93,7 @@ export class Stage {
     return this.receive(parseScene(json), packed);
   }
 
-  receive({ scene, step, plays, choice, epoch, answers, offers, sweep, poll }, packed) {
+  receive({ scene, step, plays, reading, choice, epoch, answers, offers, sweep, poll }, packed) {
     const lesson = scene.banner?.key;
     this.channel.acknowledge(answers);
     if (lesson && lesson !== this.channel.signature.lesson) this.sweeps.abandon();
@@ -100,6 +103,7 @@ export class Stage {
     const jumped = this.epoch === undefined || (epoch && epoch !== this.epoch);
     this.epoch = epoch;
     this.choice = choice;
+    this.reading = reading;
     if (this.sweeps.update(offers ?? {}, sweep, packed)) return;
     const drawn = this.present(scene, jumped ? step : undefined);
     if (jumped && plays && scene.player && !reducedMotion()) Promise.all([drawn, this.loading]).then(() => this.player.playing || this.epoch !== epoch || this.player.toggle());
@@ -143,7 +147,9 @@ export class Stage {
     if (this.panels.some((panel) => panel.handles?.dragging)) return;
     const { heading, summary, alert, notes } = this.scene;
     if (this.heading && heading) this.root.prepend(Object.assign(this.heading, { textContent: heading }));
-    this.summary.show(this.glossary.marked(summary, "summary"));
+    const link = () => html("a", { href: this.reading, target: "_blank" }, "Read why →");
+    const sentence = this.glossary.marked(summary, "summary");
+    this.summary.update((live) => (sentence.some(Boolean) ? [live(html("span"), sentence), ...(this.reading ? [html("span", {}, " ", link())] : [])] : []));
     this.alert.show(alert);
     this.notes.update((live) => notes.map((note, i) => live(html("p"), this.glossary.marked(note, `note ${i}`))));
     for (const words of [this.summary, this.alert, this.notes]) words.draw(this.player.step);

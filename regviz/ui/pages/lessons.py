@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from regviz.lessons import contents
-from regviz.ui import host, session
+from regviz.ui import host, reading, session
 
 visit = session.visit()
 
@@ -16,24 +16,37 @@ def join() -> None:
     visit.asked_poll = host.state()["code"].strip()
 
 
-def open_lesson() -> None:
-    """The shell turns to its page."""
-    if (key := host.state()["cards"].get("lesson")) in visit.course.lessons:
-        visit.open_lesson(key)
+def follow_link() -> None:
+    """The shell turns to a lesson's page."""
+    link = host.state()["cards"].get("open") or {}
+    if link.get("lesson") in visit.course.lessons:
+        visit.open_lesson(link["lesson"])
+    elif link.get("chapter") in visit.course.chapters:
+        visit.change(chapter=link["chapter"])
 
 
-def address_of(key: str) -> str:
+def address_of(kind: str, key: str) -> str:
     """For a new tab."""
-    return f"./{visit.course.lessons[key].page}?{urlencode({'lesson': key})}"
+    page = visit.course.lessons[key].page if kind == "lesson" else "lessons"
+    return f"./{page}?{urlencode({kind: key})}"
 
 
-with st.container(key="learn"):
+def show_contents() -> None:
+    """The heading, the way into a poll, and the cards."""
+    course = visit.course
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(contents.HEADING, anchor=False)
         with st.popover("Join a class poll"), st.form("join", border=False):
             st.text_input("The code of your lecturer's poll", max_chars=12, key="code")
             st.form_submit_button("Join the poll", on_click=join)
     st.html(f'<p class="rv-subtitle">{contents.SUBTITLE}</p>')
-    for mistake in visit.course.mistakes:
+    for mistake in course.mistakes:
         st.warning(host.literal(mistake))
-    host.cards(contents.cards(visit.course, visit.course.tracks, address_of), open_lesson)
+    host.cards(contents.cards(course, course.tracks, course.chapters, address_of), follow_link)
+
+
+if chapter := visit.scenario.display.chapter:
+    reading.show(chapter)
+else:
+    with st.container(key="learn"):
+        show_contents()

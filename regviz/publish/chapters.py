@@ -1,0 +1,75 @@
+"""A chapter as HTML with its figures' first scenes, and the stored states of each figure."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from html import escape
+
+from regviz.experiment.cache import Cache
+from regviz.figures.scene import Scene
+from regviz.lessons.chapter import Block, Chapter, at_line, read_chapter
+from regviz.lessons.figure import Figure
+from regviz.publish.explorer import Explorer
+from regviz.publish.states import States, states
+from regviz.scenario.course import Course
+from regviz.stage import offline
+from regviz.stage.sweeps import MOST_STOPS
+
+WITHOUT_SCRIPTS = "This {} needs scripts. To use it, open this page in a browser tab of its own."
+
+
+@dataclass(frozen=True)
+class Addresses:
+    """Where a chapter's links lead."""
+
+    chapter: Callable[[str], str | None]
+    app: str | None  # ends with a slash
+
+
+def block_states(course: Course, name: str, place: int, max_stops: int = MOST_STOPS) -> States:
+    """Every state that the controls of one figure or check can reach."""
+    block = read_chapter(course, name).blocks[place]
+    with at_line(block.line):
+        return states(
+            Explorer(course, block.subject, Cache(16_000_000), in_chapter=True), {}, max_stops
+        )
+
+
+def first_scenes(course: Course, name: str) -> list[tuple[Scene, int]]:
+    """The scene and the step with which each block opens. These are quicker to make than states."""
+    cache, blocks = Cache(16_000_000), read_chapter(course, name).blocks
+    explorers = (Explorer(course, block.subject, cache, in_chapter=True) for block in blocks)
+    return [
+        (each.standalone(each.scene(each.first), {}), each.first.display.step) for each in explorers
+    ]
+
+
+def chapter_html(chapter: Chapter, scenes: list[tuple[Scene, int]], addresses: Addresses) -> str:
+    """The text, and after it the scenes, so that a browser can show the text first."""
+    blocks, number = [], 0
+    for place, (block, (scene, _)) in enumerate(zip(chapter.blocks, scenes, strict=True)):
+        number += isinstance(block.subject, Figure)
+        blocks.append(_block_html(block, place, number, scene, addresses.app))
+    data = (
+        offline.scene_element(scene, step, f"scene-{place}")
+        for place, (scene, step) in enumerate(scenes)
+    )
+    return chapter.html(blocks, addresses.chapter) + "".join(data)
+
+
+def _block_html(block: Block, place: int, number: int, scene: Scene, app: str | None) -> str:
+    rows = bool(scene.controls) + bool(scene.player)  # of controls, on a phone
+    room = f"--rv-panels: {min(2, len(scene.panels))}; --rv-rows: {rows}"
+    if not isinstance(figure := block.subject, Figure):
+        return (
+            '<aside class="rv-check" aria-label="Check your understanding">'
+            f'<b>Check your understanding</b><div data-block="{place}" style="{room}">'
+            f"<noscript>{WITHOUT_SCRIPTS.format('question')}</noscript></div></aside>"
+        )
+    address = f"{app}{figure.page}?{figure.link.removeprefix('?')}"
+    link = f' <a class="rv-open" target="_blank" href="{escape(address)}">Open in the app ↗</a>'
+    return (
+        f'<figure><div data-block="{place}" style="{room}">'
+        f"<noscript>{WITHOUT_SCRIPTS.format('figure')}</noscript></div>"
+        f"<figcaption><b>Figure {number}.</b> {block.caption}{link if app else ''}"
+        "</figcaption></figure>"
+    )
