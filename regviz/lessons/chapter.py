@@ -7,7 +7,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from html import escape
-from typing import Any
+from itertools import chain, count, pairwise
+from typing import Any, NamedTuple
+from urllib.parse import quote, unquote
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -18,10 +20,20 @@ from regviz.core.checks import InputError, listing
 from regviz.figures import maths
 from regviz.lessons.figure import Figure
 from regviz.scenario.course import Course
+from regviz.scenario.course_folder import with_backslashes
 
 MAX_CHARACTERS, MAX_BLOCKS = 200_000, 30
 OTHER_CHAPTER = "chapter:"  # begins a link such as chapter:loss#sigmoid
 ANCHOR = re.compile(r"\s*\{#([\w-]+)\}$")
+SCENE_ID = re.compile(r"scene-\d+")  # a page keeps the scenes of its figures under these ids
+
+
+class Link(NamedTuple):
+    """A link to a chapter. Its anchor may be empty."""
+
+    chapter: str
+    anchor: str
+    line: int
 
 
 @dataclass(frozen=True)
@@ -40,7 +52,9 @@ class Chapter:
     title: str
     description: str  # its first paragraph, as plain text
     sections: dict[str, str]  # the anchor and the title of each
+    anchors: set[str]  # those of the subsections too
     blocks: list[Block]
+    links: list[Link]
     tokens: list[Token]
 
     def html(self, blocks: Sequence[str], address_of: Callable[[str], str | None]) -> str:
@@ -67,88 +81,132 @@ def at_line(line: int) -> Iterator[None]:
 @lru_cache(32)
 def read_chapter(course: Course, name: str) -> Chapter:
     """Raises InputError at the first mistake. Its message begins with the number of the line."""
-    text = course.chapters[name]
-    with at_line(1):
-        if len(text) > MAX_CHARACTERS:
-            raise InputError(f"A chapter can have at most {MAX_CHARACTERS:,} characters.")
-        tokens = _markdown().parse(text)
-        if not tokens or tokens[0].tag != "h1":
-            raise InputError("A chapter must begin with its title, as in “# My title”.")
-    sections, blocks, line = dict[str, str](), list[Block](), 1
-    for token, following in zip(tokens, [*tokens[1:], tokens[-1]], strict=True):
+    tokens = _parse(course.chapters[name])
+    sections, anchors, blocks, links = dict[str, str](), set[str](), list[Block](), list[Link]()
+    line = 1
+    for token, following in pairwise([*tokens, tokens[-1]]):
         line = token.map[0] + 1 if token.map else line
         if token.type == "heading_open" and token.tag != "h1":
-            anchor = _take_anchor(following, sections)
+            anchors.add(anchor := _take_anchor(following, anchors))
             token.attrSet("id", anchor)
             sections |= {anchor: _plain(following)} if token.tag == "h2" else {}
+        elif token.type == "container_step_open":
+            summary = token.info.strip().removeprefix("step") or "Show the steps"
+            token.meta["summary"] = _inline(summary, line)
         elif token.type == "fence" and token.info.strip() in ("figure", "check"):
+            if len(blocks) == MAX_BLOCKS:
+                raise InputError(
+                    f"line {line}: A chapter can have at most {MAX_BLOCKS} figures and checks. "
+                    "Split it into two files."
+                )
             token.meta["block"] = len(blocks)
             blocks.append(_read_block(token, line, course))
-        elif token.type == "container_step_open":
-            token.meta["summary"] = _inline(token.info.strip().removeprefix("step"), line, course)
-        _typeset(token, line, course)
-    if len(blocks) > MAX_BLOCKS:
+        _typeset(token, line)
+        links += _resolve_links(token, line, course)
+    paragraphs = (text for start, text in pairwise(tokens) if start.type == "paragraph_open")
+    description = next(map(_plain, paragraphs), "")
+    return Chapter(_plain(tokens[1]), description, sections, anchors, blocks, links, tokens)
+
+
+def _parse(text: str) -> list[Token]:
+    """The tokens of a text that is short enough, has a title, and closes its folds."""
+    if len(text) > MAX_CHARACTERS:
+        line = text.count("\n", 0, MAX_CHARACTERS) + 1
         raise InputError(
-            f"line {blocks[MAX_BLOCKS].line}: A chapter can have {MAX_BLOCKS} figures."
+            f"line {line}: A chapter can have at most {MAX_CHARACTERS:,} characters, and this "
+            "line passes that limit. Split it into two files."
         )
-    title, description, *_ = (*(_plain(each) for each in tokens if each.type == "inline"), "")
-    return Chapter(title, description, sections, blocks, tokens)
+    tokens, lines = _markdown().parse(text), text.split("\n")
+    if not tokens or tokens[0].tag != "h1" or not _plain(tokens[1]):
+        raise InputError("line 1: A chapter must begin with its title, as in “# My title”.")
+    previous_start, previous_end = 0, 0
+    for start, end in (t.map for t in tokens if t.map and t.type == "container_step_open"):
+        # Markdown ends an open fold at the end of the file, or with the ::: of the next fold.
+        if end == previous_end or ":::" not in "".join(lines[end : end + 1]):
+            line = 1 + (previous_start if end == previous_end else start)
+            raise InputError(f"line {line}: This fold has no end. End it with a line “:::”.")
+        previous_start, previous_end = start, end
+    return tokens
 
 
 def _read_block(token: Token, line: int, course: Course) -> Block:
-    try:  # the blank lines make TOML's own line numbers those of the file
-        entry = tomllib.loads("\n" * line + token.content)
+    try:
+        entry = with_backslashes(tomllib.loads(token.content))
     except tomllib.TOMLDecodeError as error:
-        quotes = "Put text that holds LaTeX in single quotes."
-        raise InputError(f"line {line}: This block cannot be read. {error}. {quotes}") from error
+        cause, _, place = str(error).partition(" (at ")
+        found = re.match(r"line (\d+)", place)
+        quotes = " Put text that holds LaTeX in single quotes." if "\\" in token.content else ""
+        raise InputError(
+            f"line {line + (int(found[1]) if found else 0)}: This {token.info.strip()} cannot be "
+            f"read. {cause}.{quotes}"
+        ) from error
     with at_line(line):
         if token.info.strip() == "check":
-            if entry.keys() != {"lesson"} or str(entry["lesson"]) not in course.lessons:
-                known = listing(course.lessons, 60)
-                raise InputError(f'A check has one entry, lesson = "KEY". The keys are {known}.')
-            return Block(str(entry["lesson"]), line, "")
+            return Block(_lesson_key(entry, course), line, "")
         figure = Figure.read(entry, course)
-    return Block(figure, line, _inline(figure.caption, line, course))
+    return Block(figure, line, _inline(figure.caption, line))
 
 
-def _inline(text: str, line: int, course: Course) -> str:
+def _lesson_key(entry: dict[str, Any], course: Course) -> str:
+    if entry.keys() != {"lesson"}:
+        raise InputError('A check has one entry, lesson = "KEY".')
+    if (key := str(entry["lesson"]).strip().lower()) not in course.lessons:
+        known = listing(course.lessons, 60)
+        raise InputError(f"There is no lesson “{key}”. The lessons are {known}.")
+    return key
+
+
+def _inline(text: str, line: int) -> str:
+    """The HTML of a caption or of a fold's title. A link to a chapter is plain text there."""
     (token,) = _markdown().parseInline(text.strip())
-    _typeset(token, line, course)
-    context = {"address_of": lambda _: None}
-    return str(_markdown().renderer.render([token], _markdown().options, context))
+    _typeset(token, line)
+    return str(_markdown().renderer.render([token], _markdown().options, {}))
 
 
-def _typeset(token: Token, line: int, course: Course) -> None:
-    """Give each formula in the token its MathML,."""
+def _parts(token: Token, line: int) -> Iterator[tuple[Token, int]]:
+    """The token's children, or else the token, each with the line on which it begins."""
     for each in token.children or [token]:
-        line += each.type in ("softbreak", "hardbreak")
-        with at_line(line):
-            if each.type.startswith("math_"):
+        yield each, line
+        line += 1 if each.type in ("softbreak", "hardbreak") else each.content.count("\n")
+
+
+def _typeset(token: Token, first_line: int) -> None:
+    """Give each formula in the token its MathML."""
+    for each, line in _parts(token, first_line):
+        if each.type.startswith("math_"):
+            with at_line(line):
                 formula = maths.from_latex(each.content.strip(), each.type != "math_inline")
-                each.meta["mathml"] = maths.markup(formula)
-            if (name := _linked_chapter(each)) is not None and name not in course.chapters:
-                known = listing(course.chapters, 20)
-                raise InputError(f"There is no chapter “{name}”. The chapters are {known}.")
+            each.meta["mathml"] = maths.markup(formula)
 
 
-def _linked_chapter(token: Token) -> str | None:
-    address = str(token.attrGet("href") or "")
-    is_chapter = address.startswith(OTHER_CHAPTER)
-    return address.removeprefix(OTHER_CHAPTER).partition("#")[0] if is_chapter else None
+def _resolve_links(token: Token, first_line: int, course: Course) -> list[Link]:
+    """The token's links to chapters. Only one to a chapter of the course will get an address."""
+    links = []
+    for each, line in _parts(token, first_line):
+        if (address := str(each.attrGet("href") or "")).startswith(OTHER_CHAPTER):
+            name, _, anchor = unquote(address.removeprefix(OTHER_CHAPTER)).partition("#")
+            links.append(link := Link(name.strip().lower(), anchor, line))
+            if link.chapter in course.chapters:
+                each.meta["link"] = link
+    return links
 
 
-def _take_anchor(heading: Token, taken: dict[str, str]) -> str:
+def _take_anchor(heading: Token, taken: set[str]) -> str:
     """The anchor that the heading ends with, which is removed. By default, one from its words."""
     last = heading.children[-1] if heading.children else heading
     if found := ANCHOR.search(last.content):
         last.content = last.content[: found.start()]
     anchor = found[1] if found else "-".join(re.findall(r"\w+", _plain(heading).lower()))
-    return f"{anchor}-{len(taken)}" if anchor in taken or not anchor else anchor
+    if not anchor or SCENE_ID.fullmatch(anchor):
+        anchor = f"section-{anchor}".rstrip("-")
+    numbered = (f"{anchor}-{number}" for number in count(2))
+    return next(each for each in chain([anchor], numbered) if each not in taken)
 
 
 def _plain(inline: Token) -> str:
     return "".join(
-        " " if each.type == "softbreak" else each.content for each in inline.children or ()
+        " " if each.type in ("softbreak", "hardbreak") else each.content
+        for each in inline.children or ()
     )
 
 
@@ -189,8 +247,10 @@ def _write_fence(renderer: Any, tokens: list[Token], at: int, options: Any, cont
 
 
 def _write_link(renderer: Any, tokens: list[Token], at: int, options: Any, context: Any) -> str:
-    if (name := _linked_chapter(tokens[at])) is None:
+    if not str(tokens[at].attrs["href"]).startswith(OTHER_CHAPTER):
         return str(renderer.renderToken(tokens, at, options, context))
-    _, sign, anchor = str(tokens[at].attrs["href"]).partition("#")
-    address = context["address_of"](name)
-    return f'<a href="{escape(address + sign + anchor)}">' if address else "<a>"
+    link = tokens[at].meta.get("link")
+    if not link or not (address := context["address_of"](link.chapter)):
+        return "<a>"
+    fragment = f"#{quote(link.anchor)}" if link.anchor else ""
+    return f'<a href="{escape(address + fragment)}">'

@@ -1,8 +1,9 @@
 """Check a course as a student would meet it: open each lesson, press its buttons, reveal it."""
 
 import threading
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 from regviz.core.checks import InputError, listing
 from regviz.experiment import Experiment
@@ -15,7 +16,7 @@ from regviz.lessons import banner, controls, wording
 from regviz.lessons.chapter import at_line, read_chapter
 from regviz.lessons.figure import Figure, check_names
 from regviz.scenario.course import BUILT_IN, TRACKS, Course
-from regviz.scenario.course_folder import CHAPTERS, mistake
+from regviz.scenario.course_folder import chapter_mistake, mistake
 from regviz.scenario.settings import FORMS
 
 _ONE_AT_A_TIME = threading.Lock()
@@ -24,7 +25,7 @@ OCCASIONAL_MARKS = {"pull hardest", "true weights ÷ noise level"}
 
 
 def checked(course: Course) -> Course:
-    """The course without the lessons that would fail, and with a mistake for each."""
+    """The course without the lessons and chapters that would fail, and with a mistake for each."""
     with _ONE_AT_A_TIME:
         return _checked(course)
 
@@ -43,9 +44,27 @@ def _checked(given: Course) -> Course:
             try_chapter(course, name, cache)
         except InputError as error:
             others = {key: text for key, text in course.chapters.items() if key != name}
-            told = f"{CHAPTERS}/{name}.md, {error} The chapter is left out."
+            told = chapter_mistake(f"{name}.md", str(error))
             course = replace(course, chapters=others).with_mistake(told)
-    return course
+    # Links come last, since they may lead to a chapter that has just been left out.
+    doubts = [
+        chapter_mistake(f"{name}.md", doubt, left_out=False)
+        for name in course.chapters
+        if name not in BUILT_IN.chapters
+        for doubt in broken_links(course, name)
+    ]
+    return reduce(Course.with_mistake, doubts, course)
+
+
+def broken_links(course: Course, name: str) -> Iterator[str]:
+    """A message for each of the chapter's links to a chapter or section that does not exist."""
+    for target, anchor, line in read_chapter(course, name).links:
+        if target not in course.chapters:
+            known = listing(course.chapters, 20)
+            yield f"line {line}: There is no chapter “{target}”. The chapters are {known}."
+        elif anchor and anchor not in (anchors := read_chapter(course, target).anchors):
+            known = f"Its sections are {listing(sorted(anchors), 40)}." if anchors else ""
+            yield f"line {line}: The chapter “{target}” has no section “{anchor}”. {known}".strip()
 
 
 def try_chapter(course: Course, name: str, cache: Cache) -> None:

@@ -1,5 +1,6 @@
 """Read a lecturer's folder of tables, lessons and chapters. A mistake loses only its entry."""
 
+import codecs
 import json
 import os
 import re
@@ -72,7 +73,8 @@ def _with_file(course: Course, path: Path) -> Course:
         kept = ""
         with suppress(KeyError, ValueError):
             course, kept = add(course, path, _LAST_GOOD[path]), " Its last good version is in use."
-        return course.with_unread(path.name, f"{path.name} cannot be read. {error}{kept}")
+        name = f"{CHAPTERS}/{path.name}" if add is _with_chapter else path.name
+        return course.with_unread(name, f"{name} cannot be read. {error}{kept}")
     _LAST_GOOD[path] = content
     return course
 
@@ -93,9 +95,30 @@ def _with_table(course: Course, path: Path, content: bytes) -> Course:
 
 def _with_chapter(course: Course, path: Path, content: bytes) -> Course:
     """`lessons/checking.py` reads its Markdown."""
-    if (name := path.stem.strip().lower()) in course.chapters:
-        raise InputError(f"The name {path.stem} is taken by another chapter. Rename the file.")
-    return replace(course, chapters={**course.chapters, name: content.decode("utf-8-sig")})
+    try:
+        if (name := path.stem.strip().lower()) in course.chapters:
+            raise InputError(f"line 1: Another chapter has the name “{name}”. Rename the file.")
+        return replace(course, chapters={**course.chapters, name: _decode_chapter(content)})
+    except InputError as error:
+        return course.with_mistake(chapter_mistake(path.name, str(error)))
+
+
+def _decode_chapter(content: bytes) -> str:
+    """The text, with plain line ends. Windows Notepad saves UTF-8 or UTF-16, and CRLF."""
+    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    text = re.sub(r"\r\n?", "\n", content.decode("utf-16" if is_utf16 else "utf-8-sig", "replace"))
+    if unreadable := re.search("[\0\N{REPLACEMENT CHARACTER}]", text):
+        line = text.count("\n", 0, unreadable.start()) + 1
+        raise InputError(
+            f"line {line}: This line is not UTF-8 text. Save the file as plain text, with the "
+            "encoding UTF-8."
+        )
+    return text
+
+
+def chapter_mistake(file: str, cause: str, left_out: bool = True) -> str:
+    """What the author is told of a chapter. The cause begins with the number of a line."""
+    return f"{CHAPTERS}/{file}, {cause}{' The chapter is left out.' if left_out else ''}"
 
 
 def _with_lessons(course: Course, path: Path, content: bytes) -> Course:
@@ -111,7 +134,7 @@ def _with_lessons(course: Course, path: Path, content: bytes) -> Course:
                 course = course.without(DIGITS)
             if key in course.lessons:
                 raise InputError("Another lesson has this key. Rename it.")
-            if (entry := _with_backslashes(given)) != given:
+            if (entry := with_backslashes(given)) != given:
                 lost = f"A formula had lost a backslash, which is put back. {QUOTES}"
                 course = course.with_mistake(mistake(name, lost, left_out=False))
             course = replace(course, lessons={**course.lessons, key: _checked(entry, course)})
@@ -125,12 +148,12 @@ def mistake(key: str, cause: str, left_out: bool = True) -> str:
     return f"{FILE}: the entry [{key}] {'is left out' if left_out else 'needs a look'}. {cause}"
 
 
-def _with_backslashes(value: Any) -> Any:
+def with_backslashes(value: Any) -> Any:
     r"""In double quotes, TOML reads the start of \theta as a tab, and of \frac as a form feed."""
     if isinstance(value, dict):
-        return {_with_backslashes(key): _with_backslashes(each) for key, each in value.items()}
+        return {with_backslashes(key): with_backslashes(each) for key, each in value.items()}
     if isinstance(value, list):
-        return list(map(_with_backslashes, value))
+        return list(map(with_backslashes, value))
     if not isinstance(value, str):
         return value
     pieces = value.split("$")
