@@ -192,6 +192,7 @@ def test_a_broken_file_is_named_and_the_others_work(folder):
         "empty.csv",
         "iris.csv",
         "lessons.toml",
+        "chapters/passing.md,",  # its check is one of those lessons
     ]
     assert [len(open_link(f"source={name}").data.y) for name in ("exam", "iris")] == [
         40,

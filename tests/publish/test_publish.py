@@ -61,18 +61,36 @@ def test_own_tracks_come_first_and_a_lesson_that_goes_takes_its_rows_along(cours
     assert publish(course, "--track=course") == 1
     said, site = capsys.readouterr(), course.parent / "site"
     assert "[bad] is left out" in said.err
-    assert "[2/2]" in said.out
+    assert "Published 2 lessons and 1 chapter" in said.out
     assert "The rows of exam are public" in said.out
     index = (site / "index.html").read_text()
-    assert re.findall("<h2>(.*?)</h2>", index) == ["Your course", "Week 2"]
+    assert re.findall("<h2>(.*?)</h2>", index) == ["Who passes the exam?", "Your course", "Week 2"]
     assert "&lt;b&gt;T" in index
     assert all(
         (site / name).parent == site and (site / name).exists()
         for name in re.findall(r'<a href="(.*?)"', index)
     )
     publish(course, "--track=week 2")
-    assert not list(site.glob("hours*"))
+    assert not [*site.glob("hours*"), *site.glob("chapter-*")]
     assert "public" not in capsys.readouterr().out
+
+
+def test_a_chapter_is_published_with_its_states_and_a_broken_one_is_left_out(course, capsys):
+    (course / "lessons.toml").unlink()
+    text = (course / "chapters/passing.md").read_text("utf-8")
+    (course / "chapters/mine.md").write_text(text.partition("```check")[0], "utf-8")
+    assert publish(course, "--track=course", "--app=https://app.example/regviz?embed=true") == 1
+    said, site = capsys.readouterr(), course.parent / "site"
+    assert re.fullmatch(r"chapters/passing.md, line \d+: There is no lesson “hours”.*\n", said.err)
+    assert "The rows of exam are public" in said.out
+    assert sorted(path.name for path in site.glob("chapter-*")) == [
+        "chapter-mine.0.states.js",
+        "chapter-mine.1.states.js",
+        "chapter-mine.html",
+    ]
+    page = (site / "chapter-mine.html").read_text("utf-8")
+    assert page.count('href="https://app.example/regviz/data?model=logistic') == 2
+    assert "<a>where it comes from</a>" in page  # that chapter is not published
 
 
 @pytest.mark.parametrize("cause", ["lessons.toml cannot be read", "no track wek", "would be lost"])
