@@ -1,12 +1,17 @@
 """The manual's examples run, and its tables keep up with the code."""
 
 import re
+import shutil
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
 
+from regviz.lessons.chapter import read_chapter
+from regviz.lessons.checking import checked
 from regviz.lessons.facts import FACTS
-from regviz.scenario import DEFAULT, links
+from regviz.lessons.figure import Figure
+from regviz.scenario import DEFAULT, course_folder, links
 from regviz.scenario.course import BUILT_IN
 from regviz.scenario.pages import PAGES
 from regviz.scenario.settings import FORMS
@@ -54,6 +59,28 @@ def test_every_lesson_is_listed():
     for key, lesson in BUILT_IN.lessons.items():
         number = BUILT_IN.track(lesson.track).index(key) + 1
         assert f"| {number} | `{key}` | {lesson.title} |" in read("docs/teaching.md")
+
+
+def test_every_chapter_is_listed():
+    for name in BUILT_IN.chapters:
+        title = read_chapter(BUILT_IN, name).title
+        assert f"| `{name}` | {title} |" in read("docs/teaching.md")
+        assert f"[{title}](regviz/chapters/{name}.md)" in read("README.md")
+
+
+def test_every_entry_of_a_figure_is_listed():
+    section = read("docs/course.md").partition("### A figure")[2].partition("\n## ")[0]
+    names = re.findall(r"^\| `(\w+)` \|", section, re.MULTILINE)
+    assert sorted(names) == sorted(each.name for each in fields(Figure))
+
+
+def test_the_manuals_chapter_has_no_mistake(tmp_path):
+    (text,) = re.findall(r"````markdown\n(.*?)````", read("docs/course.md"), re.DOTALL)
+    folder = shutil.copytree(ROOT / "examples/course", tmp_path / "course")
+    (folder / "chapters/manual.md").write_text(text, "utf-8")
+    course = checked(course_folder.load(named=str(folder)))
+    assert course.mistakes == ()
+    assert len(read_chapter(course, "manual").blocks) == 2
 
 
 def test_every_live_number_is_listed():
