@@ -21,6 +21,7 @@ GROUPS = (
     "classroom",
     "poll",
     "publishing",
+    "chapters",
     "uploads",
     "dearest",
     "limits",

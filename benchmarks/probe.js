@@ -79,6 +79,12 @@
       const before = words();
       return () => words() !== before;
     },
+    // One of a chapter's figures has drawn the answer to a report.
+    figure() {
+      const { regviz } = document.activeElement.closest("[data-block]");
+      const before = regviz.scenes;
+      return () => regviz.scenes !== before;
+    },
     ring() {
       const place = () => document.activeElement.style.cssText;
       const before = place();

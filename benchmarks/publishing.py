@@ -41,12 +41,15 @@ def run(options: Options) -> Iterator[Row]:
         command = [sys.executable, "-m", "regviz.cli", "publish", folder, stops]
         subprocess.run(command, cwd=HERE.parent, check=True, capture_output=True)
         took = time.perf_counter() - start
-        yield Row("Publishing every lesson", seconds(took), target="< 300 s", met=took < 300)
+        yield Row(
+            "Publishing every lesson and chapter", seconds(took), target="< 300 s", met=took < 300
+        )
         whole = sum(path.stat().st_size for path in Path(folder).iterdir())
         yield Row("Their size on disk", size(whole), target="≤ 50 MB", met=whole <= 50e6)
         largest = max(
             sum(len(gzip.compress(own.read_bytes())) for own in Path(folder).glob(f"{page.stem}.*"))
             for page in Path(folder).glob("*.html")
+            if not page.name.startswith("chapter-")
         )
         yield Row("The largest lesson, gzipped", size(largest), target="≤ 3 MB", met=largest <= 3e6)
 

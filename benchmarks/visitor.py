@@ -42,6 +42,11 @@ class Files:
             page.on("websocket", lambda _: urls.append("websocket"))
             visit(page, server, "/")
             pixels(page)
+        return cls.split(urls, server)
+
+    @classmethod
+    def split(cls, urls: list[str], server: Server) -> "Files":
+        """`urls` are a page's requests in order, with "websocket" where that opened."""
         split = urls.index("websocket")
         early, late = (
             [url.removeprefix(server.url) for url in part if url.startswith(f"{server.url}/")]
@@ -212,7 +217,7 @@ class Visitor:
         ):
             raise Failure(f"the app said: {element.body}")
         if kind == "bidi_component" and not element.bytes:  # it is not the stage
-            return False
+            return bool(element.component_name == "regviz_chapter")
         if kind == "bidi_component":
             self.stage, self.fragment = element, delta.fragment_id
             self.message = json.loads(element.bytes.partition(b"\n")[0])

@@ -185,6 +185,7 @@ class Player:
     speed: float = 15.0  # steps a second, at 1×
     caption: Text = ""  # in place of "step 12 / 200"
     pace: Array | None = None  # how long each step takes, against the usual 1
+    hidden: bool = False  # the scene stays at the step of its link
 
 
 @dataclass(frozen=True)

@@ -81,7 +81,7 @@ def figure_scene(figure: Figure, experiment: Experiment) -> Scene:
             if any(each.panel == p.key for p in chosen)
             or (each.key or each.label) in figure.readouts
         ],
-        player=scene.player if figure.player else None,
+        player=scene.player and replace(scene.player, hidden=not figure.player),
     )
     scene = controls.with_named_controls(scene, figure.lesson, experiment)
     scene = replace(scene, heading="", summary="", alert="", formula="", notes=[])

@@ -57,7 +57,9 @@ def chapter_html(chapter: Chapter, scenes: list[tuple[Scene, int]], addresses: A
 
 
 def _block_html(block: Block, place: int, number: int, scene: Scene, app: str | None) -> str:
-    rows = bool(scene.controls) + bool(scene.player)  # of controls, on a phone
+    rows = bool(scene.controls) + bool(
+        scene.player and not scene.player.hidden
+    )  # of controls, on a phone
     room = f"--rv-panels: {min(2, len(scene.panels))}; --rv-rows: {rows}"
     if not isinstance(figure := block.subject, Figure):
         return (

@@ -46,6 +46,8 @@ export class ChapterPage {
       for (const { target, isIntersecting } of entries) if (!isIntersecting) this.rest(target);
     });
     for (const block of blocks) for (const observer of [near, visible]) observer.observe(block);
+    // The height of a check depends on its words, so it is drawn before the reader gets there.
+    for (const block of blocks) if (block.closest(".rv-check")) this.draw(block);
     this.observers = [near, visible, followReading(page)];
     markTerms(page.querySelector("article"));
     this.listening = new AbortController();

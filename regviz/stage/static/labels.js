@@ -3,7 +3,7 @@
 import { clamp, setAttributes, svg } from "./dom.js";
 import { within } from "./paths.js";
 
-const LETTER = 6.6; // the mean width of a letter, in pixels at 14 px type
+const RULER = document.createElement("canvas").getContext("2d"); // measures text without a layout
 const ALONG = [0.85, 0.15, 0.7, 0.3, 0.55, 0.42]; // places to try, as shares of a line's visible length
 
 /** Points that are spread along a label, and stand for it when collisions are counted. */
@@ -62,11 +62,13 @@ function besideLine(pixels, gap, width, height) {
 export class Label {
   constructor(mark, attributes) {
     this.node = svg("text", { ...attributes, "text-anchor": "middle", dy: "0.35em", "data-label": mark.label }, mark.label);
+    RULER.font = `${attributes["font-weight"]} ${attributes["font-size"]}px ${attributes["font-family"]}`;
+    this.width = RULER.measureText(mark.label).width;
   }
 
   /** Find a place that is on the chart and clear of other labels and lines, with few dots under it. Gives its outline. */
   place(mark, pixels, { width, height, scale }, { labels, lines, dots }) {
-    const half = (scale * LETTER * mark.label.length) / 2;
+    const half = this.width / 2;
     const gap = scale * (mark.kind === "points" ? 12 + mark.size / 2 : 12);
     const beside = () => (mark.kind === "points" ? besidePoint(pixels, half, gap, width, height) : besideLine(pixels, gap, width, height));
     const spots = pixels ? beside() : [];

@@ -67,7 +67,7 @@ export class Player {
   /** `step` is given when a link moves the playhead. Otherwise it stays where it is. */
   update(spec, step, available) {
     this.spec = spec;
-    this.node.hidden = !spec;
+    this.node.hidden = !spec || spec.hidden;
     if (step !== undefined || !spec) this.setPlaying(false);
     setAttributes(this.slider, { max: spec?.last ?? 0 });
     this.playhead.pace = spec?.pace;
@@ -121,7 +121,7 @@ export class Player {
       if (scene.banner) channel.click("clicker", String(page));
       else if (this.spec) this.seek(this.step + page);
     }
-    if (!this.spec || within(TYPING)) return;
+    if (this.node.hidden || within(TYPING)) return;
     const move = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (move && !within(USES_ARROWS)) this.seek(this.step + move);
     else if (event.key === " " && !within(USES_SPACE)) this.toggle();
