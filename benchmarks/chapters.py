@@ -41,7 +41,8 @@ def slowest_move(page: Page) -> float:
         control.focus()
         page.evaluate("probe.quiet()")
         samples = []
-        for key in ("ArrowRight", "ArrowUp", "ArrowLeft", "ArrowDown") * 3:
+        is_vertical = control.get_attribute("aria-orientation") == "vertical"
+        for key in (("ArrowUp", "ArrowDown") if is_vertical else ("ArrowRight", "ArrowLeft")) * 5:
             page.evaluate("probe.arm('keydown', 'figure')")
             page.keyboard.press(key)
             samples.append(page.evaluate("probe.result")["total"] / 1000)
@@ -86,7 +87,8 @@ def files_of_a_reader(browser: Browser, app: Server, link: str) -> Files:
         page.on("request", lambda request: urls.append(request.url))
         page.on("websocket", lambda _: urls.append("websocket"))
         read_to_the_end(page, app.url + link)
-    return Files.split(urls, app)
+    # Streamlit looks for its base path at addresses that do not exist.
+    return Files.split([url for url in urls if "/lessons/_stcore/" not in url], app)
 
 
 def run(options: Options) -> Iterator[Row]:

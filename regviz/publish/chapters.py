@@ -10,7 +10,7 @@ from regviz.lessons.chapter import Block, Chapter, at_line, read_chapter
 from regviz.lessons.figure import Figure
 from regviz.publish.explorer import Explorer
 from regviz.publish.states import States, states
-from regviz.scenario.course import Course
+from regviz.scenario.course import BUILT_IN, Course
 from regviz.stage import offline
 from regviz.stage.sweeps import MOST_STOPS
 
@@ -25,19 +25,23 @@ class Addresses:
     app: str | None  # ends with a slash
 
 
+def _explorer(course: Course, name: str, block: Block, cache: Cache) -> Explorer:
+    """A built-in chapter keeps its built-in data, even if a course's table has the same name."""
+    owner = BUILT_IN if name in BUILT_IN.chapters else course
+    return Explorer(owner, block.subject, cache, in_chapter=True)
+
+
 def block_states(course: Course, name: str, place: int, max_stops: int = MOST_STOPS) -> States:
     """Every state that the controls of one figure or check can reach."""
     block = read_chapter(course, name).blocks[place]
     with at_line(block.line):
-        return states(
-            Explorer(course, block.subject, Cache(16_000_000), in_chapter=True), {}, max_stops
-        )
+        return states(_explorer(course, name, block, Cache(16_000_000)), {}, max_stops)
 
 
 def first_scenes(course: Course, name: str) -> list[tuple[Scene, int]]:
     """The scene and the step with which each block opens. These are quicker to make than states."""
     cache, blocks = Cache(16_000_000), read_chapter(course, name).blocks
-    explorers = (Explorer(course, block.subject, cache, in_chapter=True) for block in blocks)
+    explorers = (_explorer(course, name, block, cache) for block in blocks)
     return [
         (each.standalone(each.scene(each.first), {}), each.first.display.step) for each in explorers
     ]

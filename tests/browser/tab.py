@@ -274,11 +274,14 @@ class Tab:
             move(*self.spot(self.slider(slider), share), steps=4)
 
     def swipe(self, start, end):
-        """Drag a finger between two spots."""
+        """Drag a finger between two spots, and wait for the answer."""
+        self.touch_and_move(start, end)
+        self.settle()
+
+    def touch_and_move(self, start, end):
         screen = self.page.context.new_cdp_session(self.page)
         for i, (x, y) in enumerate(np.linspace(start, end, 6).tolist()):
             touch = {"type": "touchMove" if i else "touchStart", "touchPoints": [{"x": x, "y": y}]}
             screen.send("Input.dispatchTouchEvent", touch)
         screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
         screen.detach()
-        self.settle()

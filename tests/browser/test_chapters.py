@@ -70,10 +70,9 @@ def test_on_a_phone_nothing_shifts_or_widens_the_page_and_a_finger_scrolls(phone
     assert page.evaluate(HEIGHT) == height
     assert page.evaluate("document.documentElement.scrollWidth") == 390
 
-    before, (x, y) = page.evaluate("scrollY"), phone.spot(last.locator(".rv-layer").last, 0.9, 0.9)
-    gesture = {"x": x, "y": y, "yDistance": 150, "gestureSourceType": "touch"}
-    page.context.new_cdp_session(page).send("Input.synthesizeScrollGesture", gesture)
-    assert page.evaluate("scrollY") < before - 100
+    start, before = phone.spot(last.locator(".rv-layer").last, 0.9, 0.1), page.evaluate("scrollY")
+    phone.touch_and_move(start, (start[0], start[1] + 150))
+    page.wait_for_function(f"scrollY < {before - 100}")
 
 
 def test_a_check_is_answered_in_place_and_paper_gets_every_figure(profile, folder):

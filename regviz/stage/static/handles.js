@@ -28,6 +28,7 @@ class Handle {
     this.spec = spec;
     this.node.title = `${spec.label}: drag it, or use the arrow keys`;
     this.node.setAttribute("aria-label", spec.label);
+    if (spec.moves === "y") this.node.setAttribute("aria-orientation", "vertical");
     this.node.classList.toggle("rv-quiet", spec.quiet);
     const moving = this.held || !this.owner.channel.caughtUp(spec.key);
     const kept = moving && this.values ? [...spec.moves].map((name) => [name, this.values[name]]) : [];
