@@ -9,6 +9,7 @@ python3 run.py pictures             redraw the pictures in docs/
 """
 
 import os
+import signal
 import subprocess
 import sys
 import venv
@@ -27,7 +28,13 @@ PYTHON = SCRIPTS / ("python.exe" if os.name == "nt" else "python")
 
 def call(*command: str | Path) -> int:
     """Run a command in the project's folder and return its exit status."""
-    return subprocess.call(command, cwd=ROOT)
+    with subprocess.Popen(command, cwd=ROOT) as process:
+        signal.signal(signal.SIGTERM, lambda *_: process.terminate())
+        try:
+            return process.wait()
+        except KeyboardInterrupt:  # the terminal has told the command too, so let it clean up
+            process.wait()
+            raise
 
 
 def install(extra: str) -> None:

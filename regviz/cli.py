@@ -1,5 +1,6 @@
 """The `regviz` command: `streamlit run` on the app, wherever it is installed, or `publish`."""
 
+import signal
 import sys
 from pathlib import Path
 
@@ -19,6 +20,7 @@ def main() -> None:
     if sys.argv[1:2] == ["publish"]:
         from regviz.publish import command
 
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it cleans up
         sys.exit(command.main(sys.argv[2:], app_script().parent))
     from streamlit.web import cli as streamlit_cli
 

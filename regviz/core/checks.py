@@ -27,6 +27,13 @@ class InputError(ValueError):
     """Input that regviz cannot use. The message names the cause and what to do."""
 
 
+def cause_of(error: Exception) -> str:
+    """What to tell an author whose entry raised this error."""
+    if isinstance(error, ValueError | OSError):
+        return str(error)
+    return f"regviz could not use it ({type(error).__name__}: {error})."
+
+
 class Refusal(InputError):  # noqa: N818 - the input need not be wrong
     """The user must choose how to go on. `offers` holds a label for each way, and its settings."""
 

@@ -199,6 +199,15 @@ def _without_panels(scene: Scene, keys: list[str]) -> Scene:
 def button_settings(course: Course, now: Scenario, query: str) -> Mapping[str, Any]:
     """The settings that one of a lesson's buttons changes. The value "next" adds one."""
     return {
-        key: course.forms[key].read(str(now[key] + 1) if text == "next" else text)
+        key: course.forms[key].read(_next_value(now, key) if text == "next" else text)
         for key, text in links.migrated(links.split(query)[1]).items()
     }
+
+
+def _next_value(now: Scenario, key: str) -> str:
+    if not isinstance(now[key], int | float):
+        raise InputError(
+            f"“{key}=next” adds one to a number, but the lesson's link gives no number for {key}. "
+            "Write the value that the button should set."
+        )
+    return str(now[key] + 1)

@@ -16,7 +16,7 @@ from markdown_it.token import Token
 from mdit_py_plugins.container import container_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from regviz.core.checks import InputError, listing
+from regviz.core.checks import InputError, cause_of, listing
 from regviz.figures import maths
 from regviz.lessons.figure import Figure
 from regviz.scenario.course import Course
@@ -74,8 +74,8 @@ def at_line(line: int) -> Iterator[None]:
     """Put the line's number before the message of any mistake."""
     try:
         yield
-    except ValueError as error:
-        raise InputError(f"line {line}: {error}") from error
+    except Exception as error:
+        raise InputError(f"line {line}: {cause_of(error)}") from error
 
 
 @lru_cache(32)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache, reduce
 
-from regviz.core.checks import InputError, listing
+from regviz.core.checks import InputError, cause_of, listing
 from regviz.experiment import Experiment
 from regviz.experiment.cache import Cache
 from regviz.experiment.from_link import read_link
@@ -37,14 +37,14 @@ def _checked(given: Course) -> Course:
         try:
             for doubt in tried(given, key, cache):
                 course = course.with_mistake(mistake(key, doubt, left_out=False))
-        except InputError as error:
-            course = course.without(key).with_mistake(mistake(key, str(error)))
+        except Exception as error:  # noqa: BLE001 - whatever fails costs only this entry
+            course = course.without(key).with_mistake(mistake(key, cause_of(error)))
     for name in (name for name in given.chapters if name not in BUILT_IN.chapters):
         try:
             try_chapter(course, name, cache)
-        except InputError as error:
+        except Exception as error:  # noqa: BLE001 - and only this chapter
             others = {key: text for key, text in course.chapters.items() if key != name}
-            told = chapter_mistake(f"{name}.md", str(error))
+            told = chapter_mistake(f"{name}.md", cause_of(error))
             course = replace(course, chapters=others).with_mistake(told)
     # Links come last, since they may lead to a chapter that has just been left out.
     doubts = [
@@ -88,8 +88,9 @@ def tried(course: Course, key: str, cache: Cache) -> list[str]:
             scene = scene_of(lesson.page, experiment)
             banner.answer_and_replies(experiment)
             on_stage |= set(pruning.keys_of(banner.with_lesson(scene, experiment)))
-        except ValueError as error:
-            raise InputError(f"After its button “{label}”: {error}" if label else error) from error
+        except Exception as error:
+            where = f"After its button “{label}”: " if label else ""
+            raise InputError(where + cause_of(error)) from error
         shown |= banner.names_of(scene)
         offered.update(*controls.suggested(scene, lesson.page, experiment.scenario))
         hidden |= {panel.key for panel in scene.panels}
@@ -112,11 +113,7 @@ def tried(course: Course, key: str, cache: Cache) -> list[str]:
         f"Its “{field}” names {listing(unknown)}, which is not {expected}."
         for field, (names, allowed, expected) in known.items()
         if (unknown := [name for name in names if name not in allowed])
-    ] + [
-        f"{{{name}}} is inside a formula, so its name shows and not its value. Put it outside "
-        "the dollar signs."
-        for name in wording.numbers_in_formulas(lesson)
-    ]
+    ] + wording.names_shown_as_text(lesson)
 
 
 def _marks(scene: Scene) -> list[Mark]:

@@ -13,7 +13,7 @@ from regviz.scenario import links
 
 
 def entry_for(page: str, experiment: Experiment) -> str:
-    """An entry that opens this view. In its single quotes, LaTeX stays as typed."""
+    """An entry that opens this view. In triple quotes, LaTeX and apostrophes stay as typed."""
     view = experiment.scenario.set(lesson=None, choice=None, reveal=False, present=False)
     try:
         scene = scene_of(page, replace(experiment, scenario=view))
@@ -33,6 +33,9 @@ controls = {json.dumps(controls)}{comment}
 predict = '''What should they predict?'''
 move = '''What should they move?'''
 answer = '''What do they find? Type a formula as it is: $\\sigma(z)$.'''
-choices = {{ 'One prediction' = '''Why it is right.''', 'Another' = '''Why it is not.''' }}
+choices = [
+  ['''One prediction''', '''Why it is right.'''],
+  ['''Another''', '''Why it is not.'''],
+]
 right = 1
 """

@@ -19,6 +19,7 @@ from regviz.scenario.course import Clause, Lesson
 
 Facts = Callable[[str], Any]
 NAME = re.compile(r"\{(\w+|weight:[^{}]+)\}")
+WORDS_IN_BRACES = re.compile(r"\{\s*([^\W\d][\w\s-]+?|weight\s*:[^{}]+?)\s*\}", re.IGNORECASE)
 LONE_NAME = re.compile(rf"(?<![\w}}\]^]){NAME.pattern}")  # not an argument, as in \frac{1}{n}
 OPERATORS: Mapping[type, Callable[..., Any]] = {
     ast.And: np.logical_and,
@@ -53,9 +54,16 @@ def filled(text: str, facts: Facts) -> list[Part]:
         if not isinstance(part, str):
             parts.append(part)
             continue
-        for place, piece in enumerate(NAME.split(part)):
+        for place, piece in enumerate(NAME.split(WORDS_IN_BRACES.sub(_respelled, part))):
             parts += _shown(piece, facts(piece)) if place % 2 else [piece]
     return parts
+
+
+def _respelled(braces: re.Match[str]) -> str:
+    """{ Training loss } means {training_loss}. Other words in braces stay as they are."""
+    kind, colon, weight = braces[1].partition(":")
+    name = "_".join(kind.lower().replace("-", " ").split()) + colon + weight
+    return f"{{{name}}}" if colon or name in FACTS else braces[0]
 
 
 def check(lesson: Lesson) -> None:
@@ -65,17 +73,30 @@ def check(lesson: Lesson) -> None:
         fact(name)
         return 0.0
 
+    if not any((each["say"] + each.get("otherwise", "")).strip() for each in _clauses(lesson)):
+        raise InputError("Its “answer” is empty.")
     for clause in _clauses(lesson):
         _value(_parsed(clause.get("when", "True")), anything)
     for text in _texts(lesson):
         filled(text, anything)
 
 
-def numbers_in_formulas(lesson: Lesson) -> list[str]:
-    """The live numbers that stand inside a formula, where only their names would show."""
-    written = " ".join(each for text in _texts(lesson) for each in FORMULA.findall(text))
-    names = dict.fromkeys(LONE_NAME.findall(written))
-    return [name for name in names if name in FACTS or name.startswith(WEIGHT)]
+def names_shown_as_text(lesson: Lesson) -> list[str]:
+    """A message for each name in braces that would show as it is written, and not as a number."""
+    inside = " ".join(each for text in _texts(lesson) for each in FORMULA.findall(text))
+    outside = " ".join(FORMULA.sub("", text) for text in _texts(lesson))
+    in_formulas = [
+        f"{{{name}}} is inside a formula, so its name shows and not its value. Put it outside "
+        "the dollar signs."
+        for name in LONE_NAME.findall(inside)
+        if name in FACTS or name.startswith(WEIGHT)
+    ]
+    unknown = [
+        f"{braces[0]} is not a live number, so students see these words."
+        for braces in WORDS_IN_BRACES.finditer(outside)
+        if not NAME.fullmatch(_respelled(braces))
+    ]
+    return list(dict.fromkeys(in_formulas + unknown))
 
 
 def _texts(lesson: Lesson) -> list[str]:
@@ -88,6 +109,8 @@ def _shown(name: str, value: Any) -> list[Part]:
         return value
     if isinstance(value, str):
         return [value]
+    if np.asarray(value).dtype == bool:
+        return [Live(np.atleast_1d(value).astype(int), names=("no", "yes"))]
     if name.startswith(WEIGHT) or name in IN_OWN_UNITS:
         return [look.significant(value, 3)]
     if name not in DIGITS:

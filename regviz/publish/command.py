@@ -1,49 +1,40 @@
 """`regviz publish FOLDER`: write the lessons as static pages."""
 
 import argparse
-import multiprocessing
-import os
 import sys
-from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
+from collections.abc import Sequence
+from concurrent.futures import BrokenExecutor
+from contextlib import closing
 from pathlib import Path
-from typing import NamedTuple
-
-from threadpoolctl import threadpool_limits
 
 from regviz.core.checks import InputError, listing, plural
 from regviz.lessons.chapter import read_chapter
-from regviz.lessons.checking import checked
 from regviz.publish import pages
-from regviz.scenario import course_folder, links
+from regviz.publish.folder import Folder, PartlyWrittenError
+from regviz.publish.workers import Job, Part, make_all
+from regviz.scenario import links
 from regviz.scenario.course import BUILT_IN, OWN, Course
 from regviz.stage import offline
 from regviz.stage.sweeps import MOST_STOPS
 
-Part = tuple[str, str]  # "lesson" or "chapter", and its key
-
-
-class Job(NamedTuple):
-    """What every worker process is told."""
-
-    home: Path
-    course: str | None
-    stops: int
-    chapters: list[str]
-    app: str | None
-
-
-class Made(NamedTuple):
-    """What a worker process returns."""
-
-    files: dict[str, bytes]
-    report: str
-    warnings: list[str]
+RECORD = "regviz-published.txt"
+NO_JEKYLL = ".nojekyll"  # without it, GitHub Pages drops files whose names begin with ~ or _
 
 
 def main(arguments: Sequence[str], home: Path) -> int:
     """The exit status is 1 if the course has a mistake. `home` is the folder of app.py."""
+    args = _parser().parse_args(arguments)
+    try:
+        return _publish(Job(home, args.course, args.stops, args.app, []), args.track, args.folder)
+    except PartlyWrittenError as error:
+        print(error, file=sys.stderr)
+    except (InputError, OSError, BrokenExecutor, KeyboardInterrupt) as error:
+        cause = str(error).rstrip(".") or "The command was stopped"
+        print(f"{cause}. Nothing was published, and the folder is as it was.", file=sys.stderr)
+    return 1
+
+
+def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "regviz publish", description="Write the lessons as static pages."
     )
@@ -62,31 +53,41 @@ def main(arguments: Sequence[str], home: Path) -> int:
     )
     about = "the address of your hosted app, to which each figure of a chapter then links"
     parser.add_argument("--app", metavar="ADDRESS", type=_app_address, help=about)
-    args = parser.parse_args(arguments)
-    course = checked(course_folder.load(home, args.course))
+    return parser
+
+
+def _publish(job: Job, asked_tracks: list[str], path: Path) -> int:
+    course = job.course()
     for mistake in course.mistakes:
         print(mistake, file=sys.stderr)
-    try:
-        if course.unread:
-            raise InputError("Correct that file, and then publish again.")
-        tracks, chapters = _chosen(course, args.track)
-        keys = [key for name in tracks for key in course.track(name)]
-        names = [*(f"{pages.stem(key)}.html" for key in keys), *map(pages.chapter_file, chapters)]
-        _check_folder(args.folder, names)
-        job = Job(home, args.course, args.stops, chapters, args.app)
-        parts = [*(("chapter", name) for name in chapters), *(("lesson", key) for key in keys)]
-        files = _make_all(parts, partial(_make, job))
-        files |= offline.shared_files() | {pages.INDEX: pages.index(course, tracks, chapters)}
-        _write(args.folder, files)
-    except (InputError, OSError) as error:
-        print(f"{error} Nothing was published.", file=sys.stderr)
-        return 1
-    size, index = sum(map(len, files.values())) / 1e6, args.folder.resolve() / pages.INDEX
+    if course.unread:
+        raise InputError("Correct that file, and then publish again.")
+    tracks, chapters = _chosen(course, asked_tracks)
+    keys = [key for name in tracks for key in course.track(name)]
+    names = [*(f"{pages.stem(key)}.html" for key in keys), *map(pages.chapter_file, chapters)]
+    if shared := {name for name in names if names.count(name) > 1}:
+        raise InputError(f"A lesson and a chapter would both be {listing(shared)}. Rename one.")
+    folder = Folder(path, RECORD, [] if (path / RECORD).exists() else _earlier_site(path))
+    folder.check([pages.INDEX, *names])  # before the long wait
+
+    wanted = [*(Part("chapter", name) for name in chapters), *(Part("lesson", key) for key in keys)]
+    files, parts = _files_of(job._replace(parts=wanted))
+    for key in (key for key in keys if Part("lesson", key) not in parts):
+        course = course.without(key)
+    keys = [key for key in keys if key in course.lessons]
+    chapters = [name for name in chapters if Part("chapter", name) in parts]
+    tracks = [name for name in tracks if name in course.tracks]
+    files |= offline.shared_files() | {pages.INDEX: pages.index(course, tracks, chapters)}
+    files[NO_JEKYLL] = b""
+    for sentence in folder.write(files):
+        print(sentence)
+
+    size, index = sum(map(len, files.values())) / 1e6, path.resolve() / pages.INDEX
     counts = f"{plural(len(keys), 'lesson')} and {plural(len(chapters), 'chapter')}"
     print(f"Published {counts} ({size:.0f} MB). Open {index}")
-    if tables := _own_tables(course, keys, chapters):
+    if tables := _own_tables(job.course(), keys, chapters):
         print(f"The rows of {listing(tables, 50)} are public to anyone who opens the pages.")
-    return int(bool(course.mistakes))
+    return int(bool(course.mistakes) or parts != wanted)
 
 
 def _app_address(text: str) -> str:
@@ -115,60 +116,38 @@ def _chosen(course: Course, asked: list[str]) -> tuple[list[str], list[str]]:
     return tracks, [*(own_chapters if OWN in wanted or not wanted else []), *chapters]
 
 
-def _check_folder(folder: Path, names: list[str]) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    for path in (folder / name for name in (pages.INDEX, *names)):
-        if path.exists() and not _is_ours(path):
-            raise InputError(
-                f"regviz did not write {path}, and that file would be lost. Use another folder."
-            )
+def _earlier_site(folder: Path) -> list[str]:
+    """The files of a site that has no record, as release 1 of published folders has none."""
+    stage = f'<script src="{offline.SHARED[1]}">'.encode()  # a saved page holds its own script
+    found = (path for path in folder.glob("*.html") if path.is_file())
+    stems = [
+        path.stem
+        for path in found
+        if offline.SIGNATURE.encode() in (content := path.read_bytes()) and stage in content
+        if path.name == pages.INDEX or (folder / f"{path.stem}{pages.STATES}").exists()
+    ]
+    names = [name + ending for name in stems for ending in (".html", pages.STATES)]
+    return [name for name in (*names, *offline.SHARED) if stems and (folder / name).is_file()]
 
 
-def _is_ours(path: Path) -> bool:
-    return offline.SIGNATURE.encode() in path.read_bytes()[:2000]
-
-
-def _make_all(parts: list[Part], make: Callable[[Part], Made]) -> dict[str, bytes]:
-    """Each is made in one of a few processes, which read the course for themselves."""
-    files, count = dict[str, bytes](), min(os.cpu_count() or 1, 8, len(parts))
-    with ProcessPoolExecutor(count, multiprocessing.get_context("spawn")) as workers:
-        results = zip(parts, workers.map(make, parts), strict=True)
-        for number, ((kind, key), made) in enumerate(results, 1):
-            name = key if kind == "lesson" else f"chapter {key}"
-            print(f"[{number}/{len(parts)}] {name}: {made.report}", flush=True)
+def _files_of(job: Job) -> tuple[dict[str, bytes], list[Part]]:
+    """The files, and the parts that they hold. No page links to a part that failed."""
+    files, working = dict[str, bytes](), list[Part]()
+    with closing(make_all(job)) as results:
+        for number, (part, made) in enumerate(zip(job.parts, results, strict=True), 1):
+            name = f"{part.kind} [{part.key}]"
+            if not made.files:
+                print(f"The {name} is left out. {made.report}", file=sys.stderr, flush=True)
+                continue
+            print(f"[{number}/{len(job.parts)}] {name}: {made.report}", flush=True)
             for warning in made.warnings:
-                print(f"Warning about the {kind} [{key}]: {warning}", file=sys.stderr, flush=True)
+                print(f"Warning about the {name}: {warning}", file=sys.stderr, flush=True)
             files |= made.files
-    return files
-
-
-def _make(job: Job, part: Part) -> Made:
-    threadpool_limits(1)
-    (kind, key), course = part, checked(course_folder.load(job.home, job.course))
-    try:
-        if kind == "chapter":
-            files, made = pages.chapter_files(course, key, job.chapters, job.app, job.stops)
-        else:
-            files, only = pages.lesson_files(course, key, job.stops)
-            made = [only]
-    except InputError as error:
-        raise InputError(f"The {kind} [{key}] cannot be published. {error}") from None
-    count, size = sum(each.count for each in made), sum(len(each.packed) for each in made)
-    warnings = [warning for each in made for warning in each.warnings]
-    return Made(files, f"{plural(count, 'state')}, {size / 1e6:.1f} MB", warnings)
-
-
-def _write(folder: Path, files: dict[str, bytes]) -> None:
-    """A lesson that was published here before, and is not now, goes, since it holds rows."""
-    stale = set[Path]()
-    for old in folder.glob(f"*{pages.STATES}"):
-        page = old.with_name(f"{old.name.partition('.')[0]}.html")
-        if old.name not in files and page.exists() and _is_ours(page):
-            stale |= {old, *([] if page.name in files else [page])}
-    for path in stale:
-        path.unlink()
-    for name, content in files.items():
-        (folder / name).write_bytes(content)
+            working.append(part)
+    if working == job.parts:
+        return files, working
+    print("The other pages are now made again, without links to what is left out.", flush=True)
+    return _files_of(job._replace(parts=working))
 
 
 def _own_tables(course: Course, keys: list[str], chapters: list[str]) -> list[str]:

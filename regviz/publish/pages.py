@@ -31,9 +31,11 @@ def stem(key: str) -> str:
 
 
 def lesson_files(
-    course: Course, key: str, max_stops: int = MOST_STOPS
+    course: Course, key: str, published: Collection[str], max_stops: int = MOST_STOPS
 ) -> tuple[dict[str, bytes], States]:
     """A lesson's page and its states, by their names. No axis has over `max_stops` stops."""
+    for other in course.lessons.keys() - set(published):
+        course = course.without(other)
     lesson, explorer = course.lessons[key], Explorer(course, key, Cache())
     pages = {each: f"{stem(each)}.html" for each in course.track(lesson.track) if each != key}
     made = states(explorer, pages := pages | {"": INDEX}, max_stops)

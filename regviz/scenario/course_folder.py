@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from regviz import tables
-from regviz.core.checks import InputError, Refusal, listing
+from regviz.core.checks import InputError, Refusal, cause_of, listing
 from regviz.scenario import links
 from regviz.scenario.course import BUILT_IN, OWN, OWN_DIGITS, Course, Lesson
 from regviz.scenario.pages import PAGES
@@ -29,7 +29,7 @@ _LAST_GOOD: dict[Path, bytes] = {}  # the content of each file when it was last 
 TEXT = str, str, "text in quotes"
 SHAPES: dict[str, tuple[Any, Any, str]] = {
     "answer": (str | list, str | dict, "text, or a list of clauses"),
-    "choices": (dict, str, 'of the form { "a prediction" = "the reply to it" }'),
+    "choices": (dict, str, 'of the form [["a prediction", "the reply to it"], …]'),
     "right": (int, None, "the number of a choice"),
     "order": (list, int, "a list that has the number of each choice once"),
     "buttons": (dict, str, 'of the form { "a label" = "key=value" }'),
@@ -69,12 +69,12 @@ def _with_file(course: Course, path: Path) -> Course:
     add = {".toml": _with_lessons, ".md": _with_chapter}.get(path.suffix.lower(), _with_table)
     try:
         course = add(course, path, content := path.read_bytes())
-    except (OSError, ValueError) as error:
+    except Exception as error:  # noqa: BLE001 - whatever fails costs only this file
         kept = ""
         with suppress(KeyError, ValueError):
             course, kept = add(course, path, _LAST_GOOD[path]), " Its last good version is in use."
         name = f"{CHAPTERS}/{path.name}" if add is _with_chapter else path.name
-        return course.with_unread(name, f"{name} cannot be read. {error}{kept}")
+        return course.with_unread(name, f"{name} cannot be read. {cause_of(error)}{kept}")
     _LAST_GOOD[path] = content
     return course
 
@@ -138,8 +138,8 @@ def _with_lessons(course: Course, path: Path, content: bytes) -> Course:
                 lost = f"A formula had lost a backslash, which is put back. {QUOTES}"
                 course = course.with_mistake(mistake(name, lost, left_out=False))
             course = replace(course, lessons={**course.lessons, key: _checked(entry, course)})
-        except InputError as error:
-            course = course.with_mistake(mistake(name, str(error)))
+        except Exception as error:  # noqa: BLE001 - whatever fails costs only this entry
+            course = course.with_mistake(mistake(name, cause_of(error)))
     return course
 
 
@@ -184,19 +184,41 @@ def check_form(
             raise InputError(f"“{name}” is not one of {listing([*known, *others], 20)}.")
         whole, item, expected = shapes.get(name, TEXT)
         items = value.values() if isinstance(value, dict) else value
-        if not isinstance(value, whole) or (item and not all(isinstance(i, item) for i in items)):
+        if not _is_a(value, whole) or (item and not all(_is_a(each, item) for each in items)):
             raise InputError(f"Its “{name}” must be {expected}.")
     for name, each in known.items():
         if name not in entry and each.default is each.default_factory is MISSING:
             raise InputError(f"It has no “{name}”.")
 
 
+def _is_a(value: Any, kind: Any) -> bool:
+    """Python counts true as the number 1, and an author does not."""
+    return kind is bool if isinstance(value, bool) else isinstance(value, kind)
+
+
+def _with_choices_as_table(entry: dict[str, Any]) -> dict[str, Any]:
+    """Choices may be a list of pairs, since no key of a TOML table can hold both ' and LaTeX."""
+    pairs = entry.get("choices")
+    if isinstance(pairs, list) and all(isinstance(each, list) and len(each) == 2 for each in pairs):
+        if len(table := dict(pairs)) < len(pairs):
+            raise InputError("Two of its choices have the same words.")
+        return entry | {"choices": table}
+    return entry
+
+
+def _track_key(title: str, course: Course) -> str:
+    """Titles that differ only in capitals or spaces name one track, which keeps the first."""
+    title = " ".join(title.split())
+    key = OWN if title.casefold() in ("", "your course") else f"{OWN} {title}"
+    return next((each for each in course.tracks if each.casefold() == key.casefold()), key)
+
+
 def _checked(entry: Any, course: Course) -> Lesson:
     if not isinstance(entry, dict):
         raise InputError("Each lesson begins with its key in square brackets.")
-    entry = _with_inherited(entry)
+    entry = _with_choices_as_table(_with_inherited(entry))
     check_form(entry, Lesson, SHAPES, "same_as")
-    track = f"{OWN} {entry.get('track', '').strip()}".removesuffix("Your course").strip()
+    track = _track_key(entry.get("track", ""), course)
     lesson = replace(Lesson(**entry), track=track, page=entry["page"].strip("/"))
     if len(lesson.choices) not in (0, *range(2, MAX_CHOICES + 1)):
         raise InputError(f"It needs 2 to {MAX_CHOICES} choices, or none.")
@@ -204,18 +226,21 @@ def _checked(entry: Any, course: Course) -> Lesson:
         raise InputError(f"Its “right” must be {SHAPES['right'][2]}.")
     if lesson.order and sorted(lesson.order) != list(range(1, len(lesson.choices) + 1)):
         raise InputError(f"Its “order” must be {SHAPES['order'][2]}.")
-    for query in (lesson.link, *lesson.buttons.values()):
-        check_settings(query.replace("=next", "=1"), lesson.page, course)
+    check_settings(lesson.link, lesson.page, course)
+    for query in lesson.buttons.values():
+        check_settings(query, lesson.page, course, is_button=True)
     return lesson
 
 
-def check_settings(link: str, page: str, course: Course) -> None:
+def check_settings(link: str, page: str, course: Course, is_button: bool = False) -> None:
     """Raise InputError unless the page can open this link as it is written."""
     if page not in PAGES:
         raise InputError(f"Its “page” must be one of {listing(map(repr, PAGES))}.")
     query = links.split(link)[1]
     if unknown := query.keys() - (FORMS.keys() - {"lesson", "chapter"}):
         raise InputError(f"Its link cannot set {listing(sorted(unknown))}.")
+    if is_button:  # "next" is checked when the button is pressed
+        query = {key: text for key, text in query.items() if text != "next"}
     if query.get("source") == "upload":
         raise InputError("It needs an upload. Put that table in the folder, and name it as source.")
     if links.migrated(query).get("tab") not in (None, *PAGES[page]):

@@ -8,7 +8,7 @@ from regviz.core.models import FAMILIES
 from regviz.experiment.attempts import Attempt
 from regviz.scenario.course_folder import FILE
 from regviz.tables import frequencies
-from regviz.ui import controls, corrections, host, session, upload_form
+from regviz.ui import controls, corrections, host, notes_for_author, session, upload_form
 from regviz.ui.corrections import Form
 from regviz.visit import tables
 
@@ -37,9 +37,7 @@ def show() -> None:
     source, failed = state.scenario.data.source, tables.failure(state)
     # What comes and goes in a container does not move the stage, which would be rebuilt.
     with st.container():
-        for name, mistake in state.course.unread.items():
-            if name != FILE:
-                st.warning(host.literal(mistake))
+        notes_for_author.show([told for name, told in state.course.unread.items() if name != FILE])
         if source == "upload":
             upload_form.show()
             _upload(failed)

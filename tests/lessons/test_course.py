@@ -1,4 +1,5 @@
 import math
+import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -44,6 +45,57 @@ def append(folder, text):
         file.write(text)
 
 
+def add_lesson(folder, key, **changes):
+    entry = ENTRY | changes
+    append(folder, "\n".join([f"\n[{key}]", *(f"{name} = {text}" for name, text in entry.items())]))
+
+
+def test_next_on_any_setting_costs_at_most_its_own_entry(folder):
+    keys = sorted(BUILT_IN.forms)
+    for key in keys:
+        add_lesson(folder, f"next-{key}", link='"n=8&steps=1"', buttons=f'{{ B = "{key}=next" }}')
+    course = loaded()
+    assert {"hours", "next-seed", "next-n"} <= course.lessons.keys()
+    for key in keys:
+        is_named = any(f"[next-{key}] is left out" in told for told in course.mistakes)
+        assert is_named != (f"next-{key}" in course.lessons)
+    assert "could not use it" not in " ".join(course.mistakes)
+
+
+def test_a_live_number_may_be_written_with_spaces_and_other_words_in_braces_are_reported(folder):
+    answer = "{ Slope }; {training loss}; {arrow}; {0, 1}; {test error}; $\\text{test loss}$"
+    add_lesson(folder, "braces", answer=f"'''{answer}'''")
+    seen = open_link("?lesson=braces&reveal=1")
+    (said,) = banner.with_lesson(scene_of("", seen), seen).banner.answer
+    slope, loss, arrow, *rest = spoken(said).split("; ")
+    assert float(slope) == pytest.approx(seen.fit.weights[0, 1], abs=0.005)
+    assert float(loss) == pytest.approx(seen.fit.loss, abs=0.0005)
+    assert (arrow, *rest[:2]) == ("yes", "{0, 1}", "{test error}")
+    (told,) = loaded().mistakes
+    assert "[braces] needs a look. {test error} is not a live number" in told
+
+
+def test_titles_of_tracks_ignore_capitals_and_spaces(folder):
+    for key, title in enumerate(["Week 2", "week  2 ", "your course", "Not Your course"]):
+        add_lesson(folder, key, track=f'"{title}"')
+    course = loaded()
+    tracks = {each.title: course.track(key) for key, each in list(course.tracks.items())[:3]}
+    assert tracks == {"Your course": ["hours", "2"], "Week 2": ["0", "1"], "Not Your course": ["3"]}
+
+
+def test_every_text_of_the_template_takes_apostrophes_and_latex(folder):
+    words = r"It's the students' $\sigma$, the classes'"
+    entry, count = re.subn(
+        r"'''(.+?)'''",
+        lambda old: f"'''{old[1][0]} {words}'''",
+        template.entry_for("", open_link("")),
+    )
+    append(folder, entry)
+    lesson = list(loaded().lessons.values())[-1]
+    assert (count, loaded().mistakes) == (10, ())
+    assert lesson.choices == {f"O {words}": f"W {words}", f"A {words}": f"W {words}"}
+
+
 def test_a_link_opens_a_table_and_a_lesson_of_the_course(folder):
     expected = regviz.fit(regviz.read_table(folder / "exam.csv", "passed"), "logistic")
     assert open_link("?source=Exam").fit.weights == pytest.approx(expected.weights)
@@ -73,6 +125,12 @@ def test_a_link_opens_a_table_and_a_lesson_of_the_course(folder):
         ({"controls": '"noise"'}, "“controls” must be a list"),
         ({"order": "[2, 1]"}, "“order” must be"),
         ({"right": "2"}, "“right” must be"),
+        ({"right": "true", "choices": '{ a = "b", c = "d" }'}, "“right” must be"),
+        ({"choices": '[["a", "b"], ["a", "c"]]'}, "the same words"),
+        ({"answer": '" "'}, "“answer” is empty"),
+        ({"answer": '[{ when = "n > 1", say = "" }]'}, "“answer” is empty"),
+        ({"buttons": '{ Faster = "lr=next" }'}, "gives no number for lr"),
+        ({"answer": '"{__spec__}"'}, "regviz could not use it (TypeError"),
         ({"answer": '"{slop}"'}, "names {slop}"),
         ({"answer": "'$\\foo$'"}, "cannot be typeset"),
         ({"answer": '[{ when = "open(1)", say = "S" }]'}, "not a comparison"),

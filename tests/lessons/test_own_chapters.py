@@ -255,7 +255,10 @@ def test_published_pages_have_a_title_and_a_description(folder):
             "Q & A",
             'The "first" paragraph.',
         ),
-        pages.lesson_files(course, "hours", 2)[0]["hours.html"]: (lesson.title, lesson.topic),
+        pages.lesson_files(course, "hours", ["hours"], 2)[0]["hours.html"]: (
+            lesson.title,
+            lesson.topic,
+        ),
         pages.index(course, ["course"], ["mine"]): ("Learn · regviz", contents.SUBTITLE),
     }
     for page, (title, description) in expected.items():

@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from regviz.lessons import contents
-from regviz.ui import host, reading, session
+from regviz.ui import host, notes_for_author, reading, session
 
 visit = session.visit()
 
@@ -40,8 +40,7 @@ def show_contents() -> None:
             st.text_input("The code of your lecturer's poll", max_chars=12, key="code")
             st.form_submit_button("Join the poll", on_click=join)
     st.html(f'<p class="rv-subtitle">{contents.SUBTITLE}</p>')
-    for mistake in course.mistakes:
-        st.warning(host.literal(mistake))
+    notes_for_author.show(course.mistakes)
     host.cards(contents.cards(course, course.tracks, course.chapters, address_of), follow_link)
 
 
