@@ -57,7 +57,7 @@ async def measure(server: Server, count: int, columns: int, digits: str | None) 
 
 
 async def beside_a_class(server: Server, count: int) -> list[Row]:
-    """Three visitors ask for large fits at once, and a fourth then uploads five rows."""
+    """Three visitors ask for the largest fits allowed, and a fourth then uploads five rows."""
     students = [Visitor(server, Files([], []), f"/?lesson=cliff&student={i}") for i in range(count)]
     present = await arrive(students, Tally())
     small, *large = (Visitor(server, Files([], []), UPLOAD) for _ in range(4))
@@ -65,7 +65,7 @@ async def beside_a_class(server: Server, count: int) -> list[Row]:
     for seed, visitor in enumerate(large):
         await visitor.open()
         await visitor.upload(grades(seed))
-    fits = asyncio.gather(*(each.report(degree="7") for each in large))
+    fits = asyncio.gather(*(each.report(degree="5") for each in large))
     await asyncio.sleep(2)
     wait = await small.upload(FIVE_ROWS)
     await fits

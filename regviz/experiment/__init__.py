@@ -19,6 +19,7 @@ from regviz.core.problem.data import Dataset
 from regviz.core.problem.design import column_count, origins
 from regviz.core.problem.objective import Objective
 from regviz.core.problem.variables import columns_of
+from regviz.core.solve import basis
 from regviz.core.solve.fitting import Fit, report
 from regviz.core.solve.solvers import Solution, solve
 from regviz.experiment import budget, limits, old_links
@@ -47,6 +48,7 @@ class Experiment:
     given_problem: Problem | None = None  # one that was made in Python, in place of the scenario's
     draft: bool = False  # its scene is seen only during a drag, so needs few keyframes
     rates: tuple[float, ...] = ()  # learning rates whose runs are computed in one batch
+    free_memory: int = budget.MEMORY  # the bytes that one fit may take
 
     @property
     def display(self) -> DisplaySettings:
@@ -69,14 +71,24 @@ class Experiment:
 
     def fit_work(self, scenario: Scenario) -> float:
         """The estimated work of fitting these rows under the scenario's model."""
+        return budget.fit(scenario, *self._sizes(scenario))
+
+    def fit_memory(self, scenario: Scenario, other_designs: int = 0) -> int:
+        """The estimated bytes at the peak of that fit, beside so many design matrices of others."""
+        centered = self.cache(_needs_centering, self.data, scenario.model.degree)
+        return budget.memory(scenario, *self._sizes(scenario), 1 + centered + other_designs)
+
+    def _sizes(self, scenario: Scenario) -> tuple[int, int, int]:
+        """The numbers of rows, outputs and columns."""
         many = 1 not in scenario.family.outputs
         outputs = len(self.cache(classes, self.data, scenario.model.model)) if many else 1
-        columns = 1 + column_count(self.data, scenario.model.degree)
-        return budget.fit(scenario, len(self.data.y), outputs, columns)
+        return len(self.data.y), outputs, 1 + column_count(self.data, scenario.model.degree)
 
     def check_work(self, fits: Sequence[Scenario]) -> None:
-        """Raise Refusal, before any of them is begun, if these fits together pass the ceiling."""
-        limits.check_work(self.scenario, self.rows, fits, self.fit_work)
+        """Raise Refusal, before any of them is begun, if these fits together pass a ceiling."""
+        limits.check_fits(
+            self.scenario, self.rows, fits, self.fit_work, self.fit_memory, self.free_memory
+        )
 
     def array_setting(self, key: str, default: Array) -> tuple[Array, list[str]]:
         """A setting that is a list of numbers, shaped like its default, and any note on it."""
@@ -259,6 +271,11 @@ def problem_of(data: Dataset, scenario: Scenario, cache: Callable[..., Problem] 
     labels = [str(label) for label in plain.classes] if plain.objective.redundant else []
     row = labels.index(model.reference) if model.reference in labels else None
     return cache(_penalized, plain, model.l2, model.l1, row, model.penalize_intercept)
+
+
+def _needs_centering(data: Dataset, degree: int) -> bool:
+    """Whether the solver may make a second design matrix, of centered features."""
+    return origins(data.X, degree, basis.MAX_CANCELLATION) is not None
 
 
 def _plain(data: Dataset, model: str, degree: int, standardize: bool, far: float) -> Problem:

@@ -1,8 +1,8 @@
-"""The one bound on a request's work: an estimate from its sizes, made before any of it is done.
+"""The bounds on a request's work and memory: estimates from its sizes, made before it is begun.
 
 Work is in units of about ten nanoseconds of the benchmark's machine. Unlike a clock, an estimate
-gives every machine the same picture. A fit past `CEILING` is refused, and never reduced. The other
-bounds only set how finely something is drawn.
+gives every machine the same picture. A fit past `CEILING` or `MEMORY` is refused, and never
+reduced. The other bounds only set how finely something is drawn.
 """
 
 import math
@@ -14,6 +14,7 @@ from regviz.scenario import Scenario
 
 SECOND = 100_000_000
 CEILING = 30 * SECOND  # of all the fits that one view needs
+MEMORY = 240_000_000  # bytes, at the peak of one fit
 RUN_WORK = 15_000_000
 GRID_WORK = 15_000_000
 REPEATS_WORK = 130_000_000
@@ -43,6 +44,25 @@ def fit(scenario: Scenario, n: int, outputs: int, columns: int) -> float:
     elif model.degree > 1:
         steps += model.degree
     return factoring + steps * (algebra * (8 if model.l1 else 1.5) + n * each_row)
+
+
+def memory(scenario: Scenario, n: int, outputs: int, columns: int, designs: int) -> int:
+    """The bytes at the peak of one fit, if its labels lead the solver its dearest way.
+
+    `designs` is the number of design matrices that are held throughout.
+    """
+    family = scenario.family
+    # The solver has the columns in its own basis. Beside them it holds either scratch copies, or
+    # the interior-point method's arrays: about 20 for each class, and one for each pair of classes.
+    if family.quadratic:
+        scratch = columns + 15
+    elif isinstance(family, Regression):
+        scratch = (2 if scenario.model.l1 else 1) * columns + 45
+    else:
+        classes = max(outputs, 2)
+        scratch = max(columns + 10 * classes, 20 * classes + math.comb(classes, 2))
+    hessians = 8 * (outputs * columns) ** 2
+    return 8 * (n * ((designs + 1) * columns + scratch) + hessians)
 
 
 def steps(

@@ -8,6 +8,7 @@ from regviz.core.arrays import Mask
 from regviz.core.checks import listing
 from regviz.core.models import FAMILIES
 from regviz.core.models.labels import Label
+from regviz.core.problem import ordered_classes
 from regviz.core.problem.data import Dataset
 from regviz.core.streams import random_rows
 from regviz.experiment import sources
@@ -65,7 +66,7 @@ class Rows:
 
 def classes(data: Dataset, model: str) -> list[Label]:
     """The classes that occur. A number has none."""
-    return FAMILIES[model].classes(data.y, data.target_name)
+    return ordered_classes(data, FAMILIES[model])
 
 
 def sampled(data: Dataset, count: int) -> Dataset:

@@ -19,6 +19,7 @@ from regviz.scenario import Scenario
 from regviz.scenario.settings import PENALTIES, ModelSettings
 
 FOLDS = 5
+DESIGNS = 3  # held beside a fold's own: the view's, the whole trial's and the last fold's
 ROUND = [float(f"{digit}e{power}") for power in range(-12, 3) for digit in (1, 2, 5)] + [1000.0]
 
 
@@ -63,21 +64,28 @@ class Validation:
         wanted = {
             value: scenario.set(**{key: value}) for value in (scenario[key], *_stops(experiment))
         }
+        memory = {value: experiment.fit_memory(each, DESIGNS) for value, each in wanted.items()}
         works = {value: (1 + FOLDS) * experiment.fit_work(each) for value, each in wanted.items()}
         own, offer = experiment.fit_work(scenario), None
-        values = most = _within(budget.CEILING - own, works)
+        possible = {each: works[each] for each in wanted if memory[each] <= experiment.free_memory}
+        values = most = _within(budget.CEILING - own, possible)
         # A link may be opened by a whole class, so it is answered quickly until more is asked for.
         if not scenario.display.thorough and scenario.data.source != "upload":
-            values = _within(budget.CURVE_WORK - own, works)
+            values = _within(budget.CURVE_WORK - own, possible)
         if len(values) < len(most):
             count = f"{'all ' if len(most) == len(wanted) else ''}{len(most)}"
             offer = f"Try {count} settings", "thorough", 1
         elif len(values) < len(wanted):
-            size = limits.sample_size(experiment.rows, own + sum(works.values()))
+            excess = max(
+                (own + sum(works.values())) / budget.CEILING,
+                max(memory.values()) / experiment.free_memory,
+            )
+            size = limits.sample_size(experiment.rows, excess)
             offer = f"Try all on a random {size:,} data points", "sample", size
         if offer:
+            cause = "needs much memory" if len(values) == len(possible) else "is slow"
             notes.append(
-                f"Fitting {len(data.y):,} data points is slow, so {len(values) or 'none'} of the "
+                f"Fitting {len(data.y):,} data points {cause}, so {len(values) or 'none'} of the "
                 f"{len(wanted)} settings have been tried so far."
             )
         models = [
@@ -108,6 +116,14 @@ class Validation:
         """The place of the lowest cross-validated loss."""
         losses = np.array([each.validated for each in self.trials])
         return int(np.nanargmin(losses)) if np.isfinite(losses).any() else None
+
+
+def peak_memory(experiment: Experiment) -> int:
+    """The estimated bytes at the peak of the largest trial that may be made."""
+    scenario = experiment.scenario
+    if experiment.display.vary == "degree":
+        scenario = scenario.set(degree=highest_degree(experiment.data))
+    return min(experiment.fit_memory(scenario, DESIGNS), experiment.free_memory)
 
 
 def _within(left: float, works: dict[float, float]) -> list[float]:

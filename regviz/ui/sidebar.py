@@ -8,6 +8,7 @@ import streamlit as st
 
 from regviz.core.checks import InputError
 from regviz.core.problem.data import subscript
+from regviz.experiment.rows import classes
 from regviz.lessons.examples import EXAMPLES, picture
 from regviz.scenario.settings import SETTINGS, TRUE_WEIGHT
 from regviz.ui import controls, host, session
@@ -129,7 +130,8 @@ def _true_weights(visit: Visit) -> None:
 def _reference(visit: Visit) -> None:
     setting, chosen = SETTINGS["reference"], visit.scenario.model.reference
     try:
-        labels = [str(label) for label in visit.experiment().problem.classes]
+        experiment, model = visit.experiment(), visit.scenario.model.model
+        labels = [str(label) for label in experiment.cache(classes, experiment.data, model)]
     except InputError:  # the page says what is wrong
         return
     controls.menu(

@@ -14,6 +14,8 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.runtime import Runtime
 from streamlit.runtime.app_session import AppSession
 
+from regviz.ui import departures
+
 MOST_AT_ONCE = 2  # runs
 SLOW = 0.1  # seconds, after which a run no longer holds up the others
 LOOK = 0.002  # seconds between looks at the runs, while any wait
@@ -101,6 +103,7 @@ def handle_in_turn(session: AppSession, message: BackMsg) -> None:
             STREAMLITS_OWN(session, message)
 
     if message.HasField("rerun_script"):
+        departures.forget_expired()
         TURNS.ask(session, request, rank_of(session, message))
     else:
         STREAMLITS_OWN(session, message)

@@ -1,14 +1,15 @@
 """One visitor's state, in plain Python. `events.py` changes it, and `scenes.py` shows it."""
 
 from collections import deque
-from collections.abc import Mapping
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from secrets import token_hex
 from typing import Any
 
+from regviz.core.checks import InputError
 from regviz.core.streams import MAX_SEED
-from regviz.experiment import Experiment
+from regviz.experiment import Experiment, validation
 from regviz.experiment.attempts import Attempt
 from regviz.experiment.cache import Cache
 from regviz.experiment.from_link import read_link
@@ -19,7 +20,7 @@ from regviz.scenario.course import BUILT_IN, Course
 from regviz.scenario.settings import Point
 from regviz.visit.memory import Memory
 from regviz.visit.polls import Listener, Poll, Polls
-from regviz.visit.upload_quota import UploadQuota
+from regviz.visit.upload_quota import UploadQuota, free_memory
 
 Query = dict[str, str]
 
@@ -86,11 +87,18 @@ class Visit:
         if self.scenario.data.source != "upload":
             return Experiment(self.scenario, self.shared_cache, self.course, draft=self.dragging)
         rows = self.upload.selection.data if self.upload and self.upload.selection else None
-        return Experiment(self.scenario, self.quota.results, self.course, rows, draft=self.dragging)
+        return Experiment(
+            self.scenario,
+            self.quota.results,
+            self.course,
+            rows,
+            draft=self.dragging,
+            free_memory=free_memory(),
+        )
 
     def working(self) -> AbstractContextManager[None]:
-        """For any work on the scenario. Work on an upload must keep to the quota of memory."""
-        return self.quota.working() if self.scenario.data.source == "upload" else nullcontext()
+        """For any work on the scenario. Large work must keep to the quota of memory."""
+        return _working(self.quota, self.page, self.experiment())
 
     def arrive(self, page: str, query: Query, moved_in_history: bool = False) -> None:
         """Take in the browser's address, if it is new: on a first visit, or after Back."""
@@ -176,3 +184,16 @@ class Visit:
     def _jump(self, scenario: Scenario) -> None:
         """Go to another scenario, and move the playhead to its step."""
         self.scenario, self.epoch, self.edited, self.notices = scenario, token_hex(4), True, []
+
+
+@contextmanager
+def _working(quota: UploadQuota, page: str | None, experiment: Experiment) -> Iterator[None]:
+    scenario = experiment.scenario
+    try:
+        experiment.check_work([scenario])
+        validates = page == "data" and scenario.tab_key(page) == "complexity"
+        size = validation.peak_memory(experiment) if validates else experiment.fit_memory(scenario)
+    except InputError:  # the work will raise it again, and need not wait to do so
+        size = 0
+    with quota.working(size):
+        yield

@@ -17,6 +17,7 @@ from regviz.visit import Visit
 from regviz.visit.upload_quota import release_memory
 
 MOST_REMEMBERED = 5  # tables whose choices are kept
+MOST_READ_BYTES = 140_000_000  # at the peak of reading the largest table
 
 
 def choose_source(visit: Visit, source: str) -> None:
@@ -77,7 +78,7 @@ def take_file(visit: Visit, content: bytes | str, name: str) -> None:
         _fail_without_file(visit, name, error)
         return
     earlier = _remember_choices(visit)
-    _attempt(visit, lambda: attempts.import_file(file, earlier))
+    _attempt(visit, file, lambda: attempts.import_file(file, earlier))
 
 
 def correct(visit: Visit, before: Attempt | None, **changes: Any) -> None:
@@ -92,7 +93,7 @@ def correct(visit: Visit, before: Attempt | None, **changes: Any) -> None:
         _keep(visit, attempts.correct(before, **changes))
     else:
         earlier = _remember_choices(visit)
-        _attempt(visit, lambda: attempts.correct(before, earlier, **changes))
+        _attempt(visit, before.file, lambda: attempts.correct(before, earlier, **changes))
     if case and (same := carried(case, columns, _inputs(visit))):
         visit.scenario = visit.scenario.set(case=same)
 
@@ -144,7 +145,7 @@ def follow_address(visit: Visit) -> None:
     if asked["target"] and upload.file:
         settings, fit = replace(FRESH.settings, **asked), fit_settings(visit.scenario)
         link = Choices(settings, visit.scenario.model.model, fit, of_link=True)
-        with visit.quota.turn():
+        with visit.quota.working(_memory_to_read(upload.file)):
             found = attempts.import_file(upload.file, [link])
         if not found.error and of_a_table(found.settings) == asked:
             _keep(visit, found)
@@ -154,13 +155,16 @@ def follow_address(visit: Visit) -> None:
         visit.turned = True  # so the address is mended in place, and Back can go on
 
 
-def _attempt(visit: Visit, read: Callable[[], Attempt]) -> None:
-    with visit.quota.turn():
-        _keep(visit, attempt := read())
-        large = attempt.file is not None and len(attempt.file.packed) > 200_000
-        del attempt
-        if large:
+def _attempt(visit: Visit, file: File, read: Callable[[], Attempt]) -> None:
+    with visit.quota.working(_memory_to_read(file)):
+        _keep(visit, read())
+        if len(file.packed) > 200_000:
             release_memory()
+
+
+def _memory_to_read(file: File) -> int:
+    """Text takes about 15 times its size. A workbook is compressed, so it takes more."""
+    return min(MOST_READ_BYTES, max(15 * len(file.content()), 100 * len(file.packed)))
 
 
 def _keep(visit: Visit, attempt: Attempt) -> None:

@@ -1,4 +1,7 @@
-"""The memory that all uploads share. When it is full, results are dropped, then tables refused."""
+"""The memory that uploaded tables, their results and all large work share.
+
+When it is full, results are dropped and work waits. Only then is a table or a fit refused.
+"""
 
 import ctypes
 import gc
@@ -11,10 +14,13 @@ from weakref import WeakKeyDictionary
 
 from regviz.core import progress
 from regviz.core.checks import InputError
+from regviz.experiment import budget
 from regviz.experiment.cache import Cache, parts_of
 
-# Community Cloud may give 690 MB. The app takes about 260, and one large read or fit 150 more.
-TOTAL_BYTES = 175_000_000
+# Community Cloud may give 690 MB, and the app with a class of 300 takes up to 400.
+TOTAL_BYTES = 280_000_000
+TABLE_BYTES = 175_000_000  # of that total
+SMALL_BYTES = 5_000_000  # work that takes less never waits
 GLIBC = platform.libc_ver()[0] == "glibc"
 RESULT_BYTES = 50_000_000  # of one visit
 FULL = (
@@ -24,8 +30,8 @@ FULL = (
 
 _TABLES: WeakKeyDictionary["UploadQuota", int] = WeakKeyDictionary()
 _LOCK = threading.Lock()
-_AT_WORK: list["UploadQuota"] = []  # the quota whose turn it is, once for each of its threads
-_TURN_ENDED = threading.Condition()
+_AT_WORK: list[tuple["UploadQuota", int]] = []  # each thread's quota, and the bytes of its work
+_WORK_ENDED = threading.Condition()
 
 
 class UploadQuota:
@@ -33,62 +39,77 @@ class UploadQuota:
 
     def __init__(self) -> None:
         self.results = Cache(RESULT_BYTES)
-        self.large = False
+        self._last_size = 0
 
     def hold(self, *tables: Any) -> None:
         """Make room for these in place of the last, or raise InputError."""
         size = sum(parts_of(tables).values())
-        if size > _TABLES.get(self, 0) and size + _bytes_of_others(self) > TOTAL_BYTES:
+        if size > _TABLES.get(self, 0) and size + _bytes_of_others(self) > TABLE_BYTES:
             release_memory()  # visits that have ended wait for a collection
-            if size + _bytes_of_others(self) > TOTAL_BYTES:
+            if size + _bytes_of_others(self) > TABLE_BYTES:
                 raise InputError(FULL)
         with _LOCK:
             _TABLES[self] = size
-        self.large = size > 2_000_000
 
     @contextmanager
-    def turn(self) -> Iterator[None]:
-        """A large read or fit takes far more memory than it leaves, so visits take turns."""
-        with _TURN_ENDED:
-            while _AT_WORK and _AT_WORK[0] is not self:
-                _TURN_ENDED.wait(progress.pause())
-                progress.checkpoint()
-            _AT_WORK.append(self)
-        try:
-            yield
-        finally:
-            with _TURN_ENDED:
-                _AT_WORK.pop()
-                _TURN_ENDED.notify_all()
+    def working(self, size: int) -> Iterator[None]:
+        """For a read or a fit that takes about so many bytes at its peak.
 
-    @contextmanager
-    def working(self) -> Iterator[None]:
-        """For work on this visit's table. Other visits' results are dropped until all fits."""
-        if not self.large:
+        It waits until that much is free, unless it is small. Results are dropped to make room.
+        """
+        if size < SMALL_BYTES:
             yield
             self._drop_results()
             return
-        with self.turn():
-            before = self.results.size
-            self._drop_results(spare=self.results.limit - before)
-            yield
-            self._drop_results()
-            if self.results.size > before + 5_000_000 or self.results.size < before:
+        with _WORK_ENDED:
+            while (others := _bytes_at_work(without=self)) and others + size > _bytes_for_work():
+                _WORK_ENDED.wait(progress.pause())
+                progress.checkpoint()
+            _AT_WORK.append((self, size))
+        try:
+            # Work of the last one's size is likely to be the same fit, whose results are needed.
+            if self._drop_results(own_too=size != self._last_size):
                 release_memory()
+            self._last_size, before = size, self.results.size
+            yield
+            if abs(self.results.size - before) > 5_000_000:
+                release_memory()
+        finally:
+            with _WORK_ENDED:
+                _AT_WORK.remove((self, size))
+                _WORK_ENDED.notify_all()
 
-    def _drop_results(self, spare: int = 0) -> None:
+    def _drop_results(self, own_too: bool = False) -> bool:
+        """Drop results, the largest first, until all fits. Returns whether any was dropped."""
         with _LOCK:
-            others = [quota for quota in _TABLES if quota is not self]
-            over = (
-                spare
-                + sum(size + quota.results.size for quota, size in _TABLES.items())
-                - TOTAL_BYTES
-            )
-        quotas = sorted(others, key=lambda quota: -quota.results.size)
-        for quota in quotas:
+            quotas = list(_TABLES)
+        at_work = {quota for quota, _ in _AT_WORK} | {self}
+        idle = sorted(set(quotas) - at_work, key=lambda quota: -quota.results.size)
+        if own_too:
+            idle.append(self)
+        kept = sum(quota.results.size for quota in idle)
+        over = kept + _bytes_at_work() - _bytes_for_work()
+        for quota in idle:
             before = quota.results.size
             quota.results.shrink(before - over)
             over -= before - quota.results.size
+        return sum(quota.results.size for quota in idle) < kept
+
+
+def free_memory() -> int:
+    """The bytes that one fit may take, once others have ended and their results are dropped."""
+    return min(budget.MEMORY, _bytes_for_work())
+
+
+def _bytes_for_work() -> int:
+    with _LOCK:
+        return TOTAL_BYTES - sum(_TABLES.values())
+
+
+def _bytes_at_work(without: UploadQuota | None = None) -> int:
+    """A visit's threads share one fit through its cache, so only the largest of them counts."""
+    largest = dict(sorted(_AT_WORK, key=lambda entry: entry[1]))
+    return sum(size for quota, size in largest.items() if quota is not without)
 
 
 def _bytes_of_others(quota: UploadQuota) -> int:

@@ -1,6 +1,8 @@
 """Every row is fitted at the degree that was asked, or the request is refused with a choice."""
 
 import itertools
+import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -74,11 +76,52 @@ def test_work_past_the_ceiling_is_refused_before_any_is_done_and_each_offer_is_w
         assert 0.3 * budget.CEILING < experiment.fit_work(experiment.scenario) <= budget.CEILING
 
 
+def test_a_fit_past_the_ceiling_on_memory_is_refused_and_each_offer_is_within_it(monkeypatch):
+    monkeypatch.setattr("regviz.experiment.problem_of", pytest.fail)
+    seen = uploaded(grades(100_000), model="softmax", degree=7)
+    with pytest.raises(Refusal, match=r"may need \d+ MB of memory, .* limit is 240 MB") as refusal:
+        scene_of("data", seen)
+    assert [key for (key,) in refusal.value.offers.values()] == ["sample", "degree"]
+    for settings in refusal.value.offers.values():
+        experiment = seen.variant(**settings)
+        assert 0.4 * budget.MEMORY < experiment.fit_memory(experiment.scenario) <= budget.MEMORY
+
+
+@pytest.mark.parametrize(
+    ("model", "settings"),
+    [
+        ("softmax", {"degree": 3}),
+        ("linear", {"degree": 9}),
+        ("huber", {"degree": 6, "l1": 0.01}),
+        ("laplace", {"degree": 4}),
+    ],
+)
+def test_the_estimate_of_memory_is_near_the_measured_peak(model, settings):
+    seen = uploaded(grades(15_000), model=model, **settings)
+    estimate = seen.fit_memory(seen.scenario)
+    tracemalloc.start()
+    try:
+        assert seen.fit.weights.size
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert 0.4 * estimate < peak < 1.1 * estimate
+
+
+def test_a_curve_leaves_out_the_degrees_that_need_too_much_memory():
+    seen = uploaded(grades(3000), model="linear", tab="complexity", vary="degree")
+    limit = seen.fit_memory(seen.scenario.set(degree=4), validation.DESIGNS)
+    curve = Validation.of(replace(seen, free_memory=limit))
+    assert (curve.values, curve.offer[1]) == ([1, 2, 3, 4], "sample")
+    assert "needs much memory" in curve.notes[0]
+
+
 def test_no_link_to_built_in_data_passes_the_ceiling():
     for penalty, standardize in itertools.product(({}, {"l1": 1e-9}, {"l2": 1e-9}), (False, True)):
         scenario = DEFAULT.set(model="softmax", degree=10, standardize=standardize, **penalty)
         fits = 7 if "l2" in penalty else 1  # Reference class pins each of six in turn
         assert fits * budget.fit(scenario, MAX_N, 6, 66) <= budget.CEILING
+        assert budget.memory(scenario, MAX_N, 6, 66, 2 + validation.DESIGNS) <= budget.MEMORY
 
 
 def test_a_sample_is_said_and_can_be_undone():

@@ -54,6 +54,7 @@ def server(monkeypatch):
         monkeypatch.setattr(turns, name, value)
     monkeypatch.setattr(turns, "STREAMLITS_OWN", made.handle)
     monkeypatch.setattr(Runtime, "instance", lambda: made)
+    monkeypatch.setattr(turns.departures, "forget_expired", lambda: None)
     return made
 
 

@@ -7,6 +7,7 @@ import pytest
 
 import regviz
 from regviz.core import progress
+from regviz.experiment import budget
 from regviz.experiment.cache import Cache
 from regviz.ui import waiting
 from regviz.ui.waiting import Job
@@ -76,10 +77,10 @@ def test_waiting_for_a_turn_ends_too_and_a_visit_does_not_wait_for_itself():
     one, other = UploadQuota(), UploadQuota()
 
     def work(share):
-        with share.turn():
+        with share.working(budget.MEMORY):
             return "done"
 
-    with one.turn():
+    with one.working(budget.MEMORY):
         blocked = Job(lambda: work(other))
         assert Job(lambda: work(one)).outcome.result(PATIENCE) == "done"
         blocked.abandon()

@@ -29,7 +29,8 @@ def count_flat_directions(objective: Objective) -> int:
     if not X.size:
         return 0
     sizes, classes = np.abs(X).max(axis=0), objective.shape[0]
-    rank = int(np.linalg.matrix_rank(X / np.where(sizes > 0, sizes, 1)))
+    X /= np.where(sizes > 0, sizes, 1)  # it is a copy already
+    rank = int(np.linalg.matrix_rank(X))
     free_classes = classes if objective.redundant else classes - 1
     return int(free_classes * X.shape[1] - (classes - 1) * rank)
 

@@ -99,7 +99,9 @@ def values(objective: Objective, weights: Array) -> Array:
         return objective.value(weights)
     if family.quadratic:
         # [X y] = Q R, and Q keeps lengths: so R's few rows have the same sum of squares.
-        R = np.asarray(np.linalg.qr(np.c_[X, y.T], mode="r"))
+        R = np.zeros((0, X.shape[1] + 1))
+        for rows in tiles(len(X), 8):  # all at once would take three copies of X
+            R = np.asarray(np.linalg.qr(np.vstack([R, np.c_[X[rows], y.T[rows]]]), mode="r"))
         few = replace(objective, X=R[:, :-1], targets=R[:, -1:].T)
         losses = few.loss(weights) * (len(R) / len(X))
     elif isinstance(family, LogSumExp):

@@ -44,9 +44,7 @@ class Problem:
         if not isinstance(data, Dataset):
             raise InputError("data must be a Dataset. Make one with regviz.Dataset(X, y).")
         family = checks.look_up(FAMILIES, model, "model")
-        classes = family.classes(data.y, data.target_name)
-        if data.class_order:
-            classes.sort(key=data.class_order.index)
+        classes = ordered_classes(data, family)
         design = Design.of(data, degree, standardize, far)
         objective = Objective(
             family,
@@ -114,6 +112,12 @@ class Problem:
         padded = np.zeros(self.objective.shape)
         padded[:, : weights.shape[1]] = weights
         return self.design.working(padded)
+
+
+def ordered_classes(data: Dataset, family: Family) -> list[Label]:
+    """The classes that occur, in their own order if they have one."""
+    classes = family.classes(data.y, data.target_name)
+    return sorted(classes, key=data.class_order.index) if data.class_order else classes
 
 
 def _strength(penalty: float, name: str) -> float:

@@ -91,6 +91,7 @@ def iterates(
         x, unmet = x + primal * move, (1 - min(primal, dual)) * unmet
         for each, (sizes, multipliers) in zip(terms, changes, strict=True):
             each.advance(primal * sizes, dual * multipliers)
+            del sizes, multipliers  # or they would stay in memory through the next step
 
 
 def _step(

@@ -108,7 +108,8 @@ def minimize(
     # It only halves one whose slope there is ±1. Far from the minimum, it can cross other kinks.
     x = at.x + at.move if value(at.x + at.move) <= value(at.x) + at.excess else at.x
     before, unsaturated = np.abs(kinks.e), np.abs(kinks.slopes) < 0.999
-    usual = (size + np.abs(x[:, 1:]).max(initial=0)) * np.abs(kinks.rows).max(axis=1)
+    largest = np.maximum(kinks.rows.max(axis=1), -kinks.rows.min(axis=1))
+    usual = (size + np.abs(x[:, 1:]).max(initial=0)) * largest
     # Among equally good points, rounding decides that step. So it judges only the terms nearby.
     nearby = np.abs(before - kinks.width) < NEARBY * usual
     landed = np.abs(kinks.e + nearby * (at.move @ kinks.rows.T))

@@ -72,7 +72,7 @@ class KeptSums:
 
     def __init__(self, loss: Objective) -> None:
         count, columns = len(pairs(loss)[0]), loss.shape[1]
-        self.loss, self.X = loss, np.ascontiguousarray(loss.X)
+        self.loss, self.X = loss, np.asfortranarray(loss.X)  # no copy of a basis's columns
         self.sums = np.zeros((count, columns, columns))
         self.factors = np.zeros((count, len(self.X)))  # with which each row stands in them
         self.squared_lengths = 1e-20 + np.einsum("ij,ij->i", self.X, self.X)
@@ -100,7 +100,7 @@ class KeptSums:
         if anew := 2 * len(rows) > np.count_nonzero(counts):
             rows, total[:], was[:] = np.flatnonzero(counts), 0, 0
         for tile in tiles(len(rows), len(total)):
-            X = self.X.take(some := rows[tile], axis=0)
+            X = self.X.T.take(some := rows[tile], axis=1).T
             if anew:  # a matrix times its own transpose takes half the work
                 X = np.einsum("ij,i->ij", X, np.sqrt(now[some]))
                 total += X.T @ X

@@ -96,11 +96,9 @@ def approach(objective: BasisObjective, near: Array) -> tuple[Array, bool]:
     for at in interior_point.iterates(None, zero, terms, MAX_STEPS):
         here = np.zeros(loss.shape)
         here[objective.moving] = start + at.x
-        scores = loss.scores(here)
-        if not objective.has_penalty and splits(scores, loss.targets):
+        if not objective.has_penalty and splits(loss.scores(here), loss.targets):
             return here, True
-        value = float(loss.family.mean_loss(scores, loss.targets)) + objective.penalty(here)
-        if value < lowest:
+        if (value := objective.value(here)) < lowest:
             best, lowest = here, value
         if at.excess < 1e-8 * lowest:
             break

@@ -124,7 +124,8 @@ def _margin_places(targets: Array) -> tuple[Indices, Indices, Array]:
     if len(targets) == 1:
         return np.arange(targets.size), np.zeros(targets.size, np.intp), 2 * targets - 1
     other, rows = np.nonzero(targets == 0)
-    return rows, other, targets[:, rows] - (np.arange(len(targets))[:, None] == other)
+    signs = targets.astype(np.int8)[:, rows]  # as floats, ten classes would take 720 bytes a row
+    return rows, other, signs - (np.arange(len(targets))[:, None] == other)
 
 
 def _unchanging(loss: Objective, rows: Indices, signs: Array) -> Array:
