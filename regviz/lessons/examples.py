@@ -63,9 +63,16 @@ def _scenario(link: str) -> Scenario:
     return links.read(query, page)[0]
 
 
-@cache
+# With `functools.cache`, each student of a class that arrives together would draw them all.
+_PICTURES = Cache()
+
+
 def picture(link: str, panel: str, step: int = 0, size: float = 1.0) -> str:
     """The data address of a thumbnail of one chart that the link shows."""
+    return _PICTURES(_draw_picture, link, panel, step, size)
+
+
+def _draw_picture(link: str, panel: str, step: int, size: float) -> str:
     experiment = Experiment(_scenario(link).set(step=step), Cache(), draft=True)
     panels = scene_of(links.split(link)[0], experiment).panels
     (chart,) = (each for each in panels if each.key == panel and isinstance(each, Chart))

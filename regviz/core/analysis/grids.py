@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from regviz.core.analysis import lattice
-from regviz.core.arrays import Array, freeze
+from regviz.core.arrays import Array, freeze, tiles
 from regviz.core.models.family import LogSumExp
 from regviz.core.problem.objective import Objective
 
