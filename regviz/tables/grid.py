@@ -73,19 +73,14 @@ def check_size(name: str, lines: int, width: int) -> None:
             "only the columns that you need."
         )
     if lines * width > MAX_CELLS:
-        raise too_many_cells(name)
+        raise TooLargeError(
+            f"{name} has more than the limit of {MAX_CELLS:,} cells. Save a copy with only the "
+            "columns that you need."
+        )
 
 
 def too_long(name: str) -> InputError:
     """The refusal of too many rows."""
     return TooLargeError(
         f"{name} has more than the limit of {MAX_ROWS:,} rows. Use a sample of the rows."
-    )
-
-
-def too_many_cells(name: str) -> InputError:
-    """The refusal of too many cells."""
-    return TooLargeError(
-        f"{name} has more than the limit of {MAX_CELLS:,} cells. Save a copy with only the "
-        "columns that you need."
     )

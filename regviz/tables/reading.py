@@ -158,7 +158,8 @@ def load(
     """The table in a file's content. Its format is told from the content, not from `name`."""
     lines = replace(layout_of(reading), separator=_separator(reading.separator))
     if isinstance(content, bytes) and content.startswith(workbooks.SIGNATURES):
-        return with_reading(_best_sheet(content, name, lines, target), reading)
+        with workbooks.open_workbook(content, name) as book:
+            return with_reading(_best_sheet(book, lines, target), reading)
     if reading.sheet is not None:
         raise InputError(f"{name} is text, so it has no sheets. Do not choose a sheet.")
     opening = content[:20_000]
@@ -197,13 +198,14 @@ def sheets_of(content: bytes | str) -> tuple[str, ...]:
     """The visible sheets of a workbook that can be opened. Any other file has none."""
     with suppress(InputError):
         if isinstance(content, bytes) and content.startswith(workbooks.SIGNATURES):
-            return workbooks.Workbook(content, "").sheets
+            with workbooks.open_workbook(content, "") as book:
+                return book.sheets
     return ()
 
 
-def _best_sheet(content: bytes, name: str, reading: Reading, target: str | None) -> Table:
+def _best_sheet(book: workbooks.Workbook, reading: Reading, target: str | None) -> Table:
     """The first that holds data, and has the target."""
-    book, tables, errors = workbooks.Workbook(content, name), [], []
+    name, tables, errors = book.name, [], []
     for title in [reading.sheet] if reading.sheet else book.sheets:
         try:
             table = layout.arranged(book.grid(title), name, reading, target)

@@ -1,12 +1,12 @@
-"""A workbook's sheet → a grid of cells. calamine reads them."""
+"""A workbook's sheet → a grid of cells. A child process reads them, within limits."""
 
-import io
-import xml.etree.ElementTree as ET
-import zipfile
-import zlib
+import os
+import pickle
+import subprocess
+import sys
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
-from datetime import timedelta
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import numpy as np
@@ -14,82 +14,106 @@ from numpy.typing import NDArray
 
 from regviz.core.arrays import Indices
 from regviz.core.checks import InputError, listing
-from regviz.tables import archives
-from regviz.tables.archives import Span
-from regviz.tables.grid import FORMATS, MAX_COLUMNS, Grid, check_size
+from regviz.tables import workbook_process
+from regviz.tables.grid import FORMATS, MAX_COLUMNS, Grid, TooLargeError, check_size
+from regviz.tables.workbook_process import Span
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+MAX_MEMORY_BYTES = 300_000_000
+MAX_CPU_SECONDS = 30
+_ONE_AT_A_TIME = threading.Lock()  # so that the limit on memory holds for all visitors together
+
+
+@contextmanager
+def open_workbook(content: bytes, name: str) -> Iterator["Workbook"]:
+    """Open an xlsx, xls or ods file, in a process that ends with the `with` block."""
+    with _ONE_AT_A_TIME:
+        process = _start_process(name)
+        try:
+            yield Workbook(process, content, name)
+        finally:
+            process.kill()
+            with suppress(OSError), process:  # closes the pipes, which may be broken
+                pass
+            process.wait()
+
+
+def _start_process(name: str) -> subprocess.Popen[bytes]:
+    """`multiprocessing` would run the user's script again, or copy a server that has threads."""
+    limits = str(MAX_MEMORY_BYTES), str(MAX_CPU_SECONDS)
+    try:
+        return subprocess.Popen(
+            [sys.executable, "-P", workbook_process.__file__, *limits],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            # A notebook may have added the folder of its packages to the path.
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, filter(None, sys.path)))},
+        )
+    except OSError as error:
+        raise InputError(
+            f"{name} cannot be read, because the program that reads workbooks did not start: "
+            f"{error.strerror}. Try again, or save the table as CSV."
+        ) from error
 
 
 class Workbook:
-    """An xlsx, xls or ods file. The limits apply to the filled cells of the sheet that is read."""
+    """An open workbook. `sheets` are the titles of its visible sheets."""
 
-    def __init__(self, content: bytes, name: str) -> None:
-        import python_calamine as calamine
-
-        self.content, self.name = content, name
-        with self._readable():
-            if content.startswith(b"PK"):
-                archives.check_shared_parts(content, name)
-            self._book = calamine.load_workbook(io.BytesIO(content))
-        seen = calamine.SheetVisibleEnum.Visible
-        self.sheets = tuple(
-            each.name for each in self._book.sheets_metadata if each.visible == seen
-        )
+    def __init__(self, process: subprocess.Popen[bytes], content: bytes, name: str) -> None:
+        self._process, self.name = process, name
+        self._is_visible: dict[str, bool] = self._ask(content, name)
+        self.sheets = tuple(title for title, visible in self._is_visible.items() if visible)
 
     def grid(self, title: str) -> Grid:
         """The filled rows of a sheet. A merged cell's value is in each cell that it spans."""
-        import python_calamine as calamine
-
-        if title not in self._book.sheet_names:
+        if title not in self._is_visible:
             raise InputError(
                 f"{self.name} has no sheet called “{title}”. Its sheets are {listing(self.sheets)}."
             )
         name = f"The sheet “{title}”" if len(self.sheets) > 1 else self.name
-        with self._readable():
-            zipped = self.content.startswith(b"PK")
-            closed = archives.closed_up(self.content, title, name) if zipped else None
-            book = calamine.load_workbook(io.BytesIO(closed.content)) if closed else self._book
-            sheet = book.get_sheet_by_name(title)
-            cells, rows, columns = _filled(sheet, name)
-            if closed:
-                rows, columns = closed.rows[rows], closed.columns[columns]
-            spans = sheet.merged_cell_ranges
-            if spans is None and zipped:
-                spans = archives.merged_in_ods(self.content, title)
-        _spread(cells, rows, columns, spans or [])
+        found, first_column, spans = self._ask(title, name)
+        cells, rows, columns = _filled(found, first_column, name)
+        del found
+        _spread(cells, rows, columns, spans)
         if columns.max(initial=0) < MAX_COLUMNS:  # so that "column 3" is the sheet's third
             check_size(name, len(rows), width := int(columns.max(initial=0)) + 1)
             padded = np.full((len(rows), width), "", dtype=object)
             padded[:, columns], cells = cells, padded
         return Grid.of(cells.T, rows + 1, sheet=title, sheets=self.sheets)
 
-    @contextmanager
-    def _readable(self) -> Iterator[None]:
-        import python_calamine as calamine
-
-        zips = zipfile.BadZipFile, zlib.error, ET.ParseError
-        try:
-            yield
-        except (calamine.CalamineError, *zips, OSError, RuntimeError, KeyError) as error:
+    def _ask(self, request: bytes | str, name: str) -> Any:
+        """The process's reply. If the process ends instead, its exit status gives the cause."""
+        assert self._process.stdin
+        assert self._process.stdout
+        with suppress(OSError, EOFError, pickle.UnpicklingError):
+            pickle.dump(request, self._process.stdin)
+            self._process.stdin.flush()
+            return pickle.load(self._process.stdout)
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(5)
+        if self._process.returncode in (workbook_process.UNREADABLE, None):
             raise InputError(
                 f"{self.name} cannot be opened as a workbook. It may be damaged, have a password, "
                 f"or be a zip archive or a document. Save the table as {FORMATS}."
-            ) from error
+            )
+        # Any other status is a limit: the process's own, or the system's refusal of memory.
+        raise TooLargeError(
+            f"{name} needs more than the limit of {MAX_MEMORY_BYTES // 10**6} MB of memory or "
+            f"{MAX_CPU_SECONDS} seconds to read. A single filled cell far from the table can cause "
+            "this. Copy only the table into a new workbook, and use that file."
+        )
 
 
-def _filled(sheet: Any, name: str) -> tuple[NDArray[Any], Indices, Indices]:
+def _filled(
+    found: dict[int, list[str]], first_column: int, name: str
+) -> tuple[NDArray[Any], Indices, Indices]:
     """The cells of the rows and the columns that hold something, and the places of those."""
-    found: dict[int, list[str]] = {}
     used: set[int] = set()
-    for place, row in enumerate(sheet.iter_rows() if sheet.start else ()):
-        if row.count("") < len(row) and any(cells := list(map(_text, row))):
-            while not cells[-1]:
-                cells.pop()
-            found[place] = cells
-            if len(used) < len(cells) or len(used) <= max(used):
-                used.update(j for j, cell in enumerate(cells) if cell)
-            check_size(name, len(found), len(used))
+    for cells in found.values():
+        if len(used) < len(cells) or len(used) <= max(used):
+            used.update(j for j, cell in enumerate(cells) if cell)
+    check_size(name, len(found), len(used))
     columns = sorted(used)
     grid = np.full((len(found), len(columns)), "", dtype=object)
     for at, cells in enumerate(found.values()):
@@ -97,19 +121,7 @@ def _filled(sheet: Any, name: str) -> tuple[NDArray[Any], Indices, Indices]:
             cells if len(columns) > columns[-1] else [cells[j] for j in columns if j < len(cells)]
         )
         grid[at, : len(kept)] = kept
-    first = sheet.start[1] if sheet.start else 0
-    return grid, np.array(list(found), np.intp), first + np.array(columns, np.intp)
-
-
-def _text(value: Any) -> str:
-    if isinstance(value, timedelta):
-        minutes, seconds = divmod(value.total_seconds(), 60)
-        return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(".000")
-    if not isinstance(value, float):
-        return str(value).strip()
-    text = repr(value).removesuffix(".0")
-    # With a fourth decimal, nothing can take the point of 1.234 for a thousands mark.
-    return f"{text}0" if text[-4:-3] == "." else text
+    return grid, np.array(list(found), np.intp), first_column + np.array(columns, np.intp)
 
 
 def _spread(cells: NDArray[Any], rows: Indices, columns: Indices, spans: list[Span]) -> None:

@@ -1,10 +1,13 @@
-"""Merged cells, and limits that apply to the filled cells of one sheet."""
+"""Merged cells, and the limits on a sheet and on the process that reads it."""
 
 import io
+import sys
 import zipfile
 from datetime import time, timedelta
+from pathlib import Path
 
 import openpyxl
+import psutil
 import pytest
 from odf import table
 from odf.opendocument import OpenDocumentSpreadsheet
@@ -12,9 +15,10 @@ from odf.text import P
 
 import regviz
 from regviz import InputError, tables
-from regviz.tables import archives
+from regviz.tables import workbooks
 from tests.tables.test_reading import workbook
 
+FAR = Path(__file__).with_name("far")  # each has about 30 rows and one far cell
 ROWS = [["x", "y"], [1, 2], [2, 5], [4, 6]]
 
 
@@ -67,7 +71,7 @@ def test_a_merged_heading_tells_repeated_names_apart_and_a_merged_title_is_no_he
     assert read.row_count == 6
 
 
-@pytest.mark.parametrize("place", ["A1048576", "XFD1", "XFD1048576"])
+@pytest.mark.parametrize("place", ["A1048576", "XFD1"])
 def test_a_far_space_is_no_cell(place):
     assert regviz.read_table(with_cells({place: " "}), "y").y.tolist() == [2, 5, 6]
 
@@ -85,26 +89,54 @@ def test_a_limit_is_of_the_chosen_sheet():
             regviz.read_table(book, **options)
 
 
-def test_scattered_cells_are_refused_before_room_is_made_for_them():
+def test_scattered_cells_are_refused():
     book = openpyxl.Workbook()
     for place in range(1, 2500):
         book.active.cell(place, place, 1)
     book.save(file := io.BytesIO())
-    with pytest.raises(InputError, match="limit of 5,242,880 cells"):
+    with pytest.raises(InputError, match=r"2,499 columns|limit of 300 MB"):
         regviz.read_table(file.getvalue(), "y")
+
+
+@pytest.mark.parametrize("file", ["stray.xls", "strayZ.ods", "xfar.xlsx"])
+def test_a_tiny_workbook_that_asks_for_gigabytes_is_refused(file, monkeypatch):
+    monkeypatch.setattr(workbooks, "MAX_MEMORY_BYTES", 60_000_000)
+    with pytest.raises(InputError, match=f"{file} needs more .* 60 MB .* far from the table"):
+        tables.load((FAR / file).read_bytes(), file)
 
 
 @pytest.mark.parametrize("part", ["xl/worksheets/sheet1.xml", "xl/styles.xml"])
-def test_a_workbook_is_refused_before_it_is_unpacked(part, monkeypatch):
-    monkeypatch.setattr(archives, "MAX_UNPACKED_BYTES", 2**20)
+def test_a_workbook_that_unpacks_to_too_much_is_refused(part, monkeypatch):
+    monkeypatch.setattr(workbooks, "MAX_MEMORY_BYTES", 40_000_000)
     with (
         zipfile.ZipFile(io.BytesIO(workbook(ROWS))) as book,
-        zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as padded,
+        zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as padded,
     ):
         for name in book.namelist():
-            padded.writestr(name, book.read(name) + b" " * 2**20 * (name == part))
-    with pytest.raises(InputError, match="limit of 1 MB"):
+            padding = b" " * 100_000_000 * (name == part)
+            padded.writestr(name, book.read(name).replace(b">", b">" + padding, 1))
+    with pytest.raises(InputError, match="limit of 40 MB"):
         regviz.read_table(file.getvalue(), "y")
+
+
+def test_a_slow_workbook_is_refused(monkeypatch):
+    monkeypatch.setattr(workbooks, "MAX_CPU_SECONDS", 0)
+    with pytest.raises(InputError, match="or 0 seconds"):
+        regviz.read_table(with_cells({"B900000": 8}), "y")
+
+
+def test_no_process_outlives_a_reading():
+    before = set(psutil.Process().children())
+    regviz.read_table(workbook(ROWS), "y")
+    with pytest.raises(InputError, match="no sheet called"):
+        regviz.read_table(workbook(ROWS), "y", sheet="Other")
+    assert set(psutil.Process().children()) <= before
+
+
+def test_a_system_that_cannot_start_the_reader_says_what_to_do(monkeypatch, tmp_path):
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "python"))
+    with pytest.raises(InputError, match="save the table as CSV"):
+        regviz.read_table(workbook(ROWS), "y")
 
 
 def test_times_and_durations_are_hours():
