@@ -2,6 +2,10 @@
 
 from pathlib import Path
 
-from regviz.ui.shell import main
+import startup
+
+startup.prepare_server()
+
+from regviz.ui.shell import main  # noqa: E402 - startup.py says why this comes second
 
 main(Path(__file__).parent)

@@ -12,7 +12,9 @@ from benchmarks.load import WINDOW, Tally, arrive, leave
 from benchmarks.report import Failure, Options, Row, seconds, size
 from benchmarks.servers import REGVIZ, Server, serve
 from benchmarks.visitor import PATIENCE, Files, Visitor
+from startup import raise_open_file_limit
 
+OPEN_FILES = 256  # the limit that a server starts with on macOS
 IDLE = 10.0  # seconds
 RUSH = 3.0  # seconds in which a second class votes and drags, which overloads one process
 
@@ -101,7 +103,8 @@ def late(what: str, waits: Any, target: float) -> Row:
 
 
 def run(options: Options) -> Iterator[Row]:
+    raise_open_file_limit()  # for the students' ends of the connections
     for window in (WINDOW, RUSH)[: options.count(2, 1)]:
-        with serve(REGVIZ) as server:
+        with serve(REGVIZ, open_files=OPEN_FILES) as server:
             files = Files.record(server)
             yield from asyncio.run(lecture(server, files, options.count(300, 10), window))

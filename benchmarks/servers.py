@@ -50,8 +50,11 @@ class Server:
 
 
 @contextmanager
-def serve(script: Path, *flags: str) -> Iterator[Server]:
-    """Start an app from an empty folder, so that only settings beside its script apply."""
+def serve(script: Path, *flags: str, open_files: int | None = None) -> Iterator[Server]:
+    """Start an app from an empty folder, so that only settings beside its script apply.
+
+    `open_files` is the soft limit that it starts with, where the system has one.
+    """
     with socket.socket() as probe:
         probe.bind((HOST, 0))
         port = probe.getsockname()[1]
@@ -60,6 +63,8 @@ def serve(script: Path, *flags: str) -> Iterator[Server]:
         *(f"--server.address={HOST}", f"--server.port={port}", "--server.headless=true"),
         *("--browser.gatherUsageStats=false", *flags),
     ]
+    if open_files and os.name == "posix":
+        command = ["sh", "-c", f'ulimit -Sn {open_files} && exec "$@"', "sh", *command]
     with tempfile.TemporaryDirectory() as folder, Path(folder, "log").open("wb") as log:
         process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
         try:
