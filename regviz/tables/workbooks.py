@@ -19,6 +19,7 @@ from regviz.tables.grid import FORMATS, MAX_COLUMNS, Grid, TooLargeError, check_
 from regviz.tables.workbook_process import Span
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+BASE_MEMORY_BYTES = 100_000_000
 MAX_MEMORY_BYTES = 300_000_000
 MAX_CPU_SECONDS = 30
 _ONE_AT_A_TIME = threading.Lock()  # so that the limit on memory holds for all visitors together
@@ -28,7 +29,7 @@ _ONE_AT_A_TIME = threading.Lock()  # so that the limit on memory holds for all v
 def open_workbook(content: bytes, name: str) -> Iterator["Workbook"]:
     """Open an xlsx, xls or ods file, in a process that ends with the `with` block."""
     with _ONE_AT_A_TIME:
-        process = _start_process(name)
+        process = _start_process(_memory_limit(content), name)
         try:
             yield Workbook(process, content, name)
         finally:
@@ -38,9 +39,14 @@ def open_workbook(content: bytes, name: str) -> Iterator["Workbook"]:
             process.wait()
 
 
-def _start_process(name: str) -> subprocess.Popen[bytes]:
+def _memory_limit(content: bytes) -> int:
+    """A small file holds few cells, so it gets less of the memory that a class may need."""
+    return min(BASE_MEMORY_BYTES + 200 * len(content), MAX_MEMORY_BYTES)
+
+
+def _start_process(max_bytes: int, name: str) -> subprocess.Popen[bytes]:
     """`multiprocessing` would run the user's script again, or copy a server that has threads."""
-    limits = str(MAX_MEMORY_BYTES), str(MAX_CPU_SECONDS)
+    limits = str(max_bytes), str(MAX_CPU_SECONDS)
     try:
         return subprocess.Popen(
             [sys.executable, "-P", workbook_process.__file__, *limits],
@@ -61,7 +67,7 @@ class Workbook:
     """An open workbook. `sheets` are the titles of its visible sheets."""
 
     def __init__(self, process: subprocess.Popen[bytes], content: bytes, name: str) -> None:
-        self._process, self.name = process, name
+        self._process, self._max_bytes, self.name = process, _memory_limit(content), name
         self._is_visible: dict[str, bool] = self._ask(content, name)
         self.sheets = tuple(title for title, visible in self._is_visible.items() if visible)
 
@@ -99,7 +105,7 @@ class Workbook:
             )
         # Any other status is a limit: the process's own, or the system's refusal of memory.
         raise TooLargeError(
-            f"{name} needs more than the limit of {MAX_MEMORY_BYTES // 10**6} MB of memory or "
+            f"{name} needs more than the limit of {self._max_bytes // 10**6} MB of memory or "
             f"{MAX_CPU_SECONDS} seconds to read. A single filled cell far from the table can cause "
             "this. Copy only the table into a new workbook, and use that file."
         )

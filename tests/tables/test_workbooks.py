@@ -71,14 +71,14 @@ def test_a_merged_heading_tells_repeated_names_apart_and_a_merged_title_is_no_he
     assert read.row_count == 6
 
 
-@pytest.mark.parametrize("place", ["A1048576", "XFD1"])
+@pytest.mark.parametrize("place", ["A200000", "XFD1"])
 def test_a_far_space_is_no_cell(place):
     assert regviz.read_table(with_cells({place: " "}), "y").y.tolist() == [2, 5, 6]
 
 
 def test_far_lines_keep_their_numbers():
-    read = tables.load(with_cells({"A900000": 7, "B900000": 8}), "book")
-    assert read.lines.tolist() == [2, 3, 4, 900_000]
+    read = tables.load(with_cells({"A200000": 7, "B200000": 8}), "book")
+    assert read.lines.tolist() == [2, 3, 4, 200_000]
 
 
 def test_a_limit_is_of_the_chosen_sheet():
@@ -94,14 +94,13 @@ def test_scattered_cells_are_refused():
     for place in range(1, 2500):
         book.active.cell(place, place, 1)
     book.save(file := io.BytesIO())
-    with pytest.raises(InputError, match=r"2,499 columns|limit of 300 MB"):
+    with pytest.raises(InputError, match="MB of memory"):
         regviz.read_table(file.getvalue(), "y")
 
 
 @pytest.mark.parametrize("file", ["stray.xls", "strayZ.ods", "xfar.xlsx"])
-def test_a_tiny_workbook_that_asks_for_gigabytes_is_refused(file, monkeypatch):
-    monkeypatch.setattr(workbooks, "MAX_MEMORY_BYTES", 60_000_000)
-    with pytest.raises(InputError, match=f"{file} needs more .* 60 MB .* far from the table"):
+def test_a_tiny_workbook_that_asks_for_gigabytes_is_refused(file):
+    with pytest.raises(InputError, match=f"{file} needs more .* 10[01] MB .* far from the table"):
         tables.load((FAR / file).read_bytes(), file)
 
 
@@ -122,7 +121,7 @@ def test_a_workbook_that_unpacks_to_too_much_is_refused(part, monkeypatch):
 def test_a_slow_workbook_is_refused(monkeypatch):
     monkeypatch.setattr(workbooks, "MAX_CPU_SECONDS", 0)
     with pytest.raises(InputError, match="or 0 seconds"):
-        regviz.read_table(with_cells({"B900000": 8}), "y")
+        regviz.read_table(with_cells({"B200000": 8}), "y")
 
 
 def test_no_process_outlives_a_reading():
