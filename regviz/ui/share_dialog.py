@@ -11,7 +11,9 @@ from regviz.publish import pages
 from regviz.scenario import links
 from regviz.scenario.pages import PAGES
 from regviz.ui import controls, host, session
+from regviz.visit import lecture
 from regviz.visit.poll_panel import qr_code
+from regviz.visit.room_address import RoomAddress
 
 
 def buttons() -> None:
@@ -29,11 +31,29 @@ def buttons() -> None:
         _dialog()
 
 
-def address(with_answer: bool) -> str:
+def _link_to_view(home: str, with_answer: bool) -> str:
     """The link to this view, as a student is to see it."""
-    scenario = session.visit().scenario.set(present=False)
+    visit = session.visit()
+    scenario, page = visit.scenario.set(present=False), f"{home}{visit.path or ''}"
     query = links.query_string(scenario if with_answer else scenario.set(choice=None, reveal=False))
-    return f"{host.page_address()}?{query}" if query else host.page_address()
+    return f"{page}?{query}" if query else page
+
+
+def _show_address_form(address: RoomAddress) -> None:
+    visit = session.visit()
+
+    def choose() -> None:
+        lecture.choose_address(visit, host.state()["room_address"])
+        if visit.seat and visit.seat.wake:  # the poll's QR code is on the stage
+            visit.seat.wake()
+
+    with st.expander("Change the address"), st.form("address", border=False):
+        st.text_input("Address for students", placeholder=address.home, key="room_address")
+        if address.alternatives:
+            st.caption(host.literal(f"This computer is also at {', '.join(address.alternatives)}"))
+        st.form_submit_button("Use this address", on_click=choose)
+        if visit.address_mistake:
+            st.warning(host.literal(visit.address_mistake))
 
 
 @st.dialog("Share this view", width="large")
@@ -41,7 +61,9 @@ def _dialog() -> None:
     state, (left, right) = session.visit(), st.columns([3, 2])
     display = state.scenario.display
     has_answer = display.lesson and (display.choice or display.reveal)
-    link = address(bool(has_answer) and right.checkbox("Include my choice and any open answer"))
+    with_answer = bool(has_answer) and right.checkbox("Include my choice and any open answer")
+    address = state.room_address()
+    link = _link_to_view(address.home, with_answer)
     try:
         code = qr_code(link)
         left.html(f'<img class="rv-code" alt="QR code of the link to this view" src="{code}">')
@@ -49,6 +71,9 @@ def _dialog() -> None:
         left.info("This link is too long for a QR code. Copy it instead.")
     with right:
         st.code(link, language=None, wrap_lines=True, height=140 if len(link) > 200 else "content")
+        if address.warning:
+            st.warning(host.literal(address.warning))
+        _show_address_form(address)
         if state.scenario.data.source == "upload":
             st.warning(
                 "The link has your settings and column names, but no data. Share the file too."

@@ -33,7 +33,8 @@ def main(home: Path) -> None:
     clicked = visit.edited
     visit.arrive(page.url_path, st.query_params.to_dict(), host.moved_in_history())
     tables.follow_address(visit)
-    visit.home = host.page_address().rstrip("/").removesuffix(page.url_path).rstrip("/") + "/"
+    visit.opened_at = host.page_address().rstrip("/").removesuffix(page.url_path).rstrip("/") + "/"
+    visit.listens_on = st.get_option("server.address") or ""
     lecture.keep_in_step(visit)
     scenario, visit.outdated = visit.scenario, False
     if (
@@ -56,7 +57,9 @@ def main(home: Path) -> None:
         sidebar.show()
     navigation.show(pages, page.url_path)
     with st.container(key="notices"):
-        for notice in filter(None, (visit.poll_notice, *visit.notices)):
+        if visit.poll_notice:
+            _show_poll_notice(visit)
+        for notice in visit.notices:
             st.warning(host.literal(notice))
     if visit.follows:  # the stage alone, so that the next lesson needs no other page
         staging.show()
@@ -66,6 +69,15 @@ def main(home: Path) -> None:
     if has_sidebar:
         sidebar.add_thumbnails()
     st.session_state["page_drawn"] = True  # so this run was not cut short
+
+
+def _show_poll_notice(visit: Visit) -> None:
+    def close() -> None:
+        visit.poll_notice = ""
+
+    with st.container(horizontal=True, vertical_alignment="center", key="poll_notice"):
+        st.warning(host.literal(visit.poll_notice))
+        st.button("Close this notice", on_click=close)
 
 
 def _title(visit: Visit) -> str:

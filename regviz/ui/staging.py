@@ -16,8 +16,8 @@ KEY = "stage"
 def show(below: Callable[[], None] | None = None) -> None:
     """Put the visit's scene on the stage. A drag reruns only this."""
     visit = session.visit()
-    if visit.seat:  # first, so that no change can fall between this run and the next
-        visit.seat.wake = visit.seat.wake or waking.waker()
+    if visit.seat and not visit.seat.wake:  # first, so that no change falls between two runs
+        waking.attach(visit.seat)
     lecture.keep_in_step(visit)
     if visit.outdated:
         st.rerun()

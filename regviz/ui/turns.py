@@ -25,7 +25,7 @@ STREAMLITS_OWN = AppSession.handle_backmsg
 class Rank(IntEnum):
     """The lowest goes first."""
 
-    PRESENTER = 0  # of a poll. The whole room waits for her screen.
+    PRESENTER = 0  # of a poll. The whole room waits for that screen.
     VOTE = 1
     OTHER = 2
 

@@ -4,7 +4,6 @@ Streamlit has no public way to do that. tests/browser/test_polls.py fails if thi
 """
 
 import weakref
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -15,6 +14,7 @@ from streamlit.runtime.app_session import AppSession, AppSessionState
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from regviz.ui import session, turns
+from regviz.visit.polls import Listener
 
 GATHER = 0.2  # seconds for which changes are gathered into one run
 
@@ -52,10 +52,12 @@ class _Waker:
             own.request_rerun(state)
 
 
-def waker() -> Callable[[], None] | None:
-    """A function that any thread can call, to rerun this session's stage soon."""
+def attach(listener: Listener) -> None:
+    """Let any thread rerun this session's stage soon, and ask whether its browser is connected."""
     context = get_script_run_ctx()
     if context is None or not Runtime.exists():
-        return None
-    found = Runtime.instance()._session_mgr.get_session_info(context.session_id)
-    return _Waker(found.session).wake if found else None
+        return
+    runtime = Runtime.instance()
+    if found := runtime._session_mgr.get_session_info(context.session_id):
+        listener.wake = _Waker(found.session).wake
+        listener.is_connected = partial(runtime.is_active_session, context.session_id)

@@ -20,6 +20,7 @@ from regviz.scenario.course import BUILT_IN, Course
 from regviz.scenario.settings import Point
 from regviz.visit.memory import Memory
 from regviz.visit.polls import Listener, Poll, Polls
+from regviz.visit.room_address import RoomAddress, find_room_address
 from regviz.visit.upload_quota import UploadQuota, free_memory
 
 Query = dict[str, str]
@@ -31,6 +32,8 @@ class Seat(Listener):
 
     poll: Poll
     last: tuple[str | None, bool]  # the lesson, and whether it was revealed, when they last were
+    refusal: str = ""  # why the student's last vote was not counted
+    refused_in: int = 0  # the number of the round in which to say so
 
 
 @dataclass
@@ -67,9 +70,15 @@ class Visit:
     asked_poll: str = ""  # a code that was typed or came in an address, until it is looked up
     seat: Seat | None = None
     browser: str = ""  # a random token that it keeps, which the stage gives only for a poll
-    home: str = ""  # the app's address, as others reach it
     poll_notice: str = ""
-    closed_poll: Poll | None = None  # the presenter's last, to download
+    closed_poll: Poll | None = None  # the presenter's last, for its final counts
+    offers_resume: bool = False  # Ask the class found a poll that this browser had opened before
+
+    # The app's address, for links and QR codes.
+    opened_at: str = ""  # as this browser has it
+    listens_on: str = ""  # the server's network address, if it has just one
+    chosen_address: str = ""
+    address_mistake: str = ""  # why the last one that was typed was refused
 
     # Tables.
     upload: Attempt | None = None  # the last file that could be fitted, and all that was chosen
@@ -81,6 +90,10 @@ class Visit:
     def follows(self) -> bool:
         """Whether this is a student in a poll."""
         return self.seat is not None and not (self.seat.leads or self.scenario.display.present)
+
+    def room_address(self) -> RoomAddress:
+        """Where other devices reach the app."""
+        return find_room_address(self.opened_at, self.listens_on, self.chosen_address)
 
     def experiment(self) -> Experiment:
         """The numbers for the scenario. An upload's never enter the cache that visitors share."""
@@ -123,10 +136,9 @@ class Visit:
 
     def query(self) -> Query:
         """The query that describes the screen."""
-        named = self.seat.poll if self.seat else self.closed_poll
-        # With the code but outside the presenter view, her reload would join as a student.
+        # With the code but outside the presenter view, the presenter's reload would be a student.
         in_address = self.follows or self.scenario.display.present
-        poll = {"poll": named.code} if named and in_address else {}
+        poll = {"poll": self.seat.poll.code} if self.seat and in_address else {}
         return links.write(self.scenario) | self.memory.write_set_aside() | poll
 
     def new_address(self) -> Query | None:

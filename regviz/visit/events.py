@@ -50,7 +50,7 @@ def apply(visit: Visit, event: Event) -> None:
     before, continues_drag = visit.scenario, visit.dragging and not event.click
     with suppress(KeyError, ValueError):
         if visit.follows and visit.seat and visit.browser and event.key == "choice":
-            visit.seat.poll.vote(visit.browser, event.round, int(event.text))
+            lecture.vote(visit, visit.seat, event.round, int(event.text))
         elif _is_allowed(visit, event.key) and not _is_from_another_lesson(visit, event):
             _carry_out(visit, event)
     lecture.keep_in_step(visit)

@@ -1,10 +1,14 @@
 """A presenter and a class's phones."""
 
+import csv
+import io
 import re
 from contextlib import ExitStack
 from urllib.parse import urlsplit
 
 import pytest
+import zxingcpp
+from PIL import Image
 from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 
@@ -54,9 +58,28 @@ def split(presenter):
     return counts(presenter).locator("td b")
 
 
-def ask(presenter):
-    presenter.click("Ask the class")
+def join_screen(presenter):
+    return presenter.page.get_by_role("dialog", name="Join the poll")
+
+
+def ask(presenter, button="Ask the class"):
+    presenter.click(button)
+    expect(join_screen(presenter)).to_be_visible()
+    presenter.press("Escape")
     return presenter.stage.get_by_role("link").get_attribute("href")
+
+
+def saved_counts(presenter):
+    """The digits of each poll's counts."""
+    saved, polls = presenter.download(presenter.button("Download counts")), {}
+    for row in csv.DictReader(io.StringIO(saved.decode("utf-8-sig"))):
+        polls[row["poll"]] = polls.get(row["poll"], "") + row["count"]
+    return list(polls.values())
+
+
+def scanned(tab):
+    screen = Image.open(io.BytesIO(tab.page.screenshot()))
+    return [each.text for each in zxingcpp.read_barcodes(screen)]
 
 
 def requests_that_are_votes(tab):
@@ -97,10 +120,7 @@ def test_a_class_does_two_lessons_through_reloads_a_late_arrival_and_a_restart(n
         presenter.press("PageDown")
         expect(split(presenter)).to_have_text(["0", "2", "0"])
         expect(choices(first).first).to_be_disabled()
-        presenter.press("PageUp")
-        expect(split(presenter)).to_have_count(0)
-        expect(first.stage.get_by_text("Choose again")).to_be_visible()
-        expect(second.stage.get_by_text("Choose again")).to_be_visible()
+        ask_again(presenter, first, second)
         vote(first, 3)
         vote(second, 2)
         presenter.press("PageDown")
@@ -126,12 +146,22 @@ def test_a_class_does_two_lessons_through_reloads_a_late_arrival_and_a_restart(n
         presenter.button("Ask again").dispatch_event("click", {"detail": 2})  # of a double click
         presenter.settle()
         expect(split(presenter)).to_have_text(["1", "0", "1"])
-        saved = presenter.download(presenter.button("Download counts")).decode("utf-8-sig")
-        assert "".join(line[-1] for line in saved.splitlines()[1:]) == "020011101"
+        assert saved_counts(presenter) == ["020011101"]
         for tab in (presenter, first, second, late):
             tab.settle()
 
     after_a_restart(address, presenter, first)
+
+
+def ask_again(presenter, *phones):
+    for phone in phones:
+        phone.stage.locator(".rv-panel").last.evaluate("node => node.scrollIntoView()")
+        expect(choices(phone).first).not_to_be_in_viewport()
+    presenter.press("PageUp")
+    expect(split(presenter)).to_have_count(0)
+    for phone in phones:
+        expect(phone.stage.get_by_text("Choose again")).to_be_in_viewport()
+        expect(choices(phone).first).to_be_in_viewport()
 
 
 def after_a_restart(address, presenter, first):
@@ -140,6 +170,10 @@ def after_a_restart(address, presenter, first):
             expect(tab.page.get_by_text("No poll has the code")).to_be_visible()
             tab.errors.clear()  # the browser reports each failed attempt to connect
             tab.settle()
+        presenter.reload()
+        assert saved_counts(presenter) == ["020011101"]
+        first.click("Close this notice")
+        expect(first.page.get_by_test_id("stAlert")).to_have_count(0)
         first.click("Reveal")
         expect(first.stage.get_by_text("”. Right.")).to_be_visible()
         first.page.goto(ask(presenter))
@@ -147,7 +181,44 @@ def after_a_restart(address, presenter, first):
         expect(counts(presenter)).to_have_text("1 student has chosen.")
         presenter.click("Close the poll")
         expect(first.page.get_by_text("The poll has ended.")).to_be_visible()
-        assert presenter.download(presenter.button("Download counts")).count(b"gaussian") == 3
+        assert saved_counts(presenter) == ["020011101", "100"]
+
+
+def test_the_join_screen_fills_the_projector_and_a_second_class_starts_fresh(new_browser, server):
+    presenter = new_browser(server, viewport={"width": 1366, "height": 768})
+    phone, screen = new_browser(server, **PHONE), join_screen(presenter)
+    presenter.open("?lesson=new-labels&present=1")
+    presenter.click("Ask the class")
+    expect(screen).to_contain_text("accepts connections only from this computer")
+    assert screen.get_by_role("img").bounding_box()["height"] > 0.9 * 768
+    (link,) = scanned(presenter)
+    phone.page.goto(link)
+    expect(screen).to_contain_text("1 student has joined")
+    vote(phone, 2)
+    presenter.press("PageDown")
+    expect(screen).to_be_hidden()
+    expect(counts(presenter)).to_have_text("1 student has chosen.")  # and no split
+
+    presenter.click("Show the join screen")
+    presenter.click("Change the address")
+    for typed, shown in (
+        ("my laptop", "is not an address"),
+        ("10.0.0.7:80", "10.0.0.7:80/lessons"),
+    ):
+        screen.get_by_role("textbox").fill(typed)
+        presenter.press("Enter")
+        expect(screen).to_contain_text(shown)
+    assert scanned(presenter) == [link.replace(server, "http://10.0.0.7:80")]
+    presenter.press("Escape")
+    presenter.click("Reveal")
+
+    presenter.open("?lesson=new-labels&present=1")
+    presenter.click("Ask the class")
+    expect(presenter.button("Resume that poll")).to_be_visible()
+    assert ask(presenter, "Start a new poll") != link
+    expect(counts(presenter)).to_have_text("0 students have chosen.")
+    expect(presenter.stage.locator(".rv-answer")).to_be_empty()
+    assert saved_counts(presenter) == ["010"]
 
 
 def test_a_drag_and_a_vote_stay_in_the_lesson_in_which_they_were_made(new_browser, server):
@@ -213,3 +284,8 @@ def test_a_shared_link_has_the_step_on_screen_and_no_answer_unless_asked(tab):
     assert (int(query["step"]), query.keys() & {"choice", "reveal"}) == (tab.step, set())
     dialog.get_by_text("Include my choice").click()
     expect(dialog.locator("code")).to_contain_text("choice=2&reveal=1")
+    expect(dialog).to_contain_text("accepts connections only from this computer")
+    dialog.get_by_text("Change the address").click()
+    dialog.get_by_role("textbox").fill("https://regviz.example.edu/a")
+    dialog.get_by_role("button", name="Use this address").click()
+    expect(dialog.locator("code")).to_contain_text("https://regviz.example.edu/a/?")

@@ -28,7 +28,13 @@ export class Banner {
     if (spec?.key !== this.key) this.choice = null;
     // The button that led here has the focus, and Space would press it again.
     if (spec?.key !== this.key && this.node.contains(document.activeElement)) this.stage.focus();
-    if (spec && this.key && spec.key !== this.key) requestAnimationFrame(() => this.title.scrollIntoView({ block: "center" }));
+    const own = poll?.student ? poll : null;
+    if (own && this.round && own.round !== this.round) requestAnimationFrame(() => this.place.parentNode.scrollIntoView({ block: "start" }));
+    else if (spec && this.key && spec.key !== this.key) requestAnimationFrame(() => this.title.scrollIntoView({ block: "center" }));
+    else if (own?.refused && !this.refused) requestAnimationFrame(() => this.status.scrollIntoView({ block: "center" }));
+    this.round = own?.round;
+    this.refused = own?.refused;
+    this.status.classList.toggle("rv-refused", Boolean(this.refused));
     this.key = spec?.key;
     this.node.hidden = !spec;
     if (!spec) return this.title.remove(); // a page has one h1
@@ -44,11 +50,11 @@ export class Banner {
     });
     const revealed = spec.answer.length > 0;
     if (this.stage.channel.caughtUp("choice")) this.choice = choice <= spec.choices.length ? choice : null;
-    const own = poll?.student ? poll : null;
     this.node.classList.toggle("rv-following", Boolean(own));
     // Close and Finish would leave an open poll with nobody to lead it.
     const leaves = ({ key, value }) => key === "finish" || (key === "lesson" && !value);
-    const controls = poll?.code ? spec.controls.filter((control) => !leaves(control)) : [...spec.controls, ...(poll?.controls ?? [])];
+    const opensPoll = poll && !poll.status ? poll.controls : []; // a poll with a status has a row of its own
+    const controls = poll?.invitation ? spec.controls.filter((control) => !leaves(control)) : [...spec.controls, ...opensPoll];
     this.spec = { ...spec, controls: own?.controls ?? controls, fixed: revealed || Boolean(own?.fixed), status: own?.status ?? "" };
     this.showChoice();
     this.answer.update((live) => [...(spec.replies[this.choice ?? 0] ?? []), ...spec.answer].map((text, i) => live(html("p"), glossary.marked(text, `answer ${i}`))));

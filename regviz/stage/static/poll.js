@@ -2,40 +2,43 @@
 
 import { Controls } from "./controls.js";
 import { html, setText } from "./dom.js";
+import { JoinScreen } from "./join.js";
+import { keepCounts, keptCounts, notePoll } from "./storage.js";
 import { LiveTexts } from "./text.js";
 
 export class Poll {
   constructor(stage) {
-    const enlarge = () => this.node.classList.toggle("rv-scanning");
-    this.scan = html("button", { type: "button", class: "rv-scan", title: "Enlarge the code, or shrink it again.", onclick: enlarge });
+    this.stage = stage;
+    this.joinScreen = new JoinScreen(stage);
+    const opensJoinScreen = { type: "button", title: "Fill the screen with the QR code.", onclick: () => this.joinScreen.open() };
+    this.picture = html("img", { alt: "Enlarge the QR code" });
+    this.scan = html("button", { ...opensJoinScreen, class: "rv-scan" }, this.picture);
     this.link = html("a", { target: "_blank" });
-    this.typedAt = html("span");
     this.code = html("b", { class: "rv-poll-code" });
-    this.ways = html("div", { class: "rv-ways" }, this.link, html("p", {}, "or type ", this.code, this.typedAt));
+    this.ways = html("div", { class: "rv-ways" }, this.link, html("p", {}, "Code ", this.code), html("button", opensJoinScreen, "Show the join screen"));
     this.status = html("p", { role: "status" });
     this.splits = new LiveTexts(html("div"));
     this.counts = html("section", { class: "rv-counts", "aria-label": "Class predictions" }, this.status, this.splits.parent);
     this.controls = new Controls(stage);
-    this.download = html("button", { type: "button", title: "Every round's counts, as CSV.", onclick: () => this.save() }, "Download counts");
-    const buttons = html("div", { class: "rv-poll-buttons" }, this.controls.parent, this.download);
-    this.node = html("div", { class: "rv-poll" }, this.scan, this.ways, this.counts, buttons);
+    this.download = html("button", { type: "button", title: "The counts of the polls that this browser has led, as CSV.", onclick: () => this.save() }, "Download counts");
+    this.buttons = html("div", { class: "rv-poll-buttons" }, this.controls.parent);
+    this.node = html("div", { class: "rv-poll" }, this.scan, this.ways, this.counts, this.buttons, this.joinScreen.node);
   }
 
   /** `banner` has the words of the choices. */
   update(spec, banner) {
     this.spec = spec;
-    this.node.hidden = !spec?.status || !banner || spec.student;
+    if (spec?.csv) keepCounts(spec.code, spec.csv);
+    const presents = Boolean(spec && banner && !spec.student);
+    this.node.hidden = !presents || !spec.status;
+    this.download.hidden = !presents || !keptCounts();
+    // With no poll to show, this button stands beside Ask the class, and leaves the charts their room.
+    const row = this.node.hidden && presents ? this.stage.banner.controls.parent : this.buttons;
+    if (this.download.parentNode !== row) row.append(this.download);
+    this.showInvitation(presents ? spec.invitation : null);
     if (this.node.hidden) return;
-    this.scan.hidden = this.ways.hidden = !spec.code;
-    this.download.hidden = spec.csv.trim().split("\n").length < 2;
-    if (this.link.getAttribute("href") !== spec.link && spec.code) {
-      this.scan.replaceChildren(html("img", { src: spec.picture, alt: "QR code of the students' link" }));
-      Object.assign(this.link, { href: spec.link, textContent: spec.link });
-    }
-    setText(this.code, spec.code);
-    setText(this.typedAt, ` at ${spec.typed_at}`);
     setText(this.status, spec.status);
-    this.controls.update(spec.code ? spec.controls : []); // the banner has the one that opens a poll
+    this.controls.update(spec.controls);
     this.splits.update((live) => {
       const cell = (counts, k) => {
         const share = Math.round((100 * counts[k]) / (counts.reduce((sum, count) => sum + count) || 1));
@@ -48,8 +51,22 @@ export class Poll {
     this.splits.draw(0);
   }
 
+  /** A new poll begins with the join screen. */
+  showInvitation(invitation) {
+    this.scan.hidden = this.ways.hidden = !invitation;
+    this.joinScreen.update(invitation);
+    if (!invitation) return;
+    if (this.link.getAttribute("href") !== invitation.link) {
+      this.picture.src = invitation.picture;
+      Object.assign(this.link, { href: invitation.link, textContent: invitation.link });
+    }
+    setText(this.code, invitation.code);
+    if (invitation.code !== this.invitedTo && notePoll(invitation.code)) this.joinScreen.open();
+    this.invitedTo = invitation.code;
+  }
+
   save() {
-    const href = URL.createObjectURL(new Blob([this.spec.csv], { type: "text/csv" }));
+    const href = URL.createObjectURL(new Blob([keptCounts()], { type: "text/csv" }));
     html("a", { href, download: "regviz-poll.csv" }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   }

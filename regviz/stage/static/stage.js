@@ -114,7 +114,7 @@ export class Stage {
   present(scene, step) {
     this.scene = scene;
     this.root.classList.toggle("rv-presenting", scene.presenting);
-    this.root.classList.toggle("rv-polling", Boolean(scene.presenting && scene.banner && this.poll.spec?.code));
+    this.root.classList.toggle("rv-polling", Boolean(scene.presenting && scene.banner && this.poll.spec?.invitation));
     this.root.classList.toggle("rv-teaching", Boolean(scene.banner));
     if (!scene.steps) {
       this.root.style.setProperty("--rv-top", `${topOf(this.root)}px`);
