@@ -138,8 +138,8 @@ def test_a_class_does_two_lessons_through_reloads_a_late_arrival_and_a_restart(n
         late.button("Join the poll").click()
         for tab in (presenter, first, second, late):
             in_lesson(tab, "gaussian")
-        vote(late, 1)
-        vote(first, 3)
+        vote(late, 3)
+        vote(first, 1)  # the right one, which this lesson shows first
         expect(counts(presenter)).to_have_text("2 students have chosen.")
         expect(first.page.get_by_role("link", name="Noise")).to_have_count(0)
         presenter.click("Show the split")
@@ -153,23 +153,30 @@ def test_a_class_does_two_lessons_through_reloads_a_late_arrival_and_a_restart(n
     after_a_restart(address, presenter, first)
 
 
+def scroll_past_the_question(phone):
+    phone.page.set_viewport_size({"width": 390, "height": 500})
+    phone.stage.locator(".rv-panel").last.evaluate("node => node.scrollIntoView()")
+    expect(choices(phone).first).not_to_be_in_viewport()
+
+
 def ask_again(presenter, *phones):
     for phone in phones:
-        phone.stage.locator(".rv-panel").last.evaluate("node => node.scrollIntoView()")
-        expect(choices(phone).first).not_to_be_in_viewport()
+        scroll_past_the_question(phone)
     presenter.press("PageUp")
     expect(split(presenter)).to_have_count(0)
     for phone in phones:
-        expect(phone.stage.get_by_text("Choose again")).to_be_in_viewport()
+        expect(phone.stage.get_by_text("Choose again")).to_be_visible()
         expect(choices(phone).first).to_be_in_viewport()
 
 
 def after_a_restart(address, presenter, first):
+    scroll_past_the_question(first)
     with serving(port=urlsplit(address).port):
         for tab in (presenter, first):
             expect(tab.page.get_by_text("No poll has the code")).to_be_visible()
             tab.errors.clear()  # the browser reports each failed attempt to connect
             tab.settle()
+            expect(tab.button("Close this notice")).to_be_in_viewport()
         presenter.reload()
         assert saved_counts(presenter) == ["020011101"]
         first.click("Close this notice")
@@ -181,7 +188,7 @@ def after_a_restart(address, presenter, first):
         expect(counts(presenter)).to_have_text("1 student has chosen.")
         presenter.click("Close the poll")
         expect(first.page.get_by_text("The poll has ended.")).to_be_visible()
-        assert saved_counts(presenter) == ["020011101", "100"]
+        assert saved_counts(presenter) == ["020011101", "001"]
 
 
 def test_the_join_screen_fills_the_projector_and_a_second_class_starts_fresh(new_browser, server):
