@@ -2,6 +2,7 @@
 
 python3 run.py [streamlit flags]    start the app
 python3 run.py publish FOLDER       write the lessons as static pages
+python3 run.py quiz FOLDER          write homework for Moodle, Canvas and paper
 python3 run.py test [pytest args]   run the tests
 python3 run.py lint                 check style, types and imports
 python3 run.py bench [args]         run the benchmarks
@@ -67,7 +68,7 @@ def plan(args: list[str]) -> tuple[str, list[list[str]]]:
         return "test", [[*module, "pytest", *workers, *rest]]
     if task in {"bench", "pictures"}:
         return "test", [[*module, "benchmarks" if task == "bench" else "docs.make_pictures", *rest]]
-    if task == "publish":
+    if task in {"publish", "quiz"}:
         return "", [[*module, "regviz.cli", task, *rest]]
     if task == "lint":
         return "lint", [

@@ -1,4 +1,4 @@
-"""The `regviz` command: `streamlit run` on the app, wherever it is installed, or `publish`."""
+"""The `regviz` command: `streamlit run` on the app, `publish` or `quiz`."""
 
 import signal
 import sys
@@ -17,11 +17,15 @@ def app_script() -> Path:
 
 def main() -> None:
     """Start the app, passing the command's flags on to `streamlit run`."""
-    if sys.argv[1:2] == ["publish"]:
-        from regviz.publish import command
-
+    if sys.argv[1:2] in (["publish"], ["quiz"]):
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it cleans up
-        sys.exit(command.main(sys.argv[2:], app_script().parent))
+        if sys.argv[1] == "quiz":
+            from regviz.quiz import command as quiz
+
+            sys.exit(quiz.main(sys.argv[2:]))
+        from regviz.publish import command as publish
+
+        sys.exit(publish.main(sys.argv[2:], app_script().parent))
     from streamlit.web import cli as streamlit_cli
 
     streamlit_cli.main(["run", str(app_script()), *sys.argv[1:]], prog_name="streamlit")

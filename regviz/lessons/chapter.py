@@ -57,7 +57,9 @@ class Chapter:
     links: list[Link]
     tokens: list[Token]
 
-    def html(self, blocks: Sequence[str], address_of: Callable[[str], str | None]) -> str:
+    def html(
+        self, blocks: Sequence[str], address_of: Callable[[str], str | None], ending: str = ""
+    ) -> str:
         """`blocks` has the HTML of each block. `address_of` a chapter is None if it has none."""
         context = {"blocks": blocks, "address_of": address_of}
         text = _markdown().renderer.render(self.tokens, _markdown().options, context)
@@ -66,7 +68,7 @@ class Chapter:
             for anchor, title in self.sections.items()
         )
         contents = f'<nav aria-label="Contents"><b>Contents</b>{links}</nav>'
-        return f'<div class="rv-chapter">{contents}<article>{text}</article></div>'
+        return f'<div class="rv-chapter">{contents}<article>{text}{ending}</article></div>'
 
 
 @contextmanager

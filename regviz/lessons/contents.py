@@ -5,6 +5,7 @@ from html import escape
 from textwrap import shorten
 
 from regviz.core.checks import plural
+from regviz.exercises import of_chapter
 from regviz.lessons.chapter import read_chapter
 from regviz.lessons.examples import EXAMPLES, picture
 from regviz.scenario.course import BUILT_IN, Course
@@ -23,7 +24,7 @@ PICTURES = {
 OTHER_PICTURE = EXAMPLES["line"].link, "data", 200
 
 
-AddressOf = Callable[[str, str], str]  # from "lesson" or "chapter", and its key
+AddressOf = Callable[[str, str], str]  # from "lesson", "chapter" or "practice", and its key
 
 
 def cards(
@@ -52,11 +53,13 @@ def _head(
         minutes = max(1, round(len(course.chapters[name].split()) / WORDS_A_MINUTE))
         html += f'<p class="rv-kind">{kind} · {plural(minutes, "minute")}</p>'
     html += f"<h2>{escape(title)}</h2><p>{escape(about)}</p>"
-    return html + (
-        f'<div class="rv-actions">{_link("chapter", name, "Read", address_of)}</div>'
-        if kind
-        else ""
-    )
+    if not kind:
+        return html
+    actions = _link("chapter", name, "Read", address_of)
+    if keys := " ".join(exercise.key for exercise in of_chapter(name)):
+        label = f'Practice<span data-exercises="{keys}"></span>'
+        actions += _link("practice", name, label, address_of)
+    return f'{html}<div class="rv-actions">{actions}</div>'
 
 
 def _chapter_card(course: Course, name: str, address_of: AddressOf) -> str:

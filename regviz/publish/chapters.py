@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from html import escape
 
+from regviz.exercises import of_chapter
 from regviz.experiment.cache import Cache
 from regviz.figures.scene import Scene
-from regviz.lessons.chapter import Block, Chapter, at_line, read_chapter
+from regviz.lessons.chapter import Block, at_line, read_chapter
 from regviz.lessons.figure import Figure
 from regviz.publish.explorer import Explorer
 from regviz.publish.states import States, states
@@ -21,7 +23,7 @@ WITHOUT_SCRIPTS = "This {} needs scripts. To use it, open this page in a browser
 class Addresses:
     """Where a chapter's links lead."""
 
-    chapter: Callable[[str], str | None]
+    of: Callable[[str, str], str | None]  # from "chapter" or "practice", and a chapter's name
     app: str | None  # ends with a slash
 
 
@@ -47,9 +49,11 @@ def first_scenes(course: Course, name: str) -> list[tuple[Scene, int]]:
     ]
 
 
-def chapter_html(chapter: Chapter, scenes: list[tuple[Scene, int]], addresses: Addresses) -> str:
+def chapter_html(
+    course: Course, name: str, scenes: list[tuple[Scene, int]], addresses: Addresses
+) -> str:
     """The text, and after it the scenes, so that a browser can show the text first."""
-    blocks, number = [], 0
+    chapter, blocks, number = read_chapter(course, name), [], 0
     for place, (block, (scene, _)) in enumerate(zip(chapter.blocks, scenes, strict=True)):
         number += isinstance(block.subject, Figure)
         blocks.append(_block_html(block, place, number, scene, addresses.app))
@@ -57,7 +61,10 @@ def chapter_html(chapter: Chapter, scenes: list[tuple[Scene, int]], addresses: A
         offline.scene_element(scene, step, f"scene-{place}")
         for place, (scene, step) in enumerate(scenes)
     )
-    return chapter.html(blocks, addresses.chapter) + "".join(data)
+    ending = ""
+    if of_chapter(name) and (address := addresses.of("practice", name)):
+        ending = f'<p><a class="rv-go-on" href="{escape(address)}">Practice this chapter →</a></p>'
+    return chapter.html(blocks, partial(addresses.of, "chapter"), ending) + "".join(data)
 
 
 def _block_html(block: Block, place: int, number: int, scene: Scene, app: str | None) -> str:

@@ -10,14 +10,13 @@ from pathlib import Path
 from regviz.core.checks import InputError, listing, plural
 from regviz.lessons.chapter import read_chapter
 from regviz.publish import pages
-from regviz.publish.folder import Folder, PartlyWrittenError
+from regviz.publish.folder import QUIZ_RECORD, SITE_RECORD, Folder, PartlyWrittenError
 from regviz.publish.workers import Job, Part, make_all
 from regviz.scenario import links
 from regviz.scenario.course import BUILT_IN, OWN, Course
 from regviz.stage import offline
 from regviz.stage.sweeps import MOST_STOPS
 
-RECORD = "regviz-published.txt"
 NO_JEKYLL = ".nojekyll"  # without it, GitHub Pages drops files whose names begin with ~ or _
 
 
@@ -64,10 +63,14 @@ def _publish(job: Job, asked_tracks: list[str], path: Path) -> int:
         raise InputError("Correct that file, and then publish again.")
     tracks, chapters = _chosen(course, asked_tracks)
     keys = [key for name in tracks for key in course.track(name)]
-    names = [*(f"{pages.stem(key)}.html" for key in keys), *map(pages.chapter_file, chapters)]
+    names = [*(f"{pages.stem(key)}.html" for key in keys), *pages.pages_of(chapters)]
     if shared := {name for name in names if names.count(name) > 1}:
         raise InputError(f"A lesson and a chapter would both be {listing(shared)}. Rename one.")
-    folder = Folder(path, RECORD, [] if (path / RECORD).exists() else _earlier_site(path))
+    if record := next(path.rglob(QUIZ_RECORD), None):
+        raise InputError(
+            f"The answers in {record.parent} would be public. Move that homework away."
+        )
+    folder = Folder(path, SITE_RECORD, [] if (path / SITE_RECORD).exists() else _earlier_site(path))
     folder.check([pages.INDEX, *names])  # before the long wait
 
     wanted = [*(Part("chapter", name) for name in chapters), *(Part("lesson", key) for key in keys)]

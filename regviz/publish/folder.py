@@ -13,6 +13,8 @@ from pathlib import Path
 
 from regviz.core.checks import InputError, listing
 
+SITE_RECORD, QUIZ_RECORD = "regviz-published.txt", "regviz-quiz.txt"
+
 
 @dataclass(frozen=True)
 class Folder:

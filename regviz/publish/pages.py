@@ -6,11 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from string import Template
 
+from regviz.exercises import of_chapter
 from regviz.experiment import Experiment
 from regviz.experiment.cache import Cache
 from regviz.figures.serverless import settings_of
 from regviz.lessons import contents
 from regviz.lessons.chapter import read_chapter
+from regviz.publish import practice
 from regviz.publish.chapters import Addresses, block_states, chapter_html
 from regviz.publish.explorer import Explorer
 from regviz.publish.states import States, states
@@ -46,9 +48,15 @@ def lesson_files(
     return {f"{stem(key)}.html": page, stem(key) + STATES: offline.states_file(made.packed)}, made
 
 
-def chapter_file(name: str) -> str:
-    """The name of a chapter's page."""
-    return f"chapter-{stem(name)}.html"
+def page_name(kind: str, key: str) -> str:
+    """The file of a "lesson", a "chapter", or a chapter's "practice"."""
+    return f"{stem(key)}.html" if kind == "lesson" else f"{kind}-{stem(key)}.html"
+
+
+def pages_of(chapters: Collection[str]) -> list[str]:
+    """The files of these chapters and of their practice."""
+    practised = (page_name("practice", name) for name in chapters if of_chapter(name))
+    return [*(page_name("chapter", name) for name in chapters), *practised]
 
 
 def chapter_files(
@@ -58,29 +66,30 @@ def chapter_files(
     app: str | None,
     max_stops: int = MOST_STOPS,
 ) -> tuple[dict[str, bytes], list[States]]:
-    """A chapter's page and the states of its figures. It links to the `published` chapters."""
+    """A chapter's page, its figures' states and its practice. It links to `published` chapters."""
     chapter = read_chapter(course, name)
     made = [block_states(course, name, place, max_stops) for place in range(len(chapter.blocks))]
     files = {
         f"chapter-{stem(name)}.{place}{STATES}": offline.states_file(each.packed)
         for place, each in enumerate(made)
     }
-    addresses = Addresses(lambda other: chapter_file(other) if other in published else None, app)
-    html = chapter_html(chapter, [(each.first, each.step) for each in made], addresses)
+    addresses = Addresses(lambda kind, key: page_name(kind, key) if key in published else None, app)
+    html = chapter_html(course, name, [(each.first, each.step) for each in made], addresses)
     page = offline.chapter_page(chapter.title, chapter.description, html, list(files))
-    return files | {chapter_file(name): page}, made
+    files[page_name("chapter", name)] = page
+    if of_chapter(name):
+        html = practice.practice_html(name, addresses)
+        page = offline.chapter_page(practice.title_of(name), practice.ABOUT, html, [])
+        files[page_name("practice", name)] = page
+    return files, made
 
 
 def index(course: Course, tracks: list[str], chapters: Collection[str] = ()) -> bytes:
     """The tracks and their lessons, and the chapters."""
-
-    def address_of(kind: str, key: str) -> str:
-        return chapter_file(key) if kind == "chapter" else f"{stem(key)}.html"
-
     body = Template(Path(__file__).with_name(INDEX).read_text(encoding="utf-8")).substitute(
         heading=contents.HEADING,
         subtitle=contents.SUBTITLE,
-        cards=contents.cards(course, tracks, chapters, address_of),
+        cards=contents.cards(course, tracks, chapters, page_name),
         styles=assets.read("contents.css"),
         script=assets.bundle("contents.js"),
     )

@@ -237,7 +237,7 @@ def check_settings(link: str, page: str, course: Course, is_button: bool = False
     if page not in PAGES:
         raise InputError(f"Its “page” must be one of {listing(map(repr, PAGES))}.")
     query = links.split(link)[1]
-    if unknown := query.keys() - (FORMS.keys() - {"lesson", "chapter"}):
+    if unknown := query.keys() - (FORMS.keys() - {"lesson", "chapter", "practice"}):
         raise InputError(f"Its link cannot set {listing(sorted(unknown))}.")
     if is_button:  # "next" is checked when the button is pressed
         query = {key: text for key, text in query.items() if text != "next"}

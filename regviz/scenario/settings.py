@@ -292,6 +292,7 @@ class DisplaySettings:
 
     lesson: str | None = setting(None, OneOf(()))  # `Course.forms` has its values
     chapter: str | None = setting(None, OneOf(()))  # the same
+    practice: str | None = setting(None, OneOf(("loss", "descent", "softmax")))
     choice: int | None = setting(None, Whole(1, MAX_CHOICES))
     reveal: bool = setting(False, Flag())
     present: bool = setting(False, Flag())

@@ -39,7 +39,7 @@ def maths_font() -> bytes:
 
 def stage_css() -> str:
     """The stage's styles."""
-    return read("stage.css") + read("chapter.css")
+    return read("stage.css") + read("chapter.css") + read("practice.css")
 
 
 def glossary() -> dict[str, str]:

@@ -56,9 +56,9 @@ def chapter_page(title: str, about: str, html: str, states: Sequence[str]) -> by
 <script type="module">
 const load = (src) =>
   new Promise((onload) => document.head.append(html("script", {{ src, onload }})));
-const plotly = load("{plotly}");
+let plotly;
 const states = async (place) => (await load({_data(json.dumps(states))}[place])).target.states;
-new ChapterPage(document.querySelector(".rv-chapter"), () => plotly, states);
+new ChapterPage(document.querySelector(".rv-chapter"), () => (plotly ??= load("{plotly}")), states);
 </script>
 <link rel="stylesheet" href="{font}">"""
     return document(title, f"<style>{assets.stage_css()}</style>", body, about)
@@ -76,7 +76,7 @@ def shared_files() -> dict[str, bytes]:
         assets.stage_css().encode(),
         f'"use strict";{script}'.encode(),
         assets.plotly(),
-        _font().encode(),
+        font_css().encode(),
     )
     return dict(zip(SHARED, contents, strict=True))
 
@@ -98,7 +98,7 @@ def _whole(title: str, scene: Scene, step: int, script: str, with_font: bool) ->
 const plotly = await gunzipped(bytesOf("{b64encode(assets.packed_plotly()).decode()}"));
 document.head.append(html("script", {{}}, plotly));"""
     body = _body(scene, step, before, script)
-    font = _font() if with_font else ""
+    font = font_css() if with_font else ""
     return document(title, f"<style>{assets.stage_css()}{font}</style>", body)
 
 
@@ -116,8 +116,12 @@ stage.show(document.getElementById("scene").textContent);
 
 def scene_element(scene: Scene, step: int, name: str) -> str:
     """A scene as data in a page, under this id."""
-    data = _data(encode(scene, step=step, epoch="saved"))
-    return f'<script type="application/json" id="{name}">{data}</script>'
+    return data_element(encode(scene, step=step, epoch="saved"), name)
+
+
+def data_element(text: str, name: str) -> str:
+    """Any JSON as data in a page, under this id."""
+    return f'<script type="application/json" id="{name}">{_data(text)}</script>'
 
 
 def _data(text: str) -> str:
@@ -125,6 +129,7 @@ def _data(text: str) -> str:
     return text.replace("<", "\\u003c")
 
 
-def _font() -> str:
+def font_css() -> str:
+    """The font for formulas, as CSS that needs no other file."""
     source = f"url(data:font/ttf;base64,{b64encode(assets.maths_font()).decode()})"
     return f"@font-face {{ font-family: regviz-maths; src: {source}; }}"

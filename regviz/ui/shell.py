@@ -7,6 +7,7 @@ import streamlit as st
 
 from regviz.lessons.chapter import read_chapter
 from regviz.lessons.checking import checked
+from regviz.publish import practice
 from regviz.scenario import course_folder
 from regviz.scenario.pages import TITLES
 from regviz.ui import host, navigation, session, sidebar, staging
@@ -85,4 +86,6 @@ def _title(visit: Visit) -> str:
     lesson, chapter = visit.scenario.display.lesson, visit.scenario.display.chapter
     if chapter and visit.page == "lessons":
         return read_chapter(visit.course, chapter).title
+    if (practised := visit.scenario.display.practice) and visit.page == "lessons":
+        return practice.title_of(practised)
     return visit.course.lessons[lesson].title if lesson else TITLES[visit.page or ""]

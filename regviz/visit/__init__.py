@@ -120,7 +120,8 @@ class Visit:
             self.seat = None
         # A request that left before the browser heard of the last change has an earlier address.
         late = self.edited or (query in self.earlier_addresses and not moved_in_history)
-        leaves_chapter = self.scenario.display.chapter and not self.edited
+        display = self.scenario.display
+        leaves_chapter = (display.chapter or display.practice) and not self.edited
         if (turned or leaves_chapter) and not query:  # the navigation bar's links have no query
             self.turn(page)
             self.poll_notice = ""

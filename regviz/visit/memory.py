@@ -84,6 +84,7 @@ class Memory:
             play=False,
             lesson=None,
             chapter=None,
+            practice=None,
             choice=None,
             reveal=False,
             focus=None,

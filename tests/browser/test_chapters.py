@@ -1,4 +1,4 @@
-"""Reading a chapter, in the app and from published files."""
+"""Reading and practicing a chapter, in the app and from published files."""
 
 import subprocess
 import sys
@@ -6,6 +6,9 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
+from regviz.exercises import EXERCISES, practice_variants
+from regviz.quiz import moodle
+from regviz.quiz.homework import Homework
 from regviz.scenario import links
 from tests.browser.server import ROOT
 from tests.browser.tab import Tab
@@ -100,3 +103,63 @@ def test_without_scripts_a_chapter_can_be_read_and_a_lesson_says_what_to_do(brow
         assert "needs scripts" in page.locator("figure").first.inner_text()
         page.goto((folder / "sigmoid.html").as_uri())
         assert "needs scripts" in page.locator("main").inner_text()
+
+
+def shown_variant(page, key):
+    """The practice variant whose question is on screen."""
+    place = page.evaluate(
+        """() => {
+          const shown = document.querySelector(".rv-practice h2 + div");
+          const { exercises } = JSON.parse(document.getElementById("practice-data").textContent);
+          const drawn = (innerHTML) => Object.assign(document.createElement("p"), { innerHTML });
+          const places = exercises.map(({ variants }) =>
+            variants.findIndex((one) => drawn(one.question).textContent === shown.textContent));
+          return Math.max(...places);
+        }"""
+    )
+    return practice_variants(EXERCISES[key])[place]
+
+
+def answer(page, text):
+    page.get_by_label("Your answer").fill(text)
+    page.get_by_role("button", name="Check", exact=True).click()
+    return expect(page.locator(".rv-reply"))
+
+
+def test_published_practice_names_a_mistake_and_remembers_what_was_solved(phone, folder):
+    page = phone.page
+    page.goto((folder / "chapter-loss.html").as_uri())
+    page.get_by_role("link", name="Practice this chapter").click()
+    page.get_by_label("Your answer").wait_for()
+    first = shown_variant(page, "log-likelihood")
+    answer(page, "one").to_contain_text("Type one decimal number")
+    answer(page, f"{-first.answer:.3f}").to_contain_text("The sign is wrong")
+    page.get_by_text("Worked solution").click()
+    expect(page.locator(".rv-fold table")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    answer(page, f"{first.answer:.3f}").to_contain_text("solve it with other numbers")
+
+    page.get_by_role("button", name="Try other numbers").click()
+    typed = f"{shown_variant(page, 'log-likelihood').answer:.3f}"
+    answer(page, typed.replace("-", "−").replace(".", ",")).to_have_text("That is right.")
+    page.get_by_role("link", name="regviz").click()
+    expect(page.get_by_role("link", name="Practice · 1 of 4")).to_be_visible()
+
+
+def test_the_app_has_practice_and_the_same_homework_as_the_command(tab):
+    page = tab.page
+    page.goto(f"{tab.server}/lessons")
+    page.locator("[data-practice=softmax]").click()
+    page.get_by_label("Your answer").wait_for()
+    answer(page, f"{shown_variant(page, 'softmax').answer:.3f}").to_have_text("That is right.")
+    assert tab.query["practice"] == "softmax"
+
+    page.get_by_role("link", name="Learn", exact=True).click()
+    page.get_by_role("button", name="make homework").click()
+    page.get_by_role("spinbutton").fill("31")
+    page.get_by_role("button", name="Make the files").click()
+    seed = page.get_by_role("dialog").locator("code").inner_text()
+    content = tab.download(page.get_by_role("button", name="For Moodle"))
+    assert content == moodle.write(Homework.draw(EXERCISES, 31, int(seed)))
+    assert seed.encode() in tab.download(page.get_by_role("button", name="Answers to print"))
+    assert seed not in tab.url

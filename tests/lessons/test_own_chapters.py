@@ -41,9 +41,9 @@ def figure(*lines):
 
 
 def html_of(course, name="mine"):
-    addresses = chapters.Addresses(pages.chapter_file, "https://app.example/")
+    addresses = chapters.Addresses(pages.page_name, "https://app.example/")
     scenes = chapters.first_scenes(course, name)
-    return chapters.chapter_html(read_chapter(course, name), scenes, addresses)
+    return chapters.chapter_html(course, name, scenes, addresses)
 
 
 def cards_of(course):
@@ -150,7 +150,7 @@ def test_names_in_links_and_checks_are_read_as_the_files_are(folder):
     text = START + '[Next](<chapter:Übung 2#größe>)\n\n```check\nlesson = "Hours"\n```'
     course = load(folder, mine=text, **{"Übung 2": START + "### Größe"})
     assert course.mistakes == ()
-    assert f'href="{pages.chapter_file("übung 2")}#gr%C3%B6%C3%9Fe"' in html_of(course)
+    assert f'href="{pages.page_name("chapter", "übung 2")}#gr%C3%B6%C3%9Fe"' in html_of(course)
 
 
 def test_every_id_in_a_page_is_different(folder):

@@ -10,7 +10,7 @@ import pytest
 
 from regviz.core.checks import InputError
 from regviz.publish import command, pages, workers
-from regviz.publish.folder import Folder, PartlyWrittenError
+from regviz.publish.folder import SITE_RECORD, Folder, PartlyWrittenError
 from regviz.stage import offline
 from tests.opening import open_link
 
@@ -122,7 +122,7 @@ def start(site, *flags, **options):
 def test_a_full_disk_leaves_the_old_site_whole(tmp_path):
     import resource
 
-    Folder(tmp_path, command.RECORD).write({"index.html": b"old", "gone.html": b"old"})
+    Folder(tmp_path, SITE_RECORD).write({"index.html": b"old", "gone.html": b"old"})
     before = contents(tmp_path)
     flags = f"--course={COURSE}", "--track=course", "--stops=2"
     limit = resource.RLIMIT_FSIZE, (300_000, 300_000)

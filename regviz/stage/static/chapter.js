@@ -2,6 +2,7 @@
 
 import { Glossary, termNode } from "./glossary.js";
 import { Lookup } from "./lookup.js";
+import { Practice } from "./practice.js";
 import { Stage } from "./stage.js";
 
 const NEAR = "700px 0px";
@@ -50,6 +51,8 @@ export class ChapterPage {
     for (const block of blocks) if (block.closest(".rv-check")) this.draw(block);
     this.observers = [near, visible, followReading(page)];
     markTerms(page.querySelector("article"));
+    const practice = page.querySelector(".rv-practice");
+    if (practice) this.practice = new Practice(practice, JSON.parse(document.getElementById("practice-data").textContent));
     this.listening = new AbortController();
     const listen = (name, listener) => addEventListener(name, listener, { signal: this.listening.signal });
     listen("beforeprint", () => this.setPrinting(page, blocks, true));

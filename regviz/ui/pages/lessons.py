@@ -4,8 +4,9 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
+from regviz.exercises import of_chapter
 from regviz.lessons import contents
-from regviz.ui import host, notes_for_author, reading, session
+from regviz.ui import homework, host, notes_for_author, reading, session
 
 visit = session.visit()
 
@@ -23,6 +24,8 @@ def follow_link() -> None:
         visit.open_lesson(link["lesson"])
     elif link.get("chapter") in visit.course.chapters:
         visit.change(chapter=link["chapter"])
+    elif of_chapter(link.get("practice", "")):
+        visit.change(practice=link["practice"])
 
 
 def address_of(kind: str, key: str) -> str:
@@ -42,10 +45,14 @@ def show_contents() -> None:
     st.html(f'<p class="rv-subtitle">{contents.SUBTITLE}</p>')
     notes_for_author.show(course.mistakes)
     host.cards(contents.cards(course, course.tracks, course.chapters, address_of), follow_link)
+    if st.button("For lecturers: make homework", type="tertiary"):
+        homework.show()
 
 
 if chapter := visit.scenario.display.chapter:
     reading.show(chapter)
+elif practice := visit.scenario.display.practice:
+    reading.show_practice(practice)
 else:
     with st.container(key="learn"):
         show_contents()

@@ -1,0 +1,1 @@
+"""Marked homework: variants of the exercises, as files for Moodle, Canvas and paper."""
