@@ -1,16 +1,24 @@
-"""Attempts to read a table: a new file, or a change to how the present table is read.
+"""Read a table for a visitor: a new file, or the present table with a corrected setting.
 
-One rule decides what is reused: a choice belongs to the columns that it was made for. So a file
-with other columns starts fresh, and a corrected file keeps the choices that still apply to it.
+Reading has three steps, and each of them can fail:
 
-Each attempt is a new value, so one that fails takes nothing from the last that succeeded.
+1. The *layout* (encoding, sheet, separator, header, skipped lines) turns a file into a `Table`.
+2. The other settings choose the target and the features of that table, which gives a `Selection`.
+3. A model is found that suits the target.
+
+An `Attempt` records the result, with any error. It is immutable, so an attempt that fails cannot
+damage the last one that succeeded. visit/tables.py decides which attempt the visitor sees.
+
+`Choices` are the settings that the visitor, or a link, chose for an earlier table. They are reused
+only for a table with the same target and mostly the same columns. So a corrected file keeps its
+choices, and an unrelated file starts from the defaults.
 """
 
 import zlib
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 from regviz import tables
@@ -19,7 +27,7 @@ from regviz.core.models import FAMILIES
 from regviz.core.problem import Problem
 from regviz.core.problem.terms import Term
 from regviz.experiment.cache import Cache
-from regviz.experiment.choices import FRESH, Choices, with_guessed_columns
+from regviz.experiment.choices import DEFAULT_CHOICES, Choices, with_guessed_columns
 from regviz.experiment.selection import (
     Selection,
     reading_of,
@@ -33,83 +41,90 @@ from regviz.scenario.settings import DataSettings
 from regviz.tables import Reading, Table, grid, reading
 from regviz.tables.sets import RealSet
 
+DETECT_LAYOUT = Reading()  # it gives no part of the layout, so the reader detects every part
+
 
 @dataclass(frozen=True, eq=False)
 class File:
-    """What the visitor gave."""
+    """An uploaded file or pasted text. It is kept so that it can be read with another layout."""
 
     name: str
-    # Compressed, since it is kept only to be read another way. Empty if there was no room for it.
-    packed: bytes = b""
+    packed: bytes = b""  # the content, compressed. It is empty if the server had no room for it.
     pasted: bool = False
 
     @classmethod
-    def of(cls, content: bytes | str, name: str) -> "File":
-        """Of a file's bytes, or of pasted text. Raises InputError if that is too large."""
+    def pack(cls, content: bytes | str, name: str) -> "File":
+        """Compress a file's bytes, or pasted text. Raises InputError if they are too large."""
         data = content.encode(errors="replace") if isinstance(content, str) else content
         grid.check_bytes(name, len(data))
         return cls(name, zlib.compress(data, 1), isinstance(content, str))
 
-    def content(self) -> bytes | str:
-        """As it was given."""
+    def unpack(self) -> bytes | str:
+        """Return the bytes or the text that the visitor gave."""
         data = zlib.decompress(self.packed)
         return data.decode() if self.pasted else data
 
     def load(self, layout: Reading, target: str | None = None) -> Table | Refusal:
-        """Its table, or the reason why it has none."""
+        """Read the table, or return the error. `target` names a column that it should have."""
         try:
-            return tables.load(self.content(), self.name, layout, target)
+            return tables.load(self.unpack(), self.name, layout, target)
         except InputError as error:
             return without_traceback(error)
 
 
 @dataclass(frozen=True, eq=False)
 class Attempt:
-    """Settings for a table, and how far they got. With no `error`, its rows suit its model."""
+    """The result of reading a table with some settings. With no `error`, it is ready to fit."""
 
-    file: File | None  # None for a built-in or a course's table
-    settings: DataSettings = FRESH.settings
+    file: File | None  # None for a built-in table or a course's table
+    settings: DataSettings = DEFAULT_CHOICES.settings
     model: str | None = None  # None until a model is chosen for this table
-    # Of these settings or, if they give no table, of the last that gave one of this file.
+    # The table and its chosen columns. If a corrected layout gives no table, the previous
+    # selection stays here, so that the visitor's choices are not lost.
     selection: Selection | None = None
-    error: Refusal | None = None
-    real: RealSet | None = None  # the table, if there is no file
-    sheets: tuple[str, ...] = ()
-    notices: tuple[str, ...] = ()
-    # The model that the last fitted target suggested. A new suggestion replaces `model`.
+    error: Refusal | None = None  # its `offers`, if any, are the answers to a question
+    named_table: RealSet | None = None  # the built-in or course's table, if `file` is None
+    sheets: tuple[str, ...] = ()  # the names of a workbook's sheets
+    notices: tuple[str, ...] = ()  # they tell the visitor what happened to earlier choices
+    # The usual model for the last valid target. It shows when a new target needs another model.
     suggested_model: str | None = None
-    # The degree and the penalties that a new table starts with, until it has been fitted.
+    # The degree, the penalties and the like for a new table. They enter the scenario, and are
+    # cleared here, when the table is first read with no error.
     pending_fit: Mapping[str, Any] = field(default_factory=dict)
 
 
-def of_set(course: Course, settings: DataSettings, model: str, shared: Cache) -> Attempt:
-    """A built-in or a course's table as the scenario has it. The stage shows any error."""
+def open_named_table(course: Course, settings: DataSettings, model: str, shared: Cache) -> Attempt:
+    """Describe a built-in or a course's table as an attempt, which the visitor can then correct."""
     try:
-        chosen = selected(course, settings, shared)
-    except InputError:
-        chosen = selected(course, DataSettings(settings.source), shared)
-    real = course.tables[settings.source]
+        selection = selected(course, settings, shared)
+    except InputError:  # the stage shows this error, so offer the table's usual columns instead
+        selection = selected(course, DataSettings(settings.source), shared)
     return Attempt(
-        None, chosen.settings, model, chosen, real=real, suggested_model=chosen.usual_model
+        file=None,
+        settings=selection.settings,
+        model=model,
+        selection=selection,
+        named_table=course.tables[settings.source],
+        suggested_model=selection.usual_model,
     )
 
 
 def import_file(file: File, earlier: Sequence[Choices]) -> Attempt:
-    """Read a new file, with the latest of the earlier choices that were made for its columns."""
+    """Read a new file. Reuse the latest of the `earlier` choices that match its columns."""
     load = cache(file.load)
-    automatic = load(Reading())
+    detected = load(DETECT_LAYOUT)
     for choices in reversed(earlier):
-        layout = choices.layout_for(automatic if isinstance(automatic, Table) else None)
-        for table in (
-            load(layout, choices.settings.target) if choices.of_link else load(layout),
-            automatic,
-        ):
-            if isinstance(table, Table) and choices.belong_to(table):
-                return _start(file, table, Reading() if table is automatic else layout, choices)
-    if isinstance(automatic, Refusal):
-        return Attempt(file, error=automatic, sheets=reading.sheets_of(file.content()))
-    attempt = _start(file, automatic, Reading(), FRESH)
-    if earlier and earlier[-1].of_link:
+        # The columns depend on the layout. Try the earlier layout first, and then the detected one.
+        layout = choices.layout_for(detected if isinstance(detected, Table) else None)
+        with_layout = load(layout, choices.settings.target) if choices.from_link else load(layout)
+        for table in (with_layout, detected):
+            if isinstance(table, Table) and choices.match(table):
+                used_layout = DETECT_LAYOUT if table is detected else layout
+                return _start_new_table(file, table, used_layout, choices)
+    if isinstance(detected, Refusal):
+        return Attempt(file, error=detected, sheets=reading.sheets_of(file.unpack()))
+    attempt = _start_new_table(file, detected, DETECT_LAYOUT, DEFAULT_CHOICES)
+    if earlier and earlier[-1].from_link:
         notice = (
             f"{file.name} does not have the columns that the link names, such as "
             f"{earlier[-1].settings.target}. So regviz has chosen other columns."
@@ -119,109 +134,127 @@ def import_file(file: File, earlier: Sequence[Choices]) -> Attempt:
 
 
 def correct(before: Attempt, earlier: Sequence[Choices] = (), **changes: Any) -> Attempt:
-    """The same file or table, with some settings changed."""
+    """Read the same file or table again. `changes` are new values for fields of `DataSettings`."""
     if "target" in changes:
         changes["target"] = target_setting(changes["target"])
-    if "sheet" in changes:  # line numbers belong to one sheet, and to one header
+    # Line numbers that were chosen for one sheet, header or separator are wrong for another.
+    if "sheet" in changes:
         changes = {"header": None, "skip": None} | changes
     elif changes.keys() & {"header", "separator"}:
         changes = {"skip": None} | changes
     attempt = replace(before, settings=replace(before.settings, **changes), notices=())
-    last, layout = before.selection, reading.layout_of(reading_of(attempt.settings))
-    if last is None or layout != reading.layout_of(reading_of(last.settings)):
-        return _with_layout(attempt, layout, earlier)
+
+    previous, layout = before.selection, reading.layout_of(reading_of(attempt.settings))
+    if previous is None or layout != reading.layout_of(reading_of(previous.settings)):
+        return _reload_with_layout(attempt, layout, earlier)
+
+    # The layout is the same, so the table is too. Only the use of its columns changes.
     try:
-        added = [
-            Term.read(text, last.table.find)
+        added_terms = [
+            Term.read(text, previous.table.find)
             for text in changes.get("columns", ())
-            if text not in last.features
+            if text not in previous.features
         ]
     except InputError as error:
         return replace(before, error=without_traceback(error))
-    result = _validate(
-        replace(attempt, settings=_without_overlap(attempt.settings, last, changes)), last.table
-    )
-    # A term that cannot be made is not kept, since it would stop every later change.
-    if result.error and not result.error.offers and any(not term.plain for term in added):
+    settings = _give_each_column_one_role(attempt.settings, previous, changes)
+    result = _validate(replace(attempt, settings=settings), previous.table)
+    # Drop a new term that cannot be computed, such as the log of a negative number. Otherwise it
+    # would make every later correction fail too. Keep it if the error is only a question.
+    if result.error and not result.error.offers and any(not term.plain for term in added_terms):
         return replace(before, error=result.error)
     return result
 
 
-def _with_layout(attempt: Attempt, layout: Reading, earlier: Sequence[Choices]) -> Attempt:
-    """Find the table again. Its columns may be the same ones under other names, or other ones."""
-    file, real = attempt.file, attempt.real
+def _reload_with_layout(attempt: Attempt, layout: Reading, earlier: Sequence[Choices]) -> Attempt:
+    """Read the cells again with another layout, and keep the choices that still apply."""
+    file, named = attempt.file, attempt.named_table
     try:
-        table = file.load(layout) if file else real.read(layout) if real else None
+        table = file.load(layout) if file else named.read(layout) if named else None
     except InputError as error:
         table = without_traceback(error)
     if not isinstance(table, Table):
         return replace(attempt, error=table)
+
     old = attempt.selection.table if attempt.selection else None
     if old and old.reading.sheet == table.reading.sheet and len(old.columns) == len(table.columns):
-        settings = renamed(
-            attempt.settings, old, dict(zip(old.columns, table.columns, strict=True))
-        )
+        # These are the same columns, perhaps with other names. Match them by their position.
+        new_names = dict(zip(old.columns, table.columns, strict=True))
+        settings = renamed(attempt.settings, old, new_names)
         return _validate(replace(attempt, settings=settings), table)
     if file is None:
+        # Keep the choices for the columns that still exist, and guess the others.
         settings = renamed(attempt.settings, table, {name: name for name in table.columns})
         return _validate(replace(attempt, settings=with_guessed_columns(settings, table)), table)
-    choices = next((each for each in reversed(earlier) if each.belong_to(table)), FRESH)
-    return _start(file, table, layout, choices)
+    # This is a different table, such as another sheet, so treat it like a new file.
+    choices = next((each for each in reversed(earlier) if each.match(table)), DEFAULT_CHOICES)
+    return _start_new_table(file, table, layout, choices)
 
 
-def _start(file: File, table: Table, layout: Reading, choices: Choices) -> Attempt:
-    """A new table, with those of the choices that apply to it."""
+def _start_new_table(file: File, table: Table, layout: Reading, choices: Choices) -> Attempt:
+    """Make the first attempt for a table, with those of the choices that apply to it."""
     settings, notices = choices.applied_to(table, layout)
-    validate = partial(_validate, table=table)
     attempt = Attempt(file, settings, choices.model, notices=notices, pending_fit=choices.fit)
-    attempt = validate(attempt)
-    # The decimal mark and the order of dates change what cells mean, and no cell may show that
-    # they are wrong. So an earlier answer is reused only when the same question comes up again.
+    attempt = _validate(attempt, table)
+    # A wrong decimal mark or order of dates would misread cells with no error. So `applied_to`
+    # drops those two choices. An earlier answer is reused only if the same question comes again.
     while attempt.error and (label := choices.earlier_answer(attempt.error)):
         notice = f"{attempt.error.finding} Your earlier answer is used: “{label}”."
         settings = replace(attempt.settings, **attempt.error.offers[label])
-        attempt = validate(replace(attempt, settings=settings, notices=(*attempt.notices, notice)))
+        answered = replace(attempt, settings=settings, notices=(*attempt.notices, notice))
+        attempt = _validate(answered, table)
     return attempt
 
 
-def _without_overlap(settings: DataSettings, last: Selection, changes: Any) -> DataSettings:
-    """A column has one role. A new target has no trials, and swaps places with a lone feature."""
-    targets = targets_of(settings.target or "", last.table)
-    if "target" in changes:
+def _give_each_column_one_role(
+    settings: DataSettings, previous: Selection, changes: Mapping[str, Any]
+) -> DataSettings:
+    """Remove each feature that uses the column of the target, the counts or the trials.
+
+    If no feature is left, the previous target becomes the feature. So choosing the only feature as
+    the target swaps the two columns.
+    """
+    targets = targets_of(settings.target or "", previous.table)
+    if "target" in changes:  # the earlier column of trials belonged to the previous target
         counts = None if settings.counts in targets else settings.counts
         settings = replace(settings, counts=counts, trials=changes.get("trials"))
     taken = {*targets, settings.counts, settings.trials}
-    terms = dict.fromkeys(Term.read(text, last.table.find) for text in settings.columns or ())
+    terms = dict.fromkeys(Term.read(text, previous.table.find) for text in settings.columns or ())
     features = tuple(str(term) for term in terms if taken.isdisjoint(term.columns))
-    return replace(settings, columns=features or tuple(n for n in last.targets if n not in taken))
+    former_targets = tuple(name for name in previous.targets if name not in taken)
+    return replace(settings, columns=features or former_targets)
 
 
 def _validate(attempt: Attempt, table: Table) -> Attempt:
-    """Make the rows that the settings ask for, and find a model that suits them."""
-    chosen = Selection(reading.with_reading(table, reading_of(attempt.settings)), attempt.settings)
-    attempt = replace(attempt, selection=chosen, sheets=table.sheets)
+    """Select the table's columns and choose a model (steps 2 and 3), or record the error."""
+    table = reading.with_reading(table, reading_of(attempt.settings))
+    selection = Selection(table, attempt.settings)
+    attempt = replace(attempt, selection=selection, sheets=table.sheets)
     try:
-        model = _suitable_model(attempt, chosen)
+        model = _choose_model(attempt, selection)
     except InputError as error:
         return replace(attempt, error=without_traceback(error))
-    return replace(attempt, model=model, error=None, suggested_model=chosen.usual_model)
+    return replace(attempt, model=model, error=None, suggested_model=selection.usual_model)
 
 
-def _suitable_model(attempt: Attempt, chosen: Selection) -> str:
-    """The present model, unless the target is of a new kind or does not suit it."""
-    data, usual, model = chosen.data, chosen.usual_model, attempt.model
-    if model and (
-        attempt.suggested_model in (None, usual) or FAMILIES[usual].kind is FAMILIES[model].kind
-    ):
+def _choose_model(attempt: Attempt, selection: Selection) -> str:
+    """Keep the present model if it suits the target, or else take the target's usual model.
+
+    Raises InputError if the cells cannot be read as data, or if the usual model refuses them too.
+    """
+    data, usual, present = selection.data, selection.usual_model, attempt.model
+    # A target of a new kind, such as two classes in place of a number, needs a model of that kind.
+    suggestion_is_unchanged = attempt.suggested_model in (None, usual)
+    if present and (suggestion_is_unchanged or FAMILIES[usual].kind is FAMILIES[present].kind):
         with suppress(InputError):
-            Problem.of(data, model)
-            return model
+            Problem.of(data, present)  # it raises if the model cannot take these labels
+            return present
     Problem.of(data, usual)
     return usual
 
 
 def without_traceback(error: InputError) -> Refusal:
-    """A copy of the error. Its traceback would keep all that was read in memory."""
+    """Copy an error in order to store it. Its traceback would keep the whole table in memory."""
     if isinstance(error, Refusal):
         refusal = Refusal(error.question, error.offers)
         refusal.finding = error.finding

@@ -30,7 +30,7 @@ class Choices:
     fit: Mapping[str, Any]
     columns: tuple[str, ...] = ()  # of that table. A link does not list them all.
     file_name: str = ""
-    of_link: bool = False
+    from_link: bool = False
 
     def layout_for(self, automatic: Table | None) -> Reading:
         """Where to look for the table in a file, given what is found there with no help.
@@ -39,18 +39,18 @@ class Choices:
         saved as Unicode.
         """
         layout = reading.layout_of(reading_of(self.settings))
-        if self.of_link:
+        if self.from_link:
             return layout
         encoding = None if automatic and not automatic.reading.encoding else layout.encoding
         return replace(layout, skip=None, header=layout.header or None, encoding=encoding)
 
-    def belong_to(self, table: Table) -> bool:
+    def match(self, table: Table) -> bool:
         """Whether this table has the target and, with it, most of the same columns."""
         if self.settings.target is None:
-            return self.of_link
+            return self.from_link
         if not {*targets_of(self.settings.target, table)} <= {*table.columns}:
             return False
-        if self.of_link:
+        if self.from_link:
             features = self.settings.columns or ()
             return 2 * sum(bool(columns_in(term, table)) for term in features) >= len(features)
         if table.reading.header == 0 and table.name != self.file_name:  # its names are made up
@@ -62,7 +62,7 @@ class Choices:
         """The settings that apply to this table, and a notice on each choice that does not."""
         settings = renamed(self.settings, table, {name: name for name in table.columns})
         settings = replace(settings, **{key: getattr(layout, key) for key in LAYOUT})
-        if not self.of_link:  # see `earlier_answer`
+        if not self.from_link:  # see `earlier_answer`
             settings = replace(settings, decimal=None, dayfirst=None)
         notices = []
         if lost := [term for term in self.settings.columns or () if not columns_in(term, table)]:
@@ -84,7 +84,7 @@ class Choices:
         return next((label for label, offer in question.offers.items() if offer in answers), None)
 
 
-FRESH = Choices(DataSettings(source="upload"), None, fit_settings(DEFAULT))
+DEFAULT_CHOICES = Choices(DataSettings(source="upload"), None, fit_settings(DEFAULT))
 
 
 def with_guessed_columns(settings: DataSettings, table: Table) -> DataSettings:

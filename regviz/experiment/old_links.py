@@ -1,4 +1,4 @@
-"""Open links of format 1, which may leave out what must now be said.
+"""Open links of format 1, which may leave out settings that are now required.
 
 The app then lowered a degree that made over 50 columns, and never asked what is missing. Designs
 also held the squares of indicators, and the products of one category's indicators. A product of

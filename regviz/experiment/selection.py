@@ -74,13 +74,13 @@ class Selection:
     @lazy
     def data(self) -> Dataset:
         """The rows, ready to fit."""
-        said, baseline = self.settings, baselines_of(self.settings, self.table.columns)
+        baseline = baselines_of(self.settings, self.table.columns)
         data = tables.to_dataset(
             self.table,
             self.targets,
             self.features,
-            said.counts,
-            said.trials,
+            self.settings.counts,
+            self.settings.trials,
             baseline,
             MAX_APP_FEATURES,
             replace_baselines=True,

@@ -107,12 +107,12 @@ def _reply(lesson: Lesson, choice: int, facts: wording.Facts) -> list[Text]:
     """The reply to the choice and, if it was wrong, the right one with its reply."""
     choices, lines = list(lesson.choices.items()), []
     if choice:
-        said, reply = choices[choice - 1]
+        prediction, reply = choices[choice - 1]
         verdict = ("Right. " if choice == lesson.right else "Not right. ") if lesson.right else ""
-        lines.append(f"You chose “{said}”. {verdict}{reply}")
+        lines.append(f"You chose “{prediction}”. {verdict}{reply}")
     if lesson.right and choice != lesson.right:
-        said, reply = choices[lesson.right - 1]
-        lines.append(f"The correct prediction is “{said}”. {reply}")
+        prediction, reply = choices[lesson.right - 1]
+        lines.append(f"The correct prediction is “{prediction}”. {reply}")
     return [wording.filled(line, facts) for line in lines]
 
 

@@ -41,8 +41,8 @@ def answer(lesson: Lesson, facts: Facts) -> list[Part]:
         holds = np.asarray(_value(_parsed(clause.get("when", "True")), facts), dtype=bool)
         for text, steps in ((clause["say"], holds), (clause.get("otherwise"), ~holds)):
             if text and steps.any():
-                said = filled(f"{text} ", facts)
-                parts += said if steps.all() else [Only(said, steps)]
+                words = filled(f"{text} ", facts)
+                parts += words if steps.all() else [Only(words, steps)]
     return parts
 
 
@@ -100,8 +100,8 @@ def names_shown_as_text(lesson: Lesson) -> list[str]:
 
 
 def _texts(lesson: Lesson) -> list[str]:
-    said = [clause.get(key, "") for clause in _clauses(lesson) for key in ("say", "otherwise")]
-    return [lesson.predict, lesson.move, *lesson.choices, *lesson.choices.values(), *said]
+    answers = [each.get(key, "") for each in _clauses(lesson) for key in ("say", "otherwise")]
+    return [lesson.predict, lesson.move, *lesson.choices, *lesson.choices.values(), *answers]
 
 
 def _shown(name: str, value: Any) -> list[Part]:

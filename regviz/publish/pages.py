@@ -107,11 +107,11 @@ def saved(page: str, experiment: Experiment) -> bytes:
         for key in scenario.sidebar(page)
         if SETTINGS[key].label and scenario[key] != DEFAULT[key] and key != "model"
     } | settings_of(scene)
-    said = [f"{label}: {value}." for label, value in settings.items()]
+    sentences = [f"{label}: {value}." for label, value in settings.items()]
     if (tab := scenario.tab(page)) and tab.uses:
         source = experiment.course.sources[scenario.data.source]
-        said.insert(0, f"Model: {scenario.family.title}. Data: {source}.")
-    notes = [*scene.notes, " ".join(["Saved from regviz.", *said])]
+        sentences.insert(0, f"Model: {scenario.family.title}. Data: {source}.")
+    notes = [*scene.notes, " ".join(["Saved from regviz.", *sentences])]
     return offline.page(replace(scene, notes=notes), scenario.display.step, scene.heading)
 
 

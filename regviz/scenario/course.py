@@ -13,7 +13,7 @@ from regviz.tables.sets import SETS, RealSet
 OWN_DIGITS = (
     "digits.csv"  # the key of a course's table of that name, which source=digits then means
 )
-Clause = str | dict[str, str]  # always said, or "say" with "when" and perhaps "otherwise"
+Clause = str | dict[str, str]  # always shown, or "say" with "when" and perhaps "otherwise"
 
 
 @dataclass(frozen=True)

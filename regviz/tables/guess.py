@@ -52,8 +52,8 @@ def is_codebook(table: Table) -> bool:
 def is_saved_index(table: Table, name: str) -> bool:
     """Whether a column holds the row labels that pandas or R saved."""
     first_unnamed = name in table.unnamed[:1] == table.columns[:1]
-    said = name in (*table.reading.categorical, *table.reading.numeric)
-    if said or len(table.columns) < 3 or not (SAVED_INDEX.fullmatch(name) or first_unnamed):
+    is_declared = name in (*table.reading.categorical, *table.reading.numeric)
+    if is_declared or len(table.columns) < 3 or not (SAVED_INDEX.fullmatch(name) or first_unnamed):
         return False
     cells = table.sample(name)
     whole, distinct = all(map(str.isdigit, cells)), len(set(cells)) == len(cells)

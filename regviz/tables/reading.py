@@ -139,7 +139,7 @@ def with_reading(table: Table, reading: Reading) -> Table:
     """The same cells, with what this says of how its columns are read."""
     if reading.decimal not in (None, *MARKS):
         raise InputError(f'decimal must be "." or ",", not {reading.decimal!r}.')
-    said = replace(
+    combined = replace(
         table.reading,
         decimal=reading.decimal,
         dayfirst=reading.dayfirst,
@@ -149,7 +149,7 @@ def with_reading(table: Table, reading: Reading) -> Table:
         numeric=tuple(map(table.find, reading.numeric)),
         ignore_case=tuple(map(table.find, reading.ignore_case)),
     )
-    return replace(table, reading=said)
+    return replace(table, reading=combined)
 
 
 def load(

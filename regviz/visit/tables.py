@@ -8,7 +8,7 @@ from regviz.core.checks import InputError
 from regviz.core.problem.variables import Variable
 from regviz.experiment import attempts
 from regviz.experiment.attempts import Attempt, File
-from regviz.experiment.choices import FRESH, Choices, fit_settings
+from regviz.experiment.choices import DEFAULT_CHOICES, Choices, fit_settings
 from regviz.experiment.selection import of_a_table, selected
 from regviz.figures.data.case import carried
 from regviz.scenario.course import BUILT_IN
@@ -25,7 +25,7 @@ def choose_source(visit: Visit, source: str) -> None:
     if visit.failed and visit.failed.file is None:
         visit.failed = None
     visit.memory.fits[visit.scenario.data.source] = fit_settings(visit.scenario)
-    settings = dict(visit.memory.fits.get(source, FRESH.fit))
+    settings = dict(visit.memory.fits.get(source, DEFAULT_CHOICES.fit))
     if source not in (*visit.memory.sources, "simulated", "upload"):
         settings |= _opening_settings(visit, source)
     visit.change(source=source, **settings)
@@ -66,14 +66,14 @@ def open_table(visit: Visit) -> Attempt | None:
     if failure(visit) and not refused_file(visit):
         return visit.failed
     if data.source in visit.course.tables:
-        return attempts.of_set(visit.course, data, model, visit.shared_cache)
+        return attempts.open_named_table(visit.course, data, model, visit.shared_cache)
     return visit.upload if data.source == "upload" else None
 
 
 def take_file(visit: Visit, content: bytes | str, name: str) -> None:
     """Read a file's bytes, or pasted text."""
     try:
-        file = File.of(content, name)
+        file = File.pack(content, name)
     except InputError as error:
         _fail_without_file(visit, name, error)
         return
@@ -103,9 +103,9 @@ def _remember_choices(visit: Visit) -> list[Choices]:
     scenario, known = visit.scenario, visit.memory.tables
     model, fit = scenario.model.model, fit_settings(scenario)
     if visit.upload is None:
-        settings = replace(FRESH.settings, **of_a_table(scenario.data))
-        link = Choices(settings, model if settings.target else None, fit, of_link=True)
-        known = [link, *(each for each in known if not each.of_link)]
+        settings = replace(DEFAULT_CHOICES.settings, **of_a_table(scenario.data))
+        link = Choices(settings, model if settings.target else None, fit, from_link=True)
+        known = [link, *(each for each in known if not each.from_link)]
     for attempt in (visit.upload, failure(visit)):
         if attempt and attempt.selection:
             table, new = attempt.selection.table, attempt.pending_fit
@@ -143,8 +143,8 @@ def follow_address(visit: Visit) -> None:
     if (asked := of_a_table(visit.scenario.data)) == of_a_table(upload.settings):
         return
     if asked["target"] and upload.file:
-        settings, fit = replace(FRESH.settings, **asked), fit_settings(visit.scenario)
-        link = Choices(settings, visit.scenario.model.model, fit, of_link=True)
+        settings, fit = replace(DEFAULT_CHOICES.settings, **asked), fit_settings(visit.scenario)
+        link = Choices(settings, visit.scenario.model.model, fit, from_link=True)
         with visit.quota.working(_memory_to_read(upload.file)):
             found = attempts.import_file(upload.file, [link])
         if not found.error and of_a_table(found.settings) == asked:
@@ -164,7 +164,7 @@ def _attempt(visit: Visit, file: File, read: Callable[[], Attempt]) -> None:
 
 def _memory_to_read(file: File) -> int:
     """Text takes about 15 times its size. A workbook is compressed, so it takes more."""
-    return min(MOST_READ_BYTES, max(15 * len(file.content()), 100 * len(file.packed)))
+    return min(MOST_READ_BYTES, max(15 * len(file.unpack()), 100 * len(file.packed)))
 
 
 def _keep(visit: Visit, attempt: Attempt) -> None:

@@ -106,13 +106,13 @@ def assert_as_in_the_app(tab, key, choice):
     (visit := Visit()).arrive(BUILT_IN.lessons[key].page, links.split(f"?{tab.link}&reveal=1")[1])
     scene = scenes.scene(visit)
     assert scene.banner.answered
-    said = [
+    expected_parts = [
         each
         for text in (*scene.banner.replies[choice], *scene.banner.answer)
         for each in words(text, tab.step)
     ]
     assert re.search(
-        ".*".join(map(re.escape, said)), tab.stage.locator(".rv-answer").text_content()
+        ".*".join(map(re.escape, expected_parts)), tab.stage.locator(".rv-answer").text_content()
     ), key
     readouts = ["".join(words(each.value, tab.step)) for each in scene.readouts]
     assert sorted(tab.stage.locator(".rv-readouts b").all_inner_texts()) == sorted(readouts), key

@@ -143,16 +143,16 @@ def test_a_random_seed_is_reported_and_gives_the_same_files_again(tmp_path, caps
             )
             == 0
         )
-        said = capsys.readouterr().out
+        printed = capsys.readouterr().out
         return (
-            re.search(r"The seed is (\d+)", said)[1],
-            said,
+            re.search(r"The seed is (\d+)", printed)[1],
+            printed,
             {p.name: p.read_bytes() for p in tmp_path.iterdir()},
         )
 
-    (seed, _, files), (other, said, other_files) = write(), write()
+    (seed, _, files), (other, printed, other_files) = write(), write()
     assert (seed != other, files != other_files, len(moodle_groups(tmp_path))) == (True, True, 5)
-    assert f"whose seed was {seed}" in said
+    assert f"whose seed was {seed}" in printed
     assert write(f"--seed={seed}")[2] == files
 
 

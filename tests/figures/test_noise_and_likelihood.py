@@ -91,8 +91,8 @@ def test_your_model_is_on_the_star_only_if_it_is_the_best(seen, scene):
     assert (custom.x[0], custom.y[0]) == pytest.approx(hand.weights.ravel()[list(hand.axes)])
     if star:
         nudged[list(hand.axes)] = star.x[0], star.y[0]
-        there = hand.experiment.objective.loss(nudged.reshape(hand.weights.shape))
-        assert there == pytest.approx(hand.experiment.solution.value)
+        nudged_loss = hand.experiment.objective.loss(nudged.reshape(hand.weights.shape))
+        assert nudged_loss == pytest.approx(hand.experiment.solution.value)
 
 
 @claim(r"^highest likelihood on this curve$")

@@ -43,12 +43,14 @@ def test_every_named_point_and_shaded_area_is_on_its_chart():
             for each in chart.marks:
                 if not each.label or each.head or np.ndim(each.y) > 1 or not np.size(each.x):
                     continue
-                there = inside(chart, each)
+                in_view = inside(chart, each)
                 if each.kind == "points" and np.size(each.x) == 1 and np.isfinite(each.y).all():
-                    fine = there.all()
+                    fine = in_view.all()
                 else:
                     floor = each.key == "all equally good"
-                    fine = there.mean() > 0.6 or not (floor or each.label == "class 1 probability")
+                    fine = in_view.mean() > 0.6 or not (
+                        floor or each.label == "class 1 probability"
+                    )
                 if not fine:
                     lost.append((link, chart.key, each.label))
     assert lost == []

@@ -31,7 +31,7 @@ def shown(experiment):
     )
 
 
-def said(board):
+def lines_of(board):
     return [spoken(line) for line in board.lines]
 
 
@@ -59,7 +59,7 @@ def exam():
 
 def test_each_weight_is_read_aloud_with_its_odds_ratio_and_baseline(exam):
     seen, oracle = exam
-    lines = said(shown(seen)[1]["meaning"])
+    lines = lines_of(shown(seen)[1]["meaning"])
     changes = [
         "Increasing hours by 1",
         "Changing town from the baseline Ayr to Bath",
@@ -77,13 +77,17 @@ def test_each_weight_is_read_aloud_with_its_odds_ratio_and_baseline(exam):
 def test_softmaxs_odds_ratios_are_those_of_statsmodels():
     seen = open_link("data?model=softmax")
     oracle = sm.MNLogit(seen.data.y, sm.add_constant(seen.data.X)).fit(disp=0)
-    factors = [re.findall(r"by (\S+) for", line) for line in said(shown(seen)[1]["meaning"])[:2]]
+    factors = [
+        re.findall(r"by (\S+) for", line) for line in lines_of(shown(seen)[1]["meaning"])[:2]
+    ]
     assert_allclose(np.array(factors, dtype=float), np.exp(oracle.params[1:]), rtol=5e-3)
 
 
 @pytest.mark.parametrize("link", ["degree=2", "model=logistic&noise=0", "model=probit"])
 def test_a_weight_that_has_no_such_meaning_is_not_given_one(link):
-    assert not re.search("odds|predicted y", " ".join(said(shown(open_link(link))[1]["meaning"])))
+    assert not re.search(
+        "odds|predicted y", " ".join(lines_of(shown(open_link(link))[1]["meaning"]))
+    )
 
 
 @pytest.mark.parametrize(("holdout", "rows"), [(0, "2,000 training"), (0.5, "1,000 test")])
@@ -153,7 +157,7 @@ def test_a_typed_case_is_worked_from_score_to_decision(exam):
     for place, text in enumerate(["6.5", "2", "28000", "2024-03-11"]):
         seen = acted(seen, f"case_{place}", text)
     scene, panels, readouts = shown(seen)
-    row, lines = [1, 6.5, 0, 1, 28_000, 10], said(panels["working"])
+    row, lines = [1, 6.5, 0, 1, 28_000, 10], lines_of(panels["working"])
     _, terms, score = lines[1].replace("−", "-").split(" = ")
     terms = re.sub(
         r"×10(\S+)", lambda power: f"e{as_number(power[1]):.0f}", terms.replace("\xa0", " ")

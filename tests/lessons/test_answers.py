@@ -66,10 +66,10 @@ def test_a_lesson_asks_and_keeps_its_answer_back(key):
     assert not re.search("(?i)safe rate|singular|no optimum", " ".join(shown))
     assert links.read(links.write(experiment.scenario))[0] == experiment.scenario
     assert f"correct prediction is “{list(lesson.choices)[lesson.right - 1]}”" in answer(experiment)
-    for choice, said in enumerate(lesson.choices, 1):
+    for choice, prediction in enumerate(lesson.choices, 1):
         verdict = "Right" if choice == lesson.right else "Not right"
         assert answer(experiment.variant(choice=choice)).startswith(
-            f"You chose “{said}”. {verdict}."
+            f"You chose “{prediction}”. {verdict}."
         )
 
 
@@ -153,8 +153,8 @@ CLAIMS = [
 def test_an_answer_is_true_of_the_screen(key, words, holds):
     verdicts = {
         (links.query_string(seen.scenario), step): bool(holds(seen, step))
-        for seen, step, said in states(key)
-        if words in said
+        for seen, step, answer_text in states(key)
+        if words in answer_text
     }
     assert verdicts
     assert [state for state, true in verdicts.items() if not true] == []

@@ -197,13 +197,13 @@ CLAIMS = {"loss": loss_claims, "descent": descent_claims, "softmax": softmax_cla
 
 def compare(text, claims):
     """The claims that the text lacks, and its decimal numbers that are in no claim."""
-    missing, covered = [], set()
+    missing, claimed = [], set()
     for claim in claims:
         found = list(re.finditer(rf"(?<![\d.-]){re.escape(claim)}(?!\.?\d)", text))
         missing += [] if found else [claim]
-        covered.update(*(range(*each.span()) for each in found))
+        claimed.update(*(range(*each.span()) for each in found))
     decimals = re.finditer(r"\d*\.\d+", text)
-    unchecked = (each for each in decimals if each.start() not in covered)
+    unchecked = (each for each in decimals if each.start() not in claimed)
     return missing, [text[max(0, each.start() - 30) : each.end()] for each in unchecked]
 
 

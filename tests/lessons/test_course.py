@@ -66,8 +66,8 @@ def test_a_live_number_may_be_written_with_spaces_and_other_words_in_braces_are_
     answer = "{ Slope }; {training loss}; {arrow}; {0, 1}; {test error}; $\\text{test loss}$"
     add_lesson(folder, "braces", answer=f"'''{answer}'''")
     seen = open_link("?lesson=braces&reveal=1")
-    (said,) = banner.with_lesson(scene_of("", seen), seen).banner.answer
-    slope, loss, arrow, *rest = spoken(said).split("; ")
+    (answer_text,) = banner.with_lesson(scene_of("", seen), seen).banner.answer
+    slope, loss, arrow, *rest = spoken(answer_text).split("; ")
     assert float(slope) == pytest.approx(seen.fit.weights[0, 1], abs=0.005)
     assert float(loss) == pytest.approx(seen.fit.loss, abs=0.0005)
     assert (arrow, *rest[:2]) == ("yes", "{0, 1}", "{test error}")
@@ -100,8 +100,8 @@ def test_a_link_opens_a_table_and_a_lesson_of_the_course(folder):
     expected = regviz.fit(regviz.read_table(folder / "exam.csv", "passed"), "logistic")
     assert open_link("?source=Exam").fit.weights == pytest.approx(expected.weights)
     seen = open_link("?lesson=hours&reveal=1")
-    (said,) = banner.with_lesson(scene_of("data", seen), seen).banner.answer
-    assert f"rises by {seen.fit.weights[0, 1]:.3f} for each hour" in spoken(said)
+    (answer_text,) = banner.with_lesson(scene_of("data", seen), seen).banner.answer
+    assert f"rises by {seen.fit.weights[0, 1]:.3f} for each hour" in spoken(answer_text)
     assert (
         loaded().track("course"),
         loaded().mistakes,
@@ -226,11 +226,11 @@ def test_tracks_workbooks_and_named_weights(folder):
         "From noise to loss",
     ]
     seen = open_link("?lesson=w&reveal=1")
-    (said,) = banner.with_lesson(scene_of("", seen), seen).banner.answer
+    (answer_text,) = banner.with_lesson(scene_of("", seen), seen).banner.answer
     w = regviz.fit(regviz.read_table(exam, "passed", ["hours", "log(sleep)"]), "logistic").weights[
         0
     ]
-    numbers = [float(each) for each in spoken(said).replace("−", "-").split(",")]
+    numbers = [float(each) for each in spoken(answer_text).replace("−", "-").split(",")]
     assert numbers == pytest.approx(w[[0, 2]], rel=0.005)
 
 

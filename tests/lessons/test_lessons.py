@@ -205,11 +205,11 @@ def test_threshold():
     assert np.mean((p >= 0.5) == y) > 0.95
     assert 0 < np.mean(p[y == 1] >= 0.5) < 0.25
     for cut in (0.01, 0.1, 0.5):
-        said, called = answer(seen.variant(threshold=cut)), p >= cut
-        assert f"finds {called[y == 1].sum()} of the {y.sum()} sick" in said
-        assert f"to be sick) is {called[y == 0].sum()}." in said
-        assert ("less accurate" in said) == (np.mean(called == y) < 1 - y.mean())
-        assert ("misses most" in said) == (called[y == 1].mean() < 0.5)
+        text, called = answer(seen.variant(threshold=cut)), p >= cut
+        assert f"finds {called[y == 1].sum()} of the {y.sum()} sick" in text
+        assert f"to be sick) is {called[y == 0].sum()}." in text
+        assert ("less accurate" in text) == (np.mean(called == y) < 1 - y.mean())
+        assert ("misses most" in text) == (called[y == 1].mean() < 0.5)
 
 
 def test_complexity():

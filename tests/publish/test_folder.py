@@ -137,6 +137,6 @@ def test_stopping_the_command_stops_its_workers(tmp_path, name):
     with start(tmp_path, "--track=after") as process:
         assert process.stdout.readline().startswith("[1/3]")
         process.send_signal(getattr(signal, name))
-        said = process.communicate(timeout=20)[0]  # the pipe stays open while any worker lives
-    assert "Traceback" not in said
+        printed = process.communicate(timeout=20)[0]  # the pipe stays open while any worker lives
+    assert "Traceback" not in printed
     assert contents(tmp_path) == {}

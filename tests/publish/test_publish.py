@@ -59,10 +59,10 @@ def test_own_tracks_come_first_and_a_lesson_that_goes_takes_its_rows_along(cours
         ENTRY.format('"../Index 2"', "", "M") + ENTRY.format("bad", "source=exam&columns=z", "M"),
     )
     assert publish(course, "--track=course") == 1
-    said, site = capsys.readouterr(), course.parent / "site"
-    assert "[bad] is left out" in said.err
-    assert "Published 2 lessons and 1 chapter" in said.out
-    assert "The rows of exam are public" in said.out
+    printed, site = capsys.readouterr(), course.parent / "site"
+    assert "[bad] is left out" in printed.err
+    assert "Published 2 lessons and 1 chapter" in printed.out
+    assert "The rows of exam are public" in printed.out
     index = (site / "index.html").read_text()
     assert re.findall("<h2>(.*?)</h2>", index) == ["Who passes the exam?", "Your course", "Week 2"]
     assert "&lt;b&gt;T" in index
@@ -80,9 +80,11 @@ def test_a_chapter_is_published_with_its_states_and_a_broken_one_is_left_out(cou
     text = (course / "chapters/passing.md").read_text("utf-8")
     (course / "chapters/mine.md").write_text(text.partition("```check")[0], "utf-8")
     assert publish(course, "--track=course", "--app=https://app.example/regviz?embed=true") == 1
-    said, site = capsys.readouterr(), course.parent / "site"
-    assert re.fullmatch(r"chapters/passing.md, line \d+: There is no lesson “hours”.*\n", said.err)
-    assert "The rows of exam are public" in said.out
+    printed, site = capsys.readouterr(), course.parent / "site"
+    assert re.fullmatch(
+        r"chapters/passing.md, line \d+: There is no lesson “hours”.*\n", printed.err
+    )
+    assert "The rows of exam are public" in printed.out
     assert sorted(path.name for path in site.glob("chapter-*")) == [
         "chapter-mine.0.states.js",
         "chapter-mine.1.states.js",

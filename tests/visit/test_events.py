@@ -154,13 +154,13 @@ def test_descends_model_and_rate_survive_a_trip_to_redundancy(way):
     visit = visit_at("?model=logistic&l2=0.3&lr=2")
     visit.arrive("redundancy", {})
     visit.turn("redundancy", "valley")
-    there = visit.new_address()
-    assert (there["model"], "l2" in there) == ("softmax", False)
+    address = visit.new_address()
+    assert (address["model"], "l2" in address) == ("softmax", False)
     if way == "reload":
         visit = type(visit)()
     elif way == "back and forward":
         visit.arrive("", own, moved_in_history=True)
-    visit.arrive("redundancy", there, moved_in_history=True)
+    visit.arrive("redundancy", address, moved_in_history=True)
     visit.arrive("", {})
     assert visit.new_address() == own
 

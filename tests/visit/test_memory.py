@@ -27,9 +27,9 @@ def test_typed_weights_stay_when_a_feature_comes_and_goes():
 )
 def test_a_change_and_its_undoing_lose_nothing(away):
     memory, first = Memory(), opened("weights=3,-4&lr=0.2&start=1,1&race=adam:0.1:0:&hand=2,2")
-    there = memory.change(first, **away)
-    assert (there.descent.start, there.descent.race) == (None, ())
-    assert memory.change(there, **{key: first[key] for key in away}) == first
+    changed = memory.change(first, **away)
+    assert (changed.descent.start, changed.descent.race) == (None, ())
+    assert memory.change(changed, **{key: first[key] for key in away}) == first
 
 
 KEEPERS = [key for key, tab in PAGES["redundancy"].items() if tab.keeps]
@@ -39,9 +39,9 @@ KEEPERS = [key for key, tab in PAGES["redundancy"].items() if tab.keeps]
 def test_what_is_set_on_one_view_of_softmax_stays_there(one, other):
     memory, first = Memory(), opened("l2=0.3&start=1,1&step=7")
     here = memory.change(memory.turn(first, "", "redundancy", one), l2=0.1, reference="2")
-    there = memory.turn(here, "redundancy", "redundancy", other)
-    assert (there["l2"], there["reference"]) == (0, None)
-    back = memory.turn(there, "redundancy", "redundancy", one)
+    changed = memory.turn(here, "redundancy", "redundancy", other)
+    assert (changed["l2"], changed["reference"]) == (0, None)
+    back = memory.turn(changed, "redundancy", "redundancy", one)
     assert back == here
     assert memory.turn(back, "redundancy", "", None) == first
     assert memory.turn(first, "", "redundancy", "shift")["reference"] is None

@@ -71,7 +71,8 @@ def _mistakes(problem: Problem, rows: Dataset, which: str, path: Array, frames: 
     found = [metrics.worst_rows(objective, weights, gallery.ACROSS) for weights in path[frames]]
     worst, chances = (np.array(each) for each in zip(*found, strict=True))
     shown = np.searchsorted(frames, np.arange(len(path)), "right") - 1  # the keyframe of each step
-    own, said = objective.targets.argmax(axis=0)[worst][shown], chances.argmax(axis=1)[shown]
+    own = objective.targets.argmax(axis=0)[worst][shown]
+    predicted = chances.argmax(axis=1)[shown]
     sure = 100 * chances.max(axis=1)[shown]
     figure, marks = gallery.gallery(
         rows.image_shape,
@@ -79,7 +80,7 @@ def _mistakes(problem: Problem, rows: Dataset, which: str, path: Array, frames: 
         [["label ", Live(each, names=names)] for each in own.T],
         [
             [Live(k, names=names), ": ", Live(p, 0), "%"]
-            for k, p in zip(said.T, sure.T, strict=True)
+            for k, p in zip(predicted.T, sure.T, strict=True)
         ],
         keyframes=frames,
     )
@@ -91,7 +92,7 @@ def _mistakes(problem: Problem, rows: Dataset, which: str, path: Array, frames: 
         "Images with their labels and predictions. The worst has label ",
         Live(own[:, 0], names=names),
         " and is predicted as ",
-        Live(said[:, 0], names=names),
+        Live(predicted[:, 0], names=names),
         ".",
     )
     return Chart(

@@ -1,4 +1,4 @@
-"""Charts of small images, and what is said of a fit to images."""
+"""Charts of small images, and the text that describes a fit to images."""
 
 from collections.abc import Sequence
 from typing import Any

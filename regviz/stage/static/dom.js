@@ -58,8 +58,8 @@ export class Keyed {
       const key = this.identity(spec);
       if (!this.views.has(key)) this.views.set(key, this.make(spec));
       const view = this.views.get(key);
-      const there = this.parent.children[place];
-      if (there !== view.node) this.parent.insertBefore(view.node, there ?? null);
+      const existing = this.parent.children[place];
+      if (existing !== view.node) this.parent.insertBefore(view.node, existing ?? null);
       view.update(spec);
     });
   }

@@ -11,7 +11,7 @@ export class Sweeps {
   key = null; // of the control that is held, until the scene at rest has caught up with it
   held = false;
   wanted = undefined;
-  awaited = null; // the key of a control whose fine sweep the keyboard has asked for
+  pendingKey = null; // the key of a control whose fine sweep the keyboard has asked for
 
   constructor(stage) {
     this.stage = stage;
@@ -54,7 +54,7 @@ export class Sweeps {
   step(key, from, direction) {
     const sweep = this.usable(key);
     if (!sweep?.final) {
-      this.awaited = key;
+      this.pendingKey = key;
       return;
     }
     const value = direction > 0 ? sweep.values.find((each) => each > from) : sweep.values.findLast((each) => each < from);
@@ -75,14 +75,14 @@ export class Sweeps {
 
   /** A control has the keyboard's focus, so its fine sweep is fetched before the first press. */
   askForKeys(key) {
-    this.awaited = key;
-    this.askAwaited();
+    this.pendingKey = key;
+    this.askForPendingKey();
   }
 
   /** It waits for the keys to rest, since the report of their value would cut the work short. */
-  askAwaited() {
-    if (!(this.awaited in this.offers) || this.usable(this.awaited)?.final) this.awaited = null;
-    else if (!this.channel.unsettled && this.channel.caughtUp(this.awaited)) this.ask(this.awaited, true);
+  askForPendingKey() {
+    if (!(this.pendingKey in this.offers) || this.usable(this.pendingKey)?.final) this.pendingKey = null;
+    else if (!this.channel.unsettled && this.channel.caughtUp(this.pendingKey)) this.ask(this.pendingKey, true);
   }
 
   release() {
@@ -122,7 +122,7 @@ export class Sweeps {
     if (!this.held && this.channel.caughtUp(this.key)) this.wanted = undefined;
     if (sweep) this.unpacking = this.unpack(sweep, packed);
     else if (this.held) this.ask(this.key);
-    else this.askAwaited();
+    else this.askForPendingKey();
     if (!this.stop) this.shown = null;
     return Boolean(this.shown);
   }
@@ -130,7 +130,7 @@ export class Sweeps {
   async unpack(sweep, packed) {
     const pool = await (sweep.values.length ? gunzipped(packed).then(JSON.parse) : []);
     Object.assign(this, { loaded: { ...sweep, pool }, unpacking: null });
-    if (!this.held) return this.askAwaited();
+    if (!this.held) return this.askForPendingKey();
     if (this.wanted !== undefined) this.move(this.key, this.wanted);
     this.ask(this.key);
   }

@@ -72,10 +72,10 @@ def test_boundaries_are_where_the_top_two_classes_tie_and_none_is_missing(classe
 
         # A walk between two points of different classes crosses a boundary.
         top, crossed = scores(model, points).argmax(axis=0), np.zeros(len(points) - 1, dtype=bool)
-        here, there = points[:-1], points[1:]
+        starts, ends = points[:-1], points[1:]
         for a, b in segments:
-            crossed |= (side(a, b, here) != side(a, b, there)) & (
-                side(here, there, a) != side(here, there, b)
+            crossed |= (side(a, b, starts) != side(a, b, ends)) & (
+                side(starts, ends, a) != side(starts, ends, b)
             )
         assert np.array_equal(crossed, top[:-1] != top[1:])
 
