@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import tomllib
 from dataclasses import fields
 from pathlib import Path
 
@@ -13,11 +14,11 @@ from regviz.lessons.facts import FACTS
 from regviz.lessons.figure import Figure
 from regviz.scenario import DEFAULT, course_folder, links
 from regviz.scenario.course import BUILT_IN
-from regviz.scenario.pages import PAGES
+from regviz.scenario.pages import PAGES, TITLES
 from regviz.scenario.settings import FORMS
 
 ROOT = Path(__file__).resolve().parents[1]
-MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MANUAL = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def read(name):
@@ -44,7 +45,8 @@ def test_every_link_key_is_listed_with_its_default():
 @pytest.mark.parametrize("page", [page for page, tabs in PAGES.items() if len(tabs) > 1])
 def test_every_tab_is_listed(page):
     tabs = ", ".join(f"`{key}`" for key in PAGES[page])
-    assert f"| `/{page}` | {tabs} |" in read("docs/links.md")
+    titles = ", ".join(tab.title for tab in PAGES[page].values())
+    assert f"| `/{page}` | {tabs} | {TITLES[page]} | {titles} |" in read("docs/links.md")
 
 
 def test_the_example_links_are_sound():
@@ -87,6 +89,13 @@ def test_every_live_number_is_listed():
     section = read("docs/course.md").partition("## Live numbers")[2]
     names = " ".join(re.findall(r"^\| (`.*?) \|", section, re.MULTILINE))
     assert sorted(re.findall(r"`(\w+)`", names)) == sorted(FACTS)
+
+
+def test_the_newest_release_in_the_changelog_is_the_packages_version():
+    headings = re.findall(r"^## (.*)", read("CHANGELOG.md"), re.MULTILINE)
+    assert headings[0] == tomllib.loads(read("pyproject.toml"))["project"]["version"]
+    numbers = [tuple(map(int, heading.split("."))) for heading in headings]
+    assert numbers == sorted(set(numbers), reverse=True)
 
 
 @pytest.mark.parametrize("page", MANUAL, ids=lambda page: page.name)
