@@ -183,7 +183,9 @@ def test_with_categories_alone_each_groups_share_is_beside_the_models(tips):
     assert chart.figure["layout"]["xaxis"]["ticktext"] == [
         ",<br>".join(each) for each in shares.index
     ]
-    assert next(m for m in chart.marks if m.label == "group's share").y == pytest.approx(shares)
+    assert next(m for m in chart.marks if m.label == "fraction in the group").y == pytest.approx(
+        shares
+    )
 
 
 @pytest.mark.parametrize(
