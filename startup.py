@@ -28,7 +28,7 @@ def prepare_server() -> None:
         return
     raise_open_file_limit()
     # Only `streamlit run` sets the mode, so a test is never restarted. Nor is an installed wheel.
-    if config._server_mode == "starlette-managed" and PACKAGE.is_dir():
+    if getattr(config, "_server_mode", None) == "starlette-managed" and PACKAGE.is_dir():
         threading.Thread(target=_restart_after_change, args=[checksums()], daemon=True).start()
 
 

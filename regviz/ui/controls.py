@@ -11,7 +11,7 @@ from regviz.core.checks import InputError
 from regviz.experiment import Experiment
 from regviz.scenario.forms import Flag, Number, Whole
 from regviz.scenario.settings import SETTINGS
-from regviz.ui import host, session
+from regviz.ui import host, internals, session
 
 Apply = Callable[[Any], None]
 
@@ -40,10 +40,10 @@ def bound(name: str, value: Any, apply: Callable[[Any, Any], None]) -> dict[str,
     key = f"set_{name}" + (f"--{widget.number}" if widget.number else "")
 
     def changed() -> None:
-        old, widget.value = widget.value, host.state()[key]
+        old, widget.value = widget.value, internals.state()[key]
         if widget.value != old and widget.value is not None:  # an emptied box gets its value back
             if widgets[name] is not widget:  # its replacement must be drawn again
-                host.state()["page_drawn"] = False
+                internals.state()["page_drawn"] = False
             apply(old, widget.value)
 
     return {"key": key, "on_change": changed}

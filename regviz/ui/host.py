@@ -1,7 +1,7 @@
-"""Every workaround for the behaviour of Streamlit and its hosts, with its reason.
+"""Workarounds for the behaviour of Streamlit and its hosts, each with its reason.
 
-Those that are styles are in host.css. tests/ui/test_host.py and tests/browser/test_reliance.py
-fail when a library changes under one of them.
+Those that are styles are in host.css, and those that use private parts are in internals.py.
+tests/ui/test_host.py and tests/browser/test_reliance.py fail when a library changes under one.
 """
 
 import ctypes
@@ -15,25 +15,16 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from secrets import token_hex
-from typing import Any
 
 import streamlit as st
-from starlette.responses import FileResponse
-from starlette.types import Receive, Scope, Send
 from streamlit.components.v1 import declare_component
-from streamlit.runtime.app_session import AppSession
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.scriptrunner_utils.script_requests import ScriptRequestType
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 from threadpoolctl import threadpool_limits
 
 from regviz.stage.assets import bundle, maths_font, packed, packed_plotly, read, stage_css, stage_js
-from regviz.ui import turns
 from regviz.visit.upload_quota import GLIBC
 
 HERE = Path(__file__).parent
 STYLES = HERE / "host.css"
-STARLETTES_OWN = FileResponse.__call__
 MALLOC = {-8: 1, -3: 4_000_000, -1: 16_000_000}  # M_ARENA_MAX, M_MMAP_THRESHOLD, M_TRIM_THRESHOLD
 CARDS = bundle("contents.js") + (HERE / "contents.js").read_text(encoding="utf-8")
 WATCH = (HERE / "watch.js").read_text(encoding="utf-8")
@@ -46,25 +37,9 @@ def tune() -> None:
     threadpool_limits(1)
     # The modules stay for good, and a full collection would stop every visitor to walk them.
     gc.freeze()
-    FileResponse.__call__ = _send_at_once  # type: ignore[method-assign]
-    AppSession.handle_backmsg = turns.handle_in_turn  # type: ignore[method-assign, assignment]
     # glibc would keep freed tables' memory: apart for each thread, and in blocks of up to 32 MB.
     for option, value in MALLOC.items() if GLIBC else ():
         ctypes.CDLL(None).mallopt(option, value)
-
-
-async def _send_at_once(self: FileResponse, scope: Scope, receive: Receive, send: Send) -> None:
-    """Send a static file in one piece. requirements.txt pins the Starlette that this suits.
-
-    Starlette takes three or more trips to a worker thread for each of Streamlit's scripts. That
-    doubles the CPU of a new visitor, and a class that arrives at once then waits for seconds.
-    """
-    if scope["method"] != "GET" or self.stat_result is None or b"range" in dict(scope["headers"]):
-        return await STARLETTES_OWN(self, scope, receive, send)
-    await send(
-        {"type": "http.response.start", "status": self.status_code, "headers": self.raw_headers}
-    )
-    return await send({"type": "http.response.body", "body": Path(self.path).read_bytes()})
 
 
 def literal(words: str) -> str:
@@ -78,34 +53,6 @@ def literal(words: str) -> str:
 def page_address() -> str:
     """The page's address for others. Community Cloud runs the app in a frame under /~/+/."""
     return (st.context.url or "").replace("/~/+", "")
-
-
-def moved_in_history() -> bool:
-    """Whether Back or Forward started this run. `st.query_params` does not say."""
-    context = get_script_run_ctx()
-    return context is not None and context.is_history_navigation
-
-
-def state() -> Any:
-    """The session's state, for callbacks.
-
-    `st.session_state` ends the run whenever a newer request waits. In a callback, that would lose
-    the visitor's edit.
-    """
-    context = get_script_run_ctx()
-    return getattr(context and context.session_state, "_state", st.session_state)
-
-
-def give_way() -> None:
-    """End this run if the visitor has left, or has asked for another.
-
-    Streamlit notices only when the script calls it, and lets a fragment's request wait for the
-    run's end. A rerun of our own is merged with that request.
-    """
-    if (context := get_script_run_ctx()) and (requests := context.script_requests):
-        context.yield_check()
-        if requests._state is ScriptRequestType.RERUN:
-            st.rerun(scope="fragment" if context.fragment_ids_this_run else "app")
 
 
 def replace_query(query: str) -> None:
@@ -145,13 +92,6 @@ def watch() -> None:
     st.components.v2.component("regviz_watch", js=WATCH, isolate_styles=False)(
         key="watch", data={"run": token_hex(4)}, on_wake_change=lambda: None
     )
-
-
-def forget_upload(file: UploadedFile) -> None:
-    """Streamlit keeps an uploaded file until the visit ends, even one that was refused."""
-    file.close()
-    if context := get_script_run_ctx():
-        context.uploaded_file_mgr.remove_session_files(context.session_id)
 
 
 def cards(html: str, on_open: Callable[[], None]) -> None:

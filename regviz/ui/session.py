@@ -7,7 +7,7 @@ import streamlit as st
 
 from regviz.experiment.cache import Cache
 from regviz.scenario.settings import STAGE_ONLY, keys
-from regviz.ui import host
+from regviz.ui import host, internals
 from regviz.visit import Visit
 from regviz.visit.polls import Polls
 
@@ -18,14 +18,14 @@ STAGE_FRAGMENT = "view"
 
 def visit() -> Visit:
     """This browser tab's visit, which `shell.main` begins."""
-    state: Visit = host.state()["visit"]
+    state: Visit = internals.state()["visit"]
     return state
 
 
 def edit(**settings: Any) -> None:
     """Change settings from a widget's callback. If only the stage can differ, only it reruns."""
     state = visit()
-    rest_stays = host.state()["page_drawn"] and state.page != "data" and not state.notices
+    rest_stays = internals.state()["page_drawn"] and state.page != "data" and not state.notices
     state.change(**settings)
     if rest_stays and settings.keys() <= set(keys(STAGE_ONLY)):
         st.rerun(STAGE_FRAGMENT)

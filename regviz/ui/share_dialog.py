@@ -10,7 +10,7 @@ from regviz.lessons import template
 from regviz.publish import pages
 from regviz.scenario import links
 from regviz.scenario.pages import PAGES
-from regviz.ui import controls, host, session
+from regviz.ui import controls, host, internals, session
 from regviz.visit import lecture
 from regviz.visit.poll_panel import qr_code
 from regviz.visit.room_address import RoomAddress
@@ -43,7 +43,7 @@ def _show_address_form(address: RoomAddress) -> None:
     visit = session.visit()
 
     def choose() -> None:
-        lecture.choose_address(visit, host.state()["room_address"])
+        lecture.choose_address(visit, internals.state()["room_address"])
         if visit.seat and visit.seat.wake:  # the poll's QR code is on the stage
             visit.seat.wake()
 

@@ -10,7 +10,7 @@ from regviz.lessons.checking import checked
 from regviz.publish import practice
 from regviz.scenario import course_folder
 from regviz.scenario.pages import TITLES
-from regviz.ui import host, navigation, session, sidebar, staging
+from regviz.ui import host, internals, navigation, session, sidebar, staging
 from regviz.visit import Visit, lecture, tables
 
 HERE = Path(__file__).parent
@@ -19,6 +19,7 @@ HERE = Path(__file__).parent
 def main(home: Path) -> None:
     """Run the app once. `home` is the folder of app.py."""
     host.tune()
+    internals.forget_expired_visits()
     if "visit" not in st.session_state:
         st.session_state["visit"] = Visit(
             checked(course_folder.load(home)), session.SHARED_CACHE, polls=session.POLLS
@@ -32,7 +33,7 @@ def main(home: Path) -> None:
     }
     page = st.navigation(list(pages.values()), position="hidden")
     clicked = visit.edited
-    visit.arrive(page.url_path, st.query_params.to_dict(), host.moved_in_history())
+    visit.arrive(page.url_path, st.query_params.to_dict(), bool(internals.moved_in_history()))
     tables.follow_address(visit)
     visit.opened_at = host.page_address().rstrip("/").removesuffix(page.url_path).rstrip("/") + "/"
     visit.listens_on = st.get_option("server.address") or ""

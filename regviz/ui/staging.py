@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from regviz.core.checks import InputError, Refusal
-from regviz.ui import controls, host, session, waiting, waking
+from regviz.ui import controls, host, internals, session, waiting, waking
 from regviz.visit import events, lecture, scenes
 
 KEY = "stage"
@@ -16,8 +16,8 @@ KEY = "stage"
 def show(below: Callable[[], None] | None = None) -> None:
     """Put the visit's scene on the stage. A drag reruns only this."""
     visit = session.visit()
-    if visit.seat and not visit.seat.wake:  # first, so that no change falls between two runs
-        waking.attach(visit.seat)
+    if visit.seat:
+        waking.listen(visit.seat)
     lecture.keep_in_step(visit)
     if visit.outdated:
         st.rerun()
@@ -32,11 +32,13 @@ def show(below: Callable[[], None] | None = None) -> None:
         )(
             key=KEY,
             data=message,
-            on_report_change=lambda: events.receive(visit, host.state()[KEY].get("report")),
+            on_report_change=lambda: events.receive(visit, internals.state()[KEY].get("report")),
         )
     if below:
         below()
     session.write_address()
+    if visit.seat:
+        waking.start_timer_if_needed(visit.seat)
 
 
 def _refuse(error: InputError) -> None:

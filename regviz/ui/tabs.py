@@ -6,7 +6,7 @@ import streamlit as st
 
 from regviz.scenario import links
 from regviz.scenario.pages import PAGES
-from regviz.ui import controls, host, session
+from regviz.ui import controls, host, internals, session
 from regviz.visit import models
 
 
@@ -49,7 +49,7 @@ def _model(page: str) -> None:
                 "More models",
                 list(others),
                 key="other_model",
-                on_click=lambda: choose(host.state()["other_model"]),
+                on_click=lambda: choose(internals.state()["other_model"]),
                 format_func=others.__getitem__,
                 type="tertiary",
             )

@@ -3,10 +3,10 @@
 from secrets import token_hex
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from regviz.experiment import sources
-from regviz.ui import host, session
+from regviz.ui import internals, session
 from regviz.visit import tables
 
 
@@ -15,12 +15,13 @@ def show() -> None:
     visit = session.visit()
 
     def take(key: str) -> None:
-        if isinstance(given := host.state()[key], str) and given.strip():
+        if isinstance(given := internals.state()[key], str) and given.strip():
             tables.take_file(visit, given, "The text")
         elif isinstance(given, UploadedFile):
             content = given.getvalue()
-            host.forget_upload(given)
-            del host.state()["file_key"]
+            given.close()
+            internals.forget_uploaded_files()
+            del internals.state()["file_key"]
             tables.take_file(visit, content, given.name)
 
     # Each file gets a new box: one that still showed a file would ignore the same file again.

@@ -14,7 +14,7 @@ from typing import Generic, TypeVar
 import streamlit as st
 
 from regviz.core import progress
-from regviz.ui import host
+from regviz.ui import internals
 
 T = TypeVar("T")
 BAR_AFTER = 0.7  # seconds
@@ -51,7 +51,7 @@ def result_of(work: Callable[[], T]) -> T:
     place, started, job, shown = st.empty(), time.monotonic(), Job(work), None
     try:
         while not wait([job.outcome], progress.pause()).done:
-            host.give_way()
+            internals.end_run_if_outdated()
             if time.monotonic() - started > BAR_AFTER and shown != int(100 * job.fraction):
                 place.progress(shown := int(100 * job.fraction))
     finally:

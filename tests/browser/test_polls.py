@@ -10,11 +10,10 @@ import pytest
 import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
-from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from regviz.scenario import links
 from regviz.scenario.course import BUILT_IN
-from regviz.ui import turns
 from tests.browser.programs import needed
 from tests.browser.server import HOST, ROOT, free_port, running, serving
 from tests.browser.tab import Tab
@@ -82,17 +81,6 @@ def scanned(tab):
     return [each.text for each in zxingcpp.read_barcodes(screen)]
 
 
-def requests_that_are_votes(tab):
-    """Grows by True or False with each request, as the server would rank it."""
-    votes = []
-
-    def note(frame):
-        votes.append(turns.holds_vote(BackMsg.FromString(frame)))
-
-    tab.page.on("websocket", lambda socket: socket.on("framesent", note))
-    return votes
-
-
 def in_lesson(tab, key):
     expect(tab.page.get_by_role("heading", name=BUILT_IN.lessons[key].title)).to_be_visible()
 
@@ -102,7 +90,7 @@ def test_a_class_does_two_lessons_through_reloads_a_late_arrival_and_a_restart(n
         presenter = new_browser(address, viewport={"width": 1366, "height": 768})
         first, second, late = (new_browser(address, **PHONE) for _ in range(3))
         presenter.open("?lesson=new-labels&present=1")
-        link, votes = ask(presenter), requests_that_are_votes(first)
+        link = ask(presenter)
         first.page.goto(link)
         second.page.goto(presenter.url)  # copied from the projector, with present=1
         for phone, number in ((first, 1), (first, 2), (second, 2)):
@@ -110,7 +98,6 @@ def test_a_class_does_two_lessons_through_reloads_a_late_arrival_and_a_restart(n
             vote(phone, number)
         assert first.button("New labels").evaluate(UNCOVERED)
         first.click("New labels")
-        assert set(votes) == {False, True}
         first.reload()
         expect(choices(first).nth(1)).to_be_checked()
         expect(first.button("Reveal")).to_be_disabled()
@@ -253,6 +240,45 @@ def test_a_drag_and_a_vote_stay_in_the_lesson_in_which_they_were_made(new_browse
     rate.click(position={"x": 20, "y": box["height"] / 2})  # the next gesture works
     expect(rate).not_to_have_attribute("aria-valuetext", "0.015")
     presenter.click("Close the poll")
+
+
+def timers_of(tab):
+    """A list that grows with each timer that the server tells this browser to start."""
+    timers = []
+
+    def note(frame):
+        if (message := ForwardMsg.FromString(frame)).HasField("auto_rerun"):
+            timers.append(message.auto_rerun)
+
+    tab.page.on("websocket", lambda socket: socket.on("framereceived", note))
+    return timers
+
+
+# Each private part that regviz uses is then missing, for regviz alone.
+CHANGED_STREAMLIT = """
+import runpy
+from regviz.ui import internals
+
+internals.run_context = internals.running_server = object
+runpy.run_path({app!r})
+"""
+
+
+def test_a_poll_uses_a_timer_only_if_streamlits_private_parts_change(new_browser, server, tmp_path):
+    (script := tmp_path / "app.py").write_text(CHANGED_STREAMLIT.format(app=str(ROOT / "app.py")))
+    with serving(script=script) as changed_server:
+        for address in (server, changed_server):
+            presenter, student = new_browser(address), new_browser(address)
+            timers = timers_of(student)
+            presenter.open("?lesson=cliff&present=1")
+            student.page.goto(ask(presenter))
+            vote(student, 1)
+            expect(counts(presenter)).to_have_text("1 student has chosen.")
+            presenter.click("Next")
+            in_lesson(student, "conditioning")
+            assert bool(timers) == (address == changed_server)
+            assert student.faults() == presenter.faults() == []
+            presenter.click("Close the poll")
 
 
 def test_the_manuals_caddyfile_sends_a_polls_students_to_its_process(new_browser, stack, tmp_path):

@@ -6,7 +6,7 @@ import streamlit as st
 
 from regviz.exercises import of_chapter
 from regviz.lessons import contents
-from regviz.ui import homework, host, notes_for_author, reading, session
+from regviz.ui import homework, host, internals, notes_for_author, reading, session
 
 visit = session.visit()
 
@@ -14,12 +14,12 @@ visit = session.visit()
 def join() -> None:
     """The shell looks the code up."""
     visit.change(present=False)
-    visit.asked_poll = host.state()["code"].strip()
+    visit.asked_poll = internals.state()["code"].strip()
 
 
 def follow_link() -> None:
     """The shell turns to a lesson's page."""
-    link = host.state()["cards"].get("open") or {}
+    link = internals.state()["cards"].get("open") or {}
     if link.get("lesson") in visit.course.lessons:
         visit.open_lesson(link["lesson"])
     elif link.get("chapter") in visit.course.chapters:
