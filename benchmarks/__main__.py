@@ -11,7 +11,9 @@ from benchmarks.report import HEADER, Failure, Options, Row, machine
 
 # Each is a module with `run(options)`, which yields rows.
 GROUPS = (
+    "starting",
     "interaction",
+    "python_calls",
     "grid",
     "fit",
     "softmax",
@@ -22,6 +24,7 @@ GROUPS = (
     "poll",
     "publishing",
     "chapters",
+    "homework",
     "uploads",
     "dearest",
     "limits",

@@ -5,6 +5,7 @@ import gzip
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
@@ -96,6 +97,13 @@ def run(options: Options) -> Iterator[Row]:
     with serve(REGVIZ) as app:
         with chromium() as browser:
             yield from published(options, browser, app)
+            for reader in ("first", "second"):  # the app makes a chapter's files for the first
+                with cold_page(browser) as page:
+                    start = time.perf_counter()
+                    page.goto(app.url + links[0], wait_until="commit")
+                    page.wait_for_selector("article")
+                    wait = time.perf_counter() - start
+                yield Row(f"A chapter's text in the app, for its {reader} reader", seconds(wait))
             files = {link: files_of_a_reader(browser, app, link) for link in links}
         chosen = [links[i % len(links)] for i in range(options.count(100, 10))]
         readers, tally = [Visitor(app, files[link], link) for link in chosen], Tally()

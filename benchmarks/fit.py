@@ -14,8 +14,8 @@ FEATURES = 20
 OUTPUTS = {"linear": 1, "logistic": 1, "softmax": 3}
 
 
-def table(model: str, rows: int) -> tuple[Array, Array]:
-    weights = np.random.default_rng(0).normal(0, 0.3, (OUTPUTS[model], FEATURES + 1))
+def table(model: str, rows: int, features: int = FEATURES) -> tuple[Array, Array]:
+    weights = np.random.default_rng(0).normal(0, 0.3, (OUTPUTS[model], features + 1))
     data = regviz.simulate(model, weights, rows)
     return data.X, data.y
 

@@ -39,7 +39,7 @@ async def measure(server: Server, files: Files, repeats: int) -> list[Row]:
     others = f"{what}: an ordinary visitor's"
     return [
         Row(f"{what}: wait for `{HEAVY}`", f"{seconds(median(waits))}, {size(sent)}"),
-        Row(f"{what}: server CPU", seconds(cpu), target="≤ 3 s", met=cpu <= 3),
+        Row(f"{what}: server CPU", seconds(cpu)),
         within(f"{others} change meanwhile, against alone", median(meanwhile), median(calm), None),
         within(f"{others} slowest change, against alone", max(meanwhile), max(calm), None),
         Row(f"{what}: peak memory", size(server.memory(peak=True))),

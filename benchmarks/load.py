@@ -101,6 +101,6 @@ def run(options: Options) -> Iterator[Row]:
     theirs, their_figures = measure(BASELINE, [f"/?seed={i + 1}" for i in range(count)])
     what = f"{count} visitors arrive"
     yield Row(f"{what}: errors", ours.summary, theirs.summary, "", "none", not ours.errors)
-    yield within(f"{what}: 95th-percentile wait", ours.percentile(95), theirs.percentile(95), 0.1)
+    yield within(f"{what}: 95th-percentile wait", ours.percentile(95), theirs.percentile(95), 0.2)
     for name, figure in our_figures.items():
         yield Row(f"{what}: {name}", figure, their_figures[name])

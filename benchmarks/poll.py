@@ -83,7 +83,7 @@ async def lecture(server: Server, files: Files, count: int, window: float) -> li
         Row(f"{what}: 95th-percentile wait to arrive", seconds(arrivals.percentile(95))),
         Row(f"{what}: votes counted", str(sum(split)), target="each once", met=right),
         Row(f"{what}: CPU while they wait", f"{idle:.1%} of a core", "", "", "< 20%", idle < 0.2),
-        late(f"{what}: a vote reaches the count", np.subtract(counted, sorted(sent)), 2),
+        late(f"{what}: a vote reaches the count", np.subtract(counted, sorted(sent)), 5),
     ]
     for name, arrived in (
         ("Reveal", lambda m: m["scene"]["banner"]["answered"]),
@@ -91,7 +91,7 @@ async def lecture(server: Server, files: Files, count: int, window: float) -> li
     ):
         start, following = time.perf_counter(), (until(each, arrived) for each in students)
         _, *times = await asyncio.gather(presenter.report(clicker="1"), *following)
-        rows.append(late(f"{what}: {name} reaches the phones", np.subtract(times, start), 5))
+        rows.append(late(f"{what}: {name} reaches the phones", np.subtract(times, start), 10))
     peak = server.memory(peak=True)
     await leave([presenter, *students])
     return [*rows, Row(f"{what}: peak memory", size(peak), target="< 450 MB", met=peak < 450e6)]

@@ -85,6 +85,7 @@
       const before = regviz.scenes;
       return () => regviz.scenes !== before;
     },
+    reply: () => () => document.querySelector(".rv-reply").textContent !== "",
     ring() {
       const place = () => document.activeElement.style.cssText;
       const before = place();
