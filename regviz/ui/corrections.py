@@ -82,40 +82,43 @@ class Form:
 
 def show(form: Form, attempt: Attempt) -> None:
     """The preview and the controls."""
-    chosen, said = attempt.selection, attempt.settings
+    chosen, requested = attempt.selection, attempt.settings
     if chosen:
         st.html(preview(chosen.table))
     with st.container(horizontal=True, gap="xsmall"):
         if attempt.file:
             _of_the_file(form, attempt)
-            form.menu("Decimal mark", "decimal", MARKS, said.decimal)
-            form.menu("Date order", "dayfirst", ORDERS, said.dayfirst)
+            form.menu("Decimal mark", "decimal", MARKS, requested.decimal)
+            form.menu("Date order", "dayfirst", ORDERS, requested.dayfirst)
     if chosen:
         with st.container(horizontal=True, gap="xsmall"):
             _of_a_column(form, chosen)
         with st.container(horizontal=True, gap="xsmall"):
             names = {name: name for name in chosen.table.columns}
-            form.menu("Count of data points", "counts", NONE | names, said.counts)
-            form.menu("Number of trials", "trials", NONE | names, said.trials)
+            form.menu("Count of data points", "counts", NONE | names, requested.counts)
+            form.menu("Number of trials", "trials", NONE | names, requested.trials)
             _split(form, chosen)
         _lists(form, chosen)
 
 
 def _of_the_file(form: Form, attempt: Attempt) -> None:
-    said, found = attempt.settings, attempt.selection.table.reading if attempt.selection else None
+    requested, found = (
+        attempt.settings,
+        attempt.selection.table.reading if attempt.selection else None,
+    )
     if len(attempt.sheets) > 1:
-        sheet = said.sheet or (found and found.sheet)
+        sheet = requested.sheet or (found and found.sheet)
         titles = (AUTOMATIC if sheet not in attempt.sheets else {}) | {s: s for s in attempt.sheets}
         form.menu("Sheet", "sheet", titles, sheet if sheet in titles else None)
     if not attempt.sheets:
-        separator = said.separator or (found and found.separator)
+        separator = requested.separator or (found and found.separator)
         form.menu("Separator", "separator", AUTOMATIC | SEPARATORS, separator)
-        form.menu("Text encoding", "encoding", AUTOMATIC | CODE_PAGES, said.encoding)
+        form.menu("Text encoding", "encoding", AUTOMATIC | CODE_PAGES, requested.encoding)
     controls.number(
         "Header line (0 for none)",
         f"{form.prefix}header",
         (0, 10_000),
-        ((found and found.header) or 0) if said.header is None else said.header,
+        ((found and found.header) or 0) if requested.header is None else requested.header,
         lambda line: form.change(header=line),
         width=WIDTH,
     )

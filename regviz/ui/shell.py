@@ -38,7 +38,7 @@ def main(home: Path) -> None:
     visit.opened_at = host.page_address().rstrip("/").removesuffix(page.url_path).rstrip("/") + "/"
     visit.listens_on = st.get_option("server.address") or ""
     lecture.keep_in_step(visit)
-    scenario, visit.outdated = visit.scenario, False
+    scenario, visit.needs_full_rerun = visit.scenario, False
     if (
         scenario.display.lesson
         and not visit.follows

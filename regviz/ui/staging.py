@@ -19,7 +19,7 @@ def show(below: Callable[[], None] | None = None) -> None:
     if visit.seat:
         waking.listen(visit.seat)
     lecture.keep_in_step(visit)
-    if visit.outdated:
+    if visit.needs_full_rerun:
         st.rerun()
     st.session_state["stage_drawn"] = True
     try:
@@ -46,7 +46,7 @@ def _refuse(error: InputError) -> None:
 
     def take(**settings: Any) -> None:
         visit.change(**settings)
-        visit.outdated = True
+        visit.needs_full_rerun = True
 
     visit.dragging = False  # the stage has gone, and will not report the drag's end
     st.warning(host.literal(error.question if isinstance(error, Refusal) else str(error)))

@@ -62,7 +62,7 @@ class Visit:
     dragging: bool = False
     answered: str | None = None  # the id of the stage's last report
     sweep: str = ""  # the sweep that it asked for: a control's key, then "quick" or "fine"
-    outdated: bool = False  # an event has changed something that is drawn outside the stage
+    needs_full_rerun: bool = False  # an event has changed something that is drawn outside the stage
     drawings: list[tuple[Point, ...]] = field(default_factory=list)  # earlier ones, for Undo
 
     # Polls.
@@ -133,7 +133,7 @@ class Visit:
             if self.page is None:  # after a restart, a stage that is already playing plays on
                 self.epoch, self.awaits_file = "", scenario.data.source == "upload"
         self.page, self.path, self.address, self.turned = page, page, query, turned
-        self.edited = self.dragging = self.outdated = False
+        self.edited = self.dragging = self.needs_full_rerun = False
 
     def query(self) -> Query:
         """The query that describes the screen."""

@@ -42,7 +42,7 @@ def receive(visit: Visit, report: Mapping[str, Any] | None) -> None:
         keys = [name.partition(" ")[0] for name in report["changes"]]
         sidebar = visit.scenario.sidebar(visit.page or "")
         twins = [setting for setting in sidebar if setting != "start"]  # that one shows no value
-        visit.outdated |= any(covers(setting, key) for setting in twins for key in keys)
+        visit.needs_full_rerun |= any(covers(setting, key) for setting in twins for key in keys)
 
 
 def apply(visit: Visit, event: Event) -> None:
@@ -63,9 +63,9 @@ def apply(visit: Visit, event: Event) -> None:
     if visit.follows:  # who sees only the stage
         return
     # These can change the sidebar, the tabs or the page.
-    visit.outdated |= event.key in ("lesson", "try", "finish")
-    visit.outdated |= visit.scenario.display.lesson != before.display.lesson
-    visit.outdated |= visit.scenario.family is not before.family
+    visit.needs_full_rerun |= event.key in ("lesson", "try", "finish")
+    visit.needs_full_rerun |= visit.scenario.display.lesson != before.display.lesson
+    visit.needs_full_rerun |= visit.scenario.family is not before.family
 
 
 def _carry_out(visit: Visit, event: Event) -> None:

@@ -74,7 +74,7 @@ def keep_in_step(visit: Visit) -> None:
     elif not seat.leads:
         return  # until the stage says which browser this is
     seat.last = _place(visit)
-    visit.outdated |= visit.follows != followed
+    visit.needs_full_rerun |= visit.follows != followed
 
 
 def _assign_role(visit: Visit, seat: Seat) -> None:
@@ -92,7 +92,7 @@ def _assign_role(visit: Visit, seat: Seat) -> None:
 def _follow(visit: Visit, poll: Poll) -> None:
     if visit.scenario.display.lesson != (lesson := poll.round.lesson):
         visit.open_lesson(lesson)
-        visit.outdated |= not visit.follows
+        visit.needs_full_rerun |= not visit.follows
     wanted = {"reveal": poll.revealed, "choice": visit.scenario.display.choice}
     if visit.follows:
         visit.page = poll.course.lessons[lesson].page
@@ -105,7 +105,7 @@ def _end(visit: Visit, seat: Seat) -> None:
     if seat.leads:
         visit.closed_poll = seat.poll
     else:
-        visit.poll_notice, visit.outdated = f"The poll has ended. {REJOIN} {ALONE}", True
+        visit.poll_notice, visit.needs_full_rerun = f"The poll has ended. {REJOIN} {ALONE}", True
     visit.seat, visit.edited = None, True
 
 
@@ -119,7 +119,7 @@ def command(visit: Visit, name: str) -> None:
     """One of the poll's buttons. Only its own presenter can move a poll on."""
     seat, display = visit.seat, visit.scenario.display
     if name == "leave":
-        visit.seat, visit.outdated = None, True
+        visit.seat, visit.needs_full_rerun = None, True
     elif name.startswith("address="):
         choose_address(visit, name.removeprefix("address="))
     elif seat and seat.leads:
@@ -153,9 +153,9 @@ def _begin(visit: Visit, name: str, lesson: str) -> None:
     try:
         poll = resumed or visit.polls.open(visit.browser, visit.course, lesson)
     except InputError as error:
-        visit.poll_notice, visit.outdated = str(error), True
+        visit.poll_notice, visit.needs_full_rerun = str(error), True
         return
-    visit.outdated |= bool(visit.poll_notice)
+    visit.needs_full_rerun |= bool(visit.poll_notice)
     _sit(visit, poll)
     if poll.round.lesson != lesson:
         poll.turn_to(lesson)

@@ -46,7 +46,7 @@ def test_any_setting_can_be_named_and_moved_and_the_answer_is_still_given(link, 
     text = str(control.high) if control.kind == "slider" else [control.value, *others][-1]
     events.receive(visit, {"id": "1", "changes": {control.key: text}, "final": True})
     assert visit.scenario[key] != before[key]
-    assert visit.outdated  # so the sidebar shows the new value too
+    assert visit.needs_full_rerun  # so the sidebar shows the new value too
     visit.change(reveal=True)
     assert scenes.scene(visit).banner.answered
 
