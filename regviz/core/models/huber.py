@@ -33,10 +33,16 @@ class Huber(Regression):
         return 1.0  # δ fixes the scale: another one would be another loss
 
     def variance(self, residuals: Array, spare_rows: int) -> float:
-        # Huber's sandwich, which holds whatever the scale of the real noise.
-        pulls = np.clip(residuals, -self.delta, self.delta)
-        inside = max(1, int(np.sum(pulls == residuals))) / residuals.size
-        return float(np.sum(pulls**2) / spare_rows / inside**2)
+        """Huber's sandwich: the mean squared gradient, divided by P(|noise| ≤ δ)²."""
+        sizes = np.sort(np.abs(residuals))
+        inside = np.mean(sizes <= self.delta)
+        # The fit draws one residual for each weight close to 0, however wide the noise is. If few
+        # others lie within δ, count them in a wider interval, and scale the count down to δ.
+        enough = int(spare_rows ** (2 / 3))
+        width = sizes[len(sizes) - spare_rows + enough - 1]
+        if width > self.delta:
+            inside = enough / spare_rows * self.delta / width
+        return float(np.sum(np.minimum(sizes, self.delta) ** 2) / spare_rows / inside**2)
 
     key, title = "huber", "Huber"
     loss_formula, slope_formula = "huber(z − y)", "clip(prediction − label)"
