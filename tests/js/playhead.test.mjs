@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { markAt } from "../../regviz/stage/static/numbers.js";
 import { Playhead } from "../../regviz/stage/static/playhead.js";
 
 function playing(last, step) {
@@ -22,6 +23,17 @@ test("a sweep shows the latest step that it has", () => {
   const playhead = playing(200, 50);
   playhead.load(200, [0, 10, 40, 90]);
   assert.deepEqual([playhead.step, playhead.wanted], [40, 50]);
+});
+
+test("a sweep shows the paused step itself when it has that step", () => {
+  const playhead = new Playhead();
+  const shown = [0, 10, 39, 40, 90].map((step) => (playhead.load(200, [0, 10, 40, 90], step), playhead.step));
+  assert.deepEqual(shown, [0, 10, 10, 40, 90]);
+});
+
+test("a mark shows a keyframe from its own step until the next one", () => {
+  const mark = { x: ["first", "second", "third"], keyframes: [0, 10, 40] };
+  assert.deepEqual([0, 9, 10, 39, 40].map((step) => markAt(mark, step).x), ["first", "first", "second", "second", "third"]);
 });
 
 test("seeking stays within the run", () => {
