@@ -6,7 +6,6 @@ Those carry their own. The tests read every formula as it is written, and compar
 CHAIN_RULE = "∂loss/∂z × feature"  # one data point's gradient, ∂loss/∂w
 GRADIENT = "Xᵀ (∂loss/∂z) / n"
 CROSS_ENTROPY = "−Σₖ yₖ log pₖ"
-LOG_LIKELIHOOD = "−n × loss / sd² − n log(sd √(2π))"  # of Gaussian noise
 SAFE_RATE = "2 / λmax"
 TEXTBOOK_NEWTON = "w ← w − H⁻¹ g"
 

@@ -131,14 +131,6 @@ def test_two_class_softmax():
     assert_allclose(shown, special.softmax([np.full_like(SCORES, 0.7), SCORES], axis=0)[1])
 
 
-@pytest.mark.parametrize("sd", [0.4, 3.0])
-def test_log_likelihood(sd, setting):
-    objective, w = setting("linear")
-    values = {"n": len(objective.X), "loss": objective.loss(w), "sd": sd}
-    expected = likelihood.log_likelihood(objective, w, sd)
-    assert_allclose(evaluate(formulas.LOG_LIKELIHOOD, values), expected)
-
-
 @pytest.mark.parametrize("model", ["linear", "logistic"])
 def test_safe_rate(model, setting):
     objective, w = setting(model)

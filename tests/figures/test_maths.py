@@ -17,7 +17,7 @@ from tests.notation import evaluate, spoken
 VALUES = dict(zip("zyspnxcεC", np.linspace(0.3, 0.9, 9), strict=True)) | {"loss": 2, "sd": 3}
 VALUES |= {"prediction": 0.2, "label": 1.0}
 SCALAR = {
-    *(getattr(formulas, name) for name in ("LOG_LIKELIHOOD", "SQUARED_ERROR", "BERNOULLI")),
+    *(getattr(formulas, name) for name in ("SQUARED_ERROR", "BERNOULLI")),
     *(value for _, value, _ in formulas.FUNCTIONS.values() if value),
     *(noise.formula for noise in NOISES.values()),
     *(each for f in FAMILIES.values() for each in (f.loss_formula, f.slope_formula)),
