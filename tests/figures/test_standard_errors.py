@@ -27,9 +27,10 @@ def with_intervals(weights, covariance):
 
 
 def laplace(y, X):
+    """Of 81 residuals, the fit makes 3 zero. The next 19, which is 78^(2/3), give the density."""
     weights = sm.QuantReg(y, X).fit(p_tol=1e-10).params
-    _, scale = stats.laplace.fit(y - X @ weights, floc=0)
-    return with_intervals(weights, scale**2 * np.linalg.inv(X.T @ X))
+    density = 19 / 79 / (2 * np.sort(np.abs(y - X @ weights))[3 + 18])
+    return with_intervals(weights, np.linalg.inv(X.T @ X) / (2 * density) ** 2)
 
 
 def huber(y, X):
@@ -98,3 +99,19 @@ def test_hubers_standard_error_follows_large_sample_theory_in_any_units(sd):
     samples = (regviz.Dataset(x, 2 * x + noise.rvs(len(x), random)) for _ in range(8))
     errors = [regviz.fit(data, "huber").standard_errors[0, 1] for data in samples]
     assert np.mean(errors) == pytest.approx(expected, rel=0.15)
+
+
+@pytest.mark.parametrize("noise", [stats.norm(0, 700), stats.laplace(0, 0.01), stats.cauchy()])
+def test_laplaces_standard_error_follows_large_sample_theory_for_any_noise(noise):
+    random = np.random.RandomState(0)
+    x = random.normal(size=400)
+    expected = 1 / (2 * noise.pdf(0)) / np.sqrt(len(x) * x.var())
+    samples = (regviz.Dataset(x, 2 * x + noise.rvs(len(x), random)) for _ in range(8))
+    errors = [regviz.fit(data, "laplace").standard_errors[0, 1] for data in samples]
+    assert np.mean(errors) == pytest.approx(expected, rel=0.15)
+
+
+def test_rounded_labels_do_not_make_laplaces_standard_error_zero():
+    x = np.arange(60) % 10
+    y = 2 * x + np.repeat([0, 0, 0, 0, -1, 1], 10)
+    assert regviz.fit(regviz.Dataset(x, y), "laplace").standard_errors.min() > 0.01

@@ -174,6 +174,18 @@ class Regression(Latent):
         """The factor v in cov(weights) = v (XᵀX)⁻¹, with `spare_rows` = n − d − 1."""
 
 
+def interval_near_zero(residuals: Array, spare_rows: int) -> tuple[float, float]:
+    """A small width h, and an estimate of P(|noise| ≤ h), from the residuals nearest to 0.
+
+    A robust fit draws one residual for each weight close to 0, however wide the noise is, so those
+    are left out. The width passes any other residuals that are 0, as in rounded data.
+    """
+    sizes = np.sort(np.abs(residuals))[-spare_rows:]
+    zeros = int(np.sum(sizes <= 1e-9 * sizes.mean()))
+    count = min(spare_rows, max(math.ceil(spare_rows ** (2 / 3)), zeros + 1))
+    return float(sizes[count - 1]), count / (spare_rows + 1)
+
+
 class Binary(Latent):
     """The label is one of two classes, and y is 1 for the second."""
 

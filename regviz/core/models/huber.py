@@ -4,7 +4,7 @@ import numpy as np
 
 from regviz.core.arrays import Array
 from regviz.core.models import noise
-from regviz.core.models.family import Regression, Script
+from regviz.core.models.family import Regression, Script, interval_near_zero
 
 
 class Huber(Regression):
@@ -34,14 +34,11 @@ class Huber(Regression):
 
     def variance(self, residuals: Array, spare_rows: int) -> float:
         """Huber's sandwich: the mean squared gradient, divided by P(|noise| ≤ δ)²."""
-        sizes = np.sort(np.abs(residuals))
-        inside = np.mean(sizes <= self.delta)
-        # The fit draws one residual for each weight close to 0, however wide the noise is. If few
-        # others lie within δ, count them in a wider interval, and scale the count down to δ.
-        enough = int(spare_rows ** (2 / 3))
-        width = sizes[len(sizes) - spare_rows + enough - 1]
-        if width > self.delta:
-            inside = enough / spare_rows * self.delta / width
+        sizes = np.abs(residuals)
+        width, probability = interval_near_zero(residuals, spare_rows)
+        # If few residuals lie within δ, scale the probability of a wider interval down to δ.
+        is_sparse = width > self.delta
+        inside = probability * self.delta / width if is_sparse else np.mean(sizes <= self.delta)
         return float(np.sum(np.minimum(sizes, self.delta) ** 2) / spare_rows / inside**2)
 
     key, title = "huber", "Huber"

@@ -4,7 +4,7 @@ import numpy as np
 
 from regviz.core.arrays import Array
 from regviz.core.models import noise
-from regviz.core.models.family import Regression, Script
+from regviz.core.models.family import Regression, Script, interval_near_zero
 
 
 class Laplace(Regression):
@@ -32,7 +32,12 @@ class Laplace(Regression):
         return float(np.mean(np.abs(residuals)))
 
     def variance(self, residuals: Array, spare_rows: int) -> float:
-        return self.scale(residuals) ** 2  # the inverse of the Fisher information, 1 / b²
+        """1 / (2 f)², where f is the noise's density at 0. For Laplace noise, this is b².
+
+        The residuals estimate f, so the result also holds for Gaussian noise, and with outliers.
+        """
+        width, probability = interval_near_zero(residuals, spare_rows)
+        return (width / probability) ** 2
 
     key, title = "laplace", "Laplace"
     loss_formula, slope_formula = "|z − y|", "sign(prediction − label)"

@@ -30,12 +30,11 @@ def test_laplace_matches_the_primal_programme(l1, unit, sample):
     assert_allclose(best.loss / unit, value, rtol=1e-10)
 
 
-def test_laplace_likelihood_and_errors_use_the_mean_deviation(sample):
+def test_laplace_likelihood_uses_the_mean_deviation(sample):
     data = sample("laplace", 81)
     best, X = regviz.fit(data, "laplace"), sm.add_constant(data.X)
     b = np.abs(data.y - X @ best.weights[0]).mean()
     assert_allclose(best.log_likelihood, stats.laplace.logpdf(data.y, X @ best.weights[0], b).sum())
-    assert_allclose(best.standard_errors[0], b * np.sqrt(np.diag(np.linalg.inv(X.T @ X))))
 
 
 @pytest.mark.parametrize("seed", range(2))
