@@ -13,7 +13,7 @@ from regviz.core.analysis import repeats
 from regviz.core.analysis.geometry import Viewport, span
 from regviz.core.arrays import Array
 from regviz.core.lazy import lazy
-from regviz.core.models.family import Family
+from regviz.core.models.family import Family, latent
 from regviz.core.problem import Problem
 from regviz.core.problem.data import Dataset
 from regviz.core.problem.design import column_count, origins
@@ -244,6 +244,14 @@ class Experiment:
         scenario = self.scenario
         truth = repeats.learnable(scenario.family, scenario.true_weights, scenario.data.noise)
         return self.problem.adopt(truth)
+
+    @property
+    def noise_as_assumed(self) -> bool:
+        """Whether simulated data has the noise that the model assumes, and no outliers."""
+        if not self.family.adds_noise:
+            return True
+        same_noise = self.scenario.errors.key == latent(self.family).noise.key
+        return same_noise and not self.scenario.data.outliers
 
     @property
     def true_model(self) -> Array | None:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from regviz.core.analysis.chance import Errors
 from regviz.core.analysis.geometry import Viewport, zero_crossings
 from regviz.core.arrays import Array, Indices
 from regviz.core.models.family import Kind
@@ -24,7 +25,7 @@ ODDS = np.array([1.0, 3.0, 9.0])  # of a class against the next, at which its sh
 def data_chart(
     viewport: Viewport,
     path: Array,
-    truth: Array | None = None,
+    truth: Sequence[Mark] = (),
     step: int = 0,
     extra: Sequence[Mark] = (),
     few: bool = False,
@@ -60,16 +61,26 @@ def data_chart(
         )
     under = [mark for mark in model if mark.kind in ("area", "drops", "sheet")]
     over = [mark for mark in model if mark.kind not in ("area", "drops", "sheet")]
-    dashed = [] if truth is None else _true_outline(viewport, truth)
     alt = f"{len(problem.data.y):,} data points, with the model's {what}."
-    marks = [*under, *points(viewport), *dashed, *over, *extra]
+    marks = [*under, *points(viewport), *truth, *over, *extra]
     return chart(viewport, title or f"Data and {what}", alt, marks, caption)
 
 
-def _true_outline(viewport: Viewport, truth: Array) -> list[Mark]:
+def true_outline(experiment: Experiment, **style: Any) -> list[Mark]:
+    """The model that generated the data, as dashed lines. Only simulated data has one."""
+    if (truth := experiment.true_model) is None:
+        return []
+    viewport = experiment.viewport
     label = "true decision boundary" if viewport.shows_regions else "true model"
     marks = outline(viewport, truth, dashed=True, label=label, key="true model")
-    return [replace(mark, on_chart=len(marks) == 1) for mark in marks]
+    if viewport.problem.classes and len(viewport.shown) == 1 and not experiment.noise_as_assumed:
+        # The true probabilities depend on the noise of the data, and not on the fitted model.
+        errors = Errors(experiment.scenario.errors, 1.0, experiment.scenario.data.outliers)
+        x = _along(viewport, CURVE_POINTS * 2)
+        curves = errors.class_probabilities(viewport.scores(truth, x))
+        marks = [replace(mark, x=x, y=y) for mark, y in zip(marks, curves, strict=True)]
+    style = {"on_chart": len(marks) == 1} | style
+    return [replace(mark, **style) for mark in marks]
 
 
 def _with_classes_of(viewport: Viewport, weights: Array) -> Viewport:

@@ -20,7 +20,7 @@ from regviz.experiment.runs import Runs
 from regviz.figures import look, race
 from regviz.figures.assumptions import noise_and_loss
 from regviz.figures.controls import control
-from regviz.figures.data_chart import data_chart, held_out, outline, pinned
+from regviz.figures.data_chart import data_chart, held_out, outline, pinned, true_outline
 from regviz.figures.loss_chart import loss_chart
 from regviz.figures.path_chart import path_chart
 from regviz.figures.race import own_gradient
@@ -76,11 +76,11 @@ def of_runs(runs: Runs) -> Scene:
 
 def _data(runs: Runs, pulls: Pulls) -> Chart:
     experiment, path = runs.experiment, runs.run.working_weights
-    viewport, truth = experiment.viewport, experiment.true_model
+    viewport, truth = experiment.viewport, true_outline(experiment)
     extra = held_out(experiment)
     if "numbers" in (experiment.display.focus or "").split(","):  # the table that lists them
         extra.append(replace(pinned(viewport, pulls.rows, "largest gradients"), key="pull hardest"))
-    if truth is None and runs.optimum is not None and viewport.shows_regions:
+    if not truth and runs.optimum is not None and viewport.shows_regions:
         # Weights of zero have no boundary, so step 0 would show none at all.
         label = "decision boundary at the minimum"
         extra += outline(viewport, runs.optimum, label=label, width=1.5, on_chart=True, ahead=True)

@@ -58,6 +58,12 @@ def significant(value: float, digits: int = 4) -> str:
     return f"{mantissa}×10{str(int(power)).translate(_SUPERSCRIPTS)}" if power else mantissa
 
 
+def coefficient(weight: float, feature: float) -> str:
+    """A weight that multiplies a feature of this size. A larger feature needs more decimals."""
+    digits = 2 + int(math.log10(max(abs(feature), 1)))
+    return number(round(weight, digits), digits)
+
+
 def power_of_ten(log10: float) -> str:
     """A number given by its logarithm, which may be far beyond a float's range."""
     if abs(log10) > 1e9:  # its leading digits are lost

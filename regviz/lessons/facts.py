@@ -75,6 +75,11 @@ def _turns(e: Experiment) -> Array:
     return np.asarray(np.ptp(_outlier_fits(e), axis=0))
 
 
+def _start_line(e: Experiment) -> str:
+    in_own_units = e.variant(standardize=False).objective.X
+    return reference.formula(_run(e).weights[0, -1], e.problem.design.names, in_own_units)
+
+
 def _gradient_angles(e: Experiment) -> Array:
     runs = Runs.of(e)
     ways = np.array([-runs.run.gradients, runs.end_weights - runs.run.working_weights])
@@ -234,7 +239,7 @@ FACTS: dict[str, Callable[[Experiment], Any]] = {
     # The run.
     "diverged": lambda e: _run(e).status == "diverged",
     "step_count": lambda e: len(_run(e).losses) - 1,
-    "start_line": lambda e: reference.formula(_run(e).weights[0, -1], e.problem.design.names),
+    "start_line": _start_line,
     "start_loss": lambda e: float(_run(e).losses[0]),
     "arrow": _arrow,
     "angle": _gradient_angles,

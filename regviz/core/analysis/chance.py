@@ -8,6 +8,8 @@ from regviz.core.arrays import Array
 from regviz.core.models.noise import OUTLIER_SCALE, Noise
 from regviz.core.streams import Stream, stream
 
+QUANTILES = 200  # of the noise, which stand for its whole distribution in an integral
+
 
 @dataclass(frozen=True)
 class Errors:
@@ -26,6 +28,19 @@ class Errors:
         """P(score + error ≥ 0): the density's area above the threshold."""
         usual, wild = (self.noise.cdf(-scores / (self.scale * by)) for by in (1, OUTLIER_SCALE))
         return 1 - (1 - self.outliers) * usual - self.outliers * wild
+
+    def class_probabilities(self, scores: Array) -> Array:
+        """For `(outputs, n)` scores: the probability of label 1, or that each class is largest."""
+        if len(scores) == 1:
+            return self.above_cut(scores)
+        # Given its own noise, a class wins if the noise of every other class is small enough.
+        own_noise = self.noise.quantile((np.arange(QUANTILES) + 0.5) / QUANTILES)[:, None, None]
+        result = np.zeros(scores.shape)
+        for factor, fraction in ((1, 1 - self.outliers), (OUTLIER_SCALE, self.outliers)):
+            for k, score in enumerate(scores):
+                leads = (score - np.delete(scores, k, axis=0)) / (self.scale * factor)
+                result[k] += fraction * self.noise.cdf(leads + own_noise).prod(axis=1).mean(axis=0)
+        return result
 
     def race(self, scores: Array, draws: int, seed: int, index: int = 0) -> tuple[Array, Array]:
         """The classes' noisy scores in each draw, and their fractions of the wins so far.

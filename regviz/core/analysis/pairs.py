@@ -16,4 +16,4 @@ def pair_fit(problem: Problem, reference: int, other: int, model: str, l2: float
         objective.targets[other, rows],
         feature_names=problem.design.names[1:],
     )
-    return solve(Problem.of(data, model, l2=l2))
+    return solve(Problem.of(data, model, l2=l2, penalize_intercept=objective.penalize_intercept))

@@ -15,7 +15,7 @@ from regviz.experiment import Experiment
 from regviz.experiment.validation import FOLDS, Validation
 from regviz.figures import look
 from regviz.figures.controls import button, control
-from regviz.figures.data_chart import data_chart
+from regviz.figures.data_chart import data_chart, true_outline
 from regviz.figures.scene import Advice, Chart, Handle, Readout, Scene
 from regviz.scenario import Scenario
 
@@ -26,8 +26,9 @@ MOST_PATHS = 60
 def scene(experiment: Experiment) -> Scene:
     """A click on either chart takes that setting."""
     viewport, weights = experiment.drawn_optimum
-    truth = experiment.true_model if viewport.problem is experiment.problem else None
-    fitted = data_chart(viewport, weights[None], truth, title="The fit at this setting")
+    fitted = data_chart(
+        viewport, weights[None], true_outline(experiment), title="The fit at this setting"
+    )
     tried, controls = Validation.of(experiment), [control(experiment, "vary")]
     rows = len(experiment.data.y)
     notes = [*tried.notes, *experiment.fit.notes]

@@ -48,7 +48,13 @@ def board(experiment: Experiment) -> Board:
             " The odds are the probability of one class divided by the probability of another. "
             "Each factor above is an odds ratio: "
         )
-        return Board("meaning", title, lines, caption=typeset(f"{caption}$exp(weight × change)$."))
+        caption += "$exp(weight × change)$."
+        if experiment.objective.redundant:
+            caption += (
+                " Here the weight is a difference: the weight of the class, minus the weight of "
+                "the class that it is compared with."
+            )
+        return Board("meaning", title, lines, caption=typeset(caption))
     return Board("meaning", title, lines, caption=caption)
 
 
@@ -108,7 +114,8 @@ def _sentences(experiment: Experiment) -> Iterator[str]:
 def _step(values: Array) -> float:
     """A change that is usual for this feature: 1, unless that is tiny or huge."""
     spread = float(values.std())
-    return 1.0 if 0.3 <= spread <= 30 or not spread else 10.0 ** math.floor(math.log10(spread))
+    step = 1.0 if 0.3 <= spread <= 30 or not spread else 10.0 ** math.floor(math.log10(spread))
+    return step if (values % 1).any() else max(step, 1.0)  # whole numbers change by at least 1
 
 
 def _effect(experiment: Experiment, changes: Array) -> str:

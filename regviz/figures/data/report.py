@@ -13,7 +13,7 @@ from regviz.figures import look
 from regviz.figures.controls import control
 from regviz.figures.data import meaning
 from regviz.figures.data.evaluation import Evaluation
-from regviz.figures.data_chart import data_chart, held_out
+from regviz.figures.data_chart import data_chart, held_out, true_outline
 from regviz.figures.scene import Advice, Board, Chart, Control, Readout, Scene, Text
 
 COLUMNS = ("weight", "estimate", "standard error", "95% from", "to")
@@ -26,7 +26,6 @@ def scene(experiment: Experiment) -> Scene:
     """The data with its best fit, and the numbers in the data's own units."""
     fit, (viewport, weights) = experiment.fit, experiment.drawn_optimum
     problem = viewport.problem
-    truth = experiment.true_model if viewport.problem is experiment.problem else None
     evaluation, readouts, extra = Evaluation.of(experiment), [], held_out(experiment)
     if experiment.held_out is not None:
         for name, rows in (("training", experiment.data), ("test", experiment.held_out)):
@@ -39,7 +38,7 @@ def scene(experiment: Experiment) -> Scene:
         readouts += evaluation.number_scores()
     return Scene(
         [
-            data_chart(viewport, weights[None], truth, extra=extra),
+            data_chart(viewport, weights[None], true_outline(experiment), extra=extra),
             meaning.board(experiment),
             _weights(experiment),
             evaluation.board(evaluation.confusion) if fit.classes else _residuals(experiment),

@@ -80,7 +80,7 @@ class Argument:
         )
         for k, weights in enumerate(self.manual.weights):
             terms = [
-                f"{look.number(round(w, 2), 2)} × {_factor(x)}"
+                f"{look.coefficient(w, x)} × {_factor(x)}"
                 for w, x in zip(weights, self.x, strict=True)
             ]
             whose = look.class_name(self.problem.classes[k]) if self.many else "this data point"

@@ -83,7 +83,7 @@ def true_weights(experiment: Experiment) -> Array:
 
 
 def true_model(experiment: Experiment) -> Array:
-    """The same model as working weights, whose predictions are the labels' true means."""
+    """The same model as working weights."""
     true_weights(experiment)
     assert experiment.true_model is not None
     return experiment.true_model
@@ -114,12 +114,9 @@ def noise_in_words(experiment: Experiment) -> str:
 
 def mismatch(experiment: Experiment, consequence: str) -> list[Text]:
     """A note when the data's noise is not what the model assumes."""
-    scenario = experiment.scenario
-    if not scenario.family.adds_noise:
+    if experiment.noise_as_assumed:
         return []
-    assumed = latent(scenario.family).noise
-    if scenario.errors.key == assumed.key and not scenario.data.outliers:
-        return []
+    scenario, assumed = experiment.scenario, latent(experiment.family).noise
     with_outliers = " and outliers" if scenario.data.outliers else ""
     without = " with no outliers" if scenario.data.outliers else ""
     return [

@@ -11,7 +11,7 @@ from regviz.core.problem.data import subscript
 from regviz.experiment import Experiment
 from regviz.figures import data_chart, look
 from regviz.figures.maths import typeset
-from regviz.figures.noise.hidden import HiddenValues, noise_in_words, true_model
+from regviz.figures.noise.hidden import HiddenValues, noise_in_words
 from regviz.figures.scene import Board, Chart, Live, Mark, Player, Readout, Scene, Text
 
 STAGES = ("1. features", "2. score", "3. noise", "4. label")
@@ -121,9 +121,7 @@ def _labels(experiment: Experiment, flipped: Indices) -> Chart:
     rows, _ = look.drawn_rows(len(experiment.data.y))
     at = data_chart.places(viewport)
     unlabelled = at[:, rows] if len(viewport.shown) == 2 else at[:, rows] * [[1], [0]]
-    model = data_chart.outline(
-        viewport, true_model(experiment), dashed=True, during=(1, 3), label="true model"
-    )
+    model = data_chart.true_outline(experiment, during=(1, 3), label="true model", on_chart=False)
     marks = [
         look.shape("points", unlabelled.T, color="muted", during=(0, 2)),
         *model,

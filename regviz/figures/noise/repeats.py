@@ -70,9 +70,7 @@ def _fan(experiment: Experiment, fits: Array) -> Chart:
     style |= {"label": "fit to one sample", "key": "one repeat's fit"}
     for fit in fits:
         marks += data_chart.outline(viewport, problem.adopt(fit), **style)
-    marks += data_chart.outline(
-        viewport, hidden.true_model(experiment), dashed=True, width=3, label="true model"
-    )
+    marks += data_chart.true_outline(experiment, width=3, label="true model", on_chart=False)
     alt = f"The data of the first sample, the true model, and {plural(len(fits), 'fitted model')}."
     return data_chart.chart(
         viewport, f"The first {len(fits)} fits" if len(fits) > 1 else "The data", alt, marks

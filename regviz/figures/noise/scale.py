@@ -8,7 +8,7 @@ from regviz.experiment import Experiment
 from regviz.experiment.refits import refit
 from regviz.figures import look
 from regviz.figures.controls import control
-from regviz.figures.data_chart import data_chart
+from regviz.figures.data_chart import data_chart, true_outline
 from regviz.figures.maths import typeset
 from regviz.figures.noise import hidden
 from regviz.figures.scene import Advice, Chart, Readout, Scene, Text, joined
@@ -50,7 +50,7 @@ def scene(experiment: Experiment) -> Scene:
     return Scene(
         [
             data_chart(
-                experiment.viewport, experiment.solution.weights[None], experiment.true_model
+                experiment.viewport, experiment.solution.weights[None], true_outline(experiment)
             ),
             Chart("scale", "The fitted slope", alt, figure, marks, caption=caption),
         ],

@@ -14,7 +14,7 @@ from regviz.core.models.noise import Gaussian
 from regviz.core.problem.data import subscript
 from regviz.experiment import Experiment
 from regviz.figures import look
-from regviz.figures.data_chart import data_chart
+from regviz.figures.data_chart import data_chart, true_outline
 from regviz.figures.maths import typeset
 from regviz.figures.noise import hidden
 from regviz.figures.scene import (
@@ -55,13 +55,11 @@ def scene(experiment: Experiment) -> Scene:
     if len(at) == 1:
         probe = replace(probe, y=0.5, moves="x")
     dot = look.point(probe.x, probe.y, color="accent", size=10, label="probe", on_chart=True)
-    place = data_chart(viewport, hidden.true_model(experiment)[None], extra=[dot])
-    true_model: dict[str, Any] = {"dashed": True, "label": "true model", "key": "true model"}
+    place = data_chart(viewport, hidden.true_model(experiment)[None])
     marks = [
-        replace(mark, color="ink" if mark.label else mark.color, **true_model)
-        if mark.kind == "line"
-        else mark
-        for mark in place.marks
+        *(mark for mark in place.marks if mark.kind != "line"),
+        *true_outline(experiment, width=3.5, label="true model"),
+        dot,
     ]
     about = "The percentage of the draws so far in which this class had the largest noisy score."
     readouts = [

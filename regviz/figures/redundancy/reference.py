@@ -69,11 +69,11 @@ def _in_pairs(free: Experiment) -> Choices:
     return Choices(weights, notes[:3])
 
 
-def formula(weights: Array, names: Sequence[str]) -> str:
-    """One row of weights as "0.52 − 1.30 x₁ + …"."""
+def formula(weights: Array, names: Sequence[str], X: Array) -> str:
+    """One row of weights as "0.52 − 1.30 x₁ + …", for the design matrix X."""
     terms = [
-        f"{look.number(round(w, 2), 2)} {name}".strip()
-        for w, name in zip(weights, ["", *names[1:]], strict=True)
+        f"{look.coefficient(w, size)} {name}".strip()
+        for w, size, name in zip(weights, np.abs(X).max(axis=0), ["", *names[1:]], strict=True)
     ]
     return look.summed(terms, 5)
 
@@ -95,7 +95,8 @@ def scene(experiment: Experiment) -> Scene:
         viewport, fits[-1], color="ink", width=1.5, label="no reference class", key="none pinned"
     )
     odds = [
-        f"log(P({name}) / P({names[row]})) = {formula(fits[row, k], problem.design.columns)}"
+        f"log(P({name}) / P({names[row]})) = "
+        + formula(fits[row, k], problem.design.columns, problem.objective.X)
         for k, name in enumerate(names)
         if k != row
     ]
