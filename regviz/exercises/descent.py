@@ -121,7 +121,7 @@ def _step(
 
 def _link_to_step(points: str, weights: Array, rate: float) -> str:
     run = f"start={in_link(weights)}&lr={number(rate)}&steps=10&standardize=0"
-    return f"source=drawn&points={points}&{run}&focus=numbers"
+    return f"source=drawn&points={points}&{run}&across=0&up=1&focus=numbers"
 
 
 def largest_rate(random: Random) -> Question:

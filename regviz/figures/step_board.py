@@ -50,6 +50,10 @@ def step_board(runs: Runs, axes: Axes, pulls: Pulls) -> Board:
         f"The mean over the data points is the gradient of the loss. "
         f"{maths.meanings(family.slope_formula)}"
     )
+    if objective.l1:
+        reach = (runs.settings.lr or 0.0) * objective.l1
+        explanation += f" For the L1 penalty, shrink moves a weight toward 0 by {reach:g}, or "
+        explanation += "until it is 0. That distance is the learning rate times the penalty."
     if own_gradient(run):
         explanation += " The table shows the true gradient, but the update uses your gradient."
     return Board(
@@ -136,6 +140,7 @@ def _update(runs: Runs, place: int) -> Text:
         f" − {rate:g} × " if settings.method.uses_rate else " − ",
         stride,
     ]
-    if runs.experiment.objective.l1:
+    objective = runs.experiment.objective
+    if objective.l1 and objective.penalized[place % objective.shape[1]]:
         return [f"{name} ← shrink(", *step, ")", " = ", Live(now + move)]
     return [f"{name} ← ", *step, " = ", Live(now + move)]

@@ -1,4 +1,4 @@
-"""What the views show with another noise, a rare feature, large units or penalized intercepts."""
+"""What the views show with other noise, features, units, penalties and optimizers."""
 
 import re
 
@@ -8,6 +8,7 @@ from scipy import stats
 from sklearn.linear_model import LogisticRegression
 
 import regviz
+from regviz.exercises import EXERCISES, practice_variants
 from regviz.experiment import Experiment
 from regviz.figures.data import meaning
 from tests.browser.tab import as_number
@@ -90,3 +91,29 @@ def test_the_terms_of_a_score_add_up_in_large_units():
     for intercept, sign, slope, feature, score in sums:
         total = float(intercept) + float(sign + slope) * float(feature)
         assert total == pytest.approx(float(score), abs=0.05)
+
+
+def test_the_square_of_a_tiny_gradient_does_not_join_its_exponent():
+    seen, scene = shown("?optimizer=adam&lr=0.3&steps=300")
+    line = spoken(panel(scene, "numbers").lines[3], 300)
+    squared = re.search(r"0\.001 × \((\S+×10⁻\S+)\)² =", line)[1]
+    assert as_number(squared) == pytest.approx(abs(seen.run.gradients[300, 0, 1]), rel=0.05)
+
+
+def test_shrink_does_what_its_caption_says():
+    board = panel(shown("?l1=0.5&lr=0.2")[1], "numbers")
+    _, intercept, slope = (spoken(line, 1).replace("−", "-") for line in board.lines)
+    assert "shrink" not in intercept
+    reach = float(re.search(r"toward 0 by (\S+),", spoken(board.caption))[1])
+    found = re.search(r"shrink\((\S+) - (\S+) × (\S+)\) = (\S+)", slope)
+    weight, rate, gradient, result = map(float, found.groups())
+    assert weight - rate * gradient - reach == pytest.approx(result, abs=0.002)
+
+
+@pytest.mark.parametrize("key", ["linear-step", "logistic-step"])
+def test_the_link_of_an_exercise_shows_the_table_for_the_weight_that_it_asks_for(key):
+    question = practice_variants(EXERCISES[key])[0]
+    board = panel(shown(question.link)[1], "numbers")
+    assert "gradients for w₁" in spoken(board.caption)
+    name, *_, result = spoken(board.lines[-1]).split()
+    assert (name, as_number(result)) == ("w₁", pytest.approx(question.answer, abs=0.001))

@@ -123,7 +123,7 @@ class Adam(Optimizer):
         stride = mean / (1 - a**counts) / (np.sqrt(square / (1 - b**counts)) + self.epsilon)
         return [
             [f"m ← {a} × ", old_mean, f" + {1 - a:g} × ", gradients, " = ", mean],
-            [f"s ← {b} × ", old_square, f" + {1 - b:g} × ", gradients, "² = ", square],
+            [f"s ← {b} × ", old_square, f" + {1 - b:g} × (", abs(gradients), ")² = ", square],
             ["(m / ", 1 - a**counts, ") / √(s / ", 1 - b**counts, ") = ", stride],
         ]
 
