@@ -55,9 +55,10 @@ def descend(
     if first.ndim != 2:
         raise InputError(f"start must be one set of weights, of shape {problem.objective.shape}.")
     working = problem.design.working(first)
-    return loop.descend(
-        problem, optimizer, learning_rate, steps, working, batch_size, seed, gradient=gradient
+    (run,) = loop.descend_each(
+        problem, optimizer, [learning_rate], steps, working, batch_size, seed, solve, gradient
     )
+    return run
 
 
 def check_gradient(

@@ -7,7 +7,6 @@ equation on a line of its own.
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from html import escape
 from itertools import combinations
 from random import Random
@@ -93,13 +92,8 @@ def in_link(values: Iterable[float]) -> str:
 
 def as_mathml(latex: str, is_display: bool) -> str:
     """For regviz's own pages."""
-    markup = _markup(latex, is_display)
+    markup = maths.markup(maths.from_latex(latex, is_display))
     return f'<span class="{"rv-equation" if is_display else "rv-math"}">{markup}</span>'
-
-
-@lru_cache(4096)
-def _markup(latex: str, is_display: bool) -> str:
-    return maths.markup(maths.from_latex(latex, is_display))
 
 
 def as_mathjax(latex: str, is_display: bool) -> str:

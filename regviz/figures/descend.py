@@ -13,7 +13,6 @@ from regviz.core.arrays import Array
 from regviz.core.descent.endings import round_down
 from regviz.core.descent.trajectory import Trajectory
 from regviz.core.problem.objective import Objective
-from regviz.core.solve.solvers import Solution
 from regviz.experiment import Experiment
 from regviz.experiment.loss_slice import LossSlice
 from regviz.experiment.runs import Runs
@@ -154,10 +153,6 @@ def _curvature_readouts(runs: Runs) -> list[Readout]:
             "The largest curvature at the minimum, divided by the smallest. The larger this "
             "number is, the slower gradient descent is."
         )
-        condition = experiment.cache(_condition, experiment.objective, experiment.solution)
+        condition = curvature.condition(objective, experiment.solution.weights)
         facts.append(Readout("condition number", look.number(condition, 1), about))
     return facts
-
-
-def _condition(objective: Objective, solution: Solution) -> float:
-    return curvature.condition(objective, solution.weights)

@@ -88,11 +88,6 @@ def meanings(*shown: str) -> str:
     return " ".join(definitions(" ".join(shown)))
 
 
-def plain(text: str) -> str:
-    """The text with its formulas as they were written, for where nothing is typeset."""
-    return FORMULA.sub(r"\1", text)
-
-
 @lru_cache(1024)
 def _math(formula: str) -> Math:
     return _converted(_as_latex(formula), formula, display=False)

@@ -24,14 +24,6 @@ class Ranking:
         """`truth` is 1 for the positives."""
         return cls(np.sort(scores[truth == 0]), np.sort(scores[truth == 1]))
 
-    def confusion(self, threshold: float) -> Indices:
-        """`[[true negatives, false positives], [false negatives, true positives]]`."""
-        below = [
-            (np.searchsorted(each, threshold), len(each))
-            for each in (self.negatives, self.positives)
-        ]
-        return np.array([[count, total - count] for count, total in below])
-
     def rates(self, thresholds: Array) -> Array:
         """`(2, thresholds)`: the false-positive rate and the true-positive rate at each."""
         return np.array(

@@ -15,7 +15,7 @@ from regviz.core.descent.optimizers import OPTIMIZERS
 from regviz.core.descent.trajectory import Recipe, Status, Trajectory
 from regviz.core.problem import Problem
 from regviz.core.problem.objective import Objective
-from regviz.core.solve.solvers import Solution, solve
+from regviz.core.solve.solvers import Solution
 from regviz.core.streams import Stream, stream
 
 MAX_STEPS = 1_000_000
@@ -25,27 +25,6 @@ MAX_KEPT = 20_000_000
 BLOWN_UP = 1e12
 # A run has converged once its objective is within this fraction of the optimum's.
 TOLERANCE = 1e-10
-
-
-def descend(
-    problem: Problem,
-    optimizer: str,
-    rate: float,
-    steps: int,
-    start: Array,
-    batch_size: int | None = None,
-    seed: int = 0,
-    solution: Callable[[Problem], Solution] = solve,
-    gradient: checking.Gradient | None = None,
-) -> Trajectory:
-    """Take `steps` steps from the working weights `start`.
-
-    `solution` gives the optimum that the run is judged against; pass a cached one to save work.
-    A `gradient` takes the place of the mean loss's own.
-    """
-    return descend_each(
-        problem, optimizer, [rate], steps, start, batch_size, seed, solution, gradient
-    )[0]
 
 
 def descend_each(
@@ -59,7 +38,11 @@ def descend_each(
     solution: Callable[[Problem], Solution],
     gradient: checking.Gradient | None = None,
 ) -> list[Trajectory]:
-    """One run for each rate. Several are stacked, and take each step together."""
+    """Take `steps` steps from the working weights `start`, in one run for each rate.
+
+    Several runs are stacked, and take each step together. `solution` gives the optimum that a run
+    is judged against. A `gradient` takes the place of the mean loss's own.
+    """
     objective, n = problem.objective, len(problem.data.y)
     method = checks.look_up(OPTIMIZERS, optimizer, "optimizer")
     steps = checks.whole(steps, "steps", 0, MAX_STEPS)

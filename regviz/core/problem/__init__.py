@@ -100,11 +100,6 @@ class Problem:
         X = self.design.matrix(other.X)
         return replace(self.objective, X=X, targets=targets, l2=0.0, l1=0.0)
 
-    def true_weights(self) -> Array | None:
-        """The weights that made the data, as working weights for the classes that occur."""
-        truth = self.data.true_weights
-        return None if truth is None else self.adopt(truth)
-
     def adopt(self, weights: Array) -> Array:
         """Weights shaped like a simulation's true ones, as working weights of this problem."""
         if len(weights) > 1:

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from regviz.core.analysis.decisions import Ranking
-from regviz.core.arrays import Array, Indices
+from regviz.core.analysis.decisions import Ranking, confusion
+from regviz.core.analysis.geometry import zero_crossings
+from regviz.core.arrays import Indices
 from regviz.core.checks import Refusal, plural
 from regviz.core.models.family import Kind
 from regviz.core.models.labels import true_classes
@@ -41,7 +42,8 @@ class Decisions:
     @property
     def counts(self) -> Indices:
         """The confusion matrix."""
-        return self.ranking.confusion(self.score)
+        decided = (self.evaluation.scores[0] >= self.score).astype(np.intp)
+        return confusion(true_classes(self.evaluation.targets), decided, 2)
 
 
 def _needs_two_classes(data: Dataset) -> Refusal:
@@ -111,7 +113,8 @@ def _boundary(experiment: Experiment, decisions: Decisions) -> Chart:
     handles, lines = [], []
     if len(viewport.shown) == 1:
         x = viewport.ticks(129)
-        crossings = _zeros(x, viewport.scores(moved, x)[0])
+        crossings = zero_crossings(x, viewport.scores(moved, x), len(x))
+        crossings = crossings[~np.isnan(crossings)]
         edges = np.r_[x[0], crossings, x[-1]]
         above = viewport.scores(moved, (edges[:-1] + edges[1:]) / 2)[0] >= 0
         corners = np.column_stack([edges[:-1], edges[1:], edges[1:] * np.nan])[:, [0, 0, 1, 1, 2]]
@@ -142,12 +145,6 @@ def _boundary(experiment: Experiment, decisions: Decisions) -> Chart:
     caption = "The background color shows the predicted class. "
     chart = data_chart.chart(viewport, "Predicted class", alt, marks, caption)
     return replace(chart, handles=handles)
-
-
-def _zeros(x: Array, y: Array) -> Array:
-    """Where the line through these points crosses 0."""
-    i = np.flatnonzero(np.diff(y >= 0))
-    return np.asarray(x[i] - y[i] * (x[i + 1] - x[i]) / (y[i + 1] - y[i]))
 
 
 def _roc(decisions: Decisions) -> Chart:
