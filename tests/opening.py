@@ -10,6 +10,7 @@ from regviz.experiment.loss_slice import LossSlice
 from regviz.experiment.runs import Runs
 from regviz.scenario import course_folder, links
 from regviz.visit import Visit
+from regviz.visit.scenes import composed
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,3 +37,11 @@ def visit_at(url):
     visit = Visit(course_folder.load())
     visit.arrive(*links.split(url))
     return visit
+
+
+def scene_shown(visit):
+    """The visit's scene, which the app would send as JSON. The next event goes to its controls."""
+    with visit.working():
+        shown = composed(visit.page or "", visit.experiment())
+    visit.actions = shown.actions
+    return shown

@@ -21,14 +21,6 @@ from regviz.visit.poll_panel import poll_panel
 Encoded = tuple[str, Mapping[str, Action], dict[str, sweeps.SweptControl]]
 
 
-def scene(visit: Visit) -> Scene:
-    """The scene that follows the last event. The next event goes to its controls."""
-    with visit.working():
-        shown = composed(visit.page or "", visit.experiment())
-    visit.actions = shown.actions
-    return shown
-
-
 def composed(page: str, experiment: Experiment) -> Scene:
     """The page's scene, with any lesson, and its panels in the order that was asked for."""
     try:

@@ -12,10 +12,11 @@ from playwright.sync_api import expect
 from regviz.figures.scene import Live, Math, Only
 from regviz.scenario import links
 from regviz.scenario.course import BUILT_IN
-from regviz.visit import Visit, scenes
+from regviz.visit import Visit
 from tests.browser.server import HOST, ROOT, free_port, running
 from tests.browser.tab import STAGE, Tab
 from tests.notation import spoken
+from tests.opening import scene_shown
 
 # What each lesson's instruction asks for: a button, a slider or ring and its place, or a menu.
 MOVES = {
@@ -104,7 +105,7 @@ def words(text, step):
 
 def assert_as_in_the_app(tab, key, choice):
     (visit := Visit()).arrive(BUILT_IN.lessons[key].page, links.split(f"?{tab.link}&reveal=1")[1])
-    scene = scenes.scene(visit)
+    scene = scene_shown(visit)
     assert scene.banner.answered
     expected_parts = [
         each

@@ -10,6 +10,7 @@ from regviz.core.analysis import handwriting
 from regviz.core.checks import InputError
 from regviz.scenario import links
 from regviz.visit import Visit, events, scenes
+from tests.opening import scene_shown
 
 # Paths of a pen in a box of 100 × 100, with y upward.
 WRITTEN = {
@@ -29,7 +30,7 @@ WRITTEN = {
 def opened(link):
     visit = Visit(shared_cache=CACHE)
     visit.arrive(*links.split(link))
-    scenes.scene(visit)
+    scene_shown(visit)
     return visit
 
 
@@ -38,7 +39,7 @@ CACHE = Visit().shared_cache
 
 def done(visit, key, text):
     events.apply(visit, events.Event(key, text))
-    return scenes.scene(visit)
+    return scene_shown(visit)
 
 
 def readouts(scene):
@@ -62,7 +63,7 @@ def test_the_fit_is_that_of_scikit_learn():
 
 def test_the_templates_grow_from_nothing_and_the_mistakes_are_the_worst():
     visit = opened("/?source=digits")
-    scene, experiment = scenes.scene(visit), visit.experiment()
+    scene, experiment = scene_shown(visit), visit.experiment()
     assert not templates(scene)[0].any()
     assert len(experiment.held_out.y) == 359
     weights = regviz.descend(experiment.data, "softmax", learning_rate=2, steps=200).weights[-1]
@@ -80,7 +81,7 @@ def test_the_templates_grow_from_nothing_and_the_mistakes_are_the_worst():
 
 def test_a_painted_shift_changes_every_template_alike_and_no_probability():
     visit = opened("/redundancy?source=digits")
-    before = templates(scenes.scene(visit))
+    before = templates(scene_shown(visit))
     scene = done(visit, "paint", "0.07,0.95,0.95,0.95")  # along the top row
     change = (templates(scene) - before)[0]
     assert change == pytest.approx(np.tile([-2 / 3] * 8 + [0] * 56, (10, 1)))
@@ -106,7 +107,7 @@ def test_an_ordinary_digit_is_read_at_any_size_and_slant(digit):
 
 @pytest.mark.parametrize("foot", [50, 60, 72, 85])
 def test_a_seven_with_an_upright_stem_is_a_seven(foot):
-    scene = scenes.scene(opened(f"/data?source=digits&tab=predict&strokes=10,120,85,120,{foot},20"))
+    scene = scene_shown(opened(f"/data?source=digits&tab=predict&strokes=10,120,85,120,{foot},20"))
     assert readouts(scene)["decision"] == "7"
 
 
@@ -129,14 +130,14 @@ def test_more_l2_makes_the_weights_look_more_like_the_digits():
     X, y = load_digits(return_X_y=True)
     typical = np.array([X[y == k].mean(axis=0) for k in range(10)]) - X.mean(axis=0)
     weak, strong = (
-        templates(scenes.scene(opened(f"/data?source=digits&l2={l2}"))).ravel() for l2 in (0.003, 1)
+        templates(scene_shown(opened(f"/data?source=digits&l2={l2}"))).ravel() for l2 in (0.003, 1)
     )
     assert np.corrcoef(weak, typical.ravel())[0, 1] < np.corrcoef(strong, typical.ravel())[0, 1]
 
 
 def test_strokes_replace_the_example_and_can_be_cleared():
     visit = opened("/data?source=digits&tab=predict")
-    assert readouts(scenes.scene(visit))["decision"] == "3"
+    assert readouts(scene_shown(visit))["decision"] == "3"
     assert readouts(done(visit, "stroke", "0.6,2.3,2,2.3,1.1,0.3"))["decision"] == "7"
     assert readouts(done(visit, "clear", "1")) == {}
     assert "decision" in readouts(done(visit, "stroke", "1,1"))  # a dot

@@ -12,9 +12,10 @@ from regviz.lessons.banner import with_lesson
 from regviz.lessons.controls import settings_of_view
 from regviz.scenario.course import BUILT_IN
 from regviz.stage.payload import to_json
-from regviz.visit import Visit, events, scenes
+from regviz.visit import Visit, events
 from tests.lessons.playing import answer, opened, staged
 from tests.notation import spoken
+from tests.opening import scene_shown
 
 SOFTMAX = "model=softmax&weights=0,1,0,0,0,1,0,-1,-1&steps=3"
 
@@ -41,19 +42,19 @@ def settings_in(link):
 )
 def test_any_setting_can_be_named_and_moved_and_the_answer_is_still_given(link, key):
     visit = visit_in_lesson(link, [key])
-    before, control = visit.scenario, scenes.scene(visit).controls[0]
+    before, control = visit.scenario, scene_shown(visit).controls[0]
     others = [value for value, _ in control.options if value != control.value]
     text = str(control.high) if control.kind == "slider" else [control.value, *others][-1]
     events.receive(visit, {"id": "1", "changes": {control.key: text}, "final": True})
     assert visit.scenario[key] != before[key]
     assert visit.needs_full_rerun  # so the sidebar shows the new value too
     visit.change(reveal=True)
-    assert scenes.scene(visit).banner.answered
+    assert scene_shown(visit).banner.answered
 
 
 def test_a_lesson_has_only_the_controls_that_it_names_or_else_those_of_its_view():
     def keys(controls):
-        return set(pruning.keys_of(scenes.scene(visit_in_lesson("steps=3", controls))))
+        return set(pruning.keys_of(scene_shown(visit_in_lesson("steps=3", controls))))
 
     assert keys(["noise", "start"]) == {"noise", "start_at"}
     assert {"lr", "start_at"} <= keys(None)

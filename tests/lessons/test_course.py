@@ -14,9 +14,9 @@ from regviz.lessons import banner, template
 from regviz.lessons.checking import checked, tried
 from regviz.scenario import course_folder
 from regviz.scenario.course import BUILT_IN
-from regviz.visit import Visit, scenes
+from regviz.visit import Visit
 from tests.notation import spoken
-from tests.opening import open_link
+from tests.opening import open_link, scene_shown
 
 EXAMPLE = Path(__file__).parents[2] / "examples/course"
 LABELLED = [(zone, doors) for zone in ("EU", "NA", "AS") for doors in ("2", "4", "5+")]
@@ -316,4 +316,4 @@ def test_a_lesson_on_a_table_that_is_now_a_question_still_opens(folder, cells, r
     visit.open_lesson("mine")
     assert (len(visit.experiment().data.y), len(visit.notices)) == (rows, 1)
     visit.change(reveal=True)
-    assert scenes.scene(visit).banner.answered
+    assert scene_shown(visit).banner.answered

@@ -13,7 +13,8 @@ from regviz.exports.script import script
 from regviz.scenario import links
 from regviz.scenario.pages import PAGES
 from regviz.tables import SETS
-from regviz.visit import Visit, events, scenes, tables
+from regviz.visit import Visit, events, tables
+from tests.opening import scene_shown
 
 
 @pytest.fixture(scope="module")
@@ -106,13 +107,13 @@ def test_the_script_and_predict_follow_the_terms():
         "/data?source=tips&tab=predict&columns=log(total_bill),size:total_bill&case=20,3"
     )
     weights = visit.experiment().fit.weights[0]
-    scene = scenes.scene(visit)
+    scene = scene_shown(visit)
     assert [each.label for each in scene.controls] == ["total_bill", "size"]
     assert float(scene.readouts[0].value) == pytest.approx(weights @ [1, np.log(20), 60], abs=1e-3)
     exec(script(visit.experiment()), found := {})
     assert np.size(found["weights"]) == 3
     events.apply(visit, events.Event("case_0", "-5"))
-    assert "needs values above 0" in " ".join(scenes.scene(visit).notes)
+    assert "needs values above 0" in " ".join(scene_shown(visit).notes)
 
 
 def test_rows_are_held_out_by_a_value_of_any_column(tips):
@@ -152,7 +153,7 @@ def test_another_baseline_changes_neither_the_case_nor_its_prediction(tips):
     right = smf.ols("tip ~ day + size", tips).fit().predict(case)[0]
     for level in ("Thur", "Sun", "Fri"):
         tables.correct(visit, visit.upload, baseline=(f"day:{level}",))
-        assert float(scenes.scene(visit).readouts[0].value) == pytest.approx(right, abs=1e-3)
+        assert float(scene_shown(visit).readouts[0].value) == pytest.approx(right, abs=1e-3)
 
 
 @pytest.mark.parametrize("day", ["Fri", "Sun"])
@@ -166,7 +167,7 @@ def test_a_level_that_is_all_held_out_is_named_and_its_rows_are_marked(tips, day
 
 def test_each_level_has_a_panel_with_its_own_rows_and_curve(tips):
     visit = opened("/data?source=tips&columns=time,total_bill,time:total_bill")
-    marks = scenes.scene(visit).panels[0].marks
+    marks = scene_shown(visit).panels[0].marks
     rows, curve = (next(m for m in marks if m.kind == kind) for kind in ("points", "line"))
     assert [each.text for each in marks if each.kind == "label"] == ["Dinner", "Lunch"]
     for k, (_, own) in enumerate(tips.groupby("time")):
@@ -178,7 +179,7 @@ def test_each_level_has_a_panel_with_its_own_rows_and_curve(tips):
 
 def test_with_categories_alone_each_groups_share_is_beside_the_models(tips):
     visit = opened("/data?source=tips&model=logistic&target=smoker&columns=sex,time")
-    chart = scenes.scene(visit).panels[0]
+    chart = scene_shown(visit).panels[0]
     shares = (tips.smoker == "Yes").groupby([tips.sex, tips.time]).mean()
     assert chart.figure["layout"]["xaxis"]["ticktext"] == [
         ",<br>".join(each) for each in shares.index
@@ -204,7 +205,7 @@ def test_no_view_puts_an_indicator_on_an_axis(table):
     for page, tab in ((key, tab) for key in PAGES if key != "noise" for tab in PAGES[key]):
         visit = opened(f"/{page}?source=tips&{table}&tab={tab}&steps=5")
         if visit.scenario.data.source == "tips" and (tab != "threshold" or "logistic" in table):
-            for chart in (each for each in scenes.scene(visit).panels if each.key == "data"):
+            for chart in (each for each in scene_shown(visit).panels if each.key == "data"):
                 drawn += 1
                 assert " = " not in str(chart.figure["layout"])
     assert drawn >= 6

@@ -18,10 +18,9 @@ from regviz.scenario import links
 from regviz.scenario.course import BUILT_IN
 from regviz.scenario.pages import PAGES
 from regviz.visit.events import Event, apply, receive
-from regviz.visit.scenes import scene
 from tests.browser.tab import as_number
 from tests.notation import spoken
-from tests.opening import visit_at
+from tests.opening import scene_shown, visit_at
 
 
 def controls(shown):
@@ -37,12 +36,12 @@ def click(shown, label):
 def after(visit, *events):
     for event in events:
         apply(visit, event)
-    return scene(visit)
+    return scene_shown(visit)
 
 
 def opened(link):
     visit = visit_at(link)
-    return visit, scene(visit)
+    return visit, scene_shown(visit)
 
 
 def number(shown, label):
@@ -54,7 +53,9 @@ def test_two_quick_removals_both_count():
     visit, shown = opened("?race=gd:0.1:0:;momentum:0.1:0:;adam:0.1:0:")
     after(visit, click(shown, "Remove A"), click(shown, "Remove B"))
     assert visit.new_address() == {"race": ";;adam:0.1:0:"}
-    assert [each.label for each in scene(visit).controls] == [each.label for each in shown.controls]
+    assert [each.label for each in scene_shown(visit).controls] == [
+        each.label for each in shown.controls
+    ]
 
 
 def test_a_count_is_drawn_as_a_whole_number_and_a_refusal_offers_a_way_back():
@@ -142,7 +143,7 @@ def test_after_any_events_the_address_reopens_the_same_scenario(model, monkeypat
             for _ in range(random.choice([1, 3])):
                 apply(visit, random_event(shown, random))
         with suppress(regviz.InputError):
-            shown, drawn = scene(visit), drawn + 1
+            shown, drawn = scene_shown(visit), drawn + 1
         again = visit_at(f"{visit.page}?{links.query_string(visit.scenario)}")
         assert (again.scenario, again.notices) == (visit.scenario, [])
     assert drawn > 15
@@ -184,7 +185,7 @@ def test_a_track_is_walked_to_its_end_and_the_visitors_own_scenario_returns(trac
         assert visit.scenario["lesson"] == key
         visit.arrive(BUILT_IN.lessons[key].page, visit.new_address())
         choice = Event("choice", str(BUILT_IN.lessons[key].right))
-        shown = after(visit, choice, click(scene(visit), "Reveal"))
+        shown = after(visit, choice, click(scene_shown(visit), "Reveal"))
         assert "”. Right." in spoken(shown.banner.replies[visit.scenario["choice"]][0])
         apply(visit, click(shown, "Finish" if key == keys[-1] else "Next"))
     assert visit.finished

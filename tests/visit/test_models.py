@@ -7,8 +7,8 @@ from regviz.core.models import FAMILIES
 from regviz.experiment.from_link import read_link
 from regviz.lessons.examples import EXAMPLES, picture
 from regviz.scenario import links
-from regviz.visit import models, scenes
-from tests.opening import visit_at
+from regviz.visit import models
+from tests.opening import scene_shown, visit_at
 
 
 def after(link, *chosen):
@@ -52,7 +52,7 @@ def test_an_example_is_its_link_whatever_came_before_and_needs_no_warning(key):
     visit.page = visit.destination
     page, query = links.split(example.link)
     assert (visit.scenario, []) == read_link(query, page, visit.course, visit.shared_cache)
-    scene = scenes.scene(visit)
+    scene = scene_shown(visit)
     assert (scene.alert, list(scene.notes)) == ("", [])
     assert visit.scenario.display.play == bool(scene.player)
     assert picture(example.link, example.panel, example.step).count("%3Cpath") >= 3

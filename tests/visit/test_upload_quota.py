@@ -5,7 +5,8 @@ import pytest
 
 import regviz
 from regviz.core import progress
-from regviz.visit import Visit, scenes, tables, upload_quota
+from regviz.visit import Visit, tables, upload_quota
+from tests.opening import scene_shown
 
 
 @pytest.fixture(autouse=True)
@@ -56,7 +57,7 @@ def test_five_rows_are_read_and_fitted_while_a_large_fit_has_all_the_memory():
     visit.arrive("data", {"source": "upload"})
     with upload_quota.UploadQuota().working(10_000_000), progress.listening(must_not_wait):
         tables.take_file(visit, b"x,y\n1,2.1\n2,3.9\n3,6.2\n4,7.8\n5,10.3\n", "five.csv")
-        assert scenes.scene(visit).panels
+        assert scene_shown(visit).panels
     assert len(visit.experiment().fit.residuals) == 5
 
 
@@ -68,7 +69,7 @@ def test_a_large_fit_of_built_in_data_waits_too():
         progress.listening(must_not_wait),
         pytest.raises(TimeoutError),
     ):
-        scenes.scene(visit)
+        scene_shown(visit)
 
 
 def test_a_fit_that_the_tables_leave_no_room_for_is_refused_with_a_sample_that_fits():
@@ -78,10 +79,10 @@ def test_a_fit_that_the_tables_leave_no_room_for_is_refused_with_a_sample_that_f
     tables.take_file(visit, f"x,y\n{rows}", "long.csv")
     other.hold(bytes(upload_quota.free_memory() - 2_000_000))
     with pytest.raises(regviz.InputError, match="Only 2 MB is free now") as refusal:
-        scenes.scene(visit)
+        scene_shown(visit)
     (offer,) = refusal.value.offers.values()
     visit.change(**offer)
-    assert scenes.scene(visit).panels
+    assert scene_shown(visit).panels
 
 
 def test_one_long_label_does_not_pad_the_rest():
