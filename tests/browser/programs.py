@@ -9,8 +9,11 @@ import pytest
 WINDOWS_FOLDERS = ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA")
 
 
-def chromes():
-    """The names and places of Chromium and Chrome, unless REGVIZ_CHROMIUM names one."""
+def chromes(prefer_headless_shell=False):
+    """The names and places of Chromium and Chrome, unless REGVIZ_CHROMIUM names one.
+
+    The headless shell is the same engine without the browser's windows, so its tabs open sooner.
+    """
     if chosen := os.environ.get("REGVIZ_CHROMIUM"):
         return [chosen]
     macos = [
@@ -20,7 +23,8 @@ def chromes():
     ]
     folders = filter(None, map(os.environ.get, WINDOWS_FOLDERS))
     windows = [Path(folder, "Google", "Chrome", "Application", "chrome.exe") for folder in folders]
-    return ["chromium", "chromium-browser", "google-chrome", "chrome", *macos, *windows]
+    shell = ["chromium-headless-shell"] if prefer_headless_shell else []
+    return [*shell, "chromium", "chromium-browser", "google-chrome", "chrome", *macos, *windows]
 
 
 def found(names):

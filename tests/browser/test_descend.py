@@ -220,14 +220,11 @@ def test_a_change_of_theme_recolours_the_charts(tab):
     )
     assert tab.pixels("data").mean() > 200
     tab.page.get_by_test_id("stMainMenu").click()
-    try:
-        tab.page.get_by_role("menuitemradio", name="Dark").click()
-        expect(tab.mark("data", "model")).not_to_have_attribute("stroke", accent)
-        tab.press("Escape")
-        assert tab.layout("data", "font.color") != ink
-        assert tab.pixels("data").mean() < 70
-    finally:
-        tab.page.evaluate("localStorage.clear()")  # the next tab shares this profile
+    tab.page.get_by_role("menuitemradio", name="Dark").click()
+    expect(tab.mark("data", "model")).not_to_have_attribute("stroke", accent)
+    tab.press("Escape")
+    assert tab.layout("data", "font.color") != ink
+    assert tab.pixels("data").mean() < 70
 
 
 def test_kept_runs_race_under_one_playhead_and_travel_in_the_link(tab):
