@@ -1,7 +1,15 @@
 import pytest
+from threadpoolctl import threadpool_limits
 
 from regviz.core.models import FAMILIES
 from regviz.scenario import forms
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_blas_thread():
+    """As in the server. Idle BLAS threads would take the core of the other test process."""
+    with threadpool_limits(1):
+        yield
 
 
 @pytest.fixture(params=list(FAMILIES))
