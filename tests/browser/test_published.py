@@ -13,11 +13,13 @@ from regviz.figures.scene import Live, Math, Only
 from regviz.scenario import links
 from regviz.scenario.course import BUILT_IN
 from regviz.visit import Visit
+from tests.browser.chapter_page import answer, figure, shown_variant
 from tests.browser.server import HOST, ROOT, free_port, running
 from tests.browser.tab import STAGE, Tab
 from tests.notation import spoken
 from tests.opening import scene_shown
 
+HEIGHT = "document.querySelector('article').offsetHeight"
 # What each lesson's instruction asks for: a button, a slider or ring and its place, or a menu.
 MOVES = {
     "new-labels": ["New labels", "500 points"],
@@ -240,3 +242,68 @@ def test_a_lesson_saved_after_reveal_starts_afresh_and_works(tab, browser, tmp_p
         saved.page.get_by_role("radio").last.check()
         saved.click("Reveal")
         assert_as_in_the_app(saved, "overfitting", 3)
+
+
+def test_on_a_phone_nothing_shifts_or_widens_a_chapter_and_a_finger_scrolls(phone, site):
+    page = phone.page
+    page.goto((site / "chapter-loss.html").as_uri())
+    figure(page, 1)
+    page.evaluate("document.fonts.ready")
+    page.locator(".rv-fold").evaluate_all("folds => folds.forEach(fold => fold.open = true)")
+    height = page.evaluate(HEIGHT)
+    for number in range(2, 8):
+        last = figure(page, number)
+        expect(last.locator(".rv-layer path").first).to_be_attached()
+    assert page.evaluate(HEIGHT) == height
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+    start, before = phone.spot(last.locator(".rv-layer").last, 0.9, 0.1), page.evaluate("scrollY")
+    phone.touch_and_move(start, (start[0], start[1] + 150))
+    page.wait_for_function(f"scrollY < {before - 100}")
+
+
+def test_a_check_is_answered_in_place_and_paper_gets_every_figure(profile, site):
+    tab = Tab(profile.new_page(), "file://")
+    tab.page.goto((site / "chapter-loss.html").as_uri())
+    tab.page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    expect(tab.page.locator("figure:has(.rv-layer path)")).to_have_count(7)
+    expect(tab.page.locator(".rv-fold:not([open])")).to_have_count(0)
+    tab.page.evaluate("dispatchEvent(new Event('afterprint'))")
+
+    check = tab.page.get_by_role("complementary", name="Check your understanding")
+    check.get_by_role("radio", name="About 3 times as large").check()
+    check.get_by_role("button", name="Reveal").click()
+    expect(check.locator(".rv-answer")).to_contain_text("6.9")  # −log 0.001
+    assert tab.faults() == []
+    tab.page.close()
+
+
+def test_without_scripts_a_chapter_can_be_read_and_a_lesson_says_what_to_do(browser, site):
+    with browser.new_context(java_script_enabled=False) as context:
+        page = context.new_page()
+        page.goto((site / "chapter-loss.html").as_uri())
+        expect(page.get_by_role("heading", name="From noise to loss")).to_be_visible()
+        expect(page.locator(".rv-equation math").first).to_be_visible()
+        assert "needs scripts" in page.locator("figure").first.inner_text()
+        page.goto((site / "sigmoid.html").as_uri())
+        assert "needs scripts" in page.locator("main").inner_text()
+
+
+def test_published_practice_names_a_mistake_and_remembers_what_was_solved(phone, site):
+    page = phone.page
+    page.goto((site / "chapter-loss.html").as_uri())
+    page.get_by_role("link", name="Practice this chapter").click()
+    page.get_by_label("Your answer").wait_for()
+    first = shown_variant(page, "log-likelihood")
+    answer(page, "one").to_contain_text("Type one decimal number")
+    answer(page, f"{-first.answer:.3f}").to_contain_text("The sign is wrong")
+    page.get_by_text("Worked solution").click()
+    expect(page.locator(".rv-fold table")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    answer(page, f"{first.answer:.3f}").to_contain_text("solve it with other numbers")
+
+    page.get_by_role("button", name="Try other numbers").click()
+    typed = f"{shown_variant(page, 'log-likelihood').answer:.3f}"
+    answer(page, typed.replace("-", "−").replace(".", ",")).to_have_text("That is right.")
+    page.get_by_role("link", name="regviz").click()
+    expect(page.get_by_role("link", name="Practice · 1 of 4")).to_be_visible()
