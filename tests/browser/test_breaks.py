@@ -5,11 +5,15 @@ from urllib.parse import urlsplit
 import numpy as np
 import pytest
 from playwright.sync_api import expect
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from tests.browser.server import serving
 from tests.browser.tab import Tab
 
 TABLE = "hours,mark\n1,2\n2,5\n3,4\n4,8\n5,7\n"
+NOTE_DIALOG = """void new MutationObserver(() => {
+  window.dialogOpened ||= Boolean(document.querySelector("[role=dialog]"));
+}).observe(document.body, { childList: true, subtree: true })"""
 
 
 def test_three_tabs_outlive_a_restart(browser):
@@ -24,6 +28,7 @@ def test_three_tabs_outlive_a_restart(browser):
             )
             idle.open("?model=logistic&steps=2000")
             drawing.open("data?source=drawn&model=logistic")
+            drawing.page.evaluate(NOTE_DIALOG)
             _, (x, y, label), *rest = drawing.experiment.scenario.data.points
             table.page.goto(f"{address}/data?source=upload")
             table.upload(TABLE)
@@ -32,7 +37,8 @@ def test_three_tabs_outlive_a_restart(browser):
 
         notice = drawing.page.get_by_text("Offline.")
         expect(notice).to_be_in_viewport(ratio=1)
-        drawing.page.wait_for_timeout(8000)  # by when Streamlit has opened its own dialog
+        drawing.page.wait_for_function("window.dialogOpened")  # Streamlit's, which the app closes
+        expect(drawing.page.get_by_role("dialog")).to_have_count(0)
         for across in (0.1, 0.9):
             drawing.page.touchscreen.tap(*drawing.spot("data", across, 0.9))
             drawing.choose("A click", "adds class 1")
@@ -95,18 +101,24 @@ SLOW_LINE = """window.WebSocket = class extends WebSocket {
 WAKE = "[...document.querySelectorAll('div')].find((each) => each.regvizWatch).regvizWatch.wake()"
 
 
+def ends_a_run(frame):
+    message = ForwardMsg.FromString(frame)
+    is_restart = message.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
+    return message.HasField("script_finished") and not is_restart
+
+
 def test_a_run_asked_for_under_an_earlier_address_undoes_nothing_but_back_does(tab):
     """On a slow line, a message leaves before the answer that would have changed its address."""
     tab.page.add_init_script(SLOW_LINE)
-    tab.open("data?source=drawn&model=logistic")
+    with tab.page.expect_websocket() as socket:
+        tab.open("data?source=drawn&model=logistic")
     tab.page.evaluate("window.late = []")
-    tab.page.mouse.click(*tab.spot("data", 0.1, 0.9))
-    tab.page.wait_for_function("late.length")
-    tab.page.wait_for_timeout(1500)
-    tab.page.evaluate(WAKE)
-    tab.page.wait_for_timeout(1500)
+    with socket.value.expect_event("framereceived", ends_a_run):
+        tab.page.mouse.click(*tab.spot("data", 0.1, 0.9))
+    with socket.value.expect_event("framereceived", ends_a_run):
+        tab.page.evaluate(WAKE)
     tab.page.evaluate("late.forEach((hear) => hear()); late = null")
-    tab.page.wait_for_timeout(500)
+    tab.page.wait_for_timeout(500)  # time for the second answer to undo the first, if it does
     tab.settle()
     expect(tab.panel("data")).to_contain_text("Your 11 points")
     assert len(tab.experiment.data.y) == 11

@@ -125,7 +125,7 @@ def test_names_and_labels_stay_text(tab):
     alert = tab.page.get_by_test_id("stAlert")
     expect(alert).to_contain_text("holds numbers")
     assert name in alert.inner_text().replace("\u2060", "")
-    assert not tab.page.get_by_test_id("stMain").locator("img, .katex").count()
+    assert not tab.page.get_by_test_id("stMain").locator("img:not([alt*=QR]), .katex").count()
 
 
 def test_a_real_set_brings_its_model_and_its_credit(tab):

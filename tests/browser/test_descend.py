@@ -158,7 +158,8 @@ def test_rapid_drags_end_on_the_last_value(tab):
     tab.open("?model=softmax&n=500&step=30")
     rate = tab.slider("Learning rate")
     start, end = tab.spot(rate, 0.1), tab.spot(rate, 0.5)
-    spots = [tab.spot("surface", *at) for at in [(0.1, 0.1), (0.9, 0.2), (0.5, 0.9), (0.2, 0.7)]]
+    # A start nearer to the left or right edge would make the chart pan.
+    spots = [tab.spot("surface", *at) for at in [(0.25, 0.1), (0.75, 0.2), (0.5, 0.9), (0.3, 0.7)]]
     mouse = tab.page.mouse
     for first, last in [spots[:2], (start, end), spots[2:]]:
         mouse.move(*first)

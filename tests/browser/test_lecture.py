@@ -153,9 +153,9 @@ def test_share_gives_the_link_to_this_view_and_its_code(tab):
     assert link.startswith(tab.server)
     assert "psi=" in link
     code = dialog.get_by_role("img", name="QR code")
-    tab.page.wait_for_timeout(400)  # the dialog fades in
+    code.evaluate("image => image.decode()")
+    screen = Image.open(io.BytesIO(tab.page.screenshot(animations="disabled")))  # it fades in
     assert code.bounding_box()["width"] > 450
-    screen = Image.open(io.BytesIO(tab.page.screenshot()))
     assert [each.text for each in zxingcpp.read_barcodes(screen)] == [link]
 
 

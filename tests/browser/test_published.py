@@ -151,7 +151,7 @@ def test_every_lesson_is_done_as_worded_and_gives_the_apps_numbers(browser, site
             tab.click("Reveal")
             assert_as_in_the_app(tab, key, 2)
             tab.button("Finish" if key == keys[-1] else "Next").click()
-        expect(tab.page.get_by_text("Track finished")).to_have_count(1)
+        expect(tab.page.get_by_text(f"{len(keys)} of {len(keys)} finished")).to_have_count(1)
         expect(tab.page.get_by_role("link", name="finished")).to_have_count(len(keys))
 
 
