@@ -6,7 +6,9 @@ import signal
 import threading
 from collections.abc import Generator
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from functools import partial
+from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import NamedTuple
 
@@ -52,24 +54,27 @@ def make_all(job: Job) -> Generator[Made, None, None]:
     """The result for each of the job's parts, in order."""
     count = max(1, min(os.cpu_count() or 1, 8, len(job.parts)))
     context = multiprocessing.get_context("spawn")
-    workers = ProcessPoolExecutor(count, context, initializer=_start_worker)
+    # Closing this pipe ends all the workers in one step, and so does the death of this process.
+    # If Ctrl+C came between ending one and the next, the next could wait forever for a lock.
+    workers_end, own_end = context.Pipe(duplex=False)
+    workers = ProcessPoolExecutor(count, context, _start_worker, (workers_end,))
     try:
         yield from workers.map(partial(_make, job), job.parts)
     finally:
-        for process in multiprocessing.active_children():
-            process.terminate()
+        own_end.close()
         workers.shutdown(cancel_futures=True)
+        workers_end.close()
 
 
-def _start_worker() -> None:
-    def exit_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
+def _start_worker(pipe: Connection) -> None:
+    def exit_when_pipe_closes() -> None:
+        with suppress(EOFError, OSError):
+            pipe.recv_bytes()
+        os._exit(1)
 
     threadpool_limits(1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the command to handle
-    threading.Thread(target=exit_with_parent, daemon=True).start()
+    threading.Thread(target=exit_when_pipe_closes, daemon=True).start()
 
 
 def _make(job: Job, part: Part) -> Made:

@@ -134,9 +134,13 @@ def test_a_full_disk_leaves_the_old_site_whole(tmp_path):
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGKILL"])
 def test_stopping_the_command_stops_its_workers(tmp_path, name):
-    with start(tmp_path, "--track=after") as process:
-        assert process.stdout.readline().startswith("[1/3]")
-        process.send_signal(getattr(signal, name))
-        printed = process.communicate(timeout=20)[0]  # the pipe stays open while any worker lives
+    # The course's lesson comes first and is quick, so much work remains when the signal arrives.
+    with start(tmp_path, f"--course={COURSE}", "--track=course", "--track=after") as process:
+        try:
+            assert process.stdout.readline().startswith("[1/4]")
+            process.send_signal(getattr(signal, name))
+            printed = process.communicate(timeout=60)[0]  # any living worker keeps the pipe open
+        finally:
+            process.kill()  # or a command that hangs would hang the tests
     assert "Traceback" not in printed
     assert contents(tmp_path) == {}
