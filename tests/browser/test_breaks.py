@@ -33,6 +33,7 @@ def test_three_tabs_outlive_a_restart(browser):
             table.page.goto(f"{address}/data?source=upload")
             table.upload(TABLE)
             table.settle()
+            idle.choose("Speed", "0.25×")  # so that it plays through the whole break
             idle.button("Play").click()
 
         notice = drawing.page.get_by_text("Offline.")
@@ -46,7 +47,7 @@ def test_three_tabs_outlive_a_restart(browser):
         drawing.page.touchscreen.tap(*drawing.spot(drawing.slider("Point 1")))
         drawing.slider("Point 2").press("Shift+ArrowUp")
         expect(drawing.stage.locator(".rv-tap")).to_have_count(3)
-        idle.wait_past_step(idle.step + 10)
+        idle.wait_past_step(min(idle.step, 1999))
 
         with serving(port=urlsplit(address).port):
             for tab in (idle, table, drawing):
@@ -59,8 +60,9 @@ def test_three_tabs_outlive_a_restart(browser):
             )
             expect(notice).to_have_count(0)
 
-            idle.wait_past_step(idle.step + 10)
-            idle.click("Pause")
+            idle.choose("Speed", "16×")
+            idle.wait_for_step(2000)  # so nothing has paused it
+            idle.settle()
             idle.drag("Start", 40, 20)
             assert "start" in idle.query
             assert idle.loss == pytest.approx(idle.experiment.run.losses[idle.step])

@@ -204,12 +204,3 @@ def test_a_case_is_typed_and_dragged_and_a_setting_is_clicked(tab):
     tab.settle()
     assert tab.readout("exactly zero") == "1 of 1"
     assert not tab.experiment.fit.weights[0, 1]
-
-
-def test_threshold_stays_on_a_table_and_asks_for_two_classes(tab):
-    tab.open("data?model=logistic&tab=threshold")
-    tab.source("Tips")
-    expect(tab.page.get_by_test_id("stAlert")).to_contain_text("a target with two classes")
-    choose(tab, "Target", "smoker")
-    tab.settle()
-    assert sum(int(cell) for row in tab.table("confusion") for cell in row[1:]) == 244

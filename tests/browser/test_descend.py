@@ -124,6 +124,7 @@ def test_a_finger_works_the_player_and_the_start(phone):
     assert_shows(phone, 0)
 
 
+@pytest.mark.parametrize("model", ["linear", "softmax"])  # the whole surface, and a slice of one
 def test_the_path_follows_the_start_and_the_rate_while_the_pointer_is_down(tab, model):
     tab.open(f"?model={model}&step=8")
     left, right = tab.layout("surface", "xaxis.range")

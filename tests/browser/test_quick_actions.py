@@ -122,6 +122,8 @@ def test_a_target_that_is_chosen_on_threshold_outlasts_a_drag(tab):
     tab.settle()
     assert (tab.query | {"threshold": ""}, tab.notices) == (before | {"threshold": ""}, [])
     assert before["columns"] == "bill_length_mm,bill_depth_mm"
+    counted = sum(int(cell) for row in tab.table("confusion") for cell in row[1:])
+    assert counted == len(tab.experiment.data.y)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

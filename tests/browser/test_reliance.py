@@ -25,6 +25,7 @@ def test_streamlit_still_has_every_element_that_the_styles_reach_for(tab, phone)
     for link, ready in (
         ("likelihood?tab=entropy", "[class*=st-key-set_tab] button p"),
         ("?present=1", ".st-key-exit"),
+        ("?poll=BCDFG", ".st-key-poll_notice"),
         ("lessons", ".rv-card a"),
     ):
         tab.page.goto(f"{tab.server}/{link}")
