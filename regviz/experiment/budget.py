@@ -25,7 +25,10 @@ CALL = 15_000  # a solver's step costs this much, however small its arrays
 
 
 def fit(scenario: Scenario, n: int, outputs: int, columns: int) -> float:
-    """The work of one fit. How many steps it takes is a guess, since that hangs on the labels."""
+    """The work of one fit. The number of steps is a guess, because it depends on the labels.
+
+    Classes that nearly separate can take several times as much, up to Newton's limit on steps.
+    """
     family, model, size = scenario.family, scenario.model, outputs * columns
     factoring = 10 * CALL + n * columns * (4 + columns / 20)
     algebra = CALL + size**3 / 1500 + (3 * size**2 if model.l1 and outputs > 1 else 0)
@@ -52,15 +55,15 @@ def memory(scenario: Scenario, n: int, outputs: int, columns: int, designs: int)
     `designs` is the number of design matrices that are held throughout.
     """
     family = scenario.family
-    # The solver has the columns in its own basis. Beside them it holds either scratch copies, or
-    # the interior-point method's arrays: about 20 for each class, and one for each pair of classes.
+    # The solver has the columns in its own basis. Beside them it holds a scratch copy, and arrays
+    # with one number for each row: about 10 for each class, or 45 in the interior-point method.
     if family.quadratic:
         scratch = columns + 15
     elif isinstance(family, Regression):
         scratch = (2 if scenario.model.l1 else 1) * columns + 45
     else:
         classes = max(outputs, 2)
-        scratch = max(columns + 10 * classes, 20 * classes + math.comb(classes, 2))
+        scratch = max(columns + 10 * classes, 14 * classes)  # the second, to search for separation
     hessians = 8 * (outputs * columns) ** 2
     return 8 * (n * ((designs + 1) * columns + scratch) + hessians)
 

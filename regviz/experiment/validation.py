@@ -179,7 +179,7 @@ def _trial(data: Dataset, model: ModelSettings, seed: int) -> Trial:
     places, total = folds(groups, seed), 0.0
     for fold in range(places.max() + 1):
         with progress.part((1 + fold) / (1 + FOLDS), (2 + fold) / (1 + FOLDS)):
-            solution = solve(problem_of(data.rows(np.flatnonzero(places != fold)), scenario), best)
+            solution = solve(problem_of(data.rows(np.flatnonzero(places != fold)), scenario))
         if not solution.found:
             total = math.nan
             break

@@ -78,7 +78,7 @@ def test_work_past_the_ceiling_is_refused_before_any_is_done_and_each_offer_is_w
 
 def test_a_fit_past_the_ceiling_on_memory_is_refused_and_each_offer_is_within_it(monkeypatch):
     monkeypatch.setattr("regviz.experiment.problem_of", pytest.fail)
-    seen = uploaded(grades(100_000), model="softmax", degree=7)
+    seen = uploaded(grades(100_000), model="huber", degree=10, l1=0.01)
     with pytest.raises(Refusal, match=r"may need \d+ MB of memory, .* limit is 240 MB") as refusal:
         scene_of("data", seen)
     assert [key for (key,) in refusal.value.offers.values()] == ["sample", "degree"]
@@ -106,6 +106,20 @@ def test_the_estimate_of_memory_is_near_the_measured_peak(model, settings):
     finally:
         tracemalloc.stop()
     assert 0.4 * estimate < peak < 1.1 * estimate
+
+
+def test_the_estimate_of_memory_covers_the_search_for_separation():
+    data = grades(15_000)
+    apart = data.X[:, 0] - data.X[:, 1] > 25  # class 0, which no single column separates
+    seen = uploaded(regviz.Dataset(data.X, np.where(apart, 0, data.y.clip(1))), model="softmax")
+    estimate = seen.fit_memory(seen.scenario)
+    tracemalloc.start()
+    try:
+        assert seen.fit.status == "no_optimum"
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert 0.7 * estimate < peak < 1.1 * estimate
 
 
 def test_a_curve_leaves_out_the_degrees_that_need_too_much_memory():

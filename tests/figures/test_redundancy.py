@@ -94,8 +94,8 @@ def test_a_reference_fit_that_does_not_converge_is_named(monkeypatch):
     link, solve = "redundancy?tab=reference&source=iris&l2=0.1", reference.solve
     assert not any("converge" in note for note in shown(link)[1].notes)
 
-    def failing(problem, start):
-        found = solve(problem, start)
+    def failing(problem):
+        found = solve(problem)
         return replace(found, status="not_converged") if problem.objective.reference else found
 
     monkeypatch.setattr(reference, "solve", failing)

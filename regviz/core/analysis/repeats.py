@@ -13,7 +13,6 @@ from regviz.core.problem import Problem
 from regviz.core.problem.data import Dataset
 from regviz.core.problem.objective import Objective
 from regviz.core.solve import batched_newton
-from regviz.core.solve.separation import plainly_separable
 from regviz.core.solve.solvers import solve
 
 CHI_SQUARED_95 = -2 * np.log(0.05)  # with two degrees of freedom
@@ -34,8 +33,7 @@ def pinned_fits(samples: Sequence[Dataset], family: Family, guess: Array) -> Arr
             objectives = [problems[place].objective for place in places[tile]]
             fits[places[tile]] = batched_newton.optima(objectives, pinned(guess))
     for place, problem in problems.items():
-        doubt = np.isnan(fits[place]).any()
-        if doubt and not (problem.classes and n <= 100 and plainly_separable(problem.objective)):
+        if np.isnan(fits[place]).any():
             solution = solve(problem)
             fits[place] = pinned(solution.weights) if solution.found else np.nan
     return fits

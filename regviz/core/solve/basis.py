@@ -18,8 +18,9 @@ from regviz.core.models.laplace import Laplace
 from regviz.core.problem import Problem
 from regviz.core.problem.objective import Objective
 from regviz.core.solve.basis_objective import BasisObjective, usual_size
-from regviz.core.solve.pivoting import exchange
+from regviz.core.solve.pivoting import pivot_coordinates
 from regviz.core.solve.qr import Columns
+from regviz.core.solve.result import Result
 
 # A feature is centered before its powers are taken if its offset would cost over four digits.
 MAX_CANCELLATION = 1e4
@@ -37,17 +38,14 @@ class Basis:
     to_working: Array  # the problem's own working weights
     to_centered: Array  # `centered`'s weights, from which scores are computed
     to_scores: Array  # weights on those columns that give the fitted rows' scores most exactly
-    row_weights: Array | None = None  # under which the columns are orthogonal, if not all are 1
 
     @classmethod
     def of(cls, problem: Problem) -> "Basis":
         """Without a penalty, the coordinates' columns are orthogonal and have mean square 1."""
         objective = problem.objective
-        if (scaled := _scaled_for_ridge(objective)) is not None:
+        if (scaled := _scale_for_ridge(objective)) is not None:
             return cls(problem, problem, None, scaled, scaled, scaled)
-        # For a least-squares line, refinement wins back more digits than centering would.
-        refined = problem.design.degree == 1 and not objective.has_penalty
-        centered = problem.centered(MAX_CANCELLATION ** (2 if refined else 1))
+        centered = problem.centered(MAX_CANCELLATION)
         X, y = centered.objective.X, objective.targets[0]
         columns = Columns.of(X, y, removed=centered.design.removed(problem.data.X, X))
         T = columns.whitening() * np.sqrt(len(X))
@@ -58,14 +56,16 @@ class Basis:
             return cls(problem, centered, columns, working, T, T)
 
         working = on_centered = np.eye(objective.shape[1])
-        strengths = _strength(objective) * objective.penalized[:, None]
+        strengths = _penalty_strength(objective) * objective.penalized[:, None]
         if centered is not problem:
             # First the offsets alone, while the many zeros of the binomial expansion are exact.
             expansion = centered.design.working(problem.design.own_units(working)).T
             sizes = np.abs(X).max(axis=0)[:, None]
-            _, working, on_centered, _ = exchange(sizes * expansion, strengths, working, expansion)
+            _, working, on_centered = pivot_coordinates(
+                sizes * expansion, strengths, working, expansion
+            )
         spanned = columns.projections / np.sqrt(len(X))
-        scores, working, on_centered, _ = exchange(
+        scores, working, on_centered = pivot_coordinates(
             spanned @ on_centered, strengths, working, on_centered
         )
         on_scores = on_centered
@@ -75,25 +75,7 @@ class Basis:
                 on_centered += T @ (scores - spanned @ on_centered)
         return cls(problem, centered, columns, working, on_centered, on_scores)
 
-    def around(self, loss: Objective, row_weights: Array, value: float) -> tuple["Basis", Array]:
-        """A basis for the neighbourhood of one fit of classes, whose objective is `value`.
-
-        There, rows count by these weights. Also returns the matrix from old coordinates to new.
-        """
-        own, rank = self.problem.objective, len(self.columns.kept) if self.columns else None
-        R = np.linalg.qr(loss.X * row_weights[:, None], mode="r") / np.sqrt(len(loss.X))
-        strength = min(max(np.sqrt(own.l2 / value), own.l1 / value), 1e100)
-        both = np.vstack([self.to_centered, self.to_scores])
-        _, working, both, change = exchange(
-            R[:rank], strength * own.penalized[:, None], self.to_working, both
-        )
-        centered, scores = np.split(both, 2)
-        new = Basis(
-            self.problem, self.centered, self.columns, working, centered, scores, row_weights
-        )
-        return new, change
-
-    @lazy
+    @property
     def penalized(self) -> Array:
         """The rows of `to_working` that the penalties act on."""
         return np.asarray(self.to_working[self.problem.objective.penalized > 0])
@@ -110,6 +92,7 @@ class Basis:
         l1 = self.problem.objective.l1
         return l1 * self.penalized[: None if l1 else 0]
 
+    @lazy
     def objective(self) -> BasisObjective:
         """The problem's objective in these coordinates. It holds a new matrix of the rows."""
         own = self.problem.objective
@@ -119,32 +102,30 @@ class Basis:
         loss = replace(own, X=X, l2=0.0, l1=0.0, reference=reference)
         return BasisObjective(loss, self.ridge, self.lasso)
 
-    def weights(self, coordinates: Array, zeros: Mask | None) -> tuple[Array, Array]:
-        """The working weights, with these penalised ones exactly 0, and the centered weights."""
-        size = usual_size(coordinates, self.problem.objective.targets)
-        if self.columns and self.columns.follows:
-            # Where columns cancel, a coordinate too small to count can still swamp the scores.
-            noise = 1e-16 * np.abs(self.columns.projections).max(axis=0) @ np.abs(self.to_centered)
-            fractions = np.abs(coordinates) / (size or 1.0)
-            coordinates = np.where((fractions < 1e-12) & (fractions * noise > 1e-9), 0, coordinates)
+    def weights(self, result: Result) -> tuple[Array, Array]:
+        """The working weights, with L1's zeros made exact, and the centered weights."""
+        if (centered := result.centered_weights) is not None:
+            if self.centered is self.problem:
+                return centered, centered
+            return self.problem.design.working(self.centered.design.own_units(centered)), centered
+        coordinates, zeros = result.coordinates, result.zeros
         weights = coordinates @ self.to_working.T
         if zeros is not None:
-            rows = [self._with_zeros(*each, size) for each in zip(coordinates, zeros, strict=True)]
+            size = usual_size(coordinates, self.problem.objective.targets)
+            rows = [
+                self._make_zeros_exact(*each, size) for each in zip(coordinates, zeros, strict=True)
+            ]
             coordinates, weights = np.swapaxes(rows, 0, 1)
         if self.centered is self.problem:
             return weights, weights
         return weights, coordinates @ self.to_centered.T
 
-    def _with_zeros(self, here: Array, zeros: Mask, size: float) -> tuple[Array, Array]:
+    def _make_zeros_exact(self, here: Array, zeros: Mask, size: float) -> tuple[Array, Array]:
         """One output's coordinates and working weights, with each zero that costs nothing."""
         rows, X = unit_rows(self.penalized), self.problem.objective.X[:, -len(self.penalized) :]
         single = np.count_nonzero(rows, axis=1) == 1  # these weights are coordinates
         zeros = zeros & (np.abs(rows @ here) <= np.where(single, 1e-10, 1e-12) * size)
-        free = ~rows[zeros & single].any(axis=0)
-        here, others = here * free, rows[zeros & ~single]
-        move = np.linalg.lstsq(others[:, free], others @ here, rcond=1e-3)[0]
-        if np.abs(move).max(initial=0) <= 1e-10 * size:
-            here[free] -= move
+        here = here * ~rows[zeros & single].any(axis=0)
         weights = self.to_working @ here
         penalized = weights[-len(rows) :]
         rounding = np.abs(rows @ here) <= 1e-13 * (np.abs(rows) @ np.abs(here))
@@ -152,26 +133,17 @@ class Basis:
         penalized[zeros & (rounding | harmless)] = 0
         return here, weights
 
-    def nearest(self, loss: Objective, scores: Array, working: Array) -> Array:
-        """The coordinates of a model that has these scores and these working weights."""
-        own, n = self.problem.objective, len(loss.X)
-        strength = _strength(own)
-        rows, wanted = strength * self.penalized, strength * working[:, own.penalized > 0]
-        normal = loss.X.T @ loss.X / n + rows.T @ rows
-        found = np.linalg.lstsq(normal, (scores @ loss.X / n + wanted @ rows).T)[0].T
-        return np.asarray(found if loss.reference is None else found - found[loss.reference])
-
 
 def unit_rows(rows: Array) -> Array:
     """Each row over its largest entry."""
     return np.asarray(rows / np.abs(rows).max(axis=1, keepdims=True, initial=1e-300))
 
 
-def _scaled_for_ridge(objective: Objective) -> Array | None:
+def _scale_for_ridge(objective: Objective) -> Array | None:
     """The columns less their means, scaled alike. None unless L2 keeps them well conditioned."""
     if objective.l1 or not objective.l2 or isinstance(objective.family, Laplace | Huber):
         return None
-    X, square = objective.X, _strength(objective) ** 2
+    X, square = objective.X, _penalty_strength(objective) ** 2
     sizes = np.einsum("ij,ij->j", X, X) / len(X)
     if sizes.sum() > MAX_RIDGE_CONDITION * square:
         return None
@@ -181,7 +153,7 @@ def _scaled_for_ridge(objective: Objective) -> Array | None:
     return np.asarray(shifts / np.sqrt(sizes + square * objective.penalized))
 
 
-def _strength(objective: Objective) -> float:
+def _penalty_strength(objective: Objective) -> float:
     """A change of 1 in a weight costs about as much as a change of this size in the scores."""
     spread = slope = 1.0
     if isinstance(objective.family, Regression) and np.ptp(y := objective.targets) > 0:

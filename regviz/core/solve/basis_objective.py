@@ -33,16 +33,11 @@ class BasisObjective:
         """L2's, over the coordinates that can move."""
         return Hessian.of_rows(self.ridge, int(self.moving.sum()))
 
-    def penalty(self, coordinates: Array) -> float:
-        """Both penalties."""
-        squares = np.square(coordinates @ self.ridge.T).sum()
-        return float(squares / 2 + np.abs(coordinates @ self.lasso.T).sum())
-
     def value(self, coordinates: Array) -> float:
         """The objective."""
-        return float(self.loss.loss(coordinates)) + self.penalty(coordinates)
+        return float(self.loss.loss(coordinates)) + penalty(coordinates, self.ridge, self.lasso)
 
-    def completed(self, hessian: Hessian) -> Hessian:
+    def complete_hessian(self, hessian: Hessian) -> Hessian:
         """The loss's Hessian plus L2's, and curvature along softmax's shifts that no step takes.
 
         A shift of every class changes no loss, and L2 is least with none. L1 picks a shift of its
@@ -58,6 +53,12 @@ class BasisObjective:
             added[int(not self.loss.penalize_intercept) :] *= 1e-20
         matrix = np.tile(np.diag(added), (outputs, outputs))
         return hessian + Hessian(matrix, lambda: np.tile(np.diag(np.sqrt(added)), outputs))
+
+
+def penalty(coordinates: Array, ridge: Array, lasso: Array) -> float:
+    """The L2 penalty plus the L1 penalty."""
+    squares = np.square(coordinates @ ridge.T).sum()
+    return float(squares / 2 + np.abs(coordinates @ lasso.T).sum())
 
 
 def usual_size(coordinates: Array, targets: Array) -> float:

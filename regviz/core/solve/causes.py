@@ -105,10 +105,14 @@ def separation(problem: Problem, direction: Array, complete: bool) -> str:
     classes = problem.classes
     members = np.array([problem.data.y == label for label in classes])
     # A level or a column that does it alone is the clearest cause. Otherwise name all that move.
-    levels, alone = one_sided(problem), _splitting(problem, members, complete)
+    levels, alone = one_sided(problem), _find_splitting_columns(problem, members, complete)
     splitting = list(dict.fromkeys(name for group in alone.values() for name in group))
     if complete:
-        columns = listing(splitting) if alone and len(classes) == 2 else _moved(problem, direction)
+        columns = (
+            listing(splitting)
+            if alone and len(classes) == 2
+            else _list_moved_columns(problem, direction)
+        )
         cause = f"The classes are perfectly separable by {columns} (complete separation)"
     elif levels:
         cause = (
@@ -124,18 +128,20 @@ def separation(problem: Problem, direction: Array, complete: bool) -> str:
             "(quasi-separation)"
         )
     else:
-        columns = listing(splitting) or _moved(problem, direction)
+        columns = listing(splitting) or _list_moved_columns(problem, direction)
         cause = f"Some data points are perfectly separable by {columns} (quasi-separation)"
     return f"{cause}. {NO_MINIMUM}"
 
 
-def has_one_sided_column(problem: Problem) -> bool:
-    """Whether one column or level alone separates some rows, which needs no fit to see."""
+def has_separating_column(problem: Problem) -> bool:
+    """Whether one column alone separates some rows, which needs no fit to see."""
     members = np.array([problem.data.y == label for label in problem.classes])
-    return bool(one_sided(problem) or _splitting(problem, members, False))
+    return bool(_find_splitting_columns(problem, members, False))
 
 
-def _splitting(problem: Problem, members: Mask, complete: bool) -> dict[int, list[str]]:
+def _find_splitting_columns(
+    problem: Problem, members: Mask, complete: bool
+) -> dict[int, list[str]]:
     """For each class, the columns in which a threshold separates it from the rest."""
     X, design = problem.objective.X, problem.design
     levelled = [each.is_indicator for each in problem.data.variables for _ in each.features]
@@ -152,17 +158,20 @@ def _splitting(problem: Problem, members: Mask, complete: bool) -> dict[int, lis
     return found
 
 
-def runaway(problem: Problem, direction: Array) -> str:
-    """Any other loss that falls for ever along these working weights."""
+def no_optimum(problem: Problem, direction: Array) -> str:
+    """The loss of some classes or counts falls for ever along these working weights."""
+    if problem.classes:
+        return separation(problem, direction, complete=False)
     if levels := one_sided(problem):
         return f"In the training data, {'; '.join(list(levels.values())[:3])}. {NO_MINIMUM}"
+    columns = _list_moved_columns(problem, direction) or "the intercept"
     return (
         "The loss has no minimum: it keeps falling as the weights of "
-        f"{_moved(problem, direction) or 'the intercept'} grow without limit. {L2_GIVES_MINIMUM}"
+        f"{columns} grow without limit. {L2_GIVES_MINIMUM}"
     )
 
 
-def _moved(problem: Problem, direction: Array) -> str:
+def _list_moved_columns(problem: Problem, direction: Array) -> str:
     reach = np.abs(direction).max(axis=0) * np.ptp(problem.objective.X, axis=0)
     names = problem.design.centered_names
     return listing(names[j] for j in np.flatnonzero(reach > 1e-6 * reach.max()))

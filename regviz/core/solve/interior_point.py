@@ -1,139 +1,168 @@
-"""Mehrotra's primal-dual interior-point method, for a quadratic plus terms that have sharp corners.
+"""Minimise a quadratic plus absolute values, by Mehrotra's primal-dual interior-point method.
 
-Each such term has pairs of positive numbers, a *size* and a *multiplier*, whose products are zero
-at the optimum. The method takes Newton steps on the conditions for an optimum, and keeps all those
-numbers positive while their products shrink together. So it sees every corner before it gets there.
+The absolute values, or *kinks*, are those of the Laplace and Huber losses and of the L1 penalty.
+Each |e| has a slope s between −1 and 1. With e = above − below, both positive, the optimum has
+above × (1 − s) = 0 and below × (1 + s) = 0. The method takes Newton steps that keep these four
+factors positive while the products shrink together. Where many points are equally good it ends in
+the middle of them, so only the terms that are zero at every optimum are zero there.
 """
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import block_diag
 
 from regviz.core import progress
-from regviz.core.arrays import Array
-from regviz.core.solve.linear_systems import Hessian, Operator
+from regviz.core.arrays import Array, Mask, tiles
+from regviz.core.solve.linear_systems import MAX_ROOT_CELLS, Hessian, Operator, triangle
 
-Changes = tuple[Array, Array]  # of a term's sizes, and of its multipliers
-MOST_CORRECTIONS = 3  # of one step. Each costs far less than a new Hessian.
-
-
-class Terms(ABC):
-    """Like terms of x, which is `(outputs, columns)`."""
-
-    sizes: Array
-    multipliers: Array
-    weight: Array | float = 1.0  # their products are kept at this multiple of the others'
-    separate_lengths = False  # whether sizes and multipliers take different parts of a step
-
-    @abstractmethod
-    def linearize(self, x: Array) -> Hessian:
-        """Prepare a step from x. Returns these terms' curvature."""
-
-    @abstractmethod
-    def pull(self, products: Array | float) -> Array:
-        """Their gradient in the Newton step that aims at these products."""
-
-    @abstractmethod
-    def changes(self, move: Array) -> Changes:
-        """What that step does to them, if it moves x so."""
-
-    def advance(self, sizes: Array, multipliers: Array) -> None:
-        """Make these changes."""
-        self.sizes, self.multipliers = self.sizes + sizes, self.multipliers + multipliers
+MAX_STEPS = 100
+MAX_STALLED = 8  # steps in a row that get no nearer, after which rounding has set the limit
+NEARBY = 1e-4  # a term's distance from its kink, as a fraction of a usual term
+SIDES = np.array([-1.0, 1.0])[:, None, None]  # how s enters 1 − s and 1 + s
 
 
-class Iterate(NamedTuple):
-    """A point on the way, and the step from it that aims straight at the optimum."""
+class Step(NamedTuple):
+    """The changes that one Newton step makes."""
 
     x: Array
-    excess: float  # about how far the objective is above its lowest
-    move: Array
-    changes: list[Changes]
+    sizes: Array
+    multipliers: Array
 
 
-def iterates(
-    hessian: Hessian | None, gradient: Array, terms: Sequence[Terms], steps: int
-) -> Iterator[Iterate]:
-    """The way from x = 0 to the minimum of ½ x·H x + g·x + the terms, for at most so many steps."""
-    x, first_gap, unmet = np.zeros(gradient.shape), 0.0, 1.0
-    # `unmet` is what is left of the other conditions' errors, which shrink with each step's length.
-    count = sum(float(np.broadcast_to(each.weight, each.sizes.shape).sum()) for each in terms)
-    for turn in range(steps + 1):
-        progress.report(1 - 0.95**turn)
-        gap = sum(float(np.vdot(each.sizes, each.multipliers)) for each in terms)
-        if turn and not 0 < gap < 1e9 * first_gap:  # rounding has spoiled the iteration
-            return
-        first_gap = first_gap or gap
-        first, *others = [each.linearize(x) for each in terms] + ([hessian] if hessian else [])
-        solve = sum(others, first).inverse()
-        pull = gradient + hessian.times(x) if hessian else gradient
-        move, changes = _step(solve, pull, terms, [0.0] * len(terms))
-        yield Iterate(x, max(gap, unmet * first_gap), move, changes)
-        if turn == steps:
-            return
+class Kinks:
+    """The terms |e|, where e = `at_zero` + x `rows`ᵀ. At the start every product is `product`.
 
-        # The better that step would do, the smaller the products that the real one aims at.
-        primal, dual = _longest(terms, changes)
-        hoped = sum(
-            float(np.vdot(each.sizes + primal * sizes, each.multipliers + dual * multipliers))
-            for each, (sizes, multipliers) in zip(terms, changes, strict=True)
-        )
-        centering = min(1.0, max(hoped / gap, 0.05)) ** 3
-        trust = min(1.0, primal / 0.03, dual / 0.03)  # in what a very short step says of the rest
-        aims = [
-            each.weight * centering * gap / count - trust * sizes * multipliers
-            for each, (sizes, multipliers) in zip(terms, changes, strict=True)
-        ]
-        move, changes = _lengthened(solve, pull, terms, aims, centering * gap / count)
-        primal, dual = _longest(terms, changes, 1 - min(0.01, centering))
-        x, unmet = x + primal * move, (1 - min(primal, dual)) * unmet
-        for each, (sizes, multipliers) in zip(terms, changes, strict=True):
-            each.advance(primal * sizes, dual * multipliers)
-            del sizes, multipliers  # or they would stay in memory through the next step
-
-
-def _step(
-    solve: Operator, pull: Array, terms: Sequence[Terms], aims: Sequence[Array | float]
-) -> tuple[Array, list[Changes]]:
-    move = -solve(sum((each.pull(aim) for each, aim in zip(terms, aims, strict=True)), pull))
-    return move, [each.changes(move) for each in terms]
-
-
-def _lengthened(
-    solve: Operator, pull: Array, terms: Sequence[Terms], aims: list[Array], product: float
-) -> tuple[Array, list[Changes]]:
-    """The step with these aims, after Gondzio's corrections for the few pairs that cut it short.
-
-    Each tries a longer step, and aims every product that would stray back to near `product`.
+    A term with a `width` is Huber's instead: e² / (2 width) up to that width, and then straight.
     """
-    move, changes = _step(solve, pull, terms, aims)
-    lengths = _longest(terms, changes)
-    for _ in range(MOST_CORRECTIONS):
-        if min(lengths) > 0.8:
-            break
-        primal, dual = (min(1.0, length + 0.3) for length in lengths)
-        for i, (each, (sizes, multipliers)) in enumerate(zip(terms, changes, strict=True)):
-            reached = (each.sizes + primal * sizes) * (each.multipliers + dual * multipliers)
-            low, high = each.weight * product / 10, each.weight * product * 10
-            aims[i] = aims[i] + np.maximum(reached.clip(low, high) - reached, -high)
-        corrected = _step(solve, pull, terms, aims)
-        longer = _longest(terms, corrected[1])
-        if sum(longer) < 1.01 * sum(lengths):
-            break
-        (move, changes), lengths = corrected, longer
-    return move, changes
+
+    def __init__(
+        self, rows: Array, at_zero: Array, product: float, width: Array | float = 0.0
+    ) -> None:
+        self.rows, self.at_zero, self.width = rows, at_zero, width
+        product, e = max(product, 1e-140), at_zero - np.clip(at_zero, -width, width)
+        smaller = product * (1 + product / (np.hypot(product, e) + np.abs(e))) / 2
+        self.sizes = smaller + np.maximum(-SIDES * e, 0)  # above and below
+        # s and the multipliers, 1 − s and 1 + s, are each kept, so that any of them can be tiny.
+        self.multipliers = product / self.sizes
+        self.slopes = e / (product + np.hypot(product, e))
+
+    def value(self, x: Array) -> float:
+        """The sum of the terms."""
+        sizes = np.abs(self.at_zero + x @ self.rows.T)
+        within = np.minimum(sizes, self.width)
+        return float((sizes - within + within**2 / (2 * self.width + 1e-300)).sum())
+
+    def linearize(self, x: Array) -> Hessian:
+        """Prepare the steps from x. Returns the curvature that the terms add to them."""
+        self.e = self.at_zero + x @ self.rows.T
+        self.ratios = self.sizes / self.multipliers
+        self.curvatures = 1 / (self.width + self.ratios[0] + self.ratios[1])
+        (outputs, columns), roots = x.shape, np.sqrt(self.curvatures)
+        blocks = np.zeros((outputs, columns, outputs, columns))
+        for tile in tiles(len(self.rows), columns):
+            for output, root in enumerate(roots):
+                scaled = self.rows[tile].T * root[tile]
+                blocks[output, :, output] += scaled @ scaled.T
+
+        def make_root() -> Array:
+            return np.asarray(block_diag(*(triangle(self.rows * root[:, None]) for root in roots)))
+
+        small = self.rows.size < MAX_ROOT_CELLS
+        return Hessian(blocks.reshape(x.size, -1), make_root if small else None)
+
+    def newton_step(self, solve: Operator, gradient: Array, products: Array | float) -> Step:
+        """The step that aims at these products, where the quadratic has this gradient."""
+        aims = products / self.multipliers
+        drift = self.curvatures * (self.e - self.width * self.slopes - aims[0] + aims[1])
+        move = -solve(gradient + (self.slopes + drift) @ self.rows)
+        multipliers = SIDES * (drift + self.curvatures * (move @ self.rows.T))
+        return Step(move, aims - self.sizes - self.ratios * multipliers, multipliers)
+
+    def longest_length(self, step: Step, fraction: float = 1.0) -> float:
+        """The part of a step, at most all, that takes some factor this far toward 0."""
+        falls = -(step.sizes / self.sizes).min(), -(step.multipliers / self.multipliers).min()
+        return float(fraction / max(fraction, *falls))
+
+    def advance(self, step: Step, length: float) -> None:
+        """Take this part of a step."""
+        self.sizes += length * step.sizes
+        self.multipliers += length * step.multipliers
+        self.slopes += length * step.multipliers[1]
 
 
-def _longest(
-    terms: Sequence[Terms], changes: Sequence[Changes], fraction: float = 1.0
-) -> tuple[float, float]:
-    """The parts of a step that take some size, and some multiplier, this far toward 0."""
-    primal = dual = fraction
-    for each, (sizes, multipliers) in zip(terms, changes, strict=True):
-        primal = max(primal, -float((sizes / each.sizes).min()))
-        dual = max(dual, -float((multipliers / each.multipliers).min()))
-    if not any(each.separate_lengths for each in terms):
-        primal = dual = max(primal, dual)
-    return fraction / primal, fraction / dual
+class Minimum(NamedTuple):
+    """Of a quadratic plus kinks."""
+
+    x: Array
+    slopes: Array  # of each term
+    on_kink: Mask  # the terms that are zero, or within their width
+
+
+def minimize(
+    hessian: Hessian, gradient: Array, kinks: Kinks, enough: Callable[[Array], float], size: float
+) -> Minimum:
+    """Minimise ½ x·H x + g·x + the kinks, until it is within `enough(x)` of its lowest.
+
+    `size` is that of the coordinates which x is added to.
+    """
+
+    def value(x: Array) -> float:
+        return float(np.vdot(gradient + hessian.times(x) / 2, x)) + kinks.value(x)
+
+    x, excesses = np.zeros(gradient.shape), []
+    # Each step shrinks the errors of the other conditions by its length. `unmet` is what is left.
+    gap = unmet = first_gap = float(np.vdot(kinks.sizes, kinks.multipliers))
+    for turn in range(MAX_STEPS + 1):
+        progress.report(1 - 0.95**turn)
+        solve = (kinks.linearize(x) + hessian).inverse()
+        gradient_here = gradient + hessian.times(x)
+        predictor = kinks.newton_step(solve, gradient_here, 0.0)
+        excess = max(gap, unmet)  # about how far the objective is above its lowest
+        if unmet < 0.001 * first_gap:  # until then, the gap may have to rise
+            excesses.append(excess)
+        stalled = len(excesses) > MAX_STALLED and excess >= excesses[-MAX_STALLED]
+        spoiled = not 0 < gap < 1e9 * first_gap
+        if excess <= max(enough(x), 1e-130) or stalled or spoiled or turn == MAX_STEPS:
+            break
+
+        # The better the predictor would do, the smaller the products that the corrector aims at.
+        length = kinks.longest_length(predictor)
+        sizes = kinks.sizes + length * predictor.sizes
+        predicted_gap = float(np.vdot(sizes, kinks.multipliers + length * predictor.multipliers))
+        centering = min(1.0, max(predicted_gap / gap, 0.05)) ** 3
+        # Mehrotra's second-order term is scaled by that length. At full size, the steps can cycle.
+        aims = centering * gap / sizes.size - length * predictor.sizes * predictor.multipliers
+        corrector = kinks.newton_step(solve, gradient_here, aims)
+        length = kinks.longest_length(corrector, 1 - min(0.01, centering))
+        kinks.advance(corrector, length)
+        x, unmet = x + length * corrector.x, (1 - length) * unmet
+        gap = float(np.vdot(kinks.sizes, kinks.multipliers))
+
+    # The predictor aims at products of zero, so it takes the terms that belong on a kink onto it.
+    # It only halves one whose slope there is ±1. Far from the minimum, it can cross other kinks.
+    if value(x + predictor.x) <= value(x) + excess:
+        x = x + predictor.x
+    size += np.abs(x[:, 1:]).max(initial=0)
+    return _identify_kinks(kinks, x, predictor, gradient + hessian.times(x), size)
+
+
+def _identify_kinks(kinks: Kinks, x: Array, last: Step, gradient: Array, size: float) -> Minimum:
+    """Find the terms that the last step puts on their kinks, and the slope of every term."""
+    before, unsaturated = np.abs(kinks.e), np.abs(kinks.slopes) < 0.999
+    usual = size * np.maximum(kinks.rows.max(axis=1), -kinks.rows.min(axis=1))
+    # Among equally good points, rounding decides that step. So it judges only the terms nearby.
+    nearby = np.abs(before - kinks.width) < NEARBY * usual
+    landed = np.abs(kinks.e + nearby * (last.x @ kinks.rows.T))
+    rounding = 1e-10 * usual * unsaturated
+    on_kink = landed <= np.maximum(0.6 * before + rounding, (1 + 1e-5) * kinks.width)
+
+    # On a kink, a slope's change is a tiny number times a huge one, and so is inexact. There the
+    # slopes are set to balance the rest of the gradient.
+    inexact = (on_kink | unsaturated) & (kinks.width == 0)
+    slopes = np.clip(kinks.slopes + last.multipliers[1] * ~inexact, -1, 1)
+    for own, some, left in zip(slopes, inexact, gradient + slopes @ kinks.rows, strict=True):
+        room = 1 - np.abs(own[some]) + 1e-9
+        own[some] -= room * np.linalg.lstsq(kinks.rows[some].T * room, left, rcond=1e-13)[0]
+    return Minimum(x, slopes, on_kink)

@@ -15,8 +15,8 @@ from regviz.core.checks import InputError
 from regviz.core.problem import Problem
 from regviz.core.problem.data import Dataset
 
-RARE = 1000  # rows, at most
-SPENT_PULL = 1e-6  # a row that separates pulls less than this, once Newton's method has ended
+MAX_RARE_ROWS = 1000  # of a level that is fitted alone
+TINY_GRADIENT = 1e-6  # a separated row's gradient is below this once Newton's method has ended
 
 
 class Level(NamedTuple):
@@ -57,15 +57,15 @@ def one_sided(problem: Problem) -> dict[str, str]:
     return found
 
 
-def doubtful(problem: Problem, weights: Array) -> Iterator[tuple[str, Problem]]:
+def find_doubtful(problem: Problem, weights: Array) -> Iterator[tuple[str, Problem]]:
     """Each rare level that may separate at these weights, and the problem of its own curve."""
     data, degree, objective = problem.data, problem.design.degree, problem.objective
     if degree == 1 or len(data.variables) == 1:
         return
-    pulls = np.abs(problem.family.gradient(objective.scores(weights), objective.targets))
+    gradients = np.abs(problem.family.gradient(objective.scores(weights), objective.targets))
     owners = np.array([place for place, each in enumerate(data.variables) for _ in each.features])
     for name, rows, place in levels_of(data):
-        if rows.sum() <= RARE and (pulls[:, rows] < SPENT_PULL).any():
+        if rows.sum() <= MAX_RARE_ROWS and (gradients[:, rows] < TINY_GRADIENT).any():
             others = [each for i, each in enumerate(data.variables) if i != place]
             own = Dataset(
                 data.X[np.ix_(rows, owners != place)],

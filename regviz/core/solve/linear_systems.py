@@ -6,13 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import lapack
 
-from regviz.core import progress
 from regviz.core.arrays import Array
 from regviz.core.lazy import lazy
 
 Operator = Callable[[Array], Array]
 
-MIN_PIVOT = 1e-5  # below this, Cholesky has lost too many of the flattest direction's digits
+MIN_PIVOT = 1e-4  # below this, Cholesky has lost too many of the flattest direction's digits
 MIN_ROOT = 1e-12  # the same for QR, which adds this much in every direction
 # Beyond so many weights, or rows × weights, QR would take too long.
 MAX_ROOT_SIZE, MAX_ROOT_CELLS = 210, 200_000
@@ -20,39 +19,41 @@ MAX_ROOT_SIZE, MAX_ROOT_CELLS = 210, 200_000
 
 @dataclass(frozen=True, eq=False)
 class Hessian:
-    """H as a matrix and, where that is affordable, a way to make rows R with H = Rᵀ R.
+    """H as a matrix and, where that is affordable, a way to make a root R, with H = Rᵀ R.
 
-    Forming H squares the rows' condition number. Where that loses a direction, the rows are used.
+    Forming H squares R's condition number. Where that loses a direction, R is used.
     """
 
     matrix: Array
-    make_rows: Callable[[], Array] | None = None
+    make_root: Callable[[], Array] | None = None
 
     def __add__(self, other: "Hessian") -> "Hessian":
-        if self.make_rows is None or other.make_rows is None:
+        if self.make_root is None or other.make_root is None:
             return Hessian(self.matrix + other.matrix)
-        return Hessian(self.matrix + other.matrix, lambda: np.vstack([self.rows, other.rows]))
+        return Hessian(self.matrix + other.matrix, lambda: np.vstack([self.root, other.root]))
 
     @classmethod
     def of_rows(cls, rows: Array, outputs: int = 1) -> "Hessian":
         """Rᵀ R, in each output's own block."""
-        return cls(_repeated(rows.T @ rows, outputs), lambda: _repeated(rows, outputs))
+        return cls(
+            _repeat_on_diagonal(rows.T @ rows, outputs), lambda: _repeat_on_diagonal(rows, outputs)
+        )
 
     @lazy
-    def rows(self) -> Array:
+    def root(self) -> Array:
         """R."""
-        assert self.make_rows is not None
-        return self.make_rows()
+        assert self.make_root is not None
+        return self.make_root()
 
     @property
-    def uses_rows(self) -> bool:
+    def uses_root(self) -> bool:
         """Whether the matrix has proved too inexact."""
-        return "rows" in vars(self)
+        return "root" in vars(self)
 
     def times(self, x: Array) -> Array:
         """H x."""
         flat = x.ravel()
-        product = self.rows @ flat @ self.rows if self.uses_rows else self.matrix @ flat
+        product = self.root @ flat @ self.root if self.uses_root else self.matrix @ flat
         return np.asarray(product.reshape(x.shape))
 
     def inverse(self) -> Operator:
@@ -60,8 +61,8 @@ class Hessian:
         diagonal = self.matrix.diagonal()
         unit = 1 / np.sqrt(np.maximum(diagonal, max(1e-60 * diagonal.max(), 1e-200)))
         factor = _cholesky(self.matrix * unit * unit[:, None])
-        if factor.diagonal().min() < MIN_PIVOT and self.make_rows and len(unit) <= MAX_ROOT_SIZE:
-            rows = np.vstack([self.rows * unit, MIN_ROOT * np.eye(len(unit))])
+        if factor.diagonal().min() < MIN_PIVOT and self.make_root and len(unit) <= MAX_ROOT_SIZE:
+            rows = np.vstack([self.root * unit, MIN_ROOT * np.eye(len(unit))])
             # With the largest rows first, the small ones keep their digits.
             factor = np.asarray(np.linalg.qr(rows[np.argsort(-np.abs(rows).max(axis=1))], mode="r"))
 
@@ -72,7 +73,7 @@ class Hessian:
         return solve
 
 
-def _repeated(block: Array, count: int) -> Array:
+def _repeat_on_diagonal(block: Array, count: int) -> Array:
     """So many copies of the block, along a diagonal."""
     result = np.zeros((count, len(block), count, block.shape[1]))
     np.einsum("kakb->kab", result)[...] = block
@@ -94,24 +95,3 @@ def _cholesky(matrix: Array) -> Array:
         except np.linalg.LinAlgError:
             if (added := 30 * added) > 1e3 * len(matrix):
                 raise
-
-
-def conjugate_gradients(
-    times: Operator, precondition: Operator, b: Array, tolerance: float, most: int
-) -> tuple[Array, bool]:
-    """x from at most so many products with H, and whether the residual fell to `tolerance` × b."""
-    x, residual = np.zeros(b.shape), b.copy()
-    direction = precondition(residual)
-    first = size = float(np.vdot(residual, direction))
-    for turn in range(most):
-        progress.checkpoint()
-        product = times(direction)
-        if not (curvature := float(np.vdot(direction, product))) > 0:
-            return (x if turn else direction), size == 0
-        x += size / curvature * direction
-        residual -= size / curvature * product
-        conditioned, last = precondition(residual), size
-        if (size := float(np.vdot(residual, conditioned))) <= tolerance**2 * first:
-            return x, True
-        direction = conditioned + size / last * direction
-    return x, False

@@ -1,19 +1,17 @@
 """The one test that weights must pass to be called an optimum.
 
-A convex objective is least where the pulls of the rows and of the penalty cancel. They are added up
-along each direction of a well-conditioned basis, where none can hide behind a larger one.
+A convex objective is least where the gradients of the rows and of the penalty cancel. They are
+added up along each direction of a well-conditioned basis, so none can hide behind a larger one.
 """
-
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import blas
 
-from regviz.core.arrays import Array, Mask
+from regviz.core.arrays import Array
 from regviz.core.solve.basis import Basis
+from regviz.core.solve.result import RESOLUTION, Result
 
-RESOLUTION = 1e-13  # a solver ends once it can gain no more than this fraction of the objective
-TOLERANCE = 1e-5  # what may be left of the pulls, as a fraction of their size
+TOLERANCE = 1e-5  # what may be left of the gradients, as a fraction of their size
 ROUNDING = 1e-14  # of a sum, as a fraction of its terms
 ON_KINK = 1e-7  # how far a score may be from a kink, as a fraction of the labels' spread
 MAX_SCORE_ERROR = 1e-3  # from rounding, as a fraction of the labels' spread
@@ -21,32 +19,19 @@ MAX_KEPT_CONDITION = 1e10
 LASSO_GAP = 1e-9  # what L1's claimed slopes may miss of it, as a fraction of the objective
 
 
-@dataclass(frozen=True, eq=False)
-class Result:
-    """Where a solver ended, and the slopes that it claims wherever the objective has a kink."""
-
-    coordinates: Array
-    finished: bool  # False if it ran out of steps
-    zeros: Mask | None = None  # under L1: the penalised weights that are on their kinks
-    lasso_slopes: Array | None = None  # under L1: of each penalised weight's absolute value
-    loss_slopes: Array | None = None  # of each row's loss, for Laplace and Huber
-    held_rows: Mask | None = None  # for those losses: the rows that are not on a straight piece
-
-
-def holds(basis: Basis, result: Result, centered: Array, value: float) -> bool:
+def is_optimum(basis: Basis, result: Result, centered: Array, value: float) -> bool:
     """Whether a solver's result is an optimum. Its objective is `value`.
 
-    The rows' pulls are worked out anew from `centered`, the weights that predictions will use. At a
-    kink the slope may be anything between those on its two sides, and there the claim is taken.
+    The rows' gradients are worked out anew from `centered`, the weights that predictions will use.
+    At a kink the slope may be anything between those on its two sides, so the method's is taken.
     """
     objective, coordinates = basis.centered.objective, result.coordinates
     family, X, y = objective.family, objective.X, objective.targets
-    weighted = X if basis.row_weights is None else X * basis.row_weights[:, None]
-    column_sizes = np.sqrt(np.einsum("ij,ij->j", weighted, weighted) / len(X))
+    column_sizes = np.sqrt(np.einsum("ij,ij->j", X, X) / len(X))
     cancellation = column_sizes @ np.abs(basis.to_scores)  # in the column of each coordinate
     terms = float((np.abs(centered) @ column_sizes + np.abs(coordinates) @ cancellation).max())
 
-    if _too_inexact(basis, terms):
+    if _is_too_inexact(basis, terms):
         return False
 
     scores = objective.scores(centered)
@@ -56,7 +41,7 @@ def holds(basis: Basis, result: Result, centered: Array, value: float) -> bool:
         near = 100 * ROUNDING * terms + ON_KINK * (np.median(deviations) or np.mean(deviations))
         sides = (family.gradient(scores + shift, y) for shift in (-near, near))
         slopes = np.clip(result.loss_slopes, *sides)
-    size = _root_mean_square(slopes if basis.row_weights is None else slopes / basis.row_weights)
+    size = _root_mean_square(slopes)
     if basis.problem.classes:  # a row's curvature is about as large as its slope
         size *= 1 + ROUNDING / TOLERANCE * terms
     else:  # the slopes of a perfect fit are all rounding
@@ -78,14 +63,14 @@ def holds(basis: Basis, result: Result, centered: Array, value: float) -> bool:
         if (np.abs(charges) - claimed * charges).sum() > LASSO_GAP * value + rounding:
             return False
         penalties.append((basis.lasso, claimed))
-    for rows, pulls in penalties:
-        left += pulls @ rows
-        allowed += TOLERANCE * np.abs(pulls).max(axis=0) @ np.abs(rows)
+    for rows, term_slopes in penalties:
+        left += term_slopes @ rows
+        allowed += TOLERANCE * np.abs(term_slopes).max(axis=0) @ np.abs(rows)
     moving = basis.problem.objective.free[:: X.shape[1]]
     return bool((np.abs(left[moving]) <= allowed).all())
 
 
-def _too_inexact(basis: Basis, terms: float) -> bool:
+def _is_too_inexact(basis: Basis, terms: float) -> bool:
     """Whether rounding is so large that any weights would pass."""
     y, columns = basis.problem.objective.targets, basis.columns
     if 1e-16 * terms > MAX_SCORE_ERROR * np.std(y) + 1e-12 * np.abs(y).max():

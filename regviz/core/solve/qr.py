@@ -51,8 +51,8 @@ class Columns:
         lengths = np.linalg.norm(unit, axis=0)
         unit /= np.where(lengths > 0, lengths, 1.0)
         kept, follows = list(range(count)), {}
-        if not _independent(unit):
-            kept = _kept(unit, n)
+        if not _are_independent(unit):
+            kept = _find_independent_columns(unit, n)
             others = sorted(set(range(count)) - set(kept))
             factor = np.asarray(np.linalg.qr(unit[:, [*kept, *others]], mode="r"))
             for place, j in enumerate(others, len(kept)):
@@ -90,7 +90,7 @@ class Columns:
         return weights
 
 
-def _kept(unit: Array, most: int) -> list[int]:
+def _find_independent_columns(unit: Array, most: int) -> list[int]:
     """The columns that are independent of earlier ones.
 
     Gram-Schmidt finds those that plainly are not. Only if the rest are still dependent does each
@@ -104,16 +104,16 @@ def _kept(unit: Array, most: int) -> list[int]:
         rest -= spanned @ rest @ spanned
         if len(kept) < most and (length := np.linalg.norm(rest)) > DEPENDENT:
             kept, spanned = [*kept, j], np.vstack([spanned, rest / length])
-    if _independent(unit[:, kept]):
+    if _are_independent(unit[:, kept]):
         return kept
     kept = []
     for j in range(unit.shape[1]):
-        if len(kept) < most and _independent(unit[:, [*kept, j]]):
+        if len(kept) < most and _are_independent(unit[:, [*kept, j]]):
             kept.append(j)
     return kept
 
 
-def _independent(unit: Array) -> bool:
+def _are_independent(unit: Array) -> bool:
     singular = np.linalg.svd(unit, compute_uv=False)
     return bool(singular[-1] > DEPENDENT * singular[0])
 

@@ -4,10 +4,10 @@ import numpy as np
 
 from regviz.core.arrays import Array
 from regviz.core.models.huber import Huber
-from regviz.core.solve import kinks
+from regviz.core.solve import interior_point
 from regviz.core.solve.basis_objective import BasisObjective
 from regviz.core.solve.linear_systems import Hessian
-from regviz.core.solve.optimality import RESOLUTION, Result
+from regviz.core.solve.result import RESOLUTION, Result
 
 
 def minimize(objective: BasisObjective) -> Result:
@@ -23,7 +23,7 @@ def minimize(objective: BasisObjective) -> Result:
         start[0, 0] = np.median(y) / X[0, 0]
     errors = start[0, 0] * X[:, 0] - y
     losses = loss.family.loss(errors[None], np.zeros((1, n)))
-    terms = kinks.Kinks(
+    terms = interior_point.Kinks(
         np.vstack([steepest * X, n * lasso]) if len(lasso) or steepest != 1 else X,
         np.r_[steepest * errors, np.zeros(len(lasso))][None],
         float(losses.mean()),
@@ -40,7 +40,7 @@ def minimize(objective: BasisObjective) -> Result:
         return RESOLUTION * min(typical, now + RESOLUTION * typical)
 
     size = float(np.median(np.abs(errors)) or np.mean(np.abs(errors)))
-    found = kinks.minimize(hessian, 0 * start, terms, enough, size)
+    found = interior_point.minimize(hessian, 0 * start, terms, enough, size)
     return Result(
         start + found.x,
         finished=True,

@@ -6,8 +6,7 @@ small gradient settles that. Counts are alike: those of 0 may fall, and the othe
 """
 
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,16 +16,8 @@ from regviz.core.models.family import Kind
 from regviz.core.problem.objective import Objective
 
 FIRM_CURVATURE = 1e-6  # no separating direction curves this much once Newton's method has ended
-FIRM_PULL = 1e-4  # and no margin that still pulls this hard rises along one
+FIRM_GRADIENT = 1e-4  # and no margin whose gradient is this large rises along one
 MAX_ROUNDS = 100
-
-
-@dataclass(frozen=True, eq=False)
-class Separation:
-    """A separating direction. It is `complete` when it raises every margin."""
-
-    direction: Array
-    complete: bool
 
 
 class UndecidedError(Exception):
@@ -40,50 +31,32 @@ def margins(scores: Array, targets: Array) -> Array:
     return np.asarray(np.einsum("ki,ki->i", scores, targets) - scores)
 
 
-def leads(scores: Array) -> Array:
-    """By how much each row's likeliest class leads the next: its distance from a boundary."""
-    if len(scores) == 1:
-        return np.asarray(np.abs(scores[0]))
-    ordered = np.partition(scores, -2, axis=0)
-    return np.asarray(ordered[-1] - ordered[-2])
-
-
-def splits(scores: Array, targets: Array) -> bool:
+def splits_all_rows(scores: Array, targets: Array) -> bool:
     """Whether these scores put every row in its own class."""
     each = margins(scores, targets)
     return bool((each if len(targets) == 1 else each + targets).min() > 1e-9)
 
 
-def find(loss: Objective, weights: Array) -> Separation | None:
-    """The separation, if there is one, given the weights at which Newton's method ended.
+def find_direction(loss: Objective, weights: Array) -> Array | None:
+    """A separating direction, if there is one, given the weights at which Newton's method ended.
 
     The loss has no penalty, no redundancy, and orthogonal columns of mean square 1.
     """
-    scores = loss.scores(weights)
-    if splits(scores, loss.targets):
-        return Separation(weights, complete=True)
-    if np.linalg.eigvalsh(loss.hessian(weights))[0] > FIRM_CURVATURE:
+    if loss.family.kind is Kind.NUMBER:  # counts of 0 are like a class, and the others must stay
+        held = loss.targets[0] > loss.family.mean_range[0]
+        loss = replace(loss, targets=np.zeros(loss.targets.shape))
+        rows, _, signs = _margin_places(loss.targets)
+    elif np.linalg.eigvalsh(loss.hessian(weights))[0] > FIRM_CURVATURE:
         return None
-    rows, other, signs = _margin_places(loss.targets)
-    firm = np.abs(loss.family.gradient(scores, loss.targets))[other, rows] > FIRM_PULL
-    open_directions = _unchanging(loss, rows[firm], signs[:, firm])
-    if not len(open_directions):
-        return None
-    direction = _separating(loss, open_directions)
-    return None if direction is None else Separation(direction, complete=False)
+    else:
+        rows, other, signs = _margin_places(loss.targets)
+        slopes = loss.family.gradient(loss.scores(weights), loss.targets)
+        held = np.abs(slopes)[other, rows] > FIRM_GRADIENT
+    neutral = _find_neutral_directions(loss, rows[held], signs[:, held])
+    return _find_separating_mix(loss, neutral) if len(neutral) else None
 
 
-def find_falling(loss: Objective) -> Separation | None:
-    """For counts: a direction that lowers some scores whose label is 0, and changes no others."""
-    held = loss.targets[0] > loss.family.mean_range[0]
-    as_class = replace(loss, targets=np.zeros(loss.targets.shape))
-    rows, _, signs = _margin_places(as_class.targets)
-    open_directions = _unchanging(as_class, rows[held], signs[:, held])
-    direction = _separating(as_class, open_directions) if len(open_directions) else None
-    return None if direction is None else Separation(direction, complete=False)
-
-
-def ruled_out(loss: Objective, scores: Array, spans: Callable[[Indices], bool]) -> bool:
+def is_ruled_out(loss: Objective, scores: Array, spans: Callable[[Indices], bool]) -> bool:
     """A proof that the optimum near these scores exists. False proves nothing.
 
     Two classes cannot part if the rows with a firm margin between them span every direction.
@@ -91,9 +64,11 @@ def ruled_out(loss: Objective, scores: Array, spans: Callable[[Indices], bool]) 
     if loss.family.kind is Kind.NUMBER:
         return spans(np.flatnonzero(loss.targets[0] > loss.family.mean_range[0]))
     if len(scores) == 1:
-        return spans(np.flatnonzero(np.abs(loss.family.gradient(scores, loss.targets)) > FIRM_PULL))
+        return spans(
+            np.flatnonzero(np.abs(loss.family.gradient(scores, loss.targets)) > FIRM_GRADIENT)
+        )
     own, groups = loss.targets > 0, np.arange(len(scores))
-    firm = loss.family.mean(scores) > FIRM_PULL
+    firm = loss.family.mean(scores) > FIRM_GRADIENT
     for k, other in zip(*np.triu_indices(len(scores), 1), strict=True):
         rows = np.flatnonzero(own[k] & firm[other] | own[other] & firm[k])
         if groups[k] != groups[other] and spans(rows):
@@ -110,15 +85,6 @@ def span_widely(X: Array, whitening: Array, rows: Indices) -> bool:
     return bool(values[0] > 1e-4 * values[-1])  # a row on the edge of a split spans too little
 
 
-def plainly_separable(loss: Objective) -> bool:
-    """A quick proof for a few rows, with no fit. False proves nothing."""
-    sizes = np.abs(loss.X).max(axis=0, initial=1e-300)
-    directions = np.eye(loss.free.size).reshape(-1, *loss.shape) / sizes
-    with suppress(UndecidedError):
-        return _separating(loss, directions) is not None
-    return False
-
-
 def _margin_places(targets: Array) -> tuple[Indices, Indices, Array]:
     """Each margin's row and output, and `(outputs, margins)`: how that row's scores enter it."""
     if len(targets) == 1:
@@ -128,7 +94,7 @@ def _margin_places(targets: Array) -> tuple[Indices, Indices, Array]:
     return rows, other, signs - (np.arange(len(targets))[:, None] == other)
 
 
-def _unchanging(loss: Objective, rows: Indices, signs: Array) -> Array:
+def _find_neutral_directions(loss: Objective, rows: Indices, signs: Array) -> Array:
     """Orthonormal directions, `(count, outputs, columns)`, that leave these margins as they are."""
     outputs, columns = loss.shape
     gram = np.zeros((outputs, columns, outputs, columns))
@@ -157,7 +123,7 @@ def _unchanging(loss: Objective, rows: Indices, signs: Array) -> Array:
     )
 
 
-def _separating(loss: Objective, directions: Array) -> Array | None:
+def _find_separating_mix(loss: Objective, directions: Array) -> Array | None:
     """A mix of these directions that separates, if there is one.
 
     It is the nearest such mix to a target, by non-negative least squares on the margins that have
@@ -169,8 +135,8 @@ def _separating(loss: Objective, directions: Array) -> Array | None:
     rows, other, signs = _margin_places(loss.targets)
     flat = directions.reshape(len(directions), -1)
     lengths = np.sqrt(np.einsum("ij,ij->i", loss.X, loss.X))[rows]
-    pulls = np.array([np.bincount(rows, sign / lengths, len(loss.X)) for sign in signs])
-    target = flat @ (pulls @ loss.X).ravel()
+    totals = np.array([np.bincount(rows, sign / lengths, len(loss.X)) for sign in signs])
+    target = flat @ (totals @ loss.X).ravel()
     scale, mix, held = np.linalg.norm(target), target, np.zeros((0, len(flat)))
     for _ in range(MAX_ROUNDS):
         progress.checkpoint()

@@ -43,7 +43,7 @@ def choices(experiment: Experiment) -> Choices:
 def _with_each_reference(free: Experiment) -> Choices:
     """Softmax regression with each class's weights held at zero."""
     labels = free.problem.classes
-    cases = [(free.variant(reference=str(label)).problem, free.solution) for label in labels]
+    cases = [(free.variant(reference=str(label)).problem,) for label in labels]
     fits, names = free.cached_each(solve, cases), look.class_names(labels)
     failed = [name for name, fit in zip(names, fits, strict=True) if not fit.found]
     note = (

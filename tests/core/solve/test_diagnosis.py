@@ -142,8 +142,8 @@ def test_many_rows_get_the_verdict_and_the_weights_of_the_table_that_they_repeat
         "model=logistic&features=2&n=300&noise=0.3&seed=131&degree=5",
     ],
 )
-def test_classes_that_nearly_separate_reach_weights_where_the_rows_pulls_cancel(link):
-    """Newton's method alone needs hundreds of steps for each of these."""
+def test_classes_that_nearly_separate_reach_weights_where_the_gradient_is_zero(link):
+    """Most of Newton's steps for these are cut short by a row that nears a boundary."""
     experiment = open_link(f"data?{link}")
     objective, solution = experiment.objective, experiment.solution
     errors = objective.family.mean(solution.weights @ objective.X.T) - objective.targets

@@ -8,9 +8,7 @@ import pandas as pd
 import pytest
 
 import regviz
-from regviz.core.problem import Problem
 from regviz.core.solve import newton, robust
-from regviz.core.solve.basis import Basis
 from regviz.core.solve.qr import Columns
 from regviz.figures.views import scene_of
 from tests.opening import open_link
@@ -18,6 +16,34 @@ from tests.precise_solver import lowest_objective
 
 YEARS = Path(__file__).parents[2] / "cases" / "powers_of_year.csv"
 MODELS = ["linear", "laplace", "huber", "logistic", "probit", "softmax"]
+# `lowest_objective(X, y, model, **settings)` of each `awkward_problem`, for the seeds 0 to 8. They
+# are stored because that solver takes up to three seconds over each.
+LOWEST_OBJECTIVES = {
+    "linear": [
+        3.671039146e-07, 0.3482683798, 0.7003349628, 0.2652408411, 0.3997286051,
+        3.56034416e-07, 7.204908953e-07, 21606052.79, 32861304.69,
+    ],
+    "laplace": [
+        999.9535788, 5094.234712, 9820.722977, 0.3361824802, 0.7967676919,
+        0.4443659924, 0.0003379076321, 0.0004119492769, 6145.497745,
+    ],
+    "huber": [
+        6.365257367e-07, 8.373763545e-07, 2.919667759e-06, 6562.413164, 6917.026744,
+        0.3705323329, 0.688621909, 0.3361331838, 7.069481475e-07,
+    ],
+    "logistic": [
+        0.5223361406, 0.5191947618, 0.6931471806, 1.961351085e-06, 0.6931471806,
+        0.6931471806, 0.4373820503, 0.6710644323, 0.6931471806,
+    ],
+    "probit": [
+        0.397409093, 0.3805347966, 0.4703613077, 0.6815049318, 0.296466166,
+        0.6187272839, 0.6182501459, 0.6931471806, 0.6912260352,
+    ],
+    "softmax": [
+        1.072576354, 0.9057430853, 1.086174488, 0.9844957791, 0.9754696097,
+        0.7530150295, 0.9217079614, 0.8939771646, 1.028760627,
+    ],
+}  # fmt: skip
 
 
 def awkward_problem(model, seed):
@@ -53,7 +79,7 @@ def test_a_fit_reaches_the_objective_of_a_solver_in_high_precision(model, seed):
     X, y, settings = awkward_problem(model, seed)
     best = regviz.fit(regviz.Dataset(X, y), model, **settings)
     assert best.status == "optimum" or "flat at its minimum" in best.notes[0]
-    assert best.loss == pytest.approx(lowest_objective(X, y, model, **settings), rel=1e-7)
+    assert best.loss == pytest.approx(LOWEST_OBJECTIVES[model][seed], rel=1e-7)
 
 
 @pytest.mark.parametrize(
@@ -160,19 +186,10 @@ def test_a_solver_that_ends_a_little_off_is_found_out(model, penalty, sample, mo
     assert best.notes[0].startswith("The fit did not converge")
 
 
-def test_a_rough_first_step_from_the_optimum_is_tried_again_more_exactly(sample, monkeypatch):
-    objective = Basis.of(Problem.of(sample("softmax", 61), "softmax", l1=0.01)).objective()
-    best, exact_step = newton.minimize(objective).coordinates, newton._lasso_step
-
-    def rough_at_first(*arguments):
-        step, gain, result = exact_step(*arguments)
-        *_, value, closeness = arguments
-        return (step + 1e-3, -1e-7 * value, result) if closeness == 1 else (step, gain, result)
-
-    monkeypatch.setattr(newton, "_lasso_step", rough_at_first)
-    again = newton.minimize(objective, best)
-    assert again.finished
-    assert objective.value(again.coordinates) == pytest.approx(objective.value(best), rel=1e-12)
+def test_the_interior_point_method_does_not_cycle_in_a_step_under_l1():
+    """With Mehrotra's second-order term at full size, it does on this sample."""
+    data = regviz.simulate("probit", [0.3, 12.0], n=300, seed=4)
+    assert regviz.fit(data, "probit", degree=2, l1=1e-4).status == "optimum"
 
 
 def test_a_fit_that_did_not_converge_has_no_star(monkeypatch):
@@ -182,8 +199,7 @@ def test_a_fit_that_did_not_converge_has_no_star(monkeypatch):
 
     link = "model=probit&optimizer=newton"
     assert len(stars(open_link(link))) == 2
-    steps = newton._steps
-    monkeypatch.setattr(newton, "_steps", lambda objective, start: steps(objective, start, steps=2))
+    monkeypatch.setattr(newton, "_step_limit", lambda objective: 2)
     seen = open_link(link)
     assert (seen.fit.status, seen.run.status, stars(seen)) == (
         "not_converged",

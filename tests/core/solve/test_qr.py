@@ -41,4 +41,6 @@ def test_a_table_of_many_tiles(offset):
     x = rng.integers(-100, 100, 30_000) + float(offset)
     errors = rng.integers(-1000, 1000, 30_000)  # each x has this error and its opposite
     data = regviz.Dataset(np.r_[x, x], np.r_[3 + 2 * x + errors, 3 + 2 * x - errors])
-    assert_allclose(regviz.fit(data, "linear").weights, [[3, 2]], rtol=1e-11)
+    intercept, slope = regviz.fit(data, "linear").weights[0]
+    assert slope == pytest.approx(2, rel=1e-13)
+    assert intercept == pytest.approx(3, abs=1e-11 + 2e-13 * offset)  # the slope's error × offset

@@ -28,6 +28,15 @@ def test_l1_can_split_a_weight_between_two_copies_in_any_way(model):
         assert regviz.fit(twice, model, l1=l1).status == "optimum"  # the larger copy costs less
 
 
+@pytest.mark.parametrize("model", ["logistic", "probit"])
+def test_a_tie_is_found_even_if_one_copy_gets_all_of_the_weight(model):
+    for seed in range(12):
+        data = regviz.simulate(model, [0.5, 4.0], n=30, seed=seed)
+        twice = regviz.Dataset((data.X + 1e5) * [1, 2], data.y)
+        best = regviz.fit(twice, model, degree=4, l1=1e-4, standardize=True)
+        assert best.status == "not_unique", seed
+
+
 def test_a_flat_bottom_is_named_beside_collinear_columns():
     male = np.repeat([0, 1], 4)
     data = regviz.Dataset(np.c_[male, 1 - male], [1, 2, 5, 6, 10, 12, 17, 20])
