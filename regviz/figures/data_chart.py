@@ -72,10 +72,14 @@ def true_outline(experiment: Experiment, **style: Any) -> list[Mark]:
         return []
     viewport = experiment.viewport
     label = "true decision boundary" if viewport.shows_regions else "true model"
-    marks = outline(viewport, truth, dashed=True, label=label, key="true model")
-    if viewport.problem.classes and len(viewport.shown) == 1 and not experiment.noise_as_assumed:
-        # The true probabilities depend on the noise of the data, and not on the fitted model.
+    # The true probabilities depend on the noise of the data, and not on the fitted model.
+    errors = None
+    if viewport.problem.classes and not experiment.noise_as_assumed:
         errors = Errors(experiment.scenario.errors, 1.0, experiment.scenario.data.outliers)
+    if errors and viewport.shows_regions and len(truth) == 1:
+        truth = truth + errors.median * np.eye(1, truth.shape[1])  # added to the intercept
+    marks = outline(viewport, truth, dashed=True, label=label, key="true model")
+    if errors and len(viewport.shown) == 1:
         x = _along(viewport, CURVE_POINTS * 2)
         curves = errors.class_probabilities(viewport.scores(truth, x))
         marks = [replace(mark, x=x, y=y) for mark, y in zip(marks, curves, strict=True)]

@@ -28,6 +28,17 @@ def test_the_true_curve_follows_the_noise_of_the_data(view):
     assert curve.y == pytest.approx(expected)
 
 
+@pytest.mark.parametrize(
+    ("noise", "distribution"), [("gumbel", stats.gumbel_r), ("gaussian", stats.norm)]
+)
+def test_both_classes_are_equally_likely_on_the_true_decision_boundary(noise, distribution):
+    _, scene = shown(f"?model=logistic&features=2&errors={noise}&noise=2&weights=1,3,-2")
+    (line,) = marks(panel(scene, "data"), "true decision boundary")
+    z = 1 + 3 * np.ravel(line.x) - 2 * np.ravel(line.y)
+    assert np.isfinite(z).sum() >= 2
+    assert distribution(scale=2).sf(-z[np.isfinite(z)]) == pytest.approx(0.5, abs=1e-5)
+
+
 @pytest.mark.parametrize("tab", ["making", "probe", "repeats"])
 def test_the_true_curves_of_softmax_follow_the_noise_of_the_data(tab, monkeypatch):
     monkeypatch.setattr("regviz.experiment.budget.REPEATS", 3)

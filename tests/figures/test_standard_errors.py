@@ -21,16 +21,18 @@ def from_statsmodels(fitted):
     return np.column_stack([fitted.params, fitted.bse, fitted.conf_int()])
 
 
-def with_intervals(weights, covariance):
+def with_intervals(weights, covariance, distribution=stats.norm):
     errors = np.sqrt(np.diag(covariance))
-    return np.column_stack([weights, errors, *stats.norm.interval(0.95, weights, errors)])
+    return np.column_stack(
+        [weights, errors, *(weights + np.outer(distribution.interval(0.95), errors))]
+    )
 
 
 def laplace(y, X):
     """Of 81 residuals, the fit makes 3 zero. The next 19, which is 78^(2/3), give the density."""
     weights = sm.QuantReg(y, X).fit(p_tol=1e-10).params
     density = 19 / 79 / (2 * np.sort(np.abs(y - X @ weights))[3 + 18])
-    return with_intervals(weights, np.linalg.inv(X.T @ X) / (2 * density) ** 2)
+    return with_intervals(weights, np.linalg.inv(X.T @ X) / (2 * density) ** 2, stats.t(78))
 
 
 def huber(y, X):
@@ -38,7 +40,7 @@ def huber(y, X):
     fitted = sm.RLM(y, X, HuberT(1)).fit(start_scale=1, update_scale=False, conv="coefs", tol=1e-12)
     inside = np.abs(fitted.resid) <= 1
     factor = 1 + X.shape[1] / len(y) * inside.var() / inside.mean() ** 2
-    return with_intervals(fitted.params, fitted.bcov_scaled / factor**2)
+    return with_intervals(fitted.params, fitted.bcov_scaled / factor**2, stats.t(78))
 
 
 def softmax(y, X):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.optimize import brentq
 
 from regviz.core.arrays import Array
 from regviz.core.models.noise import OUTLIER_SCALE, Noise
@@ -18,6 +19,12 @@ class Errors:
     noise: Noise
     scale: float
     outliers: float = 0.0
+
+    @property
+    def median(self) -> float:
+        """Label 1 is the more likely where score + median > 0. It is 0 for symmetric noise."""
+        reach = OUTLIER_SCALE * self.scale
+        return -float(brentq(lambda score: self.above_cut(np.array(score)) - 0.5, -reach, reach))
 
     def density(self, errors: Array) -> Array:
         """The density of an error."""

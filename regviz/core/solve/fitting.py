@@ -144,7 +144,8 @@ def report(solution: Solution) -> Fit:
         # cov = S Sᵀ, and own units are linear in the working weights.
         roots = widening * covariance_root(problem, working, T)
         errors = np.hypot.reduce(problem.design.own_units(roots), axis=0)
-        quantile = stdtrit(spare, 0.975) if family.quadratic or widening > 1 else ndtri(0.975)
+        is_spread_estimated = isinstance(family, Regression) or widening > 1
+        quantile = stdtrit(spare, 0.975) if is_spread_estimated else ndtri(0.975)
         reach, margins = quantile * errors, quantile * roots
         intervals = np.stack([weights - reach, weights + reach], axis=-1)
     freeze(weights, errors, intervals, residuals, confusion)
