@@ -27,6 +27,7 @@ def descent(tab: Tab, link: str, count: int) -> Iterator[Frame]:
     yield screenshot(tab), 900
     for step in np.unique(np.geomspace(1, 100, count).round().astype(int)):
         tab.slider("Step").fill(str(step))
+        tab.slider("Step").blur()  # or the picture would show its focus ring
         tab.settle()
         yield screenshot(tab), 1200 if step == 100 else 130
 
