@@ -22,8 +22,8 @@ MOVES = (
     ("cliff", "Learning rate", (-7, 0)),
     ("sigmoid", "Probe", (20, 0)),
     ("digits", "Strength", (7, 0)),
-    ("shift", "Shift ψ", (45, 0)),
-    ("surface", "Start", (0, -45)),
+    ("shift", "Shift ψ", (70, 0)),
+    ("surface", "Start", (0, -60)),
 )
 
 

@@ -224,8 +224,9 @@ class Visitor:
             self.message["scene"] = {"banner": self.message["scene"]["banner"]}
         if kind in ("button", "slider", "file_uploader"):
             self.widgets[element.label] = element
-        if kind == "slider" and element.raw_value:
-            value = {"data": element.raw_value}
+        is_new = kind == "slider" and element.id not in {each.id for each in self.states.values()}
+        if is_new and element.options:
+            value = {"data": [element.options[round(element.default[0])]]}
             self.states[element.label] = WidgetState(id=element.id, string_array_value=value)
         return kind in ("bidi_component", "plotly_chart", "file_uploader")
 
