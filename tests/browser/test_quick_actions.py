@@ -12,9 +12,11 @@ DELAYED = """{
   const send = WebSocket.prototype.send;
   const listen = WebSocket.prototype.addEventListener;
   const later = (act) => (window.delay ? setTimeout(act, window.delay) : act());
-  window.lastMessage = 0;
+  // Counted in ticks, not by the clock: a page that is busy drawing may still have a click to send.
+  window.quietFor = 0;
+  setInterval(() => (window.quietFor += 50), 50);
   const noted = (act) => {
-    window.lastMessage = performance.now();
+    window.quietFor = 0;
     later(act);
   };
   WebSocket.prototype.send = function (data) {
@@ -24,7 +26,7 @@ DELAYED = """{
     listen.call(this, type, type === "message" ? (event) => noted(() => listener(event)) : listener, ...rest);
   };
 }"""  # noqa: E501
-QUIET = "performance.now() - window.lastMessage > 2 * (window.delay ?? 0) + 400"
+QUIET = "window.quietFor > 2 * (window.delay ?? 0) + 400"
 
 
 def click(name, role="button"):
@@ -66,6 +68,7 @@ def more(page):
 
 
 def rest(tab):
+    tab.page.evaluate("window.quietFor = 0")
     tab.page.wait_for_function(QUIET)
     tab.page.locator("[data-test-script-state=notRunning]").wait_for()
     tab.page.wait_for_function(QUIET)
@@ -73,7 +76,7 @@ def rest(tab):
 
 def outcome(tab: Tab, link, actions, random=None):
     """With `random`, the actions follow each other within a round trip."""
-    if not tab.page.evaluate("'lastMessage' in window"):
+    if not tab.page.evaluate("'quietFor' in window"):
         tab.page.add_init_script(DELAYED)
     tab.open(link)
     tab.page.evaluate(f"window.delay = {200 if random else 0}")
