@@ -51,8 +51,8 @@ def data_chart(
     else:
         what = "decision boundary" if kind is Kind.TWO_CLASSES else "decision boundaries"
         model, undecided = _regions(modelled, path, frames), ~path.any(axis=(1, 2))
-        shading = "In the two darker shades, a class is at least 3 and at least 9 times as "
-        shading += "probable as any other. "
+        shading = "The color deepens where one class becomes 3 times, and then 9 times, as "
+        shading += "probable as any other class. "
         if kind is Kind.TWO_CLASSES:
             shading = "The color deepens where the probability of a class passes 75% and 90%. "
         zero = "Every weight is 0 now, so the classes are equally probable everywhere. "

@@ -17,7 +17,7 @@ def test_the_fit_report():
     dots = panel(scene, "residuals").marks[-1]
     assert dots.y == pytest.approx(seen.data.y - seen.fit.predict(seen.data.X))
     assert "no data point is near 0" in panel(scene, "meaning").lines[-1]
-    assert "with each number at 0" in panel(shown("data")[1], "meaning").lines[-1]
+    assert "with each numeric feature at 0" in panel(shown("data")[1], "meaning").lines[-1]
     assert len(panel(shown("data?features=2&degree=6")[1], "weights").rows) == 28
 
 

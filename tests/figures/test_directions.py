@@ -139,7 +139,7 @@ def test_the_shades_deepen_at_the_stated_probabilities(model):
         stated = [int(percent) / (100 - int(percent)) for percent in found.groups()]
     else:
         found = re.search(
-            r"darker shades, a class is at least (\d) and at least (\d) times", caption
+            r"deepens where one class becomes (\d) times, and then (\d) times", caption
         )
         stated = list(map(int, found.groups()))
     for k in seen.fit.classes:

@@ -95,7 +95,7 @@ def _sentences(experiment: Experiment) -> Iterator[str]:
     origins = dict.fromkeys(
         "each category at its baseline"
         if each.levels
-        else f"each {'term' if data.terms else 'number'} at 0"
+        else f"each {'term' if data.terms else 'numeric feature'} at 0"
         if each.origin is None
         else "each date at its earliest"
         for each in data.variables
