@@ -2,7 +2,7 @@
 
 from regviz.visit.poll_panel import poll_panel
 from regviz.visit.polls import Polls
-from tests.visit.test_polls import Browser
+from tests.visit.simulated_browser import Browser
 
 
 def test_the_room_sees_the_present_round_beside_the_one_before():

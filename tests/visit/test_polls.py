@@ -1,43 +1,15 @@
-"""Predictions that count: for one student, and for a class."""
+"""A poll: its votes, its rounds, who leads it and when it ends."""
 
 import csv
 import json
 from concurrent.futures import ThreadPoolExecutor
-from secrets import token_hex
 from urllib.parse import urlencode
 
 import pytest
 
-from regviz.experiment.cache import Cache
-from regviz.scenario import links
 from regviz.scenario.course import BUILT_IN
-from regviz.visit import Visit, events, lecture, polls, scenes
-
-CACHE = Cache()
-
-
-class Browser:
-    """A tab, which does what the page and the stage would."""
-
-    def __init__(self, server, link, token=None):
-        self.visit, self.token = Visit(shared_cache=CACHE, polls=server), token or token_hex(8)
-        self.visit.opened_at = "https://regviz.example.edu/"
-        self.visit.arrive(*links.split(link))
-        if self.seen["poll"]:
-            self.send(hello="")
-
-    @property
-    def seen(self):
-        lecture.keep_in_step(self.visit)
-        if (lesson := self.visit.scenario["lesson"]) and not self.visit.follows:
-            self.visit.page = BUILT_IN.lessons[lesson].page
-        return json.loads(scenes.message_job(self.visit)()[0])
-
-    def send(self, round_number=None, **changes):
-        number = round_number or (self.seen["poll"] or {}).get("round", 0)
-        report = {"id": token_hex(4), "changes": changes, "final": True, "round": number}
-        events.receive(self.visit, report | {"browser": self.token})
-        return self.seen
+from regviz.visit import polls
+from tests.visit.simulated_browser import Browser, answer
 
 
 @pytest.fixture
@@ -57,25 +29,6 @@ def student(presenter, token=None, more=""):
 
 def counted(seen):
     return list(csv.DictReader(seen["poll"]["csv"].removeprefix("\ufeff").splitlines()))
-
-
-def answer(seen):
-    return seen["scene"]["banner"]["answer"]
-
-
-def test_reveal_waits_for_a_choice_and_fixes_it_until_the_lesson_starts_again(server):
-    alone = Browser(server, "/?lesson=new-labels")
-    assert not answer(alone.send(reveal="1"))
-    assert answer(alone.send(choice="1", reveal="1"))
-    assert alone.send(choice="2")["choice"] == 1
-    seen = alone.send(lesson="new-labels")
-    assert (seen["choice"], answer(seen)) == (None, [])
-    assert answer(Browser(server, "/?lesson=new-labels&present=1").send(reveal="1"))
-
-
-def test_a_lesson_is_not_finished_by_an_answer_that_is_withheld(server):
-    seen = Browser(server, "/?lesson=new-labels&choice=1&reveal=1&degree=3").seen
-    assert (bool(answer(seen)), seen["scene"]["banner"]["answered"]) == (True, False)
 
 
 def test_a_browser_has_one_vote_in_a_round_and_the_split_waits(presenter):
@@ -349,21 +302,3 @@ def test_a_poll_ends_long_after_its_presenter_has_gone(server, presenter):
     assert "No poll has the code" in Browser(server, f"/?poll={poll.code}").visit.poll_notice
     assert answer(waiting.send(choice="1", reveal="1"))
     assert "has ended" in waiting.visit.poll_notice
-
-
-@pytest.mark.parametrize(
-    "changes", [{"lr": "2"}, {"step": "3"}, {"choice": "1"}, {"reveal 1": "1"}]
-)
-def test_what_was_done_in_one_lesson_changes_nothing_in_the_next(server, changes):
-    def after(changes, done_in):
-        visit = Browser(server, "/?lesson=cliff&reveal=1&present=1").visit
-        for number, (each, lesson) in enumerate(
-            [({"clicker 1": "1"}, "cliff"), (changes, done_in)]
-        ):
-            events.receive(visit, {"id": number, "changes": each, "final": True, "lesson": lesson})
-        return visit.query()
-
-    untouched = {"lesson": "conditioning", "present": "1"}
-    assert after(changes, "cliff").items() >= untouched.items()
-    assert after(changes, "cliff") == after({}, "cliff") != after(changes, "conditioning")
-    assert after({"clicker 2": "1"}, "cliff")["reveal"] == "1"  # a quick second press still counts
