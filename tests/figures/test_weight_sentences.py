@@ -111,9 +111,7 @@ def test_softmaxs_sentences_hold_with_a_reference_class_or_a_penalty(settings):
 
 def test_the_intercept_is_the_prediction_where_its_sentence_says(model):
     seen = clinic(model, ["town", "gain", "day"])
-    where = (
-        "each category at its baseline, each numeric feature at 0 and each date at its earliest"
-    )
+    where = "each category at its baseline, each numeric feature at 0 and each date at its earliest"
     what = r"the (?:prediction|probability of (\w+)) is (\S+)"
     pattern = rf"The intercept means that with {where}, {what}\."
     name, stated = re.fullmatch(pattern, sentences(seen)[-1]).groups()
